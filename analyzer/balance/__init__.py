@@ -1,0 +1,1 @@
+"""A designer's questions about balance, each written once for every game."""

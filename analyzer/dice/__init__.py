@@ -1,0 +1,1 @@
+"""Dice: exact distributions, and unbiased draws from them."""

@@ -1,0 +1,55 @@
+"""Damage dice such as 1d6+2."""
+
+import re
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+
+from analyzer.errors import InputError, quote
+
+MOST_DICE, MOST_SIDES, MOST_BONUS, WIDEST = 20, 100, 1000, 200
+_NOTATION = re.compile(
+    r"(?P<count>[0-9]{0,6})d(?P<sides>[0-9]{1,6})(?: ?(?P<bonus>[+-] ?[0-9]{1,6}))?|(?P<flat>[+-]?[0-9]{1,6})"
+)
+
+
+@dataclass(frozen=True)
+class Dice:
+    count: int
+    sides: int
+    bonus: int = 0
+
+    @classmethod
+    def parse(cls, text: str) -> "Dice":
+        found = _NOTATION.fullmatch(" ".join(text.lower().replace("−", "-").split()))
+        if not found:
+            raise InputError(f"{quote(text)} is not dice; write them like 1d6, 2d4+1 or 3")
+        if found["flat"]:
+            dice = cls(0, 1, int(found["flat"]))
+        else:
+            dice = cls(int(found["count"] or 1), int(found["sides"]), int((found["bonus"] or "0").replace(" ", "")))
+        if not 1 <= dice.sides <= MOST_SIDES or dice.count > MOST_DICE or dice.count * dice.sides > WIDEST:
+            raise InputError(
+                f"{quote(text)}: at most {MOST_DICE} dice of 1 to {MOST_SIDES} sides, with {WIDEST} sides in all"
+            )
+        if abs(dice.bonus) > MOST_BONUS:
+            raise InputError(f"{quote(text)}: the bonus must be from -{MOST_BONUS} to {MOST_BONUS}")
+        return dice
+
+    def __str__(self) -> str:
+        if not self.count:
+            return str(self.bonus)
+        return f"{self.count}d{self.sides}" + (f"{self.bonus:+}" if self.bonus else "")
+
+    def totals(self) -> tuple[tuple[int, float], ...]:
+        """Each total with its chance."""
+        return _totals(self)
+
+
+@lru_cache(maxsize=256)
+def _totals(dice: Dice) -> tuple[tuple[int, float], ...]:
+    chances = np.ones(1)
+    for _ in range(dice.count):
+        chances = np.convolve(chances, np.full(dice.sides, 1 / dice.sides))
+    return tuple(enumerate(chances.tolist(), start=dice.count + dice.bonus))

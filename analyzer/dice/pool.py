@@ -1,0 +1,114 @@
+"""The exact distribution of hits in a pool of exploding dice."""
+
+import math
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from analyzer.errors import InputError
+
+Chances = NDArray[np.float64]
+
+NEGLIGIBLE = 1e-30
+"""Explosions have no limit, so a distribution stops where all the rest is this rare."""
+MOST_HITS_PER_DIE = 50
+MOST_HITS_PER_POOL = 5_000
+
+
+class Die(NamedTuple):
+    """How each die of a pool is read. An `explode_on` of 0 means never."""
+
+    sides: int
+    hit_on: int
+    explode_on: int
+    reroll_first: bool = False
+    reroll_extra: bool = False
+    reroll_explodes: bool = True
+
+    def faces(self, *, reroll: bool) -> tuple[float, float, float]:
+        """The chances that a die, after any re-roll, misses, only hits, or hits and explodes."""
+        miss = (self.hit_on - 1) / self.sides
+        exploding = self.sides - self.explode_on + 1 if self.explode_on else 0
+        plain, explode = (self.sides - self.hit_on + 1 - exploding) / self.sides, exploding / self.sides
+        if not reroll:
+            return miss, plain, explode
+        if self.reroll_explodes:
+            return miss * miss, plain * (1 + miss), explode * (1 + miss)
+        return miss * miss, plain + miss * (plain + explode), explode
+
+    def mean(self) -> float:
+        miss, _, explode = self.faces(reroll=self.reroll_first)
+        extra_miss, _, extra_explode = self.faces(reroll=self.reroll_extra)
+        return 1 - miss + explode * (1 - extra_miss) / (1 - extra_explode)
+
+
+def check_size(die: Die, dice: int) -> None:
+    """Refuse a pool whose distribution would be too long to work with."""
+    mean = die.mean()
+    if dice and (mean > MOST_HITS_PER_DIE or mean * dice > MOST_HITS_PER_POOL):
+        raise InputError(
+            f"a pool of {dice} of these dice averages {mean * dice:,.0f} hits; the limits are {MOST_HITS_PER_DIE} "
+            f"for a die and {MOST_HITS_PER_POOL:,} for a pool, so use fewer dice or raise duel.explode_on"
+        )
+
+
+def at_least(chances: Chances) -> Chances:
+    """Summed from the rare end, so that small tails keep their digits."""
+    return np.minimum(np.cumsum(chances[::-1])[::-1], 1.0)
+
+
+def _one_die(die: Die) -> Chances:
+    miss, plain, explode = die.faces(reroll=die.reroll_first)
+    if not explode:
+        return np.array([miss, plain])
+    extra_miss, extra_plain, again = die.faces(reroll=die.reroll_extra)
+    run = explode * again ** np.arange(math.ceil(math.log(NEGLIGIBLE) / math.log(again)) + 1)
+    chances = np.zeros(run.size + 2)
+    chances[:2] = miss, plain
+    chances[1:-1] += run * extra_miss  # A run of explosions ends on a miss...
+    chances[2:] += run * extra_plain  # ...or on one more hit.
+    return chances
+
+
+@lru_cache(maxsize=2048)
+def pool(die: Die, dice: int) -> Chances:
+    """Entry k is the chance of exactly k hits."""
+    if dice < 2:
+        chances = _one_die(die) if dice else np.ones(1)
+    else:
+        chances = np.convolve(pool(die, dice // 2), pool(die, dice - dice // 2))
+    chances = chances[at_least(chances) >= NEGLIGIBLE]
+    chances /= chances.sum()
+    chances.setflags(write=False)
+    return chances
+
+
+def lead(first: Chances, second: Chances) -> Chances:
+    """The distribution of the first pool's hits less the second's. Entry 0 is a lead of 1 - len(second)."""
+    return np.convolve(first, second[::-1])
+
+
+class Roll(NamedTuple):
+    """A pool rolled for real: its hits, and each die as text."""
+
+    hits: int
+    dice: list[str]
+
+
+def roll(die: Die, dice: int, rng: np.random.Generator) -> Roll:
+    """Roll die by die. `2>6!` is a 2 re-rolled into a 6 that explodes; extra dice start with `+`."""
+    hits, rolled, shown = 0, 0, []
+    waiting = dice
+    while rolled < waiting:
+        extra = rolled >= dice
+        face = int(rng.integers(1, die.sides + 1))
+        text, may_explode = "+" * extra + str(face), True
+        if face < die.hit_on and (die.reroll_extra if extra else die.reroll_first):
+            face = int(rng.integers(1, die.sides + 1))
+            text, may_explode = f"{text}>{face}", die.reroll_explodes
+        explodes = may_explode and 0 < die.explode_on <= face
+        hits, waiting, rolled = hits + (face >= die.hit_on), waiting + explodes, rolled + 1
+        shown.append(text + "!" * explodes)
+    return Roll(hits, shown)

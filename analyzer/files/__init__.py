@@ -1,0 +1,1 @@
+"""Reading configs and rosters, and writing result tables."""

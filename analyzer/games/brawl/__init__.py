@@ -1,0 +1,1 @@
+"""The brawl: action points, strikes and holds."""

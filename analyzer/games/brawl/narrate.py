@@ -1,0 +1,59 @@
+"""One brawl, told action by action."""
+
+import numpy as np
+
+from analyzer.games.brawl import rules
+from analyzer.games.brawl.graph import BEGIN, END, Graph, branches_of
+from analyzer.games.brawl.rules import NOT_BEGUN, Fight, Situation
+from analyzer.games.protocol import GIVE_UP_AFTER
+
+_NAMES = "AB"
+_QUIET_ROUNDS = 30
+"""The telling stops after this many rounds without damage."""
+
+
+def _state(now: Situation) -> str:
+    marks = [f"in a {now.hold}"] * now.held(now.turn) + ["prone"] * now.prone[now.turn]
+    return "".join(f", {mark}" for mark in marks + ["winded"] * (now.winded[now.turn] > 0))
+
+
+def narrate(fight: Fight, graph: Graph, rng: np.random.Generator) -> list[str]:
+    numbers = {situation: number for number, situation in enumerate(graph.acting)}
+    hp = list(graph.hp)
+    now = Situation(int(rng.random() >= graph.start_chances[0]))
+    lines = [f"A has {hp[0]} hit points and B has {hp[1]}. {_NAMES[now.turn]} goes first."]
+    turns = last_blow = 0
+    limit = 2 * (fight.terms.max_rounds or GIVE_UP_AFTER)
+    while True:
+        me, foe = _NAMES[now.turn], _NAMES[1 - now.turn]
+        if now.ap == NOT_BEGUN:
+            if turns == limit:
+                return [*lines, f"Undecided after {turns // 2} rounds."]
+            if turns - last_blow > 2 * _QUIET_ROUNDS:
+                return [*lines, f"No damage for {_QUIET_ROUNDS} rounds, so the telling stops here, undecided."]
+            lines += [f"Round {turns // 2 + 1}"] * (turns % 2 == 0)
+            turns, action = turns + 1, BEGIN
+        elif now in numbers:
+            action = graph.actions[graph.first_move[numbers[now]] + graph.policy.at(*hp)[numbers[now]]]
+        else:
+            action = END
+        branches = branches_of(fight, now, action)
+        branch = branches[rng.choice(len(branches), p=[branch.chance for branch in branches])]
+        if branch.after is None:
+            return [*lines, f"  {me} {branch.story}.", f"{foe}'s victory, by a choke."]
+        if action == BEGIN:
+            bite = f" {me} {branch.story}." if branch.story else ""
+            lines.append(f"  {me}'s turn{_state(now)}: {branch.after.ap} AP.{bite}")
+        elif action != END:
+            told = f"    {action} ({fight.terms.gear[action].ap} AP, {branch.after.ap} left)"
+            if action != "stand":
+                told += f" at {rules.passes(rules.skill_for(fight, now, action)):.0%}"
+            told += f": {branch.story.replace('flooring', f'flooring {foe}')}"
+            if branch.story.startswith("lands"):
+                hp[1 - now.turn] -= branch.damage
+                told += f": {branch.damage} damage, {foe} has {max(hp[1 - now.turn], 0)} hit points"
+            lines.append(f"{told}.")
+            last_blow = turns if branch.damage else last_blow
+            if min(hp) <= 0:
+                return [*lines, f"{foe} is knocked out: {me}'s victory."]
+        now = branch.after

@@ -1,0 +1,276 @@
+"""The brawl's rules: from a situation and an action to everything that can follow.
+
+A situation is the whole state of a fight but the hit points. Fighters are numbered 0 (A) and 1 (B).
+"""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import NamedTuple, TypeVar
+
+from analyzer.dice.notation import Dice
+from analyzer.errors import InputError, at, unknown
+from analyzer.games.brawl import plans
+from analyzer.games.brawl.model import HOLDS, MOST_AP, MOST_HP, Action, Brawler, BrawlRules
+from analyzer.games.brawl.plans import Entry, View
+from analyzer.games.protocol import Batch, Column, Matchup, Terms
+
+COLUMNS = tuple(
+    Column(name, label, "whole fight")
+    for name, label in {
+        "a_victory": "A's victory",
+        "b_victory": "B's victory",
+        "undecided": "Undecided",
+        "a_ko": "A knocks B out",
+        "a_choke": "A chokes B out",
+        "b_ko": "B knocks A out",
+        "b_choke": "B chokes A out",
+        "a_crit": "A lands a critical",
+        "b_crit": "B lands a critical",
+        "rounds": "Mean rounds",
+    }.items()
+)
+
+
+class Combatant(NamedTuple):
+    """A brawler with his derived numbers worked out. A `plan` of None is best play."""
+
+    ap: int
+    hp: int
+    close_combat_damage: int
+    initiative: int
+    luck: int
+    unarmed: int
+    parry: int
+    athletics: int
+    body_control: int
+    armour: int
+    boots: bool
+    male: bool
+    plan: tuple[Entry, ...] | None
+    banned: tuple[str, ...]
+
+
+BrawlTerms = Terms[BrawlRules, Action]
+Fight = Matchup[BrawlRules, Action, Combatant]
+BrawlBatch = Batch[BrawlRules, Action, Combatant]
+
+
+def banned(brawler: Brawler, actions: list[str]) -> tuple[str, ...]:
+    names = tuple(name for name in brawler.banned.split("+") if name != "none")
+    for name in names:
+        if name not in actions:
+            raise unknown("action", name, actions)
+    return names
+
+
+def ready(brawler: Brawler, terms: BrawlTerms) -> Combatant:
+    rules = terms.rules
+    ap = brawler.ap or rules.base_ap + brawler.agility // 2
+    hp = brawler.hp or rules.base_hp + brawler.strength + 2 * brawler.endurance
+    if ap > MOST_AP or hp > MOST_HP:
+        raise InputError(f"that comes to {ap} AP and {hp} hit points; the limits are {MOST_AP} and {MOST_HP:,}")
+    armed = brawler.holding != "nothing"
+    with at("plan"):
+        plan = plans.resolve(brawler.plan, terms.gear)
+    return Combatant(
+        ap=ap,
+        hp=hp,
+        close_combat_damage=-(-(brawler.strength + brawler.agility) // 2),
+        initiative=brawler.agility + brawler.perception + brawler.luck // 2,
+        luck=brawler.luck,
+        unarmed=brawler.unarmed,
+        parry=brawler.melee - getattr(rules, f"parry_{brawler.holding}") if armed else brawler.unarmed,
+        athletics=brawler.athletics,
+        body_control=brawler.body_control,
+        armour=brawler.armour,
+        boots=brawler.boots,
+        male=brawler.male,
+        plan=plan,
+        banned=banned(brawler, list(terms.gear)),
+    )
+
+
+NOT_BEGUN = -1
+T = TypeVar("T")
+
+
+class Situation(NamedTuple):
+    turn: int
+    ap: int = NOT_BEGUN
+    parries: int = 0
+    hold: str = ""
+    holder: int = 0
+    choke_loss: int = 0
+    choke_turns: int = 0
+    prone: tuple[bool, bool] = (False, False)
+    winded: tuple[int, int] = (0, 0)
+
+    def held(self, fighter: int) -> bool:
+        return bool(self.hold) and self.holder != fighter
+
+    def choked(self) -> bool:
+        """Whether it is the turn of a choke's victim."""
+        return self.hold == "choke" and self.holder != self.turn
+
+    def with_hold(self, hold: str) -> "Situation":
+        """The fighter whose turn it is takes a hold; or, with none, any hold ends."""
+        return self._replace(hold=hold, holder=self.turn if hold else 0, choke_loss=0, choke_turns=0)
+
+    def view(self, hp: object, foe_hp: object) -> View:
+        foe = 1 - self.turn
+        return View(self.held(self.turn), self.held(foe), self.prone[foe], self.winded[foe] > 0, self.ap, hp, foe_hp)
+
+
+class Branch(NamedTuple):
+    """One way that things can go. `after` is None for a blackout. `critical` is for strikes alone."""
+
+    chance: float
+    after: Situation | None
+    story: str
+    damage: int = 0
+    critical: bool = False
+
+
+def fighter(fight: Fight, number: int) -> Combatant:
+    return fight.b if number else fight.a
+
+
+def _put(pair: tuple[T, T], number: int, value: T) -> tuple[T, T]:
+    return (pair[0], value) if number else (value, pair[1])
+
+
+def _possible(branches: Iterator[Branch]) -> list[Branch]:
+    return [branch for branch in branches if branch.chance > 0]
+
+
+def passes(target: int) -> float:
+    """The chance of a D100 at or below the target."""
+    return min(max(target, 0), 100) / 100
+
+
+def chance_a_is_first(fight: Fight) -> float:
+    if (first := fight.terms.rules.first) != "initiative":
+        return float(first == "a")
+    leads = [fight.a.initiative + a - fight.b.initiative - b for a in range(6) for b in range(6)]
+    return sum(lead > 0 for lead in leads) / sum(lead != 0 for lead in leads)
+
+
+def end_turn(now: Situation) -> Situation:
+    return now._replace(turn=1 - now.turn, ap=NOT_BEGUN, parries=0)
+
+
+def begin_turn(fight: Fight, now: Situation) -> list[Branch]:
+    """The choke bites, and then the turn's AP are fixed."""
+    rules, me = fight.terms.rules, fighter(fight, now.turn)
+
+    def begun(chance: float, state: Situation, story: str) -> Branch:
+        ap, winded = me.ap - (state.choke_loss if state.choked() else 0), state.winded[now.turn]
+        if ap <= 0:
+            return Branch(chance, None, f"{story} and blacks out")
+        if winded:
+            ap -= ap // 2
+        return Branch(chance, state._replace(ap=ap, winded=_put(state.winded, now.turn, max(winded - 1, 0))), story)
+
+    if not now.choked():
+        return [begun(1.0, now, "")]
+    step = rules.choke_handicap
+    resists = passes(me.athletics - step * now.choke_turns)
+    # Once further turns cannot change the test, counting them would only multiply the situations.
+    settled = step == 0 or resists == (0 if step > 0 else 1)
+    now = now._replace(choke_turns=now.choke_turns + (not settled))
+    outcomes = ((resists, rules.choke_loss_passed, "resists the choke"), (1 - resists, rules.choke_loss_failed, "chokes"))
+    return _possible(begun(p, now._replace(choke_loss=now.choke_loss + loss), story) for p, loss, story in outcomes)
+
+
+def allowed(fight: Fight, now: Situation, name: str) -> bool:
+    """Whether the fighter whose turn it is may take the action, and can pay for it."""
+    if fight.terms.gear[name].ap > now.ap or name in fighter(fight, now.turn).banned:
+        return False
+    held, prone = now.held(now.turn), now.prone[now.turn]
+    if name == "escape":
+        return held and fight.terms.rules.escape != "never"
+    if name == "stand":
+        return prone and not held
+    if name in HOLDS:
+        return not prone and not held and name != now.hold
+    return not prone and (not held or now.hold == "choke")
+
+
+def skill_for(fight: Fight, now: Situation, name: str) -> int:
+    """The fighter's skill less the action's handicap."""
+    rules, action = fight.terms.rules, fight.terms.gear[name]
+    foe_held = now.held(1 - now.turn)
+    handicap = rules.knee_held_handicap if name == "knee" and foe_held else action.handicap
+    if foe_held and now.hold == "headlock" and (action.head or rules.headlock_halves == "all"):
+        handicap //= 2
+    return fighter(fight, now.turn).unarmed - handicap
+
+
+def act(fight: Fight, now: Situation, name: str) -> list[Branch]:
+    now = now._replace(ap=now.ap - fight.terms.gear[name].ap)
+    if name == "stand":
+        return [Branch(1.0, now._replace(prone=_put(now.prone, now.turn, False)), "stands up")]
+    return _possible(_escape(fight, now) if name == "escape" else _attack(fight, now, name))
+
+
+def _escape(fight: Fight, now: Situation) -> Iterator[Branch]:
+    tries = passes(skill_for(fight, now, "escape"))
+    kept = passes(fighter(fight, now.holder).unarmed) if fight.terms.rules.escape == "opposed" else 0
+    yield Branch(1 - tries, now, "fails")
+    yield Branch(tries * kept, now, "is held fast")
+    yield Branch(tries * (1 - kept), now.with_hold(""), "breaks free")
+
+
+def _attack(fight: Fight, now: Situation, name: str) -> Iterator[Branch]:
+    rules, foe = fight.terms.rules, 1 - now.turn
+    skill = skill_for(fight, now, name)
+    hits = passes(skill)
+    critical = passes(min(skill, fighter(fight, now.turn).luck + fight.terms.gear[name].critical))
+    yield Branch(1 - hits, now, "misses")
+    yield from _land(fight, now, name, critical, critical=True)
+
+    plain = hits - critical
+    helpless = now.prone[foe] or (now.held(foe) and not rules.held_can_parry)
+    if not helpless and not 0 < rules.parries_per_turn <= now.parries:
+        parried = passes(fighter(fight, foe).parry)
+        now = now._replace(parries=now.parries + 1) if rules.parries_per_turn else now
+        yield Branch(plain * parried, now, "is parried")
+        plain *= 1 - parried
+    yield from _land(fight, now, name, plain, critical=False)
+
+
+@lru_cache(maxsize=1024)
+def _totals(damage: str) -> tuple[tuple[int, float], ...]:
+    return Dice.parse(damage).totals()
+
+
+def _land(fight: Fight, now: Situation, name: str, chance: float, *, critical: bool) -> Iterator[Branch]:
+    if not chance:
+        return
+    if name in HOLDS:
+        yield Branch(chance, now.with_hold(name), "takes hold")
+        return
+    rules, action = fight.terms.rules, fight.terms.gear[name]
+    me, foe = fighter(fight, now.turn), fighter(fight, 1 - now.turn)
+    bonus = me.close_combat_damage + action.boots * me.boots
+    multiplier = rules.critical_multiplier if critical else 1
+    armour = 0 if critical and rules.critical_ignores_armour else foe.armour
+    story = "lands a critical" if critical else "lands"
+    falls = _falls(fight, now) if name == "knee" else []
+    for rolled, share in _totals(action.damage):
+        damage = max((rolled + bonus) * multiplier - armour, 0)
+        stays_up = passes(foe.body_control - rules.knee_fall_handicap * damage) if falls and damage else 1.0
+        yield Branch(chance * share * stays_up, now, story, damage, critical)
+        for fallen in falls:
+            yield Branch(chance * share * (1 - stays_up) / len(falls), fallen, f"{story}, flooring", damage, critical)
+
+
+def _falls(fight: Fight, now: Situation) -> list[Situation]:
+    """The equally likely situations after a knee floors the foe."""
+    rules, foe = fight.terms.rules, 1 - now.turn
+    longer = rules.knee_winded_male * fighter(fight, foe).male
+    down = now.with_hold("")._replace(prone=_put(now.prone, foe, True))
+    return [
+        down._replace(winded=_put(now.winded, foe, max(now.winded[foe], turns + longer)))
+        for turns in range(1, rules.knee_winded_die + 1)
+    ]

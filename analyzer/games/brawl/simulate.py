@@ -1,0 +1,168 @@
+"""Millions of brawls at a time.
+
+A fight is one 64-bit integer, and a step is one table lookup added to it. From the low bits up it holds two small
+counts of criticals, its node, each fighter's damage, and a clock of half turns. Damage and the clock count up to a
+carry into a flag, so one mask finds the fights that are over. A new fight takes the place of each.
+"""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from analyzer.dice.sampler import Sampler, raw, share_out
+from analyzer.games.brawl import steps
+from analyzer.games.brawl.graph import BLACKOUT, Graph, Index, spread
+from analyzer.games.protocol import GIVE_UP_AFTER, Counts
+
+Fights = NDArray[np.int64]
+
+_WIDTH = 20_000
+_CRITICALS = (0x0F, 0xF0)
+_TIDY_EVERY = 14
+"""Steps after which a count of criticals could overflow its four bits."""
+_DAMAGE, _CLOCK = (24, 35), 46
+_HP_SPAN, _CLOCK_SPAN = 1 << 10, 1 << 16
+_OUT = (_HP_SPAN << _DAMAGE[0], _HP_SPAN << _DAMAGE[1])
+_TIME_UP = _CLOCK_SPAN << _CLOCK
+_OVER = _OUT[0] | _OUT[1] | _TIME_UP
+_SPARE = np.iinfo(np.int64).min
+"""The table entry of a bucket that needs a second, finer draw."""
+_LONG = 32
+"""Half turns after which a fight is checked for stalemate."""
+_KNOWN, _CAN_END, _CAN_CRIT = 1, 2, (4, 8)
+
+
+class Simulator:
+    def __init__(self, graph: Graph, max_rounds: int | None) -> None:
+        self._graph, self._max_rounds = graph, max_rounds
+        self._steps = table = steps.turns(graph) if graph.policy.blind else steps.actions(graph)
+        nodes = table.situation.size
+        # Tables of more than a few megabytes fall out of the cache, so many rows get fewer buckets each.
+        self._bits = bits = int(np.clip(19 - table.node.size.bit_length(), 8, 16))
+        self._node_mask = (1 << _DAMAGE[0]) - (1 << bits)
+        self._blacked_out = nodes << bits
+        self._clock_start = _CLOCK_SPAN - 4 * (max_rounds or GIVE_UP_AFTER)
+
+        here = table.node[table.row]
+        actor, blackout = graph.turn[table.situation[here]], table.after == BLACKOUT
+        victim = np.where(blackout, actor, 1 - actor)
+        half_turns = 1 + (table.fresh[table.after] & ~blackout) - 1 * ~table.fresh[here]
+        self._changes: Fights = (
+            (table.critical.astype(np.int64) << 4 * actor)
+            + ((np.where(blackout, nodes, table.after) - here) << bits)
+            + (np.where(blackout, np.take(graph.hp, victim), table.damage) << np.take(_DAMAGE, victim))
+            + (half_turns << _CLOCK)
+        )
+        whole, left = share_out(table.chance, 1 << bits)
+        ends = np.searchsorted(table.row, np.arange(table.node.size), side="right")
+        spare = (1 << bits) - np.bincount(table.row, whole).astype(np.intp)
+        self._table = np.repeat(np.insert(self._changes, ends, _SPARE), np.insert(whole, ends, spare))
+        self._last = ends - 1
+        self._left = np.cumsum(left)
+        self._left_edges = np.append(0, self._left[self._last])
+
+        healthy = sum((_HP_SPAN - hp) << shift for hp, shift in zip(graph.hp, _DAMAGE, strict=True))
+        self._starts = (table.starts << bits) + healthy + (self._clock_start << _CLOCK)
+        self._order = Sampler(graph.start_chances)
+        self._outlooks = np.zeros(graph.policy.ranks.shape, np.uint8)
+
+    def _place(self, fights: Fights) -> tuple[Index, Index, Index]:
+        """A's band, B's band and the node."""
+        hp_a, hp_b = (_HP_SPAN - (fights >> shift & _HP_SPAN - 1) for shift in _DAMAGE)
+        bands = self._graph.policy.bands
+        return bands[0].take(hp_a), bands[1].take(hp_b), (fights & self._node_mask) >> self._bits
+
+    def _step(self, fights: Fights, rng: np.random.Generator, index: Fights, change: Fights) -> None:
+        graph, bits = self._graph, self._bits
+        if graph.policy.blind:
+            np.bitwise_and(fights, self._node_mask, out=index)
+        else:
+            place = self._place(fights)
+            np.left_shift(graph.first_move.take(place[2]) + graph.policy.ranks[place], bits, out=index)
+        buckets = raw(rng, fights.size, np.uint16)
+        index += buckets if bits == 16 else buckets >> 16 - bits
+        self._table.take(index, out=change, mode="clip")
+        if (spare := (change == _SPARE).nonzero()[0]).size:
+            rows = index[spare] >> bits
+            low, high = self._left_edges[rows], self._left_edges[rows + 1]
+            picks = self._left.searchsorted(low + (high - low) * rng.random(spare.size), side="right")
+            change[spare] = self._changes[np.minimum(picks, self._last[rows])]
+        fights += change
+
+    def _outlook(self, band_a: int, band_b: int) -> NDArray[np.uint8]:
+        """For each situation, what can still happen before anybody's hit points change."""
+        graph = self._graph
+        taken = np.zeros(graph.owner.size, bool)
+        taken[graph.first_move[:-1] + graph.policy.ranks[band_a, band_b]] = True
+        played, origin = taken[graph.move], graph.owner[graph.move]
+        links = played & graph.harmless
+        outlook = np.full(graph.size, _KNOWN, np.uint8)
+        events = [~graph.harmless, *(graph.critical & graph.harmless & (graph.actor == side) for side in (0, 1))]
+        for flag, event in zip((_CAN_END, *_CAN_CRIT), events, strict=True):
+            here = np.bincount(origin[played & event], minlength=graph.size) > 0
+            outlook[spread(here, graph.after[links], origin[links])] |= flag
+        return outlook
+
+    def _stalemates(self, fights: Fights) -> Index:
+        """The fights that can never end, and whose criticals are all counted."""
+        (old,) = (fights >= (self._clock_start + _LONG) << _CLOCK).nonzero()
+        band_a, band_b, nodes = self._place(fights[old])
+        unseen = self._outlooks[band_a, band_b, 0] == 0
+        for bands in set(zip(band_a[unseen].tolist(), band_b[unseen].tolist(), strict=True)):
+            self._outlooks[bands] = self._outlook(*bands)
+        outlook = self._outlooks[band_a, band_b, self._steps.situation[nodes]]
+        going = outlook & _CAN_END != 0
+        for flag, count in zip(_CAN_CRIT, _CRITICALS, strict=True):
+            going |= (outlook & flag != 0) & (fights[old] & count == 0)
+        stuck: Index = old[~going]
+        return stuck
+
+    def _tally(self, fights: Fights) -> Counts:
+        def count(values: NDArray[Any]) -> int:
+            return int(np.count_nonzero(values))
+
+        a_won, b_won = fights & _OUT[1] != 0, fights & _OUT[0] != 0
+        blackout = fights & self._node_mask == self._blacked_out
+        a_victory, b_victory, a_choke, b_choke = map(count, (a_won, b_won, a_won & blackout, b_won & blackout))
+        undecided = fights.size - a_victory - b_victory
+        ended = fights[a_won | b_won] if undecided else fights
+        rounds = (ended >> _CLOCK) + (3 - self._clock_start) >> 2
+        given_up = count(fights[~(a_won | b_won)] & _TIME_UP) if undecided and not self._max_rounds else 0
+        low = fights.astype(np.uint8)
+        endings = a_victory - a_choke, a_choke, b_victory - b_choke, b_choke
+        criticals = (count(low & mask) for mask in _CRITICALS)
+        return np.array([a_victory, b_victory, undecided, *endings, *criticals, rounds.sum(), rounds @ rounds, given_up])
+
+    def run(self, rng: np.random.Generator, trials: int) -> Counts:
+        unstarted, reserve = trials, np.empty(0, np.int64)
+
+        def start(wanted: int) -> Fights:
+            nonlocal unstarted, reserve
+            if reserve.size < wanted and unstarted:
+                size = min(unstarted, 2 * _WIDTH)
+                reserve = np.concatenate([reserve, self._starts.take(self._order.draw(rng, size))])
+                unstarted -= size
+            new, reserve = reserve[:wanted], reserve[wanted:]
+            return new
+
+        def replace(fights: Fights, over: Index) -> Fights:
+            finished.append(fights.take(over))
+            new = start(over.size)
+            fights[over[: new.size]] = new
+            return fights if new.size == over.size else np.delete(fights, over[new.size :])
+
+        fights = start(_WIDTH).copy()
+        counts = self._tally(fights[:0])
+        index, change = np.empty_like(fights), np.empty_like(fights)
+        while fights.size:
+            finished: list[Fights] = []
+            for _ in range(_TIDY_EVERY):
+                scratch = index[: fights.size]
+                self._step(fights, rng, scratch, change[: fights.size])
+                fights = replace(fights, (np.bitwise_and(fights, _OVER, out=scratch) != 0).nonzero()[0])
+            low = fights.astype(np.uint8)
+            fights -= low - (low & _CRITICALS[0] != 0) - (low & _CRITICALS[1] != 0) * np.uint8(16)
+            fights = replace(fights, self._stalemates(fights))
+            counts += self._tally(np.concatenate(finished))
+        return counts

@@ -1,0 +1,1 @@
+"""The duel: opposed pools of exploding dice."""

@@ -1,0 +1,75 @@
+"""The duel behind the Game protocol."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from analyzer.games.duel import exact, model, narrate, rules, simulate
+from analyzer.games.duel.rules import DuelBatch, Duellist, DuelMatchup, DuelTerms
+from analyzer.games.fields import Law, Record, Setting, settings_of
+from analyzer.games.protocol import MAX_ROUNDS, Column, Counts, Work
+
+
+class Duel:
+    name = "duel"
+    columns: tuple[Column, ...] = rules.COLUMNS
+    fighter: type[Record] = model.Fighter
+    item: type[Record] = model.Weapon
+    fighter_section = "fighters"
+    gear_section = "weapons"
+    stock_gear: Mapping[str, Record] = model.STOCK_WEAPONS
+    matchup_settings: Mapping[str, Setting] = {"start": model.START, "max_rounds": MAX_ROUNDS}
+    laws: tuple[Law, ...] = model.LAWS
+    exact_at_once = 50_000
+    rules: type[Record] = model.DuelRules
+
+    def gear_settings(self, name: str) -> Mapping[str, Setting]:
+        weapon = model.STOCK_WEAPONS.get(name, model.Weapon())
+        return {
+            field: replace(declared, default=getattr(weapon, field), topic=name)
+            for field, declared in settings_of(model.Weapon).items()
+        }
+
+    def new_gear_needs(self) -> tuple[str, ...]:
+        return ("reach",)
+
+    def read_words(self, words: list[str], gear: Sequence[str]) -> list[tuple[str, object]]:
+        return model.read_words(words, gear)
+
+    def check_names(self, fighter: model.Fighter, gear: Sequence[str]) -> None:
+        model.weapons_in(fighter.weapons, dict.fromkeys(gear, model.STOCK_WEAPONS["knife"]))
+
+    def side(self, fighter: model.Fighter, terms: DuelTerms) -> Duellist:
+        return rules.arm(fighter, terms)
+
+    def check(self, batch: DuelBatch, *, exact: bool) -> list[str]:
+        return []
+
+    def topics(self, fighters: Sequence[model.Fighter], matchup: DuelMatchup) -> set[str]:
+        terms, a, b = matchup
+        weapons = {name for fighter in fighters for name in fighter.weapons.split("+")}
+        return {*weapons, "two" * (a.two_weapons or b.two_weapons), "surprise" * (terms.start != "fair")}
+
+    def identity(self, matchup: DuelMatchup) -> str:
+        terms, a, b = matchup
+        pools = [(*rules.die(terms.rules, two_weapons=s.two_weapons), s.fightin, s.wounds) for s in (a, b)]
+        critical = terms.rules.critical_margin, terms.rules.critical_on
+        # Rounded, because the last bits of a sum differ from one machine to the next.
+        blows = [f"{chance:.11e}" for chance in rules.blows(matchup)]
+        return f"duel {pools} {a.reach - b.reach} {critical} {blows} {terms.start} {terms.max_rounds}"
+
+    def exact(self, batch: DuelBatch, *, verdict_only: bool = False) -> NDArray[np.float64]:
+        return exact.solve(batch)
+
+    def simulate(self, matchup: DuelMatchup, stream: np.random.Generator, trials: int) -> Counts:
+        return simulate.simulate(matchup, stream, trials)
+
+    def narrate(self, matchup: DuelMatchup, stream: np.random.Generator) -> list[str]:
+        return narrate.narrate(matchup, stream)
+
+    def work(self, matchup: DuelMatchup) -> Work:
+        terms, a, b = matchup
+        steps = min(terms.max_rounds or 0, 200) + a.wounds + b.wounds
+        return Work(1e-6 + 1e-8 * a.wounds * b.wounds * steps, 2e-4, 3e-9 * (a.wounds + b.wounds))

@@ -1,0 +1,104 @@
+"""Whether a blow wounds. The source stops at the blow's Strength, so all of this is a house ruling."""
+
+import numbers
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import pairwise
+
+from analyzer.dice.notation import Dice
+from analyzer.dice.pool import Die, at_least, pool
+from analyzer.errors import InputError, at, quote
+from analyzer.games.fields import Choice, Whole
+
+HITS_AHEAD = {"opposed": 0, "opposed-strict": 1}
+"""How many more hits than the victim's Body pool the Strength pool must score."""
+TWO_D6_NEEDS = 7
+
+
+def chart_needs(difference: int) -> int:
+    """The D6 roll that wounds at this Strength less Body; 7 is never."""
+    if difference < -3:
+        return 7
+    return min(max(4 - difference, 2), 6)
+
+
+def _chance(raw: object) -> float:
+    number = raw
+    if isinstance(raw, str) and (found := re.fullmatch(r"\s*([0-9]*\.?[0-9]+(?:e-[0-9]+)?)\s*(%?)\s*", raw)):
+        number = float(found[1]) / (100 if found[2] else 1)
+    if isinstance(number, bool) or not isinstance(number, numbers.Real) or not 0 <= number <= 1:  # type: ignore[operator]
+        raise InputError(f"a chance must be from 0 to 1, not {quote(raw)}")
+    return float(number)
+
+
+@dataclass(frozen=True)
+class WoundTable:
+    """Chances by Strength less Body, from `first` upward. The end entries extend outward."""
+
+    first: int
+    chances: tuple[float, ...]
+
+    @classmethod
+    def parse(cls, entries: list[tuple[object, object]]) -> "WoundTable":
+        table: dict[int, float] = {}
+        for raw, chance in entries:
+            with at(f"wound table entry {quote(raw)}"):
+                difference = Whole(-1000, 1000).parse(raw)
+                assert difference is not None
+                if difference in table:
+                    raise InputError("is given twice")
+                table[difference] = _chance(chance)
+        if not table:
+            raise InputError("the wound table is empty")
+        for lower, upper in pairwise(sorted(table)):
+            if upper > lower + 1:
+                raise InputError(f"the wound table has no chance for a Strength less Body of {lower + 1}")
+        return cls(min(table), tuple(table[difference] for difference in sorted(table)))
+
+    def __str__(self) -> str:
+        return ",".join(f"{difference}:{chance}" for difference, chance in enumerate(self.chances, self.first))
+
+
+WoundRule = str | WoundTable | Callable[[int, int], float]
+
+
+class WoundKind(Choice):
+    def __init__(self) -> None:
+        super().__init__(*HITS_AHEAD, "chart", "2d6")
+
+    def parse(self, raw: object) -> WoundRule:
+        if isinstance(raw, WoundTable) or callable(raw):
+            return raw
+        if isinstance(raw, Mapping):
+            return WoundTable.parse(list(raw.items()))
+        if isinstance(raw, str) and ":" in raw:
+            return WoundTable.parse([entry.partition(":")[::2] for entry in raw.split(",")])
+        return str(super().parse(raw))
+
+    def describe(self) -> str:
+        return super().describe() + ", or a table such as -1:0.3,0:0.5,1:0.7"
+
+
+@lru_cache(maxsize=65536)
+def _stock_chance(rule: str, die: Die, strength: int, body: int) -> float:
+    if rule == "chart":
+        return (7 - chart_needs(strength - body)) / 6
+    if rule == "2d6":
+        return min(1.0, sum(p for total, p in Dice(2, 6).totals() if total + strength - body >= TWO_D6_NEEDS))
+    enough, resisted = at_least(pool(die, strength))[HITS_AHEAD[rule] :], pool(die, body)
+    shared = min(enough.size, resisted.size)
+    return min(1.0, float(enough[:shared] @ resisted[:shared]))
+
+
+def wound_chance(rule: WoundRule, die: Die, strength: int, body: int) -> float:
+    if strength <= 0:
+        return 0.0
+    if isinstance(rule, str):
+        return _stock_chance(rule, die, strength, body)
+    if isinstance(rule, WoundTable):
+        return rule.chances[min(max(strength - body - rule.first, 0), len(rule.chances) - 1)]
+    with at(f"duel.wound for Strength {strength} against Body {body}"):
+        chance = rule(strength, body)
+        return _chance(float(chance) if type(chance).__name__ == "bool" else chance)

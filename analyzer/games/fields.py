@@ -1,0 +1,181 @@
+"""What a setting is: the values that it takes, its origin, and the words that players know it by."""
+
+import dataclasses
+import math
+import numbers
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache
+from typing import Any, ClassVar, Literal
+
+from analyzer.errors import InputError, quote, unknown
+
+Origin = Literal["core", "related", "house"]
+
+_NUMBER = re.compile(r"[+-]?[0-9]{1,18}(\.[0-9]{0,18})?")
+
+
+def key(name: str) -> str:
+    """The one spelling of a weapon's or an action's name: `Power Sword` is `power-sword`."""
+    return re.sub(r"[\s_-]+", "-", name.strip().casefold())
+
+
+def show(value: object) -> str:
+    """A value as it is typed after `PATH=`."""
+    if isinstance(value, bool):
+        return str(value).lower()
+    if callable(value):
+        return f"function {getattr(value, '__name__', type(value).__name__)}"
+    return "none" if value is None else str(value)
+
+
+class Kind:
+    """The values that a setting takes."""
+
+    separator: ClassVar[str] = ","
+    """What stands between values in a list of them."""
+
+    def parse(self, raw: object) -> Any:
+        """The value that typed text or a Python object stands for, or an InputError."""
+        raise NotImplementedError
+
+    def others(self, value: Any) -> list[Any]:
+        """The alternatives to a value; for a number, one step either way."""
+        return []
+
+    def describe(self) -> str:
+        return "text"
+
+
+def _number(raw: object) -> float | None:
+    if isinstance(raw, str):
+        text = raw.strip().replace("−", "-")
+        return float(text) if _NUMBER.fullmatch(text) else None
+    if isinstance(raw, bool) or not isinstance(raw, numbers.Real):
+        return None
+    return float(raw) if abs(raw) < 1e18 else None
+
+
+@dataclass(frozen=True)
+class Whole(Kind):
+    low: int
+    high: int
+    blank: str = ""
+    """The word for no value, if the setting can do without one."""
+
+    def parse(self, raw: object) -> int | None:
+        if type(raw) is int and self.low <= raw <= self.high:
+            return raw
+        if self.blank and (raw is None or (isinstance(raw, str) and raw.strip().lower() in ("none", self.blank))):
+            return None
+        number = _number(raw)
+        if number is None or number != math.floor(number) or not self.low <= number <= self.high:
+            raise InputError(f"must be a whole number from {self.low:,} to {self.high:,}, not {quote(raw)}")
+        return int(number)
+
+    def others(self, value: int | None) -> list[int]:
+        return [] if value is None else [step for step in (value - 1, value + 1) if self.low <= step <= self.high]
+
+    def describe(self) -> str:
+        return f"{self.low}..{self.high}" + (f" or {self.blank}" if self.blank else "")
+
+
+class Points(Kind):
+    def parse(self, raw: object) -> float | None:
+        if raw is None:
+            return None
+        number = _number(raw)
+        if number is None or not 0 <= number <= 1e9:
+            raise InputError(f"must be a number from 0 to 1,000,000,000, not {quote(raw)}")
+        return int(number) if number.is_integer() else number
+
+    def describe(self) -> str:
+        return "0..1000000000"
+
+
+@dataclass(frozen=True)
+class Flag(Kind):
+    optional: bool = False
+
+    def parse(self, raw: object) -> bool | None:
+        word = "" if isinstance(raw, int) and abs(raw) > 1 else str(raw).strip().lower()
+        if self.optional and word in ("none", "auto"):
+            return None
+        if word not in ("true", "yes", "on", "1", "false", "no", "off", "0"):
+            raise InputError(f"must be true or false, not {quote(raw)}")
+        return word in ("true", "yes", "on", "1")
+
+    def others(self, value: bool) -> list[bool]:
+        return [not value]
+
+    def describe(self) -> str:
+        return "true, false"
+
+
+class Choice(Kind):
+    def __init__(self, *choices: str) -> None:
+        self.choices = choices
+
+    def parse(self, raw: object) -> Any:
+        if isinstance(raw, str) and key(raw) in self.choices:
+            return key(raw)
+        raise unknown("value", raw, self.choices)
+
+    def others(self, value: object) -> list[str]:
+        return [choice for choice in self.choices if choice != value]
+
+    def describe(self) -> str:
+        return ", ".join(self.choices)
+
+
+class Text(Kind):
+    def parse(self, raw: object) -> str:
+        if not isinstance(raw, str):
+            raise InputError(f"must be text, not {quote(raw)}")
+        return raw
+
+
+@dataclass(frozen=True)
+class Setting:
+    default: Any
+    kind: Kind
+    label: str
+    origin: Origin
+    about: str = ""
+    topic: str = ""
+    """The part of the game that this belongs to; empty if every fight rests on it."""
+
+
+@dataclass(frozen=True)
+class Law:
+    """A rule that has no setting."""
+
+    origin: Origin
+    about: str
+    topic: str = ""
+
+
+def setting(default: Any, kind: Kind, label: str, origin: Origin, about: str = "", topic: str = "") -> Any:
+    """Declare a field of a Record."""
+    return dataclasses.field(default=default, metadata={"setting": Setting(default, kind, label, origin, about, topic)})
+
+
+@cache
+def settings_of(record: type) -> Mapping[str, Setting]:
+    return {field.name: field.metadata["setting"] for field in dataclasses.fields(record)}
+
+
+class Record:
+    """A frozen dataclass whose fields are settings, checked when it is made."""
+
+    def __post_init__(self) -> None:
+        for name, declared in settings_of(type(self)).items():
+            if (value := getattr(self, name)) is not declared.default:
+                try:
+                    object.__setattr__(self, name, declared.kind.parse(value))
+                except InputError as error:
+                    raise InputError(f"{name}: {error}") from None
+
+    def fields(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in settings_of(type(self))}

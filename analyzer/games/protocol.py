@@ -1,0 +1,149 @@
+"""The one face that a game shows to grids, claims, leagues and reports."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Generic, Literal, NamedTuple, Protocol, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from analyzer.games.fields import Law, Origin, Record, Setting, Whole
+
+Rules = TypeVar("Rules")
+Gear = TypeVar("Gear")
+Side = TypeVar("Side")
+
+Counts = NDArray[np.int64]
+"""A count for each chance column, then the sum of rounds, the sum of their squares, and the fights given up."""
+
+GIVE_UP_AFTER = 1000
+MAX_ROUNDS = Setting(
+    None, Whole(1, 10_000, "none"), "Round limit", "house", "A fight still going after this many rounds is undecided"
+)
+VERDICT = ("a_victory", "b_victory", "undecided")
+"""Columns that every game has, besides its last one, `rounds`."""
+
+
+class Column(NamedTuple):
+    name: str
+    label: str
+    span: Literal["opening combat", "whole fight"]
+
+
+@dataclass(frozen=True)
+class Terms(Generic[Rules, Gear]):
+    """Everything about a fight but the fighters."""
+
+    rules: Rules
+    items: tuple[tuple[str, Gear], ...]
+    max_rounds: int | None = None
+    start: str = "fair"
+
+    @cached_property
+    def gear(self) -> Mapping[str, Gear]:
+        """The weapons or the actions, by name."""
+        return dict(self.items)
+
+
+class Matchup(NamedTuple, Generic[Rules, Gear, Side]):
+    terms: Terms[Rules, Gear]
+    a: Side
+    b: Side
+
+
+@dataclass(frozen=True)
+class Batch(Generic[Rules, Gear, Side]):
+    """Many matchups on the same terms: number k is `sides[a[k]]` against `sides[b[k]]`."""
+
+    terms: Terms[Rules, Gear]
+    sides: Sequence[Side]
+    a: NDArray[np.intp]
+    b: NDArray[np.intp]
+
+    @classmethod
+    def of(cls, matchup: Matchup[Rules, Gear, Side]) -> "Batch[Rules, Gear, Side]":
+        return cls(matchup.terms, (matchup.a, matchup.b), np.array([0]), np.array([1]))
+
+    def __len__(self) -> int:
+        return self.a.size
+
+    def __getitem__(self, number: int) -> Matchup[Rules, Gear, Side]:
+        return Matchup(self.terms, self.sides[self.a[number]], self.sides[self.b[number]])
+
+    def __iter__(self) -> Iterator[Matchup[Rules, Gear, Side]]:
+        return (self[number] for number in range(len(self)))
+
+    def part(self, start: int, stop: int) -> "Batch[Rules, Gear, Side]":
+        """Some of the matchups, with only the sides that they need."""
+        if start == 0 and stop >= len(self):
+            return self
+        used, numbers = np.unique([self.a[start:stop], self.b[start:stop]], return_inverse=True)
+        a, b = numbers.reshape(2, -1)
+        return Batch(self.terms, [self.sides[side] for side in used], a, b)
+
+
+class Work(NamedTuple):
+    """Rough seconds of one core. They steer batching and notices, never a result."""
+
+    exact: float
+    setup: float
+    trial: float
+
+
+AnyTerms = Terms[Any, Any]
+AnyMatchup = Matchup[Any, Any, Any]
+AnyBatch = Batch[Any, Any, Any]
+
+
+class Game(Protocol):
+    name: str
+    columns: tuple[Column, ...]
+    fighter: type[Record]
+    rules: type[Record]
+    item: type[Record]
+    fighter_section: str
+    gear_section: str
+    stock_gear: Mapping[str, Record]
+    matchup_settings: Mapping[str, Setting]
+    laws: tuple[Law, ...]
+    exact_at_once: int
+    """How many matchups are worth solving in one call."""
+
+    def gear_settings(self, name: str) -> Mapping[str, Setting]:
+        """The settings of one weapon or action, stock or new, with that item's defaults and origins."""
+
+    def new_gear_needs(self) -> tuple[str, ...]:
+        """The fields that a designer's own weapon or action must be given."""
+
+    def read_words(self, words: list[str], gear: Sequence[str]) -> list[tuple[str, object]]:
+        """The fields that the bare words of a fighter's text stand for."""
+
+    def check_names(self, fighter: Any, gear: Sequence[str]) -> None:
+        """Refuse a fighter who names a weapon or an action that does not exist."""
+
+    def side(self, fighter: Any, terms: AnyTerms) -> Any:
+        """The numbers that a fighter brings to a fight."""
+
+    def check(self, batch: AnyBatch, *, exact: bool) -> list[str]:
+        """Refuse what is past a limit, before any work starts. Return warnings."""
+
+    def topics(self, fighters: Sequence[Any], matchup: AnyMatchup) -> set[str]:
+        """The parts of the game, and the weapons or actions, that this matchup touches."""
+
+    def identity(self, matchup: AnyMatchup) -> str:
+        """The resolved numbers that affect the fight, with no names."""
+
+    def exact(self, batch: AnyBatch, *, verdict_only: bool = False) -> NDArray[np.float64]:
+        """Shape (matchups, columns). With `verdict_only`, columns outside VERDICT may be left NaN."""
+
+    def simulate(self, matchup: AnyMatchup, stream: np.random.Generator, trials: int) -> Counts: ...
+
+    def narrate(self, matchup: AnyMatchup, stream: np.random.Generator) -> list[str]: ...
+
+    def work(self, matchup: AnyMatchup) -> Work: ...
+
+
+def origin_of(declared: Setting, value: object) -> Origin | Literal["yours"]:
+    """A changed value is the designer's, whatever the origin of the default."""
+    return declared.origin if value == declared.default else "yours"

@@ -1,0 +1,52 @@
+"""A designer's own game, as read from balance.toml and rosters."""
+
+import unicodedata
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+
+def name_key(name: str) -> str:
+    """Names that differ only in case, spacing or Unicode form are the same name."""
+    return " ".join(unicodedata.normalize("NFC", name).casefold().split())
+
+
+@dataclass(frozen=True)
+class Character:
+    """A fighter as he was described: a name to show, and only the fields that were given."""
+
+    name: str
+    fields: Mapping[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Claim:
+    """`column` of `a` against `b` must lie `between` two values, in every case of `for_all`."""
+
+    name: str
+    a: str
+    b: str
+    between: tuple[float, float]
+    column: str = "a_victory"
+    game: str = "duel"
+    set: Mapping[str, Any] = field(default_factory=dict)
+    for_all: Mapping[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Config:
+    settings: Mapping[str, Any] = field(default_factory=dict)
+    """Values by path, for all games."""
+    rosters: Mapping[str, tuple[Character, ...]] = field(default_factory=dict)
+    """Named fighters, by game."""
+    claims: tuple[Claim, ...] = ()
+    sources: tuple[str, ...] = ()
+    """The files that were read, as the user named them."""
+
+    @cached_property
+    def _by_name(self) -> dict[tuple[str, str], Character]:
+        return {(game, name_key(one.name)): one for game, roster in self.rosters.items() for one in roster}
+
+    def named(self, game: str, name: str) -> Character | None:
+        return self._by_name.get((game, name_key(name)))

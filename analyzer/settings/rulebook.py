@@ -1,0 +1,150 @@
+"""A game under a designer's config and settings: the place where text becomes validated matchups."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
+
+from analyzer.errors import InputError, at, nearest, quote, unknown
+from analyzer.games.fields import Record, key, show
+from analyzer.games.protocol import AnyMatchup, AnyTerms, Game, Matchup, Terms
+from analyzer.settings import fighters, paths
+from analyzer.settings.config import Character, Config
+from analyzer.settings.fighters import Spec
+from analyzer.settings.paths import Place, Settings
+
+Layer = Mapping[str, tuple[Place, Any]]
+
+
+def _layer(game: Game, settings: Mapping[str, Any]) -> Layer:
+    places = {path: paths.locate(game, path) for path in settings}
+    return {place.path: (place, place.parse(settings[path])) for path, place in places.items()}
+
+
+def _fields(layer: Layer, side: str) -> dict[str, Any]:
+    """One side's fields: `a.X` wins over a bare `X`."""
+    return {
+        place.field: value
+        for owner in ("", side)
+        for place, value in layer.values()
+        if place.part == "fighter" and place.owner == owner
+    }
+
+
+@dataclass(frozen=True, eq=False)
+class Rulebook:
+    """Later wins: the defaults, the config file, the fighter's text, the settings."""
+
+    game: Game
+    config: Config = field(default_factory=Config)
+    filed: Layer = field(default_factory=dict)
+    given: Layer = field(default_factory=dict)
+
+    @classmethod
+    def open(cls, game: Game, config: Config | None = None, settings: Settings | None = None) -> "Rulebook":
+        config = config or Config()
+        return cls(game, config, _layer(game, paths.for_game(game, config.settings))).amended(settings)
+
+    def amended(self, settings: Settings | None) -> "Rulebook":
+        return self.with_layer(_layer(self.game, paths.flatten(settings)))
+
+    def with_layer(self, layer: Layer) -> "Rulebook":
+        return replace(self, given={**self.given, **layer}) if layer else self
+
+    @cached_property
+    def _all(self) -> Layer:
+        return {**self.filed, **self.given}
+
+    @cached_property
+    def gear_names(self) -> list[str]:
+        named = (place.owner for place, _ in self._all.values() if place.part == "gear")
+        return list(dict.fromkeys([*self.game.stock_gear, *named]))
+
+    def refuse_misspelt_gear(self, mentions: Iterable[object]) -> None:
+        """A setting may bring in a new weapon or action, but not by a slip of the finger that nobody then uses."""
+        known = {*self.game.stock_gear, *(place.owner for place, _ in self.filed.values() if place.part == "gear")}
+        new = [place for place, _ in self.given.values() if place.part == "gear" and place.owner not in known]
+        if not new:
+            return
+        values = [value for place, value in self._all.values() if place.part == "fighter"]
+        said = key(" ".join(map(str, [*mentions, *values, *self.config.rosters.get(self.game.name, ())])))
+        for place in new:
+            if place.owner not in said and nearest(place.owner, sorted(known), cutoff=0.7):
+                raise InputError(f"{place.path}: {unknown('name', place.owner, sorted(known))}")
+
+    @cached_property
+    def terms(self) -> AnyTerms:
+        game = self.game
+        parts: dict[tuple[str, str], dict[str, Any]] = defaultdict(dict)
+        for place, value in self._all.values():
+            parts[place.part, place.owner][place.field] = value
+        try:
+            rules = game.rules(**parts["rules", ""])
+        except InputError as error:
+            raise InputError(f"{game.name}.{error}") from None
+        items = tuple((name, self._item(name, parts["gear", name])) for name in self.gear_names)
+        return Terms(rules, items, **parts["matchup", ""])
+
+    def _item(self, name: str, fields: Mapping[str, Any]) -> Record:
+        game = self.game
+        if name in game.stock_gear:
+            return game.item(**{**game.stock_gear[name].fields(), **fields}) if fields else game.stock_gear[name]
+        if missing := [need for need in game.new_gear_needs() if need not in fields]:
+            close = nearest(name, game.stock_gear)
+            hint = f"; or did you mean {quote(close)}?" if close else ""
+            raise InputError(f"{game.gear_section}.{name} is new, so it needs {' and '.join(missing)}{hint}")
+        return game.item(**fields)
+
+    def character(self, spec: Spec, side: str = "") -> Character:
+        with self._naming(spec, side):
+            try:
+                character = fighters.describe(spec, self.game, self.config, self.gear_names)
+                self.game.check_names(self.game.fighter(**character.fields), self.gear_names)
+            except InputError as error:
+                raise InputError(fighters.roster_hint(spec, self.game, self.config) or str(error)) from None
+            return character
+
+    def _naming(self, spec: Spec, side: str) -> Any:
+        name = spec.name if isinstance(spec, Character) else spec
+        return at(" ".join(filter(None, ["fighter", side.upper(), quote(name) if isinstance(name, str) else ""])))
+
+    def fighter(self, character: Character, side: str = "") -> Any:
+        """The typed fighter, with every layer applied."""
+        return self.game.fighter(**{**_fields(self.filed, side), **character.fields, **_fields(self.given, side)})
+
+    def side(self, character: Character, side: str = "", terms: AnyTerms | None = None) -> Any:
+        """The game's own numbers for a fighter. Pass `terms` when they are already known."""
+        terms = terms or self.terms
+        try:
+            return self.game.side(self.fighter(character, side), terms)
+        except InputError:
+            with self._naming(character, side):
+                raise
+
+    def matchup(self, a: Spec, b: Spec) -> AnyMatchup:
+        return Matchup(self.terms, self.side(self.character(a, "a"), "a"), self.side(self.character(b, "b"), "b"))
+
+    def value(self, place: Place) -> Any:
+        return self._all[place.path][1] if place.path in self._all else place.setting.default
+
+    def places(self) -> Iterator[Place]:
+        """Every setting but those of one side alone."""
+        stock = paths.stock_places(self.game).values()
+        yield from (place for place in stock if place.part in ("matchup", "rules"))
+        yield from (place for name in self.gear_names for place in paths.gear_places(self.game, name))
+        yield from (place for place in stock if place.part == "fighter" and not place.owner)
+
+    def changed(self, besides: Collection[str] = ()) -> str:
+        """The settings that differ from the defaults, as `PATH=VALUE;...`."""
+        return ";".join(
+            f"{path}={show(value)}"
+            for path, (place, value) in self._all.items()
+            if path not in besides and (value != place.setting.default or self._has_no_default(place))
+        )
+
+    def _has_no_default(self, place: Place) -> bool:
+        """A given field overrides the fighter's text, and a new item exists only by its settings."""
+        if place.part == "fighter":
+            return place.path in self.given
+        return place.part == "gear" and place.owner not in self.game.stock_gear

@@ -1,0 +1,1 @@
+"""From matchups to tables: seeds, workers, intervals and grids."""
