@@ -12,6 +12,12 @@ from numpy.typing import NDArray
 
 from analyzer.dice.pool import Chances
 
+Drawn = NDArray[np.signedinteger[Any]]
+
+# Freeing one large block teaches glibc to keep freed memory. Otherwise it hands the simulators' scratch arrays back
+# to the system after each use, and the page faults can double their time. The block is never touched.
+np.empty(1 << 24, np.uint8)
+
 
 def raw(rng: np.random.Generator, size: int, dtype: type[np.unsignedinteger[Any]]) -> NDArray[Any]:
     """The generator's own output, cut into narrow numbers."""
@@ -27,36 +33,49 @@ def share_out(chances: Chances, buckets: int) -> tuple[NDArray[np.intp], Chances
 
 
 class Sampler:
-    """Draws k with chance `chances[k]`."""
+    """Draws k with chance `chances[k]`, from a table of `buckets`."""
 
-    _MOST_COMPARISONS = 14
-    """Comparing a byte costs a small part of a table lookup, so short distributions use no table."""
-
-    def __init__(self, chances: Chances) -> None:
-        self._dtype = np.int8 if chances.size <= 128 else np.int32
-        self._compares = chances.size <= 128 and np.count_nonzero(chances >= 1 / 256) <= self._MOST_COMPARISONS
-        whole, left = share_out(chances, 256 if self._compares else 65536)
-        self._owned = int(whole.sum())
+    def __init__(self, chances: Chances, buckets: int = 1 << 12) -> None:
+        dtype = np.int8 if chances.size <= 128 else np.int32
+        whole, left = share_out(chances, buckets)
+        self._table = np.repeat(np.arange(chances.size, dtype=dtype), whole)
+        self._mask = buckets - 1
         self._left = np.cumsum(left) / (left.sum() or 1)
         self._left[-1] = 1
-        if self._compares:
-            owners = np.flatnonzero(whole)
-            self._first = int(owners[0])
-            self._steps = list(zip(np.cumsum(whole)[owners[:-1]].tolist(), np.diff(owners).tolist(), strict=True))
-        else:
-            self._table = np.repeat(np.arange(chances.size, dtype=self._dtype), whole)
 
-    def draw(self, rng: np.random.Generator, size: int) -> NDArray[np.signedinteger[Any]]:
-        if self._compares:
-            buckets = raw(rng, size, np.uint8)
-            drawn = np.full(size, self._first, self._dtype)
-            beyond = np.empty(size, bool)
-            for edge, step in self._steps:
-                ones = np.greater_equal(buckets, edge, out=beyond).view(np.int8)
-                drawn += ones if step == 1 else ones * step
-        else:
-            buckets = raw(rng, size, np.uint16)
-            drawn = self._table.take(buckets, mode="clip")
-        (spare,) = (buckets >= self._owned).nonzero()
+    def draw(self, rng: np.random.Generator, size: int) -> Drawn:
+        buckets = raw(rng, size, np.uint16) & self._mask
+        drawn = self._table.take(buckets, mode="clip")
+        (spare,) = (buckets >= self._table.size).nonzero()
         drawn[spare] = self._left.searchsorted(rng.random(spare.size), side="right")
         return drawn
+
+
+class ByteSampler:
+    """The same from one byte a draw. A few comparisons of bytes cost less than one table lookup."""
+
+    def __init__(self, chances: Chances) -> None:
+        whole, left = share_out(chances, 256)
+        owners = np.flatnonzero(whole)
+        self._first, self._owned = int(owners[0]), int(whole.sum())
+        self._steps = list(zip(np.cumsum(whole)[owners[:-1]].tolist(), np.diff(owners).tolist(), strict=True))
+        self._finer = Sampler(left / left.sum() if left.any() else chances)
+
+    def draw(self, rng: np.random.Generator, size: int) -> Drawn:
+        buckets = raw(rng, size, np.uint8)
+        drawn = np.full(size, self._first, np.int8)
+        beyond = np.empty(size, bool)
+        ones = beyond.view(np.int8)
+        for edge, step in self._steps:
+            np.greater_equal(buckets, edge, out=beyond)
+            drawn += ones if step == 1 else ones * step
+        (spare,) = np.greater_equal(buckets, self._owned, out=beyond).nonzero()
+        drawn[spare] = self._finer.draw(rng, spare.size)
+        return drawn
+
+
+def sampler(chances: Chances) -> Sampler | ByteSampler:
+    """The faster of the two for this distribution."""
+    if chances.size <= 128 and np.count_nonzero(chances >= 1 / 256) <= 14:
+        return ByteSampler(chances)
+    return Sampler(chances, 1 << 16)

@@ -47,6 +47,10 @@ class Kind:
     def describe(self) -> str:
         return "text"
 
+    def priced(self, field: str, value: Any) -> dict[str, float]:
+        """What a fighter with this value pays for: items and their amounts."""
+        return {f"{field}={value}": 1}
+
 
 def _number(raw: object) -> float | None:
     if isinstance(raw, str):
@@ -80,6 +84,11 @@ class Whole(Kind):
     def describe(self) -> str:
         return f"{self.low}..{self.high}" + (f" or {self.blank}" if self.blank else "")
 
+    def priced(self, field: str, value: int | None) -> dict[str, float]:
+        if value is None:
+            raise InputError(f"{field}: only numbers can be priced, not {self.blank}")
+        return {field: value}
+
 
 class Points(Kind):
     def parse(self, raw: object) -> float | None:
@@ -111,6 +120,9 @@ class Flag(Kind):
 
     def describe(self) -> str:
         return "true, false"
+
+    def priced(self, field: str, value: bool) -> dict[str, float]:
+        return {field: 1} if value else {}
 
 
 class Choice(Kind):

@@ -91,6 +91,15 @@ class Work(NamedTuple):
     trial: float
 
 
+class Builds(NamedTuple):
+    """The fighters that prices are fitted over, unless the designer says otherwise."""
+
+    values: Mapping[str, Sequence[Any]]
+    anchor: tuple[str, float]
+    most: int
+    """Past this many combinations, fields are changed one at a time."""
+
+
 AnyTerms = Terms[Any, Any]
 AnyMatchup = Matchup[Any, Any, Any]
 AnyBatch = Batch[Any, Any, Any]
@@ -125,8 +134,18 @@ class Game(Protocol):
     def side(self, fighter: Any, terms: AnyTerms) -> Any:
         """The numbers that a fighter brings to a fight."""
 
-    def check(self, batch: AnyBatch, *, exact: bool) -> list[str]:
-        """Refuse what is past a limit, before any work starts. Return warnings."""
+    def refuse_too_big(self, batch: AnyBatch, *, exact: bool) -> None:
+        """Raise an InputError for what is past a limit, before any work starts."""
+
+    def warnings(self, batch: AnyBatch) -> list[str]: ...
+
+    def even_handed(self, terms: AnyTerms) -> bool:
+        """Whether it makes no difference who is A."""
+
+    def stock_league(self, gear: Sequence[str]) -> Mapping[str, Mapping[str, Any]]:
+        """Names and fields of the fighters who meet when there is no roster."""
+
+    def stock_builds(self, gear: Sequence[str]) -> Builds: ...
 
     def topics(self, fighters: Sequence[Any], matchup: AnyMatchup) -> set[str]:
         """The parts of the game, and the weapons or actions, that this matchup touches."""

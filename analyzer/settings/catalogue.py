@@ -3,11 +3,16 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from analyzer.games.fields import Whole, show
 from analyzer.games.protocol import origin_of
 from analyzer.settings.fighters import Spec
 from analyzer.settings.paths import SIDES, Place
 from analyzer.settings.rulebook import Rulebook
+
+
+ORIGINS = (
+    "Origins: core is stated by the game's rules page, related by another page of the same game, "
+    "house is our own ruling, and yours is a value that you changed."
+)
 
 
 class Rule(NamedTuple):
@@ -22,21 +27,14 @@ class Rule(NamedTuple):
     allowed: str
 
 
-def _shown(place: Place, value: object) -> str:
-    kind = place.setting.kind
-    if value is None:
-        return kind.blank if isinstance(kind, Whole) else "auto"
-    return show(value)
-
-
 def _rule(book: Rulebook, place: Place) -> Rule:
     value, declared = book.value(place), place.setting
     new = place.part == "gear" and place.owner not in book.game.stock_gear
     return Rule(
         book.game.name,
         place.path,
-        _shown(place, value),
-        "" if new else _shown(place, declared.default),
+        place.shown(value),
+        "" if new else place.shown(declared.default),
         "yours" if new else origin_of(declared, value),
         declared.about,
         declared.kind.describe(),

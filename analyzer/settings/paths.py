@@ -9,13 +9,13 @@ from analyzer.errors import InputError, at, nearest, quote, unknown
 from analyzer.games import GAMES
 from analyzer.games.brawl.plans import BEST, KEYWORDS, STOCK_PLANS
 from analyzer.games.duel.model import BARE_HANDS
-from analyzer.games.fields import Record, Setting, key, settings_of
+from analyzer.games.fields import Record, Setting, Whole, key, settings_of, show
 from analyzer.games.protocol import Game
 
 SIDES = ("a", "b")
 NOT_IN_A_FIGHT = ("name", "points")
 _RESERVED = {"weapons": BARE_HANDS, "actions": (*KEYWORDS, BEST, *STOCK_PLANS, "parry", "none")}
-_NAME = {"weapons": r"[^\s+=;,\"][^+=;,\"]*", "actions": r"[^\W_][\w'’-]*"}
+_NAME = {"weapons": r"[^+]+", "actions": r"[^\W_][\w'’-]*"}
 
 
 class Place(NamedTuple):
@@ -33,6 +33,13 @@ class Place(NamedTuple):
         if self.part == "gear":
             return f"{self.owner.capitalize()}'s {self.setting.label}"
         return f"{self.owner.upper()}'s {self.setting.label}" if self.owner else self.setting.label
+
+    def shown(self, value: object) -> str:
+        """A value as it is typed."""
+        kind = self.setting.kind
+        if value is None:
+            return kind.blank if isinstance(kind, Whole) else "auto"
+        return show(value)
 
     def parse(self, raw: object) -> Any:
         with at(self.path):
@@ -65,10 +72,15 @@ def stock_places(game: Game) -> Mapping[str, Place]:
     return _places(game.name)
 
 
+def is_gear_name(game: Game, name: str) -> bool:
+    """Whether a fighter's text or a plan could name this weapon or action."""
+    return bool(re.fullmatch(_NAME[game.gear_section], key(name))) and key(name) not in _RESERVED[game.gear_section]
+
+
 def gear_name(game: Game, name: str) -> str:
-    """The key of a weapon or an action, if a fighter's text or a plan could name it."""
-    if not re.fullmatch(_NAME[game.gear_section], key(name)) or key(name) in _RESERVED[game.gear_section]:
-        raise InputError(f"{quote(name)} cannot be the name of one of the {game.gear_section}")
+    if not is_gear_name(game, name):
+        rule = "has no '+'" if game.gear_section == "weapons" else "is one word, perhaps with hyphens"
+        raise InputError(f"{quote(name)} cannot name one of the {game.gear_section}: a name {rule}, and is no keyword")
     return key(name)
 
 
@@ -98,6 +110,10 @@ def unknown_path(path: str, games: Iterable[Game]) -> InputError:
     if close := endings[0] if endings else nearest(path, known):
         return InputError(f"unknown path {quote(path)}; did you mean {quote(close)}?")
     return InputError(f"unknown path {quote(path)}; `melee-odds rules` lists them all")
+
+
+def unknown_gear(place: Place, known: Iterable[str]) -> InputError:
+    return unknown(place.path.partition(".")[0].removesuffix("s"), place.owner, known)
 
 
 def locate(game: Game, path: object) -> Place:

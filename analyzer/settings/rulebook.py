@@ -6,8 +6,8 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
-from analyzer.errors import InputError, at, nearest, quote, unknown
-from analyzer.games.fields import Record, key, show
+from analyzer.errors import InputError, at, nearest, quote
+from analyzer.games.fields import Record, key
 from analyzer.games.protocol import AnyMatchup, AnyTerms, Game, Matchup, Terms
 from analyzer.settings import fighters, paths
 from analyzer.settings.config import Character, Config
@@ -52,6 +52,9 @@ class Rulebook:
     def with_layer(self, layer: Layer) -> "Rulebook":
         return replace(self, given={**self.given, **layer}) if layer else self
 
+    def without(self, dropped: Collection[str]) -> "Rulebook":
+        return replace(self, given={path: pair for path, pair in self.given.items() if path not in dropped})
+
     @cached_property
     def _all(self) -> Layer:
         return {**self.filed, **self.given}
@@ -71,7 +74,7 @@ class Rulebook:
         said = key(" ".join(map(str, [*mentions, *values, *self.config.rosters.get(self.game.name, ())])))
         for place in new:
             if place.owner not in said and nearest(place.owner, sorted(known), cutoff=0.7):
-                raise InputError(f"{place.path}: {unknown('name', place.owner, sorted(known))}")
+                raise InputError(f"{place.path}: {paths.unknown_gear(place, sorted(known))}")
 
     @cached_property
     def terms(self) -> AnyTerms:
@@ -138,7 +141,7 @@ class Rulebook:
     def changed(self, besides: Collection[str] = ()) -> str:
         """The settings that differ from the defaults, as `PATH=VALUE;...`."""
         return ";".join(
-            f"{path}={show(value)}"
+            f"{path}={place.shown(value)}"
             for path, (place, value) in self._all.items()
             if path not in besides and (value != place.setting.default or self._has_no_default(place))
         )

@@ -11,7 +11,7 @@ from analyzer.games.brawl import advice, model, narrate, plans, play, rules
 from analyzer.games.brawl.rules import BrawlBatch, BrawlTerms, Combatant, Fight
 from analyzer.games.brawl.simulate import Simulator
 from analyzer.games.fields import Law, Record, Setting
-from analyzer.games.protocol import MAX_ROUNDS, Column, Counts, Work
+from analyzer.games.protocol import MAX_ROUNDS, Builds, Column, Counts, Work
 
 _ADVISED = 200
 """Plan warnings are looked for in this many matchups of a batch, spread evenly."""
@@ -62,13 +62,26 @@ class Brawl:
     def side(self, fighter: model.Brawler, terms: BrawlTerms) -> Combatant:
         return rules.ready(fighter, terms)
 
-    def check(self, batch: BrawlBatch, *, exact: bool) -> list[str]:
+    def refuse_too_big(self, batch: BrawlBatch, *, exact: bool) -> None:
         solved = (fight for fight in batch if exact or play.uses_best(fight))
         biggest = max(solved, key=lambda fight: play.rough_situations(fight) * fight.a.hp * fight.b.hp, default=None)
         if biggest and play.rough_situations(biggest) * biggest.a.hp * biggest.b.hp > play.MOST_STATES / 50:
             play.refuse_if_too_big(biggest)
+
+    def warnings(self, batch: BrawlBatch) -> list[str]:
         sample = (batch[number] for number in range(0, len(batch), -(-len(batch) // _ADVISED)))
         return list(dict.fromkeys(warning for fight in sample for warning in advice.plan_warnings(fight)))
+
+    def even_handed(self, terms: BrawlTerms) -> bool:
+        return terms.rules.first == "initiative"
+
+    def stock_league(self, gear: Sequence[str]) -> Mapping[str, Mapping[str, object]]:
+        return {name: {"plan": name} for name in plans.STOCK_PLANS}
+
+    def stock_builds(self, gear: Sequence[str]) -> Builds:
+        attributes = dict.fromkeys(("strength", "perception", "endurance", "agility", "luck"), range(3, 8))
+        skills = dict.fromkeys(("melee", "athletics", "body_control"), range(30, 71, 20))
+        return Builds({**attributes, "unarmed": range(30, 71, 10), **skills}, ("strength", 10), 50)
 
     def topics(self, fighters: Sequence[model.Brawler], matchup: Fight) -> set[str]:
         actions: set[str] = set()

@@ -125,7 +125,9 @@ class Brawler(Record):
 
 @dataclass(frozen=True)
 class BrawlRules(Record):
-    first: str = setting("initiative", Choice("initiative", "a", "b"), "Goes first", "related", "Who has the first turn")
+    first: str = setting(
+        "initiative", Choice("initiative", "a", "b"), "Goes first", "related", "Who has the first turn"
+    )
     base_ap: int = setting(5, Whole(1, MOST_AP), "Base AP", "house", "AP are this plus half of Agility")
     base_hp: int = setting(
         15, Whole(1, MOST_HP), "Base hit points", "house", "Hit points are this plus Strength plus twice Endurance"

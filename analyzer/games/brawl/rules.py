@@ -178,7 +178,10 @@ def begin_turn(fight: Fight, now: Situation) -> list[Branch]:
     # Once further turns cannot change the test, counting them would only multiply the situations.
     settled = step == 0 or resists == (0 if step > 0 else 1)
     now = now._replace(choke_turns=now.choke_turns + (not settled))
-    outcomes = ((resists, rules.choke_loss_passed, "resists the choke"), (1 - resists, rules.choke_loss_failed, "chokes"))
+    outcomes = (
+        (resists, rules.choke_loss_passed, "resists the choke"),
+        (1 - resists, rules.choke_loss_failed, "chokes"),
+    )
     return _possible(begun(p, now._replace(choke_loss=now.choke_loss + loss), story) for p, loss, story in outcomes)
 
 

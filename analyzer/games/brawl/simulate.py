@@ -10,14 +10,15 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from analyzer.dice.sampler import Sampler, raw, share_out
+from analyzer.dice.sampler import raw, sampler, share_out
 from analyzer.games.brawl import steps
 from analyzer.games.brawl.graph import BLACKOUT, Graph, Index, spread
 from analyzer.games.protocol import GIVE_UP_AFTER, Counts
 
 Fights = NDArray[np.int64]
 
-_WIDTH = 20_000
+_WIDTH = 24_000
+_MOST_BITS = 13
 _CRITICALS = (0x0F, 0xF0)
 _TIDY_EVERY = 14
 """Steps after which a count of criticals could overflow its four bits."""
@@ -39,7 +40,7 @@ class Simulator:
         self._steps = table = steps.turns(graph) if graph.policy.blind else steps.actions(graph)
         nodes = table.situation.size
         # Tables of more than a few megabytes fall out of the cache, so many rows get fewer buckets each.
-        self._bits = bits = int(np.clip(19 - table.node.size.bit_length(), 8, 16))
+        self._bits = bits = int(np.clip(19 - table.node.size.bit_length(), 8, _MOST_BITS))
         self._node_mask = (1 << _DAMAGE[0]) - (1 << bits)
         self._blacked_out = nodes << bits
         self._clock_start = _CLOCK_SPAN - 4 * (max_rounds or GIVE_UP_AFTER)
@@ -64,8 +65,9 @@ class Simulator:
 
         healthy = sum((_HP_SPAN - hp) << shift for hp, shift in zip(graph.hp, _DAMAGE, strict=True))
         self._starts = (table.starts << bits) + healthy + (self._clock_start << _CLOCK)
-        self._order = Sampler(graph.start_chances)
+        self._order = sampler(graph.start_chances)
         self._outlooks = np.zeros(graph.policy.ranks.shape, np.uint8)
+        self._can_stall = not graph.policy.blind or not (self._outlook(0, 0) & _CAN_END).all()
 
     def _place(self, fights: Fights) -> tuple[Index, Index, Index]:
         """A's band, B's band and the node."""
@@ -81,7 +83,8 @@ class Simulator:
             place = self._place(fights)
             np.left_shift(graph.first_move.take(place[2]) + graph.policy.ranks[place], bits, out=index)
         buckets = raw(rng, fights.size, np.uint16)
-        index += buckets if bits == 16 else buckets >> 16 - bits
+        buckets >>= 16 - bits
+        index += buckets
         self._table.take(index, out=change, mode="clip")
         if (spare := (change == _SPARE).nonzero()[0]).size:
             rows = index[spare] >> bits
@@ -106,13 +109,15 @@ class Simulator:
 
     def _stalemates(self, fights: Fights) -> Index:
         """The fights that can never end, and whose criticals are all counted."""
+        if not self._can_stall:
+            return np.empty(0, np.intp)
         (old,) = (fights >= (self._clock_start + _LONG) << _CLOCK).nonzero()
         band_a, band_b, nodes = self._place(fights[old])
         unseen = self._outlooks[band_a, band_b, 0] == 0
         for bands in set(zip(band_a[unseen].tolist(), band_b[unseen].tolist(), strict=True)):
             self._outlooks[bands] = self._outlook(*bands)
         outlook = self._outlooks[band_a, band_b, self._steps.situation[nodes]]
-        going = outlook & _CAN_END != 0
+        going = outlook & (_KNOWN | _CAN_END) != _KNOWN  # Unknown only while another thread fills it in.
         for flag, count in zip(_CAN_CRIT, _CRITICALS, strict=True):
             going |= (outlook & flag != 0) & (fights[old] & count == 0)
         stuck: Index = old[~going]
@@ -132,7 +137,9 @@ class Simulator:
         low = fights.astype(np.uint8)
         endings = a_victory - a_choke, a_choke, b_victory - b_choke, b_choke
         criticals = (count(low & mask) for mask in _CRITICALS)
-        return np.array([a_victory, b_victory, undecided, *endings, *criticals, rounds.sum(), rounds @ rounds, given_up])
+        return np.array(
+            [a_victory, b_victory, undecided, *endings, *criticals, rounds.sum(), rounds @ rounds, given_up]
+        )
 
     def run(self, rng: np.random.Generator, trials: int) -> Counts:
         unstarted, reserve = trials, np.empty(0, np.int64)

@@ -34,7 +34,15 @@ def actions(graph: Graph) -> Steps:
     """One row a move."""
     nodes = np.arange(graph.size)
     return Steps(
-        nodes, graph.fresh, graph.starts, graph.owner, graph.move, graph.chance, graph.damage, graph.after, graph.critical
+        nodes,
+        graph.fresh,
+        graph.starts,
+        graph.owner,
+        graph.move,
+        graph.chance,
+        graph.damage,
+        graph.after,
+        graph.critical,
     )
 
 

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from analyzer.games.duel import exact, model, narrate, rules, simulate
 from analyzer.games.duel.rules import DuelBatch, Duellist, DuelMatchup, DuelTerms
 from analyzer.games.fields import Law, Record, Setting, settings_of
-from analyzer.games.protocol import MAX_ROUNDS, Column, Counts, Work
+from analyzer.games.protocol import MAX_ROUNDS, Builds, Column, Counts, Work
 
 
 class Duel:
@@ -44,13 +44,26 @@ class Duel:
     def side(self, fighter: model.Fighter, terms: DuelTerms) -> Duellist:
         return rules.arm(fighter, terms)
 
-    def check(self, batch: DuelBatch, *, exact: bool) -> list[str]:
+    def refuse_too_big(self, batch: DuelBatch, *, exact: bool) -> None:
+        """The only limit is on pools, and `side` has checked it."""
+
+    def warnings(self, batch: DuelBatch) -> list[str]:
         return []
+
+    def even_handed(self, terms: DuelTerms) -> bool:
+        return terms.start == "fair"
+
+    def stock_league(self, gear: Sequence[str]) -> Mapping[str, Mapping[str, object]]:
+        return {f"F{dice} {weapon}": {"fightin": dice, "weapons": weapon} for dice in (2, 4, 6) for weapon in gear}
+
+    def stock_builds(self, gear: Sequence[str]) -> Builds:
+        loadouts = [*gear, *(f"{weapon}+knife" for weapon in gear)]
+        return Builds({"fightin": range(2, 6), "body": range(2, 6), "weapons": loadouts}, ("fightin", 10), 2000)
 
     def topics(self, fighters: Sequence[model.Fighter], matchup: DuelMatchup) -> set[str]:
         terms, a, b = matchup
         weapons = {name for fighter in fighters for name in fighter.weapons.split("+")}
-        return {*weapons, "two" * (a.two_weapons or b.two_weapons), "surprise" * (terms.start != "fair")}
+        return {"pool", *weapons, "two" * (a.two_weapons or b.two_weapons), "surprise" * (terms.start != "fair")}
 
     def identity(self, matchup: DuelMatchup) -> str:
         terms, a, b = matchup

@@ -9,6 +9,7 @@ from analyzer.games.duel.wounds import WoundKind, WoundRule
 from analyzer.games.fields import Choice, Flag, Kind, Law, Points, Record, Setting, Text, Whole, key, setting
 
 UNARMED = "unarmed"
+SECOND_WEAPON = "second weapon"
 BARE_HANDS = (UNARMED, "none", "nothing", "bare-hands")
 REACH = Whole(0, 500)
 
@@ -30,6 +31,10 @@ class Loadout(Kind):
 
     def describe(self) -> str:
         return "up to two, joined by +"
+
+    def priced(self, field: str, value: str) -> dict[str, float]:
+        names = value.split("+")
+        return {**{name: names.count(name) for name in names}, **({SECOND_WEAPON: 1} if len(names) == 2 else {})}
 
 
 @dataclass(frozen=True)
@@ -111,7 +116,7 @@ LAWS = (
     Law("core", "With two weapons, each attack die that misses is re-rolled once", "two"),
     Law("core", "A surprised fighter who wins lands no blow, and stops being surprised", "surprise"),
     Law("core", "A bushwhacker wins without a roll and lands a critical; the victim is then surprised", "surprise"),
-    Law("house", "Extra dice hit and explode in turn, without limit; zero dice score zero hits"),
+    Law("house", "Extra dice hit and explode in turn, without limit; zero dice score zero hits", "pool"),
     Law("house", "Equal totals are a draw, and no blow lands"),
     Law("house", "A blow of Strength 0 or less never wounds"),
     Law("house", "Exchanges repeat until one fighter has no wounds left"),

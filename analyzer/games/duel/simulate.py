@@ -11,19 +11,19 @@ import numpy as np
 from numpy.typing import NDArray
 
 from analyzer.dice.pool import Die, pool
-from analyzer.dice.sampler import Sampler, raw
+from analyzer.dice.sampler import ByteSampler, Sampler, raw, sampler
 from analyzer.games.duel.exact import chance_of_a_wound
 from analyzer.games.duel.rules import COLUMNS, DuelBatch, DuelMatchup, blows, die, exchange
 from analyzer.games.protocol import GIVE_UP_AFTER, Counts
 
-_BLOCK = 120_000
+_BLOCK = 240_000
 _OPENING = ("a_wound", "b_wound", "b_win", "a_win", "a_crit", "b_crit")
 _IMPOSSIBLE = 1e-15
 
 
 @lru_cache(maxsize=256)
-def _sampler(kind: Die, dice: int) -> Sampler:
-    return Sampler(pool(kind, dice))
+def _sampler(kind: Die, dice: int) -> Sampler | ByteSampler:
+    return sampler(pool(kind, dice))
 
 
 class _Exchanges:
@@ -61,7 +61,7 @@ class _Exchanges:
         counts = [0] * events
         while fights:
             if self._next == self._size:
-                self._roll(min(_BLOCK, 3 * in_all + 2000))
+                self._roll(min(_BLOCK, 9 * in_all // 4 + 4000))
             start = self._next
             self._next = stop = min(start + fights, self._size)
             for number in range(events):
@@ -71,9 +71,9 @@ class _Exchanges:
 
     def bushwhack(self, fights: int) -> int:
         """How many of A's free criticals wound."""
-        sampler = Sampler(np.array([1 - self.blows[1], self.blows[1]]))
+        wounds = sampler(np.array([1 - self.blows[1], self.blows[1]]))
         sizes = (min(_BLOCK, fights - start) for start in range(0, fights, _BLOCK))
-        return sum(int(np.count_nonzero(sampler.draw(self._rng, size))) for size in sizes)
+        return sum(int(np.count_nonzero(wounds.draw(self._rng, size))) for size in sizes)
 
 
 def simulate(matchup: DuelMatchup, rng: np.random.Generator, trials: int) -> Counts:

@@ -1,0 +1,1 @@
+"""The public functions. They return data, and never print or exit."""

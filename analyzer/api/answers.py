@@ -1,0 +1,96 @@
+"""Answers about balance. All are exact, so noise never moves a verdict."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any, Unpack
+
+from analyzer.api.session import ConfigSource, Options, Session, load, session, signed
+from analyzer.balance import claims
+from analyzer.balance import cost as pricing
+from analyzer.balance import diff as comparing
+from analyzer.balance import league as ranking
+from analyzer.balance import rulings as weighing
+from analyzer.balance import tactics as planning
+from analyzer.balance import tune as tuning
+from analyzer.balance import worth as trading
+from analyzer.errors import InputError
+from analyzer.settings.fighters import Spec
+from analyzer.study.answer import Answer
+from analyzer.study.sweep import Sweep
+
+
+def tactics(a: Spec, b: Spec, *, plans: Iterable[str] | str = (), **options: Unpack[Options]) -> Answer:
+    """The stock plans, your own and `best` against each other. Tables: `losses`, `actions`, `best_plan`."""
+    with session(**options) as work:
+        sweep = Sweep.of(work.book("brawl"), a, b)
+        return signed(planning.tactics(sweep, [plans] if isinstance(plans, str) else plans, work.runner), sweep.book)
+
+
+def worth(
+    a: Spec,
+    b: Spec,
+    field: str,
+    *,
+    vary: Mapping[str, Any] | None = None,
+    game: str = "duel",
+    **options: Unpack[Options],
+) -> Answer:
+    """How much more of `field` makes A even with B. Where there is no answer, `worth` is NaN and `why` says why."""
+    with session(**options) as work:
+        sweep = Sweep.of(work.book(game), a, b, vary, trading.MOST_CELLS)
+        return signed(trading.worth(sweep, field, work.runner), sweep)
+
+
+def league(*, game: str | None = None, **options: Unpack[Options]) -> Answer:
+    """Everyone in the roster against everyone else. Tables: `matrix`, `cycles`, `dominated`."""
+    with session(**options) as work:
+        book = work.field(game)
+        return signed(ranking.league(book, work.runner), book)
+
+
+def cost(
+    *,
+    anchor: str | Mapping[str, float] | None = None,
+    vary: Mapping[str, Any] | None = None,
+    game: str = "duel",
+    **options: Unpack[Options],
+) -> Answer:
+    """Fair points, scaled by an `anchor` such as "fightin=10". `vary` changes the builds. Tables: `worst`, `matchups`."""
+    with session(**options) as work:
+        book = work.field(game)
+        return signed(pricing.cost(book, vary, anchor, work.runner), book)
+
+
+def rulings(a: Spec, b: Spec, *, game: str = "duel", **options: Unpack[Options]) -> Answer:
+    """Every alternative to every house ruling, by how far it moves A's victory. Table: `not_varied`."""
+    with session(**options) as work:
+        sweep = Sweep.of(work.book(game), a, b)
+        return signed(weighing.rulings(sweep, work.runner), sweep)
+
+
+def _claimed(answer: Answer, work: Session) -> Answer:
+    return signed(answer, *(book for book in work.books() if any(c.game == book.game.name for c in work.config.claims)))
+
+
+def check(**options: Unpack[Options]) -> Answer:
+    """The claims of `config`, each with its worst case. `answer.holds.all()` is the result."""
+    with session(**options) as work:
+        work.books()
+        return _claimed(claims.check(work.config, work.settings, work.runner), work)
+
+
+def tune(vary: Mapping[str, Any], **options: Unpack[Options]) -> Answer:
+    """The smallest changes under which the claims hold, or else the nearest miss. `about["lines"]` is the TOML."""
+    with session(**options) as work:
+        work.books()
+        return _claimed(tuning.tune(work.config, vary, work.settings, work.runner), work)
+
+
+def diff(old: ConfigSource, new: ConfigSource, *, game: str | None = None, **options: Unpack[Options]) -> Answer:
+    """The league's matchups that differ between two configs, most moved first. Tables: `claims`, `fighters`."""
+    if options.pop("config", None) is not None:
+        raise InputError("diff takes its two configs as old and new, and no other")
+    before = load(old, options.get("roster"), options.get("settings"))
+    options["config"] = new
+    with session(**options) as work:
+        books = work.books(game)
+        return signed(comparing.diff(before, work.config, [b.game for b in books], work.settings, work.runner), *books)

@@ -1,0 +1,124 @@
+"""The odds of fights: one matchup, or a grid of them."""
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any, Unpack
+
+from analyzer.api.session import Options, Setup, session, signed
+from analyzer.errors import InputError
+from analyzer.settings.fighters import Spec
+from analyzer.study import grids
+from analyzer.study.effort import Effort
+from analyzer.study.odds import Odds, odds
+from analyzer.study.sweep import Sweep
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from analyzer.study.answer import Answer
+
+Count = int | float | str
+
+
+def _given(settings: Mapping[str, object]) -> dict[str, object]:
+    return {path: value for path, value in settings.items() if value is not None}
+
+
+def duel(
+    a: Spec,
+    b: Spec,
+    *,
+    start: str | None = None,
+    exact: bool = False,
+    trials: Count | None = None,
+    precision: float | str | None = None,
+    seed: Count = 0,
+    show: str = "a_victory",
+    explain: bool = False,
+    beside_exact: bool = False,
+    **options: Unpack[Options],
+) -> Odds:
+    """The odds of one duel: a million simulated fights, unless `exact`, `trials` or `precision` says otherwise.
+
+    `precision` is the 95% half-width wanted for the column `show`; `trials` then caps the work. `explain` puts one
+    fight in `.story`, and `beside_exact` puts the exact figures beside the estimates.
+    """
+    with session(**options) as work:
+        book = work.book("duel").amended(_given({"start": start}))
+        effort = Effort.parse(book.game, exact, trials, precision, seed, show)
+        return odds(Sweep.of(book, a, b), effort, work.runner, explain=explain, beside_exact=beside_exact)
+
+
+def brawl(
+    a: Spec,
+    b: Spec,
+    *,
+    plan_a: str | None = None,
+    plan_b: str | None = None,
+    exact: bool = False,
+    trials: Count | None = None,
+    precision: float | str | None = None,
+    seed: Count = 0,
+    show: str = "a_victory",
+    explain: bool = False,
+    beside_exact: bool = False,
+    **options: Unpack[Options],
+) -> Odds:
+    """The odds of one brawl. A plan is a priority list, a stock plan's name or `best`. The rest is as for `duel`."""
+    with session(**options) as work:
+        book = work.book("brawl").amended(_given({"a.plan": plan_a, "b.plan": plan_b}))
+        effort = Effort.parse(book.game, exact, trials, precision, seed, show)
+        return odds(Sweep.of(book, a, b), effort, work.runner, explain=explain, beside_exact=beside_exact)
+
+
+def grid(
+    a: Spec,
+    b: Spec,
+    vary: Mapping[str, Any],
+    *,
+    game: str = "duel",
+    start: str | None = None,
+    plan_a: str | None = None,
+    plan_b: str | None = None,
+    exact: bool = False,
+    trials: Count | None = None,
+    precision: float | str | None = None,
+    seed: Count = 0,
+    show: str = "a_victory",
+    **options: Unpack[Options],
+) -> "pd.DataFrame":
+    """One row for each combination of the varied paths, the first changing slowest. The rest is as for `duel`."""
+    if not vary:
+        raise InputError("a grid needs a path to vary, as in a.fightin=1..8")
+    with session(**options) as work:
+        book = work.book(game).amended(_given({"start": start, "a.plan": plan_a, "b.plan": plan_b}))
+        effort = Effort.parse(book.game, exact, trials, precision, seed, show)
+        return grids.frame(grids.measure(Sweep.of(book, a, b, vary), effort, work.runner))
+
+
+def hits(dice: Count, *, two_weapons: bool = False, **options: Unpack[Setup]) -> "Answer":
+    """A pool's exact distribution: `hits`, `chance` and `at_least`, until that falls below 1e-12."""
+    from analyzer.balance import pools
+
+    with session(**options) as work:
+        book = work.field("duel")
+        return signed(
+            pools.hits(book, dice, two_weapons=two_weapons), book, topics={"pool", "two" * two_weapons} - {""}
+        )
+
+
+def sequences(a: Spec, b: Spec, **options: Unpack[Setup]) -> "Answer":
+    """Every sequence of attacks that fits A's turn while B only parries, the most damaging first."""
+    from analyzer.balance import tactics
+
+    with session(**options) as work:
+        sweep = Sweep.of(work.book("brawl"), a, b)
+        return signed(tactics.sequences(sweep), sweep.book)
+
+
+def choke(b: Spec, **options: Unpack[Setup]) -> "Answer":
+    """An unbroken choke on B, cumulative by his `turn`: `unconscious`, `dead` and `awake`."""
+    from analyzer.balance import tactics
+
+    with session(**options) as work:
+        sweep = Sweep.of(work.book("brawl"), "average", b)
+        return signed(tactics.choke(sweep), sweep, topics={"choke", ""})

@@ -1,0 +1,93 @@
+"""What the product knows and what it read: rules, rosters, and starter files."""
+
+from collections.abc import Iterator
+from importlib.resources import files
+from pathlib import Path
+from typing import Any, Unpack
+
+import pandas as pd
+
+from analyzer import words
+from analyzer.api.session import ConfigSource, Setup, session
+from analyzer.errors import InputError, warn
+from analyzer.files import loading
+from analyzer.files.headings import WEAPONS
+from analyzer.files.rosters import Entry
+from analyzer.files.text import PathLike
+from analyzer.games import GAMES
+from analyzer.games.fields import key, settings_of
+from analyzer.settings import catalogue, paths
+from analyzer.settings.config import Character
+from analyzer.settings.paths import Settings
+from analyzer.settings.rulebook import Rulebook
+from analyzer.study.answer import Answer
+
+WORKFLOW = Path(".github/workflows/balance.yml")
+
+
+def rules(*, game: str | None = None, **options: Unpack[Setup]) -> Answer:
+    """Every setting with its value and origin, and every rule that has no setting."""
+    with session(**options) as work:
+        books = work.books(game)
+        for book in books:
+            _ = book.terms
+        table = pd.DataFrame([rule for book in books for rule in catalogue.every_rule(book)])
+    return Answer.of("rules", table, catalogue.ORIGINS)
+
+
+def _fighters(book: Rulebook, entries: list[Entry]) -> Iterator[dict[str, Any]]:
+    """As each would fight: with defaults filled in, and with what weapons and attributes give."""
+    fields = [field for field in settings_of(book.game.fighter) if field not in ("name", "weapons")]
+    for entry in entries:
+        character = Character(entry.name, entry.fields)
+        fighter, side = book.fighter(character), book.side(character)
+        given = {field: getattr(fighter, field) for field in fields}
+        yield {"name": entry.name} | {f: getattr(side, f, None) if v is None else v for f, v in given.items()}
+
+
+def roster(
+    source: Any, *, config: ConfigSource | None = None, roster: Any = None, settings: Settings | None = None
+) -> Answer:
+    """What was read from a file or a DataFrame. A workbook's other kinds of table are in `.tables`.
+
+    `roster` takes further tables that it depends on, such as its weapons.
+    """
+    base = loading.load(config, roster, settings).config if roster is not None else config
+    loaded = loading.load(base, source, settings)
+    books = {name: Rulebook.open(game, loaded.config, paths.for_game(game, settings)) for name, game in GAMES.items()}
+    tables = {}
+    for book in books.values():
+        if entries := loaded.given[book.game.fighter_section]:
+            table = pd.DataFrame(_fighters(book, entries))
+            whole = all(float(points).is_integer() for points in table["points"].dropna())
+            tables[book.game.fighter_section] = table.astype({"points": "Int64" if whole else float})
+    if entries := loaded.given[WEAPONS]:
+        gear = books["duel"].terms.gear
+        tables[WEAPONS] = pd.DataFrame({"name": entry.name, **gear[key(entry.name)].fields()} for entry in entries)
+    if not tables:
+        raise InputError(
+            f"{source if isinstance(source, str | Path) else 'the roster'}: has no row with a name and stats"
+        )
+    verdict = f"Read {words.listed(words.count(len(table), kind[:-1]) for kind, table in tables.items())}."
+    return Answer.of("roster", next(iter(tables.values())), verdict, (), tables)
+
+
+def init(folder: PathLike = ".", *, ci: bool = False) -> list[Path]:
+    """Write a commented balance.toml, and with `ci` a GitHub workflow. Nothing is overwritten. Returns what is new."""
+    wanted = [Path(folder) / name for name in (Path("balance.toml"), WORKFLOW)[: 1 + bool(ci)]]
+    present = [path for path in wanted if path.exists() or path.is_symlink()]
+    if present == wanted:
+        raise InputError(
+            f"{words.listed(present)} already {'exists' if len(present) == 1 else 'exist'}; nothing was written"
+        )
+    for path in wanted:
+        if path in present:
+            warn(f"{path} already exists, and was left as it is")
+            continue
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            with path.open("x", encoding="utf-8") as file:
+                file.write((files("analyzer.files") / "starters" / path.name).read_text("utf-8"))
+        except OSError as error:
+            raise InputError(f"{path}: cannot be written ({error.strerror})") from None
+    return [path for path in wanted if path not in present]

@@ -1,0 +1,50 @@
+"""Figures and files from results."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+from analyzer.errors import InputError, quote
+from analyzer.files import results
+from analyzer.files.text import PathLike
+from analyzer.study.odds import Odds
+
+if TYPE_CHECKING:
+    import pandas as pd
+    from matplotlib.axes import Axes
+
+
+def heatmap(frame: "pd.DataFrame", x: str, y: str, value: str = "a_victory", ax: "Axes | None" = None) -> "Axes":
+    """One heatmap of a grid, with one row for each pair of `x` and `y`."""
+    from analyzer.plots import grids
+
+    return grids.heatmap(frame, x, y, value, ax)
+
+
+def heatmaps(
+    frame: "pd.DataFrame", varied: Sequence[str] | str, value: str = "a_victory", *, title: str = ""
+) -> "Axes":
+    """A whole figure: the first two paths are axes, the next two facets. One path gives a line with its band."""
+    from analyzer.plots import grids
+
+    return grids.heatmaps(frame, [varied] if isinstance(varied, str) else list(varied), value, title)
+
+
+def chart(answer: Any) -> "Axes":
+    """The chart of what `duel`, `brawl` or any of the analyses returned."""
+    from analyzer.plots import charts
+
+    return charts.chart(answer)
+
+
+def save(result: Any, path: PathLike) -> None:
+    """Write a table (.csv, .json, .xlsx, .parquet, .md) or a figure (.png, .svg, .pdf), whole or not at all."""
+    if isinstance(result, Odds):
+        results.save(result.row, path)
+    elif hasattr(result, "itertuples"):
+        results.save(result, path, result.tables if "tables" in result._metadata else None)
+    elif hasattr(result, "figure"):
+        from analyzer.plots import canvas
+
+        canvas.save(canvas.figure_of(result), path)
+    else:
+        raise InputError(f"save takes odds, a DataFrame, Axes or a Figure, not {quote(result)}")

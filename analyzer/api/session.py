@@ -1,0 +1,104 @@
+"""The options that the public functions share."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, TypedDict
+
+from analyzer.games import GAMES, game_named
+from analyzer.settings import catalogue, paths
+from analyzer.settings.config import Config
+from analyzer.settings.paths import Settings
+from analyzer.settings.rulebook import Rulebook
+from analyzer.study.runner import Runner
+from analyzer.study.sweep import Sweep
+
+if TYPE_CHECKING:
+    from analyzer.study.answer import Answer
+
+ConfigSource = str | os.PathLike[str] | Config
+
+
+class Setup(TypedDict, total=False):
+    settings: Settings | None
+    """Values by path, as with --set. They win over the config and the fighters' text."""
+    config: ConfigSource | None
+    """A balance.toml. None is read unless it is given."""
+    roster: Any
+    """A table of fighters, brawlers or weapons (a file or a DataFrame), or a list of them."""
+
+
+class Options(Setup, total=False):
+    jobs: int | None
+    """Worker processes; by default all cores. Short work starts none."""
+    scheduler: Any
+    """A Dask scheduler's address, or a Client."""
+    cache: str | os.PathLike[str] | None
+    """A folder that keeps finished work."""
+
+
+def load(config: ConfigSource | None = None, roster: Any = None, settings: Settings | None = None) -> Config:
+    """Read a config file and rosters once, to pass as `config=` to many calls."""
+    if roster is None and isinstance(config, Config | None):
+        return config or Config()
+    from analyzer.files import loading
+
+    return loading.load(config, roster, settings).config
+
+
+@dataclass(frozen=True)
+class Session:
+    config: Config
+    settings: dict[str, Any]
+    runner: Runner
+
+    def book(self, game: object) -> Rulebook:
+        """For a question about one game, where a setting of another is a mistake."""
+        return Rulebook.open(game_named(game), self.config, self.settings)
+
+    def field(self, game: object) -> Rulebook:
+        """For a question that names no fighters. With no game given, it is the first that has a roster."""
+        book = self.book(
+            next((name for name in GAMES if name in self.config.rosters), "duel") if game is None else game
+        )
+        book.refuse_misspelt_gear(())
+        return book
+
+    def books(self, game: object = None) -> list[Rulebook]:
+        """For a question about every game, or just the one that is named."""
+        if game is not None:
+            return [self.field(game)]
+        books = [Rulebook.open(one, self.config, paths.for_game(one, self.settings)) for one in GAMES.values()]
+        for book in books:
+            book.refuse_misspelt_gear(self.config.claims)
+        return books
+
+
+@contextmanager
+def session(
+    *,
+    settings: Settings | None = None,
+    config: ConfigSource | None = None,
+    roster: Any = None,
+    jobs: int | None = None,
+    scheduler: Any = None,
+    cache: str | os.PathLike[str] | None = None,
+) -> Iterator[Session]:
+    flat = paths.flatten(settings)
+    runner, loaded = Runner(jobs, scheduler, cache), load(config, roster, flat)
+    with runner:
+        yield Session(loaded, flat, runner)
+
+
+def signed(answer: "Answer", *sources: Rulebook | Sweep, topics: set[str] | None = None) -> "Answer":
+    """Add what the answer rests on: the changed settings, and the house rules."""
+    changed, rules = [], []
+    for source in sources:
+        book = source.book if isinstance(source, Sweep) else source
+        changed += source.changed().split(";")
+        rules += (
+            source.house_rules() if isinstance(source, Sweep) and not topics else catalogue.house_rules(book, topics)
+        )
+    answer.about = {**answer.about, "changed": ";".join(filter(None, dict.fromkeys(changed))), "house_rules": rules}
+    return answer

@@ -1,0 +1,64 @@
+"""Everyone against everyone, exactly."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from analyzer.errors import InputError
+from analyzer.games.protocol import AnyBatch, Batch
+from analyzer.settings.config import Character
+from analyzer.settings.rulebook import Rulebook
+from analyzer.study import solving
+from analyzer.study.runner import Runner
+
+MOST_FIGHTERS = 2000
+LEAD = 0.01
+"""A favourite leads by more than this."""
+
+
+def favourite(a_victory: NDArray[np.float64], b_victory: NDArray[np.float64]) -> NDArray[np.int64]:
+    """1 for A, -1 for B, 0 for nobody."""
+    lead = a_victory - b_victory
+    return (lead > LEAD).astype(np.int64) - (lead < -LEAD)
+
+
+def entrants(book: Rulebook) -> Sequence[Character]:
+    """The roster, or failing that the game's stock league."""
+    stock = book.game.stock_league(book.gear_names)
+    return book.config.rosters.get(book.game.name) or [Character(name, fields) for name, fields in stock.items()]
+
+
+class Results(NamedTuple):
+    """By (fighter, foe), with NaN on the diagonal."""
+
+    victory: NDArray[np.float64]
+    undecided: NDArray[np.float64]
+
+    @property
+    def score(self) -> NDArray[np.float64]:
+        return self.victory + self.undecided / 2
+
+
+def fixtures(book: Rulebook, fighters: Sequence[Character]) -> AnyBatch:
+    """Each pair once; or twice, changing sides, where it matters who is A."""
+    size = len(fighters)
+    if size > MOST_FIGHTERS:
+        raise InputError(f"that is {size:,} fighters, and at most {MOST_FIGHTERS:,} can all meet each other")
+    as_a, as_b = ([book.side(fighter, side, book.terms) for fighter in fighters] for side in "ab")
+    once = as_a == as_b and book.game.even_handed(book.terms)
+    a, b = np.triu_indices(size, 1) if once else np.nonzero(~np.eye(size, dtype=bool))
+    return Batch(book.terms, as_a + as_b, a, b + size)
+
+
+def meet(book: Rulebook, fighters: Sequence[Character], runner: Runner) -> Results:
+    batch, size = fixtures(book, fighters), len(fighters)
+    totals = np.zeros((3, size, size))
+    if len(batch):
+        solving.vet(book.game, [batch], exact=True, advise=False)
+        won, lost, undecided = solving.verdicts(book.game, solving.solve(book.game, [batch], runner, verdict_only=True))
+        a, b = batch.a, batch.b - size
+        totals[:, a, b] += won, undecided, np.ones(a.size)
+        totals[:, b, a] += lost, undecided, np.ones(a.size)
+    return Results(*totals[:2] / np.where(totals[2] > 0, totals[2], np.nan))

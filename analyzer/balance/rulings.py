@@ -1,0 +1,53 @@
+"""How far each house ruling moves one matchup."""
+
+from contextlib import suppress
+
+import numpy as np
+import pandas as pd
+
+from analyzer import words
+from analyzer.balance.meetings import favourite
+from analyzer.errors import InputError
+from analyzer.study import solving
+from analyzer.study.answer import Answer
+from analyzer.study.runner import Runner
+from analyzer.study.sweep import Sweep
+
+
+def rulings(sweep: Sweep, runner: Runner) -> Answer:
+    book, game = sweep.book, sweep.book.game
+    solving.vet(game, sweep.expanded[0], exact=True)
+    matchups, rows = [book.matchup(sweep.a, sweep.b)], []
+    for place in book.places():
+        if place.part in ("rules", "gear") and place.setting.origin == "house":
+            for value in place.setting.kind.others(book.value(place)):
+                with suppress(InputError):  # One step may lead past a limit.
+                    matchups.append(book.with_layer({place.path: (place, value)}).matchup(sweep.a, sweep.b))
+                    rows.append((place.path, place.shown(value), place.shown(book.value(place))))
+    won, lost, _ = solving.verdicts(game, solving.solve_each(game, matchups, runner))
+    leader = favourite(won, lost)
+    names = {1: sweep.a.name, 0: "nobody", -1: sweep.b.name}
+    settings, values, current = zip(*rows, strict=True)
+    table = pd.DataFrame({"setting": settings, "value": values, "a_victory": won[1:]})
+    table["change"] = np.where(np.abs(won[1:] - won[0]) < 1e-12, 0, won[1:] - won[0])
+    table["flips"] = leader[1:] != leader[0]
+    table["favourite"], table["current"] = [{1: "A", 0: "", -1: "B"}[side] for side in leader[1:]], current
+    table = table.iloc[np.argsort(-table["change"].abs().round(12).to_numpy(), kind="stable")]
+
+    top, flipping = table.iloc[0], table[table["flips"]]
+    flips = words.listed(flipping["setting"] + "=" + flipping["value"], 4)
+    moves = (
+        f"{top['setting']}={top['value']} matters most, moving A's victory from {words.percent(won[0])} "
+        f"to {words.percent(top['a_victory'])}"
+    )
+    if not top["change"]:
+        moves = f"no house ruling moves A's victory from {words.percent(won[0])}"
+    if flips:
+        outcome = f"the favourite (now {names[leader[0]]}) changes under {flips}"
+    else:
+        outcome = f"{names[leader[0]]} is the favourite under every ruling"
+    verdict = f"For {sweep.a.name} against {sweep.b.name}, {moves}; {outcome}."
+    fixed = pd.DataFrame({"ruling": [law.about for law in game.laws if law.origin == "house"]})
+    note = f"{words.count(len(fixed), 'house ruling')} have no setting, and so were not varied."
+    about = {"a_victory": float(won[0]), "a": sweep.a.name, "b": sweep.b.name}
+    return Answer.of("rulings", table, verdict, [note], {"not_varied": fixed}, **about)

@@ -1,0 +1,171 @@
+"""Delivering a result: to the terminal or a program, and to the files that were asked for."""
+
+import sys
+from collections.abc import Callable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any
+
+from analyzer.cli import printable, say, terminal
+from analyzer.cli.options import Call, Format
+from analyzer.errors import unknown
+from analyzer.files import results
+from analyzer.games.protocol import Game
+from analyzer.study.odds import Odds, shown
+
+if TYPE_CHECKING:
+    import pandas as pd
+    from matplotlib.axes import Axes
+
+    from analyzer.study.answer import Answer
+
+_MOST_ROWS = 300
+_TITLES = {
+    "losses": "What each plan of A's gives up against best play",
+    "actions": "What A loses when an action is banned, and its share of best play's actions",
+    "budgets": "The best sequence for each AP budget",
+    "cycles": "Cycles: each beats the next, and the third beats the first",
+    "dominated": "Both dearer and worse than another",
+    "worst": "Where flat prices fail worst",
+    "not_varied": "House rulings that have no setting",
+    "claims": "Claims",
+    "brawlers": "Brawlers",
+    "weapons": "Weapons",
+}
+"""The further tables that are printed. Others are too long, or are told in the notes."""
+_GRID_COLUMNS = ("a_win", "a_crit", "a_ko", "a_choke", "a_victory", "b_victory", "undecided", "rounds")
+
+
+def _chart(result: object) -> "Axes":
+    from analyzer.plots import charts
+
+    return charts.chart(result)
+
+
+def _deliver(
+    call: Call,
+    table: Any,
+    for_people: Callable[[], None],
+    draw: Callable[[], "Axes"],
+    more: Mapping[str, Any] | None = None,
+) -> None:
+    """Files come first, so that a closed pipe loses nothing; and a file that fails does not cost the printout."""
+    try:
+        if call.out is not None:
+            results.save(table, call.out, more)
+            say(f"wrote {call.out}")
+        if call.plot is not None:
+            from analyzer.plots import canvas
+
+            with canvas.detached():
+                canvas.save(canvas.figure_of(draw()), call.plot)
+            say(f"wrote {call.plot}")
+    finally:
+        if call.format == Format.TABLE:
+            for_people()
+        else:
+            (results.write_csv if call.format == Format.CSV else results.write_json)(table, sys.stdout)
+        sys.stdout.flush()
+
+
+def _basis(call: Call, changed: str, house_rules: Sequence[str], *, in_full: bool) -> None:
+    sources = [*call.other_inputs, *call.loaded.sources]
+    if sources or changed or house_rules:
+        print()
+    if sources:
+        terminal.paragraph(f"Read: {', '.join(sources)}")
+    if changed:
+        terminal.paragraph(f"Changed: {changed.replace(';', '; ')}")
+    if house_rules and in_full:
+        terminal.paragraph("This rests on house rules, which are not the game's own:")
+        for rule in house_rules:
+            terminal.paragraph(rule, "  - ")
+    elif house_rules:
+        settings = [rule.partition(": ")[0] for rule in house_rules if "=" in rule.partition(": ")[0]]
+        fixed = f"{len(house_rules) - len(settings)} with no setting (`melee-odds rules` lists them)"
+        terminal.paragraph(f"This rests on house rules, which are not the game's own: {', '.join([*settings, fixed])}.")
+
+
+def _rows(lines: Sequence[Sequence[str]], total: int, title: str = "") -> None:
+    terminal.table(lines, title)
+    if total >= len(lines):
+        print(f"... and {total - len(lines) + 1:,} more rows; --format csv or --out gives them all.")
+
+
+def odds(call: Call, result: Odds) -> None:
+    def for_people() -> None:
+        terminal.paragraph(result.title)
+        head, *body = result.lines()
+        for span in dict.fromkeys(line[0] for line in body):
+            terminal.table([[span.capitalize(), *head[2:]], *(line[1:] for line in body if line[0] == span)])
+        if result.method != "exact" and result.exact_row is None:
+            terminal.paragraph("The exact figures would take a while; --exact works them out.")
+        _basis(call, result.changed, result.house_rules, in_full=True)
+        if result.story:
+            print("\nOne fight:", *map(printable, result.story), sep="\n")
+
+    if result.story and call.format != Format.TABLE:
+        say("\n".join(result.story))
+    _deliver(call, result.row, for_people, lambda: _chart(result))
+
+
+def grid(call: Call, frame: "pd.DataFrame", game: Game, paths: Sequence[str], house_rules: Sequence[str]) -> None:
+    from analyzer.plots import labels
+
+    show = call.show.strip().lower()
+
+    def for_people() -> None:
+        terminal.paragraph(f"{labels.fighters(frame)} ({game.name}). {labels.method(frame)}")
+        columns = [column for column in game.columns if column.name in (*_GRID_COLUMNS, show)]
+        columns = [
+            column
+            for column in columns
+            if column.name != "undecided" or show == "undecided" or frame["undecided"].any()
+        ]
+        simulated = f"{show}_low" in frame
+        lines = [[*paths, *(column.name for column in columns), *[f"{show}, 95%"] * simulated]]
+        for row in frame.head(_MOST_ROWS).to_dict("records"):
+            values = {str(name): value for name, value in row.items()}
+            figures = [shown(values, column.name)[0] for column in columns]
+            lines.append([*(str(row[path]) for path in paths), *figures, *[shown(values, show)[1]] * simulated])
+        _rows(lines, len(frame))
+        for span in dict.fromkeys(column.span for column in columns):
+            terminal.paragraph(f"{span.capitalize()}: {', '.join(c.name for c in columns if c.span == span)}.")
+        _basis(call, frame["changed"].iloc[0], house_rules, in_full=False)
+
+    def draw() -> "Axes":
+        from analyzer.plots import grids
+
+        return grids.heatmaps(frame, paths, show)
+
+    _deliver(call, frame, for_people, draw)
+
+
+def answer(call: Call, result: "Answer", most: int = _MOST_ROWS) -> None:
+    from analyzer.study.answer import readable
+
+    if call.table is not None and call.table not in result.tables:
+        raise unknown("--table", call.table, result.tables)
+    main = result if call.table is None else result.tables[call.table]
+    others = {name: table for name, table in result.tables.items() if not table.equals(result.to_frame())}
+
+    def for_people() -> None:
+        terminal.paragraph(result.verdict)
+        if result.kind == "tactics" and call.table is None:
+            plans, width = list(result["plan_a"].unique()), result["plan_a"].nunique()
+            chances = [line[2] for line in readable(result, len(result))[1:]]
+            lines = [[plan, *chances[row * width : (row + 1) * width]] for row, plan in enumerate(plans)]
+            terminal.table([["", *plans], *lines], "A's victory (whole fight), with A's plan down and B's across")
+        elif len(main):
+            _rows(readable(main, most if call.table is None else _MOST_ROWS), len(main))
+        for name, table in others.items() if call.table is None else ():
+            if name in _TITLES and len(table):
+                _rows(readable(table, 30), len(table), _TITLES[name])
+        print(end="\n" * bool(result.notes))
+        for note in result.notes:
+            terminal.paragraph(note)
+        _basis(call, result.about.get("changed", ""), result.about.get("house_rules", ()), in_full=False)
+
+    if call.format != Format.TABLE and result.kind in ("check", "tune", "diff"):
+        say("\n".join([result.verdict, *result.notes]))
+    if call.format != Format.TABLE and result.kind == "roster" and others and call.table is None:
+        say(f"{result.verdict} For the others, add --table {' or '.join(others)}.")
+    _deliver(call, main, for_people, lambda: _chart(result), others)

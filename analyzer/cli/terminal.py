@@ -1,0 +1,83 @@
+"""Tables, sentences and progress bars for people. Nothing that a user typed is taken for markup."""
+
+import shutil
+import sys
+import textwrap
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+from analyzer import progress
+from analyzer.cli import printable
+
+
+def _width() -> int:
+    return shutil.get_terminal_size().columns if sys.stdout.isatty() else 1000
+
+
+def paragraph(text: str, bullet: str = "") -> None:
+    """Text with line breaks of its own, such as TOML to paste, is left as it is."""
+    if "\n" not in text:
+        text = textwrap.fill(
+            text, _width() - 1, initial_indent=bullet, subsequent_indent=" " * len(bullet), break_on_hyphens=False
+        )
+    print(printable(text))
+
+
+def table(lines: Sequence[Sequence[str]], title: str = "") -> None:
+    """The first line holds the headings."""
+    from rich import box
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text
+
+    head, *body = lines
+    drawn = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True, padding=(0, 1, 0, 0))
+    for column, heading in enumerate(head):
+        numeric = all(line[column][:1] in "0123456789+-<>–" and len(line[column]) < 25 for line in body)
+        drawn.add_column(Text(printable(heading)), justify="right" if numeric else "left", overflow="fold")
+    for line in body:
+        drawn.add_row(*(Text(printable(cell)) for cell in line))
+    print(f"\n{title}:" if title else "")
+    Console(width=_width(), highlight=False).print(drawn)
+
+
+class Bars:
+    """Progress on standard error. A bar appears only once its work has taken a while."""
+
+    def __init__(self) -> None:
+        self._live: Any = None
+
+    def _start(self) -> Any:
+        from rich.console import Console
+        from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
+
+        columns = TextColumn("{task.description}", markup=False), BarColumn(), TaskProgressColumn()
+        left = TimeRemainingColumn(), TextColumn("left")
+        live = Progress(*columns, *left, console=Console(stderr=True), transient=True, redirect_stdout=False)
+        live.start()
+        return live
+
+    @contextmanager
+    def __call__(self, label: str, total: float) -> Iterator[progress.Advance]:
+        due, done, task = time.monotonic() + progress.QUIET_SECONDS, 0.0, None
+
+        def advance(amount: float) -> None:
+            nonlocal due, done, task
+            done += amount
+            if time.monotonic() >= due:
+                due = time.monotonic() + 0.05
+                self._live = self._live or self._start()
+                if task is None:
+                    task = self._live.add_task(label, total=total, completed=done)
+                self._live.update(task, completed=done)
+
+        try:
+            yield advance
+        finally:
+            if task is not None:
+                self._live.remove_task(task)
+                if not self._live.tasks:
+                    self._live.stop()
+                    self._live = None

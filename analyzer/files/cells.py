@@ -1,0 +1,96 @@
+"""A roster's cells as people type them: `3,0`, `R3`, `Body + 1`, `85 pts`, `Axe & knife`, `N/A`."""
+
+import re
+import unicodedata
+from collections.abc import Collection
+from typing import Any
+
+from analyzer.errors import InputError, quote
+from analyzer.games.duel.model import BARE_HANDS
+from analyzer.games.fields import Flag, Kind, Points, Whole, key
+
+_NOTHING = {"", "-", "--", "---", "n/a", "na", "n.a.", "none", "null", "nil", "nan"}
+_AS_USER = r"(?:as\s+)?(?:user|body|b|s|str|strength)"
+_AFFIXES = {
+    "fightin": r"^f\s*|\s*dice$",
+    "body": r"^b\s*",
+    "wounds": r"^w\s*",
+    "reach": r"^r(?:each)?\s*",
+    "modifier": rf"^{_AS_USER}\s*(?=[+-])",
+    "points": r"^[$€£]\s*|\s*(?:pts?\.?|points?|credits?|creds?|cr|[$€£])$",
+    **dict.fromkeys(("unarmed", "melee", "athletics", "body_control"), r"\s*%$"),
+}
+_TICKS = {"y": True, "x": True, "✓": True, "✔": True, "t": True, "n": False, "f": False}
+_TICKS |= {"wahr": True, "falsch": False, "vrai": True, "faux": False, "1.0": True, "0.0": False}
+_DASHES = str.maketrans(dict.fromkeys("−–—‒‐‑", "-") | dict.fromkeys("\u200b\u200e\u200f\u2060", None))
+
+
+def tidy(cell: str) -> str:
+    """Raised digits are footnotes, so they are kept as they are and refused."""
+    if not cell.isascii():
+        cell = "".join(c if unicodedata.category(c) == "No" else unicodedata.normalize("NFKC", c) for c in cell)
+    return " ".join(cell.translate(_DASHES).casefold().split())
+
+
+def is_nothing(cell: str) -> bool:
+    return tidy(cell) in _NOTHING
+
+
+def _numeral(text: str, highest: float) -> str:
+    """Digits with a point for the decimals, and no thousands marks."""
+    text = re.sub(r"^([+-]) ", r"\1", text)
+    if found := re.fullmatch(r"([+-]?[1-9][0-9]{0,2})[.,]([0-9]{3})", text):
+        if abs(int(found[1] + found[2])) <= highest:
+            decimal = f"{found[1]}.{found[2]}".rstrip("0").rstrip(".")
+            decimal += "0" * (len(decimal.partition(".")[2]) == 3)
+            raise InputError(f"{quote(text)} could be {found[1]}{found[2]} or {decimal}; write one of those")
+    elif found := re.fullmatch(r"([1-9][0-9]{0,2}([.,'’ ])[0-9]{3}(?:\2[0-9]{3})*)((?!\2)[.,][0-9]+)?", text):
+        text = found[1].replace(found[2], "") + (found[3] or "")
+    if re.fullmatch(r"[+-]?[0-9](?:[.,][0-9]{1,15})?e\+?0?[0-9]", text):
+        return f"{float(text.replace(',', '.')):f}"
+    return text.replace(",", ".")
+
+
+def value(field: str, kind: Kind, cell: str) -> Any:
+    """The field's value, from a cell that is not empty."""
+    text = tidy(cell)
+    if isinstance(kind, Flag):
+        return _TICKS[text] if text in _TICKS else kind.parse(cell)
+    if not isinstance(kind, Whole | Points):
+        return kind.parse(cell)
+    if field == "modifier" and re.fullmatch(_AS_USER, text):
+        return 0
+    text = re.sub(_AFFIXES.get(field, "^$"), "", text.removeprefix("'"))
+    numeral = _numeral(text, kind.high if isinstance(kind, Whole) else 1e9)
+    try:
+        return kind.parse(numeral)
+    except InputError:
+        return kind.parse(cell)  # It fails too, and quotes the cell as it was typed.
+
+
+def strength_as_modifier(kind: Kind, cell: str) -> Any:
+    """Under the heading Strength, only a sign or a word tells a modifier from the blow's whole Strength."""
+    modifier = value("modifier", kind, cell)
+    if modifier and tidy(cell).lstrip("'")[0].isdigit():
+        raise InputError(
+            f"a bare {modifier} could be a Strength or a modifier; write '+{modifier}', or head the column 'modifier'"
+        )
+    return modifier
+
+
+def weapons(cell: str, known: Collection[str]) -> list[str]:
+    """The names in a cell. A known name is never split."""
+    if key(cell) in known:
+        return [key(cell)]
+    if is_nothing(cell):
+        return []
+    for joins in (r"\+", r"[+,;\n]", r"[+,;\n&/]|\sand\s"):
+        parts = [part.strip() for part in re.split(joins, re.sub(r"(?i)\bn/a\b", "", cell), flags=re.IGNORECASE)]
+        if all(key(part) in known for part in parts):
+            break
+    names = []
+    for part in parts:
+        pair = None if key(part) in known else re.fullmatch(r"2 ?[x×] ?(.+)|(.+?) ?\(?[x×] ?2\)?", tidy(part))
+        if key(part) in known or not (is_nothing(part) or key(part) in BARE_HANDS):
+            names += [key(pair[1] or pair[2])] * 2 if pair else [key(part)]
+    return names

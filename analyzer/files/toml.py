@@ -1,0 +1,194 @@
+"""Reading balance.toml."""
+
+import re
+import tomllib
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from analyzer.errors import InputError, quote, unknown
+from analyzer.files.faults import Faults
+from analyzer.files.rosters import Entry
+from analyzer.files.text import PathLike, decode, read_bytes
+from analyzer.games import GAMES, game_named
+from analyzer.games.fields import key, settings_of
+from analyzer.games.protocol import Game
+from analyzer.settings import paths, ranges
+from analyzer.settings.config import Claim
+from analyzer.study.effort import column_named
+
+FORMAT = 1
+Keys = tuple[str, ...]
+
+
+class _ClaimSection(BaseModel):
+    model_config = ConfigDict(strict=True, extra="forbid", allow_inf_nan=False)
+
+    name: str = ""
+    a: str
+    b: str
+    between: Annotated[list[float], Field(min_length=2, max_length=2)]
+    column: str = "a_victory"
+    game: str = "duel"
+    set: dict[str, Any] = {}
+    for_all: dict[str, Any] = {}
+
+
+@dataclass
+class Document:
+    """What one file says, before its rosters are read."""
+
+    settings: dict[str, Any] = field(default_factory=dict)
+    entries: dict[str, list[Entry]] = field(default_factory=dict)
+    claims: list[Claim] = field(default_factory=list)
+    rosters: list[Path] = field(default_factory=list)
+
+
+def _leaves(table: Mapping[str, Any], above: Keys = ()) -> Iterator[tuple[Keys, Any]]:
+    """A wound table is one value, though TOML sees a table."""
+    for name, value in table.items():
+        keys = (*above, name)
+        if isinstance(value, dict) and value and ".".join(keys).lower() != "duel.wound":
+            yield from _leaves(value, keys)
+        else:
+            yield keys, value
+
+
+class _Reader:
+    def __init__(self, path: PathLike, faults: Faults) -> None:
+        self._path, self._faults = path, faults
+        self._text = decode(read_bytes(path), str(path))
+        self.document = Document()
+        self._lines: dict[Keys, tuple[int, int]] = {}
+        section: Keys = ()
+        claims = 0
+        for number, line in enumerate(self._text.split("\n"), start=1):
+            if found := re.match(r"""\s*(\[{0,2})((?:"[^"]*"|'[^']*'|[\w. -])+)[\]=]""", line[:500]):
+                keys = tuple("".join(parts) for parts in re.findall(r""""([^"]*)"|'([^']*)'|([\w-]+)""", found[2]))
+                if found[1]:
+                    claims += found[1] == "[["
+                    section = (keys[0], str(claims), *keys[1:]) if keys[:1] == ("claims",) else keys
+                self._lines.setdefault(section if found[1] else section + keys, (number, found.start(2) + 1))
+
+    def _place(self, *keys: str) -> str:
+        """The line of the key, or of the nearest table that holds it."""
+        for size in range(len(keys), 0, -1):
+            if found := self._lines.get(keys[:size]):
+                return f"{self._path}, line {found[0]}, column {found[1]}"
+        return str(self._path)
+
+    def read(self) -> None:
+        try:
+            table = tomllib.loads(self._text)
+        except (ValueError, RecursionError) as error:
+            curly = "; TOML needs straight quotation marks" * bool(re.search("=\\s*[“”‘„]", self._text))
+            raise InputError(f"{self._path}: is not valid TOML: {error}{curly}") from None
+        version = table.pop("format", FORMAT)
+        if type(version) is not int or version != FORMAT:
+            newer = "; upgrade melee-odds to read it" * (type(version) is int and version > FORMAT)
+            raise InputError(f"{self._place('format')}: format must be {FORMAT}, not {quote(version)}{newer}")
+        with self._faults.at(self._place("roster")):
+            self._rosters(table.pop("roster", []))
+        for game in GAMES.values():
+            with self._faults.at(self._place(game.fighter_section)):
+                self._fighters(game, table.pop(game.fighter_section, {}))
+        with self._faults.at(self._place("claims")):
+            self._claims(table.pop("claims", []))
+        self._settings(table)
+
+    def _rosters(self, names: object) -> None:
+        names = [names] if isinstance(names, str) else names
+        if not isinstance(names, list) or not all(isinstance(name, str) for name in names):
+            raise InputError("roster must be a file's name in quotation marks, or a list of them")
+        self.document.rosters = [Path(self._path).parent / Path(name.replace("\\", "/")).expanduser() for name in names]
+
+    def _settings(self, table: dict[str, Any]) -> None:
+        gear = [game.gear_section for game in GAMES.values()]
+        sections = [*GAMES, *gear, *paths.SIDES]
+        bare = {path for game in GAMES.values() for path in paths.stock_places(game) if "." not in path}
+        others = ["format", "roster", "claims", *(game.fighter_section for game in GAMES.values())]
+        for name in [name for name in table if name.lower().split(".")[0] not in (*sections, *bare)]:
+            error = unknown("key", name, [*others, *sections, *sorted(bare)])
+            if "did you mean" not in str(error) and not isinstance(table[name], dict | list):
+                error = paths.unknown_path(name, GAMES.values())
+            self._faults.add(self._place(name), error)
+            del table[name]
+        for keys, raw in _leaves(table):
+            with self._faults.at(self._place(*keys)):
+                path = ".".join(keys)
+                if raw == {} and path.lower() in sections:
+                    continue
+                if raw == {} and len(keys) == 2 and keys[0] in gear:
+                    if any(keys[0] == game.gear_section and key(keys[1]) in game.stock_gear for game in GAMES.values()):
+                        continue
+                    raise InputError(f"{path} is new, but has no settings")
+                if len(keys) > 1 and keys[-1] in ("format", "roster"):
+                    raise InputError(f"{keys[-1]} must stand at the top of the file, before any [section]")
+                place = paths.locate(paths.games_with(path)[0], path)
+                if place.path in self.document.settings:
+                    raise InputError(f"{place.path} is given twice")
+                self.document.settings[place.path] = place.parse(raw)
+
+    def _fighters(self, game: Game, section: object) -> None:
+        title, declared = game.fighter_section, settings_of(game.fighter)
+        if not isinstance(section, dict):
+            raise InputError(f'write each as a section, such as [{title}."Mad Maud"]')
+        for name, given in section.items():
+            if not isinstance(given, dict) or not name.strip():
+                self._faults.add(
+                    self._place(title, name), f'{quote(name)} must be a section, as in [{title}."Mad Maud"]'
+                )
+                continue
+            fields = {}
+            for stat, raw in given.items():
+                with self._faults.at(f"{self._place(title, name, stat)}: {title}.{name}.{stat}"):
+                    if stat.lower() not in declared or stat.lower() == "name":
+                        raise unknown("key", stat, [known for known in declared if known != "name"])
+                    if stat.lower() in fields:
+                        raise InputError("is given twice")
+                    fields[stat.lower()] = declared[stat.lower()].kind.parse(raw)
+            self.document.entries.setdefault(title, []).append(Entry(name.strip(), fields, self._place(title, name)))
+
+    def _claims(self, sections: object) -> None:
+        if not isinstance(sections, list) or not all(isinstance(section, dict) for section in sections):
+            raise InputError("write each claim under [[claims]], with two pairs of brackets")
+        for number, section in enumerate(sections, start=1):
+            try:
+                given = _ClaimSection.model_validate(section)
+            except ValidationError as errors:
+                for error in errors.errors():
+                    name = str(error["loc"][0])
+                    cause = f"{name}: {error['msg'].lower()}"
+                    if error["type"] == "extra_forbidden":
+                        cause = str(unknown("key", name, _ClaimSection.model_fields))
+                    elif name == "between":
+                        cause = "between must be two numbers, as in between = [0.20, 0.45]"
+                    self._faults.add(f"{self._place('claims', str(number), name)}: claim {number}", cause)
+                continue
+            with self._faults.at(f"{self._place('claims', str(number))}: claim {number}"):
+                self.document.claims.append(_claim(given))
+
+
+def _claim(given: _ClaimSection) -> Claim:
+    game = game_named(given.game)
+    column, (low, high) = column_named(game, given.column), given.between
+    if not 0 <= low <= high:
+        raise InputError(f"between needs 0 or more, with the lower number first, not {given.between}")
+    if column != "rounds" and high > 1:
+        raise InputError(f"between takes chances from 0 to 1; for {high:g}%, write {high / 100:g}")
+    settings, cases = ({".".join(keys): raw for keys, raw in _leaves(table)} for table in (given.set, given.for_all))
+    for path, raw in settings.items():
+        paths.locate(game, path).parse(raw)
+    for path, raw in cases.items():
+        ranges.values(paths.locate(game, path), raw)
+    name = given.name or f"{given.a} against {given.b}: {column}"
+    return Claim(name, given.a, given.b, (low, high), column, game.name, settings, cases)
+
+
+def read(path: PathLike, faults: Faults) -> Document:
+    reader = _Reader(path, faults)
+    reader.read()
+    return reader.document

@@ -1,0 +1,164 @@
+"""Charts of the balance answers."""
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.ticker import MaxNLocator, PercentFormatter
+
+from analyzer import words
+from analyzer.plots import cells, grids, labels, parts
+from analyzer.plots.canvas import BLUE, GREY, INK, ORANGE, literal, new_figure, plain_axes
+from analyzer.study.answer import Answer, cell
+
+_MOST_ROWS = 24
+
+
+def worth(answer: Answer) -> Axes:
+    about, tried = answer.about, answer.tables["tried"]
+    title = f"How much more {about['label']} makes A even with B"
+    if answer["worth"].isna().all():
+        return parts.nothing(answer, title)
+    if about["varied"]:
+        label = f"{about['label']} needed"
+        frame = answer.to_frame().rename(columns={"worth": label}).assign(a=about["a"], b=about["b"])
+        return grids.heatmaps(frame, about["varied"], label, title, f"Exact odds. {labels.changed(about['changed'])}")
+    ax = plain_axes(new_figure(6.8, 3.8).subplots())
+    ax.plot(tried.iloc[:, 0], tried["a_victory"], "o-", color=BLUE, label="A's victory")
+    ax.plot(tried.iloc[:, 0], tried["b_victory"], "s--", color=ORANGE, label="B's victory")
+    even = answer["from"][0] + answer["worth"][0]
+    ax.axvline(even, color=INK, linewidth=1, label=f"Even at {even:.2f} ({answer['worth'][0]:+.2f})")
+    ax.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
+    ax.yaxis.set_major_formatter(PercentFormatter(1))
+    ax.set(xlabel=f"A's {about['label']}", ylabel="Chance (whole fight)", ylim=(0, 1.02))
+    ax.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=3, frameon=False, fontsize=9)
+    return parts.finish(ax, answer, title)
+
+
+def _prices(ax: Axes, table: pd.DataFrame) -> None:
+    for label, colour, marker in (("", GREY, "o"), ("bargain", BLUE, "^"), ("overpriced", ORANGE, "v")):
+        if len(some := table[table["price"] == label]):
+            ax.scatter(some["points"], some["rating"], color=colour, marker=marker, label=label or "fairly priced")
+    if table["fair_points"].notna().any():
+        ax.plot(table["fair_points"], table["rating"], color=GREY, linewidth=1, label="the going rate")
+        ax.legend(fontsize=8, loc="best")
+    gap = (table["fair_points"] - table["points"]).to_numpy()
+    named = table if len(table) <= 12 else table.iloc[np.argsort(-gap, kind="stable")[[0, 1, 2, 3, 4, -2, -1]]]
+    middle = (table["points"].min() + table["points"].max()) / 2
+    for row in named.to_dict("records"):
+        left = row["points"] > middle
+        place = row["points"], row["rating"]
+        offset, align = ((-6, 2), "right") if left else ((6, 2), "left")
+        ax.annotate(literal(row["name"], 24), place, offset, textcoords="offset points", ha=align, fontsize=8)
+    plain_axes(ax).set(xlabel="Points", ylabel="Rating")
+    ax.margins(0.08)
+
+
+def league(answer: Answer) -> Axes:
+    names, pairs = list(answer["name"]), answer.tables["matrix"]
+    if pairs.empty:
+        return parts.nothing(answer, "The league")
+    priced = answer[answer["points"].notna()]
+    ax, *beside = parts.matrix_axes(names, beside=4 * (len(priced) > 0))
+    values = parts.square(names, pairs["a"], pairs["b"], pairs["a_victory"])
+    parts.matrix(ax, names, values, cells.victory_scale(), "The fighter's victory (whole fight)")
+    ax.set(xlabel="Foe", ylabel="Fighter, best first")
+    for side in beside:
+        _prices(side, priced)
+    return parts.finish(ax, answer, "The league" + ", and price against strength" * bool(beside))
+
+
+def cost(answer: Answer) -> Axes:
+    matchups = answer.tables["matchups"]
+    if answer["points"].isna().all():
+        return parts.nothing(answer, "Fair points")
+    ax, side = new_figure(9.5, max(3.9, 1 + 0.3 * len(answer))).subplots(1, 2)
+    parts.rows(answer["item"], ax)
+    bars = ax.barh(range(len(answer)), answer["points"], color=BLUE)
+    ax.bar_label(bars, [words.number(points, 1) for points in answer["points"]], padding=3, fontsize=9)
+    ax.set(xlabel="Fair points (a stat: for each step)")
+    ax.margins(x=0.15)
+    some, worst = matchups[:: -(-len(matchups) // 6000)], answer.tables["worst"]
+    side.scatter(some["predicted"], some["actual"], 6, BLUE, alpha=0.3, linewidths=0, rasterized=True, label="matchups")
+    side.scatter(worst["predicted"], worst["actual"], 22, ORANGE, marker="x", label="worst misses")
+    side.plot([0, 1], [0, 1], color=INK, linewidth=1)
+    plain_axes(side).set(xlabel="A's victory, as the points predict it", ylabel="A's real share of victories")
+    for axis in (side.xaxis, side.yaxis):
+        axis.set_major_formatter(PercentFormatter(1))
+    side.legend(frameon=False, fontsize=9, loc="upper left")
+    item, points = answer.about["anchor"]
+    return parts.finish(ax, answer, f"Fair points, with {item} at {points:g}")
+
+
+def rulings(answer: Answer) -> Axes:
+    title, base = "How far each house ruling moves the odds", answer.about["a_victory"]
+    moved = answer[answer["change"] != 0][:_MOST_ROWS]
+    if moved.empty:
+        return parts.nothing(answer, title)
+    ax = parts.rows(moved["setting"] + " = " + moved["value"])
+    colours = np.where(moved["change"] > 0, BLUE, ORANGE).tolist()
+    hatches = np.where(moved["flips"], "///", "").tolist()
+    bars = ax.barh(range(len(moved)), moved["change"], left=base, color=colours, hatch=hatches, edgecolor="white")
+    texts = [
+        words.number(c * 100, 1, signed=True) + " flips" * f
+        for c, f in zip(moved["change"], moved["flips"], strict=True)
+    ]
+    ax.bar_label(bars, texts, padding=3, fontsize=9)
+    ax.axvline(base, color=INK, linewidth=1)
+    reach = 1.4 * moved["change"].abs().max()
+    ax.set(xlabel=f"A's victory (whole fight); now {words.percent(base)}", xlim=(base - reach, base + reach))
+    ax.set_xticks([tick for tick in ax.get_xticks() if max(base - reach, 0) <= tick <= min(base + reach, 1)])
+    ax.xaxis.set_major_formatter(PercentFormatter(1))
+    key = "Hatched bars change the favourite. " * bool(moved["flips"].any())
+    rest = f"{words.count(len(answer) - len(moved), 'other alternative')}: less or no effect." * (
+        len(answer) > len(moved)
+    )
+    return parts.finish(ax, answer, title, key + rest)
+
+
+def claims(answer: Answer) -> Axes:
+    """For `check`; and for `tune`, with where each claim stood before."""
+    table = answer.tables.get("claims", answer)
+    table = table.iloc[np.argsort(table["holds"].to_numpy(), kind="stable")[:40]]
+    ax = parts.rows(table["name"], width=8.5)
+    for number, row in enumerate(table.to_dict("records")):
+        # Rounds are no chance, so their row has a scale of its own.
+        top = (
+            1.25 * np.nanmax([row["high"], row["value"], row.get("old_value", 0), 1])
+            if row["column"] == "rounds"
+            else 1
+        )
+        ax.barh(number, (row["high"] - row["low"]) / top, 0.55, row["low"] / top, color="#c6dbef", edgecolor="#9ecae1")
+        if "old_value" in row:
+            ax.plot(row["old_value"] / top, number, "o", color=GREY, markerfacecolor="white", clip_on=False)
+        ax.plot(
+            row["value"] / top,
+            number,
+            "o" if row["holds"] else "X",
+            color=BLUE if row["holds"] else ORANGE,
+            clip_on=False,
+        )
+        told = f"{cell(row, 'value')}{' rounds' * (top != 1)}, {'holds' if row['holds'] else 'FAILS'}"
+        ax.annotate(told, (1, number), (8, 0), textcoords="offset points", va="center", fontsize=9)
+    ax.set(xlim=(0, 1), xlabel="Chance, in the worst case")
+    ax.xaxis.set_major_formatter(PercentFormatter(1))
+    key = "Bands are the claimed ranges." + " Hollow dots are before the change." * ("old_value" in table)
+    key += " Rounds are drawn to a scale of their own." * bool((table["column"] == "rounds").any())
+    return parts.finish(ax, answer, answer.verdict, key)
+
+
+def diff(answer: Answer) -> Axes:
+    title = "What the change does to each matchup"
+    if answer.empty:
+        return parts.nothing(answer, title)
+    suffix = " (" + answer["game"] + ")" if answer["game"].nunique() > 1 else ""
+    a, b = answer["a"] + suffix, answer["b"] + suffix
+    first, second, change = pd.concat([a, b]), pd.concat([b, a]), pd.concat([answer["change"], answer["b_change"]])
+    names = list(change.groupby(first.to_numpy()).sum().round(9).sort_values(ascending=False, kind="stable").index)
+    values = parts.square(names, first, second, change)
+    game = dict(zip(first, pd.concat([answer["game"]] * 2), strict=True))
+    games = np.array([game[name] for name in names])
+    values[np.isnan(values) & (games[:, None] == games) & ~np.eye(len(names), dtype=bool)] = 0
+    (ax,) = parts.matrix_axes(names)
+    parts.matrix(ax, names, values, cells.change_scale(values), "Change in the fighter's victory, in points")
+    ax.set(xlabel="Foe", ylabel="Fighter, biggest gain first")
+    return parts.finish(ax, answer, title)

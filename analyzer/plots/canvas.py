@@ -1,0 +1,95 @@
+"""What every figure shares: colours, titles and footnotes, literal text, and saving."""
+
+import textwrap
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from pathlib import Path
+from typing import Any
+
+import matplotlib as mpl
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from analyzer.errors import warn
+from analyzer.files import destinations
+from analyzer.files.text import PathLike
+from analyzer.plots import SUFFIXES
+
+# From Okabe and Ito's palette for colour-blind readers.
+BLUE, ORANGE, GREEN, PINK, SKY, AMBER = "#0072B2", "#D55E00", "#009E73", "#CC79A7", "#56B4E9", "#E69F00"
+INK, GREY = "#1a1a1a", "#666666"
+
+_detached: ContextVar[bool] = ContextVar("detached", default=False)
+
+
+@contextmanager
+def detached() -> Iterator[None]:
+    """Figures made inside are only for saving: pyplot never hears of them, and a user's style does not reach them."""
+    token = _detached.set(True)
+    try:
+        with mpl.rc_context():
+            mpl.rcdefaults()
+            yield
+    finally:
+        _detached.reset(token)
+
+
+def new_figure(width: float, height: float) -> Figure:
+    if _detached.get():
+        return Figure((width, height), layout="constrained")
+    from matplotlib import pyplot
+
+    return pyplot.figure(figsize=(width, height), layout="constrained")
+
+
+def literal(text: object, most: int = 400) -> str:
+    """Text that is never taken for mathematics, cut to length."""
+    plain = " ".join("".join(letter if letter.isprintable() else " " for letter in str(text)).split())
+    return (plain if len(plain) <= most else plain[: most - 1] + "…").replace("$", r"\$")
+
+
+def wrapped(text: object, letters: float, most: int = 600) -> str:
+    lines = textwrap.wrap(literal(text, most).replace(r"\$", "$"), max(int(letters), 12), break_on_hyphens=False)
+    return "\n".join(lines).replace("$", r"\$")
+
+
+def caption(figure: Figure, title: str, subtitle: str, footnote: str) -> None:
+    """Add a title above and a footnote below, and make the figure taller by as much."""
+    width, height = figure.get_size_inches()
+    above = "\n".join(wrapped(line, width * 10) for line in (title, subtitle) if line)
+    below = wrapped(footnote, width * 15.5)
+    figure.suptitle(above, fontsize=12, color=INK)
+    figure.supxlabel(below, fontsize=8, color=GREY)
+    figure.set_size_inches(width, height + 0.2 * (above.count("\n") + 1) + 0.14 * (below.count("\n") + 1))
+
+
+def plain_axes(ax: Axes, grid: str = "y") -> Axes:
+    ax.spines[["top", "right"]].set_visible(False)
+    ax.set_axisbelow(True)
+    (ax.yaxis if grid == "y" else ax.xaxis).grid(color="#e4e4e4", linewidth=0.8)
+    return ax
+
+
+def figure_of(ax: Axes) -> Figure:
+    figure = ax.figure.figure
+    assert isinstance(figure, Figure)
+    return figure
+
+
+def save(figure: Figure, path: PathLike, dpi: int = 200) -> None:
+    """With no date and no random names inside, so the same figure is the same bytes."""
+    kind = destinations.check(path, SUFFIXES).suffix.lower()[1:]
+    metadata: dict[str, Any] = {"png": {"Software": None}, "svg": {"Date": None}, "pdf": {"CreationDate": None}}
+    dpi = int(min(dpi, 8000 / max(figure.get_size_inches())))
+    with (
+        warnings.catch_warnings(record=True) as caught,
+        mpl.rc_context({"svg.hashsalt": "melee-odds", "pdf.fonttype": 42}),
+        destinations.atomically(path) as scratch,
+    ):
+        warnings.simplefilter("always")
+        figure.savefig(scratch, format=kind, dpi=dpi, metadata=metadata[kind])
+    glyphs = "the font lacks some letters of the names, which show as boxes"
+    for problem in dict.fromkeys(glyphs if "missing from" in str(w.message) else str(w.message) for w in caught):
+        warn(f"{Path(path).name}: {problem}")

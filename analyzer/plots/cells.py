@@ -1,0 +1,123 @@
+"""One panel of coloured cells, with their numbers and the break-even line."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+import matplotlib as mpl
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
+from matplotlib.colors import Colormap, Normalize
+from matplotlib.image import AxesImage
+from matplotlib.ticker import Formatter, FuncFormatter, PercentFormatter
+from numpy.typing import NDArray
+
+from analyzer import words
+from analyzer.plots.canvas import INK, figure_of, literal
+
+Cells = NDArray[np.float64]
+_SMALLEST_TYPE = 5.5
+
+
+class Scale(NamedTuple):
+    colours: Colormap
+    norm: Normalize
+    text: Callable[[float], str]
+    ticks: Formatter
+
+
+def _colours(name: str) -> Colormap:
+    return mpl.colormaps[name].with_extremes(bad="#d9d9d9")
+
+
+def _whole_percent(chance: float) -> str:
+    return words.percent(chance, 0)
+
+
+def victory_scale() -> Scale:
+    return Scale(_colours("RdBu"), Normalize(0, 1), _whole_percent, PercentFormatter(1))
+
+
+def chance_scale(values: Cells) -> Scale:
+    top = float(np.nanmax(values, initial=0)) or 1.0
+    decimals = int(np.clip(np.ceil(-np.log10(top * 10)), 0, 6))
+    return Scale(_colours("YlGnBu"), Normalize(0, top), lambda p: words.percent(p, decimals), PercentFormatter(1))
+
+
+def number_scale(values: Cells) -> Scale:
+    """Diverging about 0 if there are values on both sides of it."""
+    low, high = (0.0, 1.0) if np.isnan(values).all() else (float(np.nanmin(values)), float(np.nanmax(values)))
+    reach = max(-low, high)
+    decimals = 2 if reach < 10 else 1 if reach < 100 else 0
+    norm = Normalize(-reach, reach) if low < 0 < high else Normalize(low, high if high > low else low + 1)
+    return Scale(
+        _colours("PuOr" if low < 0 < high else "YlGnBu"),
+        norm,
+        lambda value: words.number(value, decimals) if abs(value) < 1e4 else f"{value:.0e}",
+        FuncFormatter(lambda value, _: f"{value:g}"),
+    )
+
+
+def change_scale(values: Cells) -> Scale:
+    reach = float(np.nanmax(np.abs(values), initial=0)) or 0.01
+    decimals = int(reach < 0.1)
+    ticks = FuncFormatter(lambda value, _: f"{round(value * 100, 6):+g}")
+    return Scale(
+        _colours("RdBu"), Normalize(-reach, reach), lambda v: words.number(v * 100, decimals, signed=True), ticks
+    )
+
+
+def ink_on(colour: Sequence[float]) -> str:
+    """Black or white, whichever has the higher contrast by WCAG's formula. One of them always reaches 4.5."""
+    light = np.array(colour[:3])
+    luminance = np.where(light <= 0.04045, light / 12.92, ((light + 0.055) / 1.055) ** 2.4) @ [0.2126, 0.7152, 0.0722]
+    return "black" if (luminance + 0.05) ** 2 > 0.05 * 1.05 else "white"
+
+
+def _ticks(labels: Sequence[Any], room: float) -> tuple[list[int], list[str]]:
+    """As many as have `room`, in points, along an axis."""
+    step = int(np.ceil(len(labels) * 11 / room))
+    return list(range(0, len(labels), step)), [literal(label, 34) for label in labels[::step]]
+
+
+def draw(
+    ax: Axes, values: Cells, xs: Sequence[Any], ys: Sequence[Any], scale: Scale, size: tuple[float, float]
+) -> AxesImage:
+    """`values` is by (y, x), and `size` the panel's width and height in inches."""
+    image = ax.imshow(values, scale.colours, scale.norm, aspect="auto", origin="lower", interpolation="none")
+    width, height = size[0] * 72, size[1] * 72
+    longest = max(len(str(x)) for x in xs)
+    upright = longest <= 4 or longest * 5.5 < width / len(xs)
+    slant: dict[str, Any] = {} if upright else {"rotation": 40, "ha": "right", "rotation_mode": "anchor"}
+    ax.set_xticks(*_ticks(xs, width / (max(longest * 0.7, 1) if longest <= 4 else 1.3)), fontsize=9, **slant)
+    ax.set_yticks(*_ticks(ys, height), fontsize=9)
+    ax.tick_params(length=0)
+    ax.spines[:].set_visible(False)
+    if min(width / len(xs) / 2, height / len(ys) / 1.5) < _SMALLEST_TYPE:
+        return image
+    texts = {place: scale.text(value) for place, value in np.ndenumerate(values)}
+    letters = max(map(len, texts.values()))
+    points = min(10.0, width / len(xs) / (0.7 * letters + 0.5), height / len(ys) / 1.5)
+    colours = scale.colours(scale.norm(np.ma.masked_invalid(values)))
+    for (row, column), text in texts.items() if points >= _SMALLEST_TYPE else ():
+        ink = ink_on(colours[row, column])
+        ax.text(column, row, text, ha="center", va="center", fontsize=points, color=ink, in_layout=False)
+    return image
+
+
+def break_even(ax: Axes, side: Cells) -> None:
+    """Trace the borders between the cells where A leads (1), where B does (-1), and that are even (0)."""
+    rows, columns = np.nonzero(np.abs(np.diff(side, axis=1)) > 0)
+    segments = [[(x + 0.5, y - 0.5), (x + 0.5, y + 0.5)] for y, x in zip(rows, columns, strict=True)]
+    rows, columns = np.nonzero(np.abs(np.diff(side, axis=0)) > 0)
+    segments += [[(x - 0.5, y + 0.5), (x + 0.5, y + 0.5)] for y, x in zip(rows, columns, strict=True)]
+    line = LineCollection(segments, colors=INK, linewidths=1.4, capstyle="projecting", label="break-even")
+    ax.add_collection(line, autolim=False)
+
+
+def colour_bar(image: AxesImage, axes: Sequence[Axes], scale: Scale, label: str, rows: int = 1) -> None:
+    figure = figure_of(axes[0]) if len(axes) > 1 else axes[0].figure
+    bar = figure.colorbar(image, ax=list(axes), format=scale.ticks, shrink=1 if rows == 1 else 0.6, aspect=28, pad=0.02)
+    bar.set_label(literal(label), fontsize=9)
+    bar.ax.tick_params(labelsize=8)
+    bar.ax.spines[:].set_visible(False)

@@ -1,0 +1,179 @@
+"""Heatmaps and lines of a grid's results."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.ticker import MaxNLocator, PercentFormatter
+
+from analyzer.errors import InputError, quote, unknown
+from analyzer.games import GAMES
+from analyzer.plots import MOST_FACETS, MOST_VARIED, cells, labels
+from analyzer.plots.canvas import BLUE, GREY, caption, literal, new_figure, plain_axes, wrapped
+from analyzer.plots.cells import Cells, Scale
+
+VICTORIES = ("a_victory", "b_victory")
+_CHANCES = {column.name for game in GAMES.values() for column in game.columns} - {"rounds"}
+
+
+def _check(frame: pd.DataFrame, varied: Sequence[str], value: str) -> None:
+    if not isinstance(frame, pd.DataFrame) or frame.empty:
+        raise InputError("there is nothing to draw: give a DataFrame with at least one row")
+    for name in (*varied, value):
+        if name not in frame:
+            raise unknown("column", name, map(str, frame.columns))
+    if not 1 <= len(set(varied)) == len(varied) <= MOST_VARIED:
+        raise InputError(f"a figure shows from 1 to {MOST_VARIED} different paths, not {', '.join(varied) or 'none'}")
+    if not pd.api.types.is_numeric_dtype(frame[value]):
+        raise InputError(f"the column {quote(value)} holds no numbers to draw")
+    if frame.duplicated(list(varied)).any():
+        raise InputError(
+            f"several rows share their {' and '.join(varied)}, and a figure never averages them; "
+            "pick rows first, or show the other varied paths as facets with analyzer.heatmaps"
+        )
+
+
+def _levels(frame: pd.DataFrame, name: str) -> list[Any]:
+    levels: list[Any] = frame[name].unique().tolist()
+    return sorted(levels) if pd.api.types.is_numeric_dtype(frame[name]) else levels
+
+
+def _scale(frame: pd.DataFrame, value: str) -> Scale:
+    values = frame[value].to_numpy(float)
+    if value in VICTORIES:
+        return cells.victory_scale()
+    return cells.chance_scale(values) if value in _CHANCES else cells.number_scale(values)
+
+
+def _sides(frame: pd.DataFrame, value: str) -> Cells:
+    """Who leads in each row. A lead within the noise of a simulation is even."""
+    both = all(name in frame for name in VICTORIES)
+    lead = (frame["a_victory"] - frame["b_victory"] if both else 2 * frame[value] - 1).to_numpy(float)
+    trials = frame["trials"].to_numpy(float, na_value=np.inf) if "trials" in frame else np.inf
+    sides: Cells = np.sign(lead) * (np.abs(lead) > 1e-9 + 4 / np.sqrt(trials))
+    return sides
+
+
+def _panel(
+    ax: Axes, part: pd.DataFrame, whole: pd.DataFrame, x: str, y: str, value: str, size: tuple[float, float]
+) -> Any:
+    xs, ys = _levels(whole, x), _levels(whole, y)
+    place = pd.Index(ys).get_indexer(pd.Index(part[y])), pd.Index(xs).get_indexer(pd.Index(part[x]))
+    values, sides = np.full((2, len(ys), len(xs)), np.nan)
+    values[place] = part[value].to_numpy(float)
+    image = cells.draw(ax, values, xs, ys, _scale(whole, value), size)
+    if value in VICTORIES:
+        sides[place] = _sides(part, value)
+        cells.break_even(ax, sides)
+    return image
+
+
+def _panel_size(frame: pd.DataFrame, x: str, y: str, panels: int) -> tuple[float, float]:
+    across, down = frame[x].nunique(), frame[y].nunique()
+    if panels == 1:
+        return float(np.clip(0.6 * across, 4.2, 10)), float(np.clip(0.48 * down, 2.4, 8.5))
+    return float(np.clip(0.42 * across, 2.2, 5.5)), float(np.clip(0.32 * down, 1.6, 4.5))
+
+
+def _margin(frame: pd.DataFrame, name: str) -> float:
+    """Inches for an axis's tick labels."""
+    return 0.07 * min(max(len(str(level)) for level in frame[name].unique()), 34)
+
+
+def _small_print(frame: pd.DataFrame, footnote: str | None, key: str) -> str:
+    return f"{labels.footnote(frame) if footnote is None else footnote} {key}".strip()
+
+
+def heatmaps(
+    frame: pd.DataFrame, varied: Sequence[str], value: str, title: str = "", footnote: str | None = None
+) -> Axes:
+    """Two paths as axes and up to two as facets, on one scale. One path alone gives a line. Returns the first panel."""
+    _check(frame, varied, value)
+    title = title or labels.column_label(frame, value)
+    if len(varied) == 1:
+        return _line(frame, varied[0], value, title, footnote)
+    x, y, *facets = varied
+    levels = [_levels(frame, name) for name in facets]
+    count = int(np.prod([len(some) for some in levels]))
+    if count > MOST_FACETS:
+        raise InputError(f"that is {count:,} panels, and a figure holds at most {MOST_FACETS}")
+    across = len(levels[0]) if facets else 1
+    if len(facets) == 1 and across > 5:
+        across = int(np.ceil(across / np.ceil(across / 4)))
+    down = -(-count // across)
+    size = _panel_size(frame, x, y, count)
+    figure = new_figure(
+        across * (size[0] + 0.12) + 1.6 + _margin(frame, y),
+        down * (size[1] + 0.2 * len(facets) + 0.1) + 0.6 + 0.6 * _margin(frame, x),
+    )
+    panels = figure.subplots(down, across, squeeze=False).ravel().tolist()
+    for spare in panels[count:]:
+        spare.remove()
+    for number, ax in enumerate(panels[:count]):
+        chosen = [
+            some[index]
+            for some, index in zip(levels, divmod(number, len(levels[0]) if levels else 1)[::-1], strict=False)
+        ]
+        part = frame
+        for name, level in zip(facets, chosen, strict=True):
+            part = part[part[name] == level]
+        image = _panel(ax, part, frame, x, y, value, size)
+        told = (
+            wrapped(f"{labels.path_label(n)}: {level}", size[0] * 13, 90)
+            for n, level in zip(facets, chosen, strict=True)
+        )
+        ax.set_title("\n".join(told), fontsize=9.5, pad=4)
+        lowest, leftmost = number + across >= count, number % across == 0
+        ax.set(xlabel=literal(labels.path_label(x)) * lowest, ylabel=literal(labels.path_label(y)) * leftmost)
+        ax.tick_params(labelbottom=lowest, labelleft=leftmost)
+    cells.colour_bar(image, panels[:count], _scale(frame, value), labels.column_label(frame, value), down)
+    key = "The black line is break-even; cells inside it are even." * (value in VICTORIES)
+    key += " Grey cells have no value." * bool(frame[value].isna().any())
+    caption(figure, title, labels.fighters(frame), _small_print(frame, footnote, key))
+    first: Axes = panels[0]
+    return first
+
+
+def heatmap(frame: pd.DataFrame, x: str, y: str, value: str, ax: Axes | None) -> Axes:
+    if ax is None:
+        return heatmaps(frame, [x, y], value)
+    _check(frame, [x, y], value)
+    box = ax.get_window_extent()
+    image = _panel(ax, frame, frame, x, y, value, (0.8 * box.width / ax.figure.dpi, box.height / ax.figure.dpi))
+    title = labels.column_label(frame, value)
+    ax.set(xlabel=literal(labels.path_label(x)), ylabel=literal(labels.path_label(y)), title=literal(title))
+    cells.colour_bar(image, [ax], _scale(frame, value), "")
+    note = wrapped(labels.footnote(frame), 17 * box.width / ax.figure.dpi)
+    ax.annotate(note, (0.5, 0), (0, -4), ax.xaxis.label, "offset points", ha="center", va="top", fontsize=7, color=GREY)
+    return ax
+
+
+def _line(frame: pd.DataFrame, x: str, value: str, title: str, footnote: str | None) -> Axes:
+    figure = new_figure(6.8, 3.8)
+    ax = plain_axes(figure.subplots())
+    numeric = pd.api.types.is_numeric_dtype(frame[x]) and not pd.api.types.is_bool_dtype(frame[x])
+    frame = frame.sort_values(x) if numeric else frame
+    at = frame[x].to_numpy(float) if numeric else np.arange(len(frame))
+    marker = "o" if len(frame) <= 40 or not numeric else ""
+    ax.plot(at, frame[value], linestyle="-" if numeric else "none", marker=marker, markersize=4, color=BLUE)
+    band = f"{value}_low" in frame and f"{value}_high" in frame
+    if band and numeric:
+        ax.fill_between(at, frame[f"{value}_low"], frame[f"{value}_high"], color=BLUE, alpha=0.25, linewidth=0)
+    elif band:
+        ax.vlines(at, frame[f"{value}_low"], frame[f"{value}_high"], color=BLUE, alpha=0.35, linewidth=8)
+    if numeric:
+        ax.xaxis.set_major_locator(MaxNLocator(integer=True))
+    else:
+        ax.set_xticks(at, [wrapped(level, 70 / len(frame), 60) for level in frame[x]], fontsize=9)
+        ax.margins(x=0.15)
+    if value in _CHANCES:
+        ax.yaxis.set_major_formatter(PercentFormatter(1))
+        ax.set_ylim(0, 1.02 if value in VICTORIES else None)
+    if value in VICTORIES:
+        ax.axhline(0.5, color=GREY, linestyle="--", linewidth=1)
+    ax.set(xlabel=literal(labels.path_label(x)), ylabel=wrapped(labels.column_label(frame, value), 40))
+    key = "The band is the 95% interval, and may be thinner than the line." * band
+    caption(figure, title, labels.fighters(frame), _small_print(frame, footnote, key))
+    return ax

@@ -1,0 +1,89 @@
+"""A table that comes with its verdict."""
+
+import html
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import pandas as pd
+
+from analyzer import words
+
+_CHANCES = {
+    *("chance", "at_least", "ko", "floored", "held", "unconscious", "dead", "awake", "score", "old", "new"),
+    *("a_victory", "b_victory", "undecided", "predicted", "actual", "used", "other_score"),
+}
+_DIFFERENCES = {"change", "error"}
+_LOSSES = {"loss", "weakest_lead"}
+_DECIMALS = {"rating": 0, "points": 1, "fair_points": 1, "other_points": 1, "worth": 3, "damage": 3}
+_CLAIMED = {"value", "low", "high", "old_value", "new_value"}
+
+
+def cell(row: Mapping[Any, Any], column: Any) -> str:
+    """One value of a result, as people read it."""
+    value = row[column]
+    if words.missing(value):
+        return "–"
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if not isinstance(value, float):
+        return str(value)
+    if column in _CHANCES or (column in _CLAIMED and row.get("column") != "rounds"):
+        return words.exact_percent(value)
+    if column in _DIFFERENCES | _LOSSES:
+        return f"{words.number(value * 100, 2, signed=column in _DIFFERENCES)} pts"
+    return words.number(value, _DECIMALS.get(column, 2)).removesuffix(".0")
+
+
+def readable(table: pd.DataFrame, most: int) -> list[list[str]]:
+    """The headings and the first rows, as text. Columns that hold nothing are left out."""
+    rows = table.head(most).to_dict("records")
+    columns = [name for name in table.columns if not rows or any(cell(row, name) not in ("", "–") for row in rows)]
+    return [list(map(str, columns)), *([cell(row, name) for name in columns] for row in rows)]
+
+
+class Answer(pd.DataFrame):
+    """A DataFrame with a one-sentence `verdict`, further `notes`, and more `tables` by name.
+
+    `analyzer.chart(answer)` draws it. Anything derived from it is a plain DataFrame.
+    """
+
+    _metadata = ["kind", "verdict", "notes", "tables", "about"]  # noqa: RUF012 - pandas reads this list.
+    kind: str
+    verdict: str
+    notes: Sequence[str]
+    tables: Mapping[str, pd.DataFrame]
+    about: Mapping[str, Any]
+    """The facts behind the verdict, and what the question was."""
+
+    @classmethod
+    def of(
+        cls,
+        kind: str,
+        table: pd.DataFrame,
+        verdict: str,
+        notes: Sequence[str] = (),
+        tables: Mapping[str, pd.DataFrame] | None = None,
+        **about: Any,
+    ) -> "Answer":
+        answer = cls(table.reset_index(drop=True))
+        assert isinstance(answer, Answer)
+        answer.kind, answer.verdict, answer.notes = kind, verdict, [note for note in notes if note]
+        answer.tables, answer.about = dict(tables or {}), about
+        return answer
+
+    @property
+    def _constructor(self) -> type[pd.DataFrame]:
+        return pd.DataFrame
+
+    def to_frame(self) -> pd.DataFrame:
+        return pd.DataFrame(self)
+
+    def _repr_html_(self) -> str:
+        head, *body = readable(self, 15)
+        table = pd.DataFrame(body, columns=head).to_html(index=False, border=0)
+        more = [f"The first 15 of {len(self):,} rows."] * (len(self) > 15)
+        more += [f"Also in .tables: {', '.join(self.tables)}."] * bool(self.tables)
+        notes = "".join(f"<p>{html.escape(note)}</p>" for note in [*self.notes, *more])
+        return (
+            f'<div class="tex2jax_ignore mathjax_ignore"><p><b>{html.escape(self.verdict)}</b></p>{table}{notes}</div>'
+        )

@@ -1,0 +1,90 @@
+"""Finished work, kept in SQLite as plain numbers under a checksum. Nothing is ever unpickled."""
+
+import hashlib
+import os
+import sqlite3
+from collections.abc import Iterable
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from analyzer.errors import InputError
+from analyzer.version import __version__
+
+FILE = "melee-odds-cache.sqlite"
+
+
+@cache
+def engine_version() -> str:
+    """Changes with any line of the engines, so that no edit can meet stale results."""
+    package = Path(__file__).parents[1]
+    sources = [*package.glob("dice/*.py"), *package.glob("games/**/*.py"), package / "study" / "streams.py"]
+    texts = sorted(source.read_text("utf-8") for source in sources)
+    return f"{__version__}+{hashlib.blake2b(''.join(texts).encode(), digest_size=8).hexdigest()}"
+
+
+def _digest(*parts: bytes) -> bytes:
+    return hashlib.blake2b(b"\0".join(parts), digest_size=16).digest()
+
+
+class Cache:
+    def __init__(self, folder: str | os.PathLike[str]) -> None:
+        self._path = Path(folder) / FILE
+        self._version = f"{engine_version()} numpy {np.__version__}".encode()
+        try:
+            self._path.parent.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise InputError(f"cache {folder}: cannot be used as a folder ({error.strerror})") from None
+        try:
+            self._connect()
+        except sqlite3.DatabaseError as error:
+            self._recover(error)
+
+    def _connect(self) -> None:
+        self._database = sqlite3.connect(self._path, timeout=60)
+        self._database.execute("PRAGMA synchronous = OFF")  # The checksums catch what a power cut tears.
+        self._database.execute("CREATE TABLE IF NOT EXISTS work (key BLOB PRIMARY KEY, result BLOB) WITHOUT ROWID")
+        self._database.execute("SELECT key, result FROM work LIMIT 1")
+
+    def _recover(self, error: sqlite3.DatabaseError) -> None:
+        """Start afresh if the file is damaged. A full disk or a lock is no reason to throw work away."""
+        name = getattr(error, "sqlite_errorname", "")
+        if name.startswith(("SQLITE_CANTOPEN", "SQLITE_BUSY", "SQLITE_FULL", "SQLITE_IOERR", "SQLITE_READONLY")):
+            raise InputError(f"cache {self._path}: {error}") from None
+        self._database.close()
+        self._path.unlink(missing_ok=True)
+        self._connect()
+
+    def _key(self, key: str) -> bytes:
+        return _digest(self._version, key.encode("utf-8", "backslashreplace"))
+
+    def get(self, key: str) -> NDArray[Any] | None:
+        """The flat result, or None if it is missing or damaged."""
+        name = self._key(key)
+        try:
+            found = self._database.execute("SELECT CAST(result AS BLOB) FROM work WHERE key = ?", (name,)).fetchone()
+        except sqlite3.DatabaseError as error:
+            self._recover(error)
+            return None
+        stored = (found and found[0]) or b""
+        if stored[:16] != _digest(name, stored[16:]):
+            return None
+        return np.frombuffer(stored[17:], "<i8" if stored[16:17] == b"i" else "<f8")
+
+    def put(self, results: Iterable[tuple[str, NDArray[Any]]]) -> None:
+        rows = []
+        for key, result in results:
+            name, kind = self._key(key), result.dtype.kind
+            payload = kind.encode() + result.astype(f"<{kind}8").tobytes()
+            rows.append((name, _digest(name, payload) + payload))
+        try:
+            with self._database:
+                self._database.executemany("INSERT OR REPLACE INTO work VALUES (?, ?)", rows)
+        except sqlite3.DatabaseError as error:
+            self._recover(error)
+
+    def close(self) -> None:
+        self._database.close()

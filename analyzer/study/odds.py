@@ -1,0 +1,113 @@
+"""The odds of one matchup."""
+
+import html
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+from analyzer import words
+from analyzer.errors import InputError
+from analyzer.games import GAMES
+from analyzer.study import grids, streams
+from analyzer.study.effort import Effort
+from analyzer.study.runner import Runner
+from analyzer.study.sweep import Sweep
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_QUICK = 5.0
+"""The most seconds that are spent on an exact figure to stand beside an estimate."""
+_STORY_CHUNK = 2**40
+"""A chunk number that no simulation reaches."""
+
+
+def shown(row: Mapping[str, Any], name: str) -> tuple[str, str]:
+    """A column's value and its interval, with no more digits than the interval supports."""
+    value, low, high = row[name], row.get(f"{name}_low"), row.get(f"{name}_high")
+    if low is None or high is None:
+        return (words.number(value, 3) if name == "rounds" else words.exact_percent(value)), ""
+    if name == "rounds":
+        decimals = min(3, words.decimals_for((high - low) / 2))
+        value, low, high = (words.number(number, decimals) for number in (value, low, high))
+    else:
+        decimals = words.decimals_for((high - low) * 50)
+        value, low, high = (words.percent(number, decimals) for number in (value, low, high))
+    return value, "" if low == "–" else f"{low} to {high}"
+
+
+@dataclass(frozen=True, repr=False)
+class Odds:
+    """Every column of the result is an attribute: `odds.a_victory`, `odds.a_victory_low`, `odds.trials`."""
+
+    game: str
+    row: Mapping[str, Any]
+    house_rules: Sequence[str] = ()
+    """The rulings, ours or yours, that the answer rests on."""
+    story: Sequence[str] = ()
+    """One fight told in full, if it was asked for."""
+    exact_row: Mapping[str, Any] | None = field(default=None, compare=False)
+    """Beside a simulation, the exact figures, if they were asked for and quick to find."""
+
+    def __getattr__(self, name: str) -> Any:
+        if name in self.__dict__.get("row", ()):
+            return self.row[name]
+        raise AttributeError(f"these odds have no {name!r}")
+
+    def __dir__(self) -> list[str]:
+        return [*super().__dir__(), *self.row]
+
+    def to_frame(self) -> "pd.DataFrame":
+        return grids.frame(dict(self.row))
+
+    @property
+    def title(self) -> str:
+        how = "exact" if self.method == "exact" else f"{words.count(self.trials, 'fight')}, seed {self.seed}"
+        return f"A: {self.a} against B: {self.b} ({self.game}; {how})"
+
+    def lines(self) -> list[list[str]]:
+        """The table for people, with its headings first."""
+        simulated = self.method != "exact"
+        beside = self.exact_row if simulated else self.row
+        lines = [["Covers", "Outcome", "Column", *["Estimate", "95% interval"] * simulated, *["Exact"] * bool(beside)]]
+        for name, label, span in GAMES[self.game].columns:
+            exact = shown(beside, name)[:1] if beside else ()
+            lines.append([span, label, name, *shown(self.row, name) * simulated, *exact])
+        return lines
+
+    def __repr__(self) -> str:
+        lines = self.lines()
+        widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+        return "\n".join([self.title, *("  ".join(map(str.ljust, line, widths)).rstrip() for line in lines)])
+
+    def _repr_html_(self) -> str:
+        def cells(tag: str, texts: Sequence[str]) -> str:
+            return "".join(f"<{tag}>{html.escape(text)}</{tag}>" for text in texts)
+
+        head, *body = self.lines()
+        changed = f"<p>Changed: {html.escape(self.changed)}</p>" if self.changed else ""
+        story = cells("pre", ["\n".join(self.story)] * bool(self.story))
+        return (
+            f'<div class="tex2jax_ignore mathjax_ignore">{cells("p", [self.title])}{changed}'
+            f"<table><thead><tr>{cells('th', head)}</tr></thead>"
+            f"<tbody>{''.join('<tr>' + cells('td', line) + '</tr>' for line in body)}</tbody></table>"
+            f"<details><summary>House rules</summary><ul>{cells('li', self.house_rules)}</ul></details>{story}</div>"
+        )
+
+
+def _row(sweep: Sweep, effort: Effort, runner: Runner, *, advise: bool) -> dict[str, Any]:
+    columns = grids.measure(sweep, effort, runner, advise=advise)
+    return {name: value.item() if hasattr(value, "item") else value for name, value in columns.items()}
+
+
+def odds(sweep: Sweep, effort: Effort, runner: Runner, *, explain: bool, beside_exact: bool) -> Odds:
+    game = sweep.book.game
+    matchup = sweep.expanded[0][0][0]
+    row, exact_row = _row(sweep, effort, runner, advise=True), None
+    if beside_exact and not effort.exact and game.work(matchup).exact < _QUICK:
+        try:
+            exact_row = _row(sweep, Effort(exact=True), Runner(jobs=1), advise=False)
+        except InputError:  # Too big to solve, which need not spoil the simulation.
+            exact_row = None
+    story = game.narrate(matchup, streams.stream(effort.seed, game.identity(matchup), _STORY_CHUNK)) if explain else ()
+    return Odds(game.name, row, sweep.house_rules(), story, exact_row)

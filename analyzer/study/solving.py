@@ -1,0 +1,96 @@
+"""Exact odds for many matchups."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from analyzer.errors import warn
+from analyzer.games import GAMES
+from analyzer.games.protocol import VERDICT, AnyBatch, AnyMatchup, AnyTerms, Batch, Game
+from analyzer.study.runner import Runner, Unit
+from analyzer.study.streams import digest
+
+_MOST_WARNINGS = 5
+
+
+def vet(game: Game, batches: Iterable[AnyBatch], *, exact: bool, advise: bool = True) -> None:
+    """Refuse what is past a limit before any work starts, and pass on the game's warnings."""
+    found: dict[str, None] = {}
+    for batch in batches:
+        game.refuse_too_big(batch, exact=exact)
+        if advise and len(found) < _MOST_WARNINGS:
+            found.update(dict.fromkeys(game.warnings(batch)))
+    for warning in list(found)[:_MOST_WARNINGS]:
+        warn(warning)
+
+
+def _solve(name: str, batch: AnyBatch, verdict_only: bool) -> NDArray[np.float64]:
+    return GAMES[name].exact(batch, verdict_only=verdict_only)
+
+
+def _key(game: Game, batch: AnyBatch, verdict_only: bool) -> str:
+    if len(batch) == 1:
+        return f"exact {verdict_only} {game.identity(batch[0])}"
+    if any(map(callable, batch.terms.rules.fields().values())):
+        return ""  # A function's name does not say what it does.
+    return f"exact {verdict_only} {batch.terms} {batch.sides} {digest(str([batch.a.tolist(), batch.b.tolist()]))}"
+
+
+def seconds(game: Game, batch: AnyBatch) -> float:
+    sample = range(0, len(batch), -(-len(batch) // 16))
+    return 3e-4 + len(batch) * sum(game.work(batch[number]).exact for number in sample) / len(sample)
+
+
+def solve(
+    game: Game, batches: Sequence[AnyBatch], runner: Runner, *, verdict_only: bool = False
+) -> NDArray[np.float64]:
+    """Shape (matchups, columns), batch after batch."""
+
+    def units() -> Iterator[Unit]:
+        offset = 0
+        for batch in batches:
+            size = game.exact_at_once
+            if size > 1:  # Costly matchups go in smaller parts, so that a part takes about a second at most.
+                size = max(1, min(size, int(len(batch) / seconds(game, batch))))
+            for start in range(0, len(batch), size):
+                part = batch.part(start, start + size)
+                key = _key(game, part, verdict_only) if runner.caching else ""
+                yield Unit(offset + start, key, seconds(game, part), _solve, (game.name, part, verdict_only))
+            offset += len(batch)
+
+    table = np.empty((sum(map(len, batches)), len(game.columns)))
+    for start, result in runner.run("Solving", units):
+        rows = result.reshape(-1, len(game.columns))
+        table[start : start + len(rows)] = rows
+    return table
+
+
+def verdicts(game: Game, table: NDArray[np.float64]) -> NDArray[np.float64]:
+    """The columns a_victory, b_victory and undecided, as three rows."""
+    names = [column.name for column in game.columns]
+    return table[:, [names.index(name) for name in VERDICT]].T
+
+
+def solve_each(
+    game: Game, matchups: Iterable[AnyMatchup], runner: Runner, *, verdict_only: bool = True
+) -> NDArray[np.float64]:
+    """The same for loose matchups. Those that come to the same fight are solved once."""
+    groups: dict[AnyTerms, list[AnyMatchup]] = {}
+    places: dict[object, tuple[list[AnyMatchup], int]] = {}
+    wanted = []
+    for matchup in matchups:
+        same = game.identity(matchup) if game.exact_at_once == 1 else matchup
+        if same not in places:
+            group = groups.setdefault(matchup.terms, [])
+            places[same] = group, len(group)
+            group.append(matchup)
+        wanted.append(places[same])
+    batches, offsets, offset = [], {}, 0
+    for terms, group in groups.items():
+        numbers = 2 * np.arange(len(group))
+        batches.append(Batch(terms, [side for matchup in group for side in matchup[1:]], numbers, numbers + 1))
+        offsets[id(group)], offset = offset, offset + len(group)
+    vet(game, batches, exact=True, advise=False)
+    table = solve(game, batches, runner, verdict_only=verdict_only)
+    return table[[offsets[id(group)] + number for group, number in wanted]]
