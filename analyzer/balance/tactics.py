@@ -116,13 +116,16 @@ def sequences(sweep: Sweep) -> Answer:
 def choke(sweep: Sweep) -> Answer:
     curves = choking.timeline(sweep.expanded[0][0][0], sweep.book.fighter(sweep.b, "b").endurance)
     out = curves["unconscious"]
+    victim = "an average brawler" if sweep.b.name.lower() == "average" else sweep.b.name
     table = pd.DataFrame({"turn": np.arange(1, out.size + 1), **curves})
-    verdict = f"{sweep.b.name} never blacks out in this choke."
+    verdict = f"In an unbroken choke {victim} never blacks out."
     if out[-1] > 1 - 1e-12:
         likely, sure = (int((out > chance - 1e-12).argmax()) + 1 for chance in (0.5, 1))
         first = f"by turn {likely} with a chance of {words.percent(out[likely - 1], 0)}, and " * (likely < sure)
         dead = int((curves["dead"] > 1 - 1e-12).argmax()) + 1
-        verdict = f"In an unbroken choke {sweep.b.name} blacks out {first}by turn {sure} for certain; never released, he is dead by turn {dead}."
+        verdict = f"In an unbroken choke {victim} blacks out {first}by turn {sure} for certain; never released, he is dead by turn {dead}."
     elif out[-1] > 0:
-        verdict = f"In an unbroken choke {sweep.b.name} blacks out by turn {out.size:,} with a chance of {words.percent(out[-1])}."
-    return Answer.of("choke", table, verdict, b=sweep.b.name)
+        verdict = (
+            f"In an unbroken choke {victim} blacks out by turn {out.size:,} with a chance of {words.percent(out[-1])}."
+        )
+    return Answer.of("choke", table, verdict, b=victim)

@@ -129,7 +129,9 @@ def heatmaps(
         ax.set(xlabel=literal(labels.path_label(x)) * lowest, ylabel=literal(labels.path_label(y)) * leftmost)
         ax.tick_params(labelbottom=lowest, labelleft=leftmost)
     cells.colour_bar(image, panels[:count], _scale(frame, value), labels.column_label(frame, value), down)
-    key = "The black line is break-even; cells inside it are even." * (value in VICTORIES)
+    key = ""
+    if value in VICTORIES and len(sides := set(_sides(frame, value).tolist())) > 1:
+        key = "The black line is break-even" + ("; it passes on both sides of an even cell." if 0 in sides else ".")
     key += " Grey cells have no value." * bool(frame[value].isna().any())
     caption(figure, title, labels.fighters(frame), _small_print(frame, footnote, key))
     first: Axes = panels[0]

@@ -19,7 +19,9 @@ from analyzer.games.brawl.plans import Condition, Entry, View
 from analyzer.games.brawl.rules import Fight
 
 MOST_ENTRIES = 10
-_FIGHTS, _LONGEST, _STATES = 4000, 400, 6000
+_FIGHTS, _LONGEST, _STATES = 6000, 400, 15_000
+_SLIPS = 0.1
+"""A plan must also cope where best play never goes, since a foe who knows it will steer there."""
 _DAWDLING = 1e-7
 """Charged for a move that ties with best play's, so that waiting never passes for finishing."""
 
@@ -32,7 +34,8 @@ class _Choices(NamedTuple):
     used: dict[str, float]
 
 
-def _visits(graph: Graph) -> Counter[tuple[int, int, int]]:
+def _visits(graph: Graph, slips: float) -> Counter[tuple[int, int, int]]:
+    """How often A chooses in each state, when a share `slips` of all moves is picked at random."""
     rng = np.random.default_rng(0)
     running = np.append(0, np.cumsum(graph.chance))
     situation = graph.starts[(rng.random(_FIGHTS) >= graph.start_chances[0]).astype(int)]
@@ -42,6 +45,8 @@ def _visits(graph: Graph) -> Counter[tuple[int, int, int]]:
         mine = (graph.turn[situation] == 0) & (graph.first_move[situation + 1] - graph.first_move[situation] > 1)
         visits.update(zip(situation[mine].tolist(), hp[0, mine].tolist(), hp[1, mine].tolist(), strict=True))
         move = graph.first_move[situation] + graph.policy.ranks[hp[0] - 1, hp[1] - 1, situation]
+        anything = rng.integers(graph.first_move[situation], graph.first_move[situation + 1])
+        move = np.where(rng.random(move.size) < slips, anything, move)
         first, last = graph.first_branch[move], graph.first_branch[move + 1] - 1
         branch = (running.searchsorted(running[first] + rng.random(move.size), side="right") - 1).clip(first, last)
         hp[1 - graph.turn[situation], np.arange(move.size)] -= graph.damage[branch]
@@ -54,12 +59,12 @@ def _choices(fight: Fight) -> _Choices | None:
     play.refuse_if_too_big(fight)
     graph, _, worth = best.solve(play.explored(fight), keep_worth=True)
     assert worth is not None
-    visits = _visits(graph)
+    visits = _visits(graph, _SLIPS)
     if not visits:
         return None
     names = [*fight.terms.gear, END]
     used: Counter[str] = Counter()
-    for (situation, hp, foe_hp), times in visits.items():
+    for (situation, hp, foe_hp), times in _visits(graph, 0).items():
         used[graph.actions[graph.first_move[situation] + graph.policy.at(hp, foe_hp)[situation]]] += times
     states = visits.most_common(_STATES)
     costs = np.full((len(names), len(states)), np.nan)
@@ -141,10 +146,10 @@ def _written(plan: list[Entry]) -> str:
 
 
 def _proposals(fitter: _Fitter) -> Iterator[str]:
-    plan: list[Entry] = []
+    plan = [Entry("escape"), Entry("stand")]
     for _ in range(2 * MOST_ENTRIES):
         longer = fitter.polished(fitter.grown(plan))
-        if len(longer) > MOST_ENTRIES or fitter.cost(longer) > fitter.cost(plan) - 1e-9:
+        if _written(longer).count(",") >= MOST_ENTRIES or fitter.cost(longer) > fitter.cost(plan) - 1e-9:
             return
         yield _written(plan := longer)
 

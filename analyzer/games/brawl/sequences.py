@@ -96,4 +96,4 @@ def sequences(fight: Fight) -> list[Sequence]:
         for row in extend("", 0, start, np.zeros(3)):
             rows.append(row)
             advance(1)
-    return sorted(rows, key=lambda row: (-round(row.damage, 12), row.ap))
+    return sorted(rows, key=lambda row: (-round(row.damage, 12), row.ap, -round(row.ko, 12)))
