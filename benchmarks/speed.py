@@ -1,16 +1,12 @@
 """Both simulators and both solvers against what a user would write instead, on one core, in one run."""
 
-import os
-
-for variable in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"):
-    os.environ[variable] = "1"
-
 from collections.abc import Callable
 from typing import Any
 
 import baselines
 import numpy as np
 from measuring import against, side_by_side
+from threadpoolctl import threadpool_limits
 
 import analyzer
 from analyzer.dice import pool
@@ -90,4 +86,5 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    with threadpool_limits(1):
+        main()

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from typing import Any, Unpack
 
-from analyzer.api.session import ConfigSource, Options, Session, load, session, signed
+from analyzer.api.session import ConfigSource, Options, Session, load, session
 from analyzer.balance import claims
 from analyzer.balance import cost as pricing
 from analyzer.balance import diff as comparing
@@ -22,7 +22,7 @@ def tactics(a: Spec, b: Spec, *, plans: Iterable[str] | str = (), **options: Unp
     """The stock plans, your own and `best` against each other. Tables: `losses`, `actions`, `best_plan`."""
     with session(**options) as work:
         sweep = Sweep.of(work.book("brawl"), a, b)
-        return signed(planning.tactics(sweep, [plans] if isinstance(plans, str) else plans, work.runner), sweep.book)
+        return planning.tactics(sweep, [plans] if isinstance(plans, str) else plans, work.runner).signed(sweep.book)
 
 
 def worth(
@@ -37,14 +37,14 @@ def worth(
     """How much more of `field` makes A even with B. Where there is no answer, `worth` is NaN and `why` says why."""
     with session(**options) as work:
         sweep = Sweep.of(work.book(game), a, b, vary, trading.MOST_CELLS)
-        return signed(trading.worth(sweep, field, work.runner), sweep)
+        return trading.worth(sweep, field, work.runner).signed(sweep)
 
 
 def league(*, game: str | None = None, **options: Unpack[Options]) -> Answer:
     """Everyone in the roster against everyone else. Tables: `matrix`, `cycles`, `dominated`."""
     with session(**options) as work:
         book = work.field(game)
-        return signed(ranking.league(book, work.runner), book)
+        return ranking.league(book, work.runner).signed(book)
 
 
 def cost(
@@ -54,21 +54,24 @@ def cost(
     game: str = "duel",
     **options: Unpack[Options],
 ) -> Answer:
-    """Fair points, scaled by an `anchor` such as "fightin=10". `vary` changes the builds. Tables: `worst`, `matchups`."""
+    """Fair points, scaled by an `anchor` such as "fightin=10", over the builds in `vary`.
+
+    Tables: `worst`, `matchups`.
+    """
     with session(**options) as work:
         book = work.field(game)
-        return signed(pricing.cost(book, vary, anchor, work.runner), book)
+        return pricing.cost(book, vary, anchor, work.runner).signed(book)
 
 
 def rulings(a: Spec, b: Spec, *, game: str = "duel", **options: Unpack[Options]) -> Answer:
     """Every alternative to every house ruling, by how far it moves A's victory. Table: `not_varied`."""
     with session(**options) as work:
         sweep = Sweep.of(work.book(game), a, b)
-        return signed(weighing.rulings(sweep, work.runner), sweep)
+        return weighing.rulings(sweep, work.runner).signed(sweep)
 
 
 def _claimed(answer: Answer, work: Session) -> Answer:
-    return signed(answer, *(book for book in work.books() if any(c.game == book.game.name for c in work.config.claims)))
+    return answer.signed(*(book for book in work.books() if any(c.game == book.game.name for c in work.config.claims)))
 
 
 def check(**options: Unpack[Options]) -> Answer:
@@ -93,4 +96,4 @@ def diff(old: ConfigSource, new: ConfigSource, *, game: str | None = None, **opt
     options["config"] = new
     with session(**options) as work:
         books = work.books(game)
-        return signed(comparing.diff(before, work.config, [b.game for b in books], work.settings, work.runner), *books)
+        return comparing.diff(before, work.config, [b.game for b in books], work.settings, work.runner).signed(*books)

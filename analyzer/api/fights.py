@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, Unpack
 
-from analyzer.api.session import Options, Setup, session, signed
+from analyzer.api.session import Options, Setup, session
 from analyzer.errors import InputError
 from analyzer.settings.fighters import Spec
 from analyzer.study import grids
@@ -101,9 +101,7 @@ def hits(dice: Count, *, two_weapons: bool = False, **options: Unpack[Setup]) ->
 
     with session(**options) as work:
         book = work.field("duel")
-        return signed(
-            pools.hits(book, dice, two_weapons=two_weapons), book, topics={"pool", "two" * two_weapons} - {""}
-        )
+        return pools.hits(book, dice, two_weapons=two_weapons).signed(book, topics={"pool", "two" * two_weapons} - {""})
 
 
 def sequences(a: Spec, b: Spec, **options: Unpack[Setup]) -> "Answer":
@@ -112,7 +110,7 @@ def sequences(a: Spec, b: Spec, **options: Unpack[Setup]) -> "Answer":
 
     with session(**options) as work:
         sweep = Sweep.of(work.book("brawl"), a, b)
-        return signed(tactics.sequences(sweep), sweep.book)
+        return tactics.sequences(sweep).signed(sweep.book)
 
 
 def choke(b: Spec, **options: Unpack[Setup]) -> "Answer":
@@ -121,4 +119,4 @@ def choke(b: Spec, **options: Unpack[Setup]) -> "Answer":
 
     with session(**options) as work:
         sweep = Sweep.of(work.book("brawl"), "average", b)
-        return signed(tactics.choke(sweep), sweep, topics={"choke", ""})
+        return tactics.choke(sweep).signed(sweep, topics={"choke", ""})

@@ -4,18 +4,14 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, TypedDict
+from typing import Any, TypedDict
 
 from analyzer.games import GAMES, game_named
-from analyzer.settings import catalogue, paths
+from analyzer.settings import paths
 from analyzer.settings.config import Config
 from analyzer.settings.paths import Settings
 from analyzer.settings.rulebook import Rulebook
 from analyzer.study.runner import Runner
-from analyzer.study.sweep import Sweep
-
-if TYPE_CHECKING:
-    from analyzer.study.answer import Answer
 
 ConfigSource = str | os.PathLike[str] | Config
 
@@ -89,16 +85,3 @@ def session(
     runner, loaded = Runner(jobs, scheduler, cache), load(config, roster, flat)
     with runner:
         yield Session(loaded, flat, runner)
-
-
-def signed(answer: "Answer", *sources: Rulebook | Sweep, topics: set[str] | None = None) -> "Answer":
-    """Add what the answer rests on: the changed settings, and the house rules."""
-    changed, rules = [], []
-    for source in sources:
-        book = source.book if isinstance(source, Sweep) else source
-        changed += source.changed().split(";")
-        rules += (
-            source.house_rules() if isinstance(source, Sweep) and not topics else catalogue.house_rules(book, topics)
-        )
-    answer.about = {**answer.about, "changed": ";".join(filter(None, dict.fromkeys(changed))), "house_rules": rules}
-    return answer

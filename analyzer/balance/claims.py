@@ -103,7 +103,8 @@ def check(config: Config, settings: Settings | None, runner: Runner) -> Answer:
     table = tabulate(staged, judge(staged, runner))
     broken = [f'"{name}"' for name in table["name"][~table["holds"]]]
     if broken:
-        verdict = f"{len(broken)} of {words.count(len(table), 'claim')} {'fails' if len(broken) == 1 else 'fail'}: {words.listed(broken, 4)}."
+        fail = "fails" if len(broken) == 1 else "fail"
+        verdict = f"{len(broken)} of {words.count(len(table), 'claim')} {fail}: {words.listed(broken, 4)}."
     else:
         verdict = "The claim holds." if len(table) == 1 else f"All {len(table)} claims hold."
     return Answer.of("check", table, verdict, list(_failures(table)))

@@ -31,4 +31,4 @@ def ratings(score: NDArray[np.float64]) -> NDArray[np.float64]:
 
     start = np.zeros(len(score))
     fit = minimize(misfit, start, jac=slope, hess=curvature, method="trust-exact", options={"gtol": 1e-8})
-    return AVERAGE + _ELO * (fit.x - fit.x.mean())
+    return np.asarray(AVERAGE + _ELO * (fit.x - fit.x.mean()), float)

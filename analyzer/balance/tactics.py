@@ -123,7 +123,8 @@ def choke(sweep: Sweep) -> Answer:
         likely, sure = (int((out > chance - 1e-12).argmax()) + 1 for chance in (0.5, 1))
         first = f"by turn {likely} with a chance of {words.percent(out[likely - 1], 0)}, and " * (likely < sure)
         dead = int((curves["dead"] > 1 - 1e-12).argmax()) + 1
-        verdict = f"In an unbroken choke {victim} blacks out {first}by turn {sure} for certain; never released, he is dead by turn {dead}."
+        verdict = f"In an unbroken choke {victim} blacks out {first}by turn {sure} for certain; "
+        verdict += f"never released, he is dead by turn {dead}."
     elif out[-1] > 0:
         verdict = (
             f"In an unbroken choke {victim} blacks out by turn {out.size:,} with a chance of {words.percent(out[-1])}."

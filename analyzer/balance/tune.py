@@ -171,7 +171,8 @@ def tune(config: Config, vary: Mapping[str, Any] | None, settings: Settings | No
         never = any(all(not t.outcomes[n].holds for t in trials) for n in range(len(search.claims)))
         verdict = (
             f"None of the {len(trials):,} combinations satisfies every claim, as {names} "
-            f"{'can never hold' if never else 'cannot hold together'}; the nearest miss is {told or 'the game as it is'}."
+            f"{'can never hold' if never else 'cannot hold together'}; "
+            f"the nearest miss is {told or 'the game as it is'}."
         )
     lines = config_lines(changes) if found else ""
     paste = f"Paste into balance.toml (where a [section] is there already, put its lines under it):\n\n{lines}" * bool(

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from analyzer import progress, words
+from analyzer import progress
 from analyzer.errors import InputError, unknown
 from analyzer.games.fields import Whole
 from analyzer.games.protocol import AnyMatchup, Batch

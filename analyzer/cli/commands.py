@@ -233,7 +233,7 @@ def report(
     """
     answer = analyzer.report(out, baseline=baseline, **call.keywords())
     if call.format == Format.TABLE:
-        for verdict in answer["verdict"]:
+        for verdict in answer["sentence"]:
             terminal.paragraph(verdict, "- ")
     else:
         output.answer(call, answer)

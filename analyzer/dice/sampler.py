@@ -45,7 +45,7 @@ class Sampler:
 
     def draw(self, rng: np.random.Generator, size: int) -> Drawn:
         buckets = raw(rng, size, np.uint16) & self._mask
-        drawn = self._table.take(buckets, mode="clip")
+        drawn: Drawn = self._table.take(buckets, mode="clip")
         (spare,) = (buckets >= self._table.size).nonzero()
         drawn[spare] = self._left.searchsorted(rng.random(spare.size), side="right")
         return drawn

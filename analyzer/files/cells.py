@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Collection
+from functools import lru_cache
 from typing import Any
 
 from analyzer.errors import InputError, quote
@@ -22,9 +23,12 @@ _AFFIXES = {
 }
 _TICKS = {"y": True, "x": True, "✓": True, "✔": True, "t": True, "n": False, "f": False}
 _TICKS |= {"wahr": True, "falsch": False, "vrai": True, "faux": False, "1.0": True, "0.0": False}
-_DASHES = str.maketrans(dict.fromkeys("−–—‒‐‑", "-") | dict.fromkeys("\u200b\u200e\u200f\u2060", None))
+_DASHES = str.maketrans(
+    dict.fromkeys("\u2212\u2010\u2011\u2012\u2013\u2014", "-") | dict.fromkeys("\u200b\u200e\u200f\u2060", None)
+)
 
 
+@lru_cache(maxsize=4096)
 def tidy(cell: str) -> str:
     """Raised digits are footnotes, so they are kept as they are and refused."""
     if not cell.isascii():
@@ -51,6 +55,7 @@ def _numeral(text: str, highest: float) -> str:
     return text.replace(",", ".")
 
 
+@lru_cache(maxsize=4096)
 def value(field: str, kind: Kind, cell: str) -> Any:
     """The field's value, from a cell that is not empty."""
     text = tidy(cell)

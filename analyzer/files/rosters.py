@@ -22,7 +22,9 @@ RECORDS: Mapping[str, type[Record]] = {
     BRAWLERS: GAMES["brawl"].fighter,
     WEAPONS: GAMES["duel"].item,
 }
-_TOTAL = re.compile(r"(?:(?:grand|sub|gang|roster)[ -]?)?(?:totals?|sum|summe|gesamt|σ)(?: (?:points|pts|cost))?:?")
+_TOTAL = re.compile(
+    r"(?:(?:grand|sub|gang|roster)[ -]?)?(?:totals?|sum|summe|gesamt|\u03c3)(?: (?:points|pts|cost))?:?"
+)
 _RULE = re.compile(r"[-:=+ ]*---[-:=+ ]*")
 _SELDOM_BLANK = ("fightin", "body")
 
@@ -92,6 +94,7 @@ class _Reader:
         self._kind, self._fields = table.layout.kind, dict(sorted(table.layout.fields.items()))
         self._declared = settings_of(RECORDS[self._kind])
         self._columns = {name: column for column, name in self._fields.items()}
+        self._sound: set[tuple[str, str]] = set()
         self._sums: dict[str, float] = {}
         self._notes: dict[str, list[int]] = {}
 
@@ -130,9 +133,10 @@ class _Reader:
             name, value = "modifier", cells.strength_as_modifier(self._declared["modifier"].kind, cell)
         else:
             value = cells.value(name, self._declared[name].kind, cell)
-        if name in ("weapons", "plan", "banned"):
+        if name in ("weapons", "plan", "banned") and (name, value) not in self._sound:
             game = GAMES["duel" if self._kind == FIGHTERS else "brawl"]
             game.check_names(game.fighter(**{name: value}), self._gear[game.name])
+            self._sound.add((name, value))
         fields[name] = value
 
     def _entry(self, row: Row) -> Entry:
@@ -177,9 +181,8 @@ class _Reader:
             else:
                 yield self._entry(row)
         if ignored := self._table.layout.ignored:
-            warn(
-                f"{sheet.source}: left out the unknown column{'s' * (len(ignored) > 1)} {words.listed(map(quote, ignored), 20)}"
-            )
+            names = words.listed(map(quote, ignored), 20)
+            warn(f"{sheet.source}: left out the unknown column{'s' * (len(ignored) > 1)} {names}")
         for what, lines in self._notes.items():
             warn(f"{sheet.source}: {what} on {sheet.line_word}{'s' * (len(lines) > 1)} {words.listed(lines)}")
 

@@ -6,7 +6,6 @@ import numbers
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cache
 from typing import Any, ClassVar, Literal
 
 from analyzer.errors import InputError, quote, unknown
@@ -58,7 +57,8 @@ def _number(raw: object) -> float | None:
         return float(text) if _NUMBER.fullmatch(text) else None
     if isinstance(raw, bool) or not isinstance(raw, numbers.Real):
         return None
-    return float(raw) if abs(raw) < 1e18 else None
+    value: Any = raw
+    return float(value) if abs(value) < 1e18 else None
 
 
 @dataclass(frozen=True)
@@ -173,9 +173,13 @@ def setting(default: Any, kind: Kind, label: str, origin: Origin, about: str = "
     return dataclasses.field(default=default, metadata={"setting": Setting(default, kind, label, origin, about, topic)})
 
 
-@cache
+_declared: dict[type, Mapping[str, Setting]] = {}
+
+
 def settings_of(record: type) -> Mapping[str, Setting]:
-    return {field.name: field.metadata["setting"] for field in dataclasses.fields(record)}
+    if record not in _declared:
+        _declared[record] = {field.name: field.metadata["setting"] for field in dataclasses.fields(record)}
+    return _declared[record]
 
 
 class Record:

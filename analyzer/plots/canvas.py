@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import matplotlib as mpl
 from matplotlib.axes import Axes
@@ -78,18 +78,22 @@ def figure_of(ax: Axes) -> Figure:
     return figure
 
 
-def save(figure: Figure, path: PathLike, dpi: int = 200) -> None:
+def render(figure: Figure, file: BinaryIO, kind: str, dpi: int, name: str = "figure") -> None:
     """With no date and no random names inside, so the same figure is the same bytes."""
-    kind = destinations.check(path, SUFFIXES).suffix.lower()[1:]
     metadata: dict[str, Any] = {"png": {"Software": None}, "svg": {"Date": None}, "pdf": {"CreationDate": None}}
     dpi = int(min(dpi, 8000 / max(figure.get_size_inches())))
     with (
         warnings.catch_warnings(record=True) as caught,
         mpl.rc_context({"svg.hashsalt": "melee-odds", "pdf.fonttype": 42}),
-        destinations.atomically(path) as scratch,
     ):
         warnings.simplefilter("always")
-        figure.savefig(scratch, format=kind, dpi=dpi, metadata=metadata[kind])
+        figure.savefig(file, format=kind, dpi=dpi, metadata=metadata[kind])
     glyphs = "the font lacks some letters of the names, which show as boxes"
     for problem in dict.fromkeys(glyphs if "missing from" in str(w.message) else str(w.message) for w in caught):
-        warn(f"{Path(path).name}: {problem}")
+        warn(f"{name}: {problem}")
+
+
+def save(figure: Figure, path: PathLike) -> None:
+    kind = destinations.check(path, SUFFIXES).suffix.lower()[1:]
+    with destinations.atomically(path) as scratch, scratch.open("wb") as file:
+        render(figure, file, kind, 200, Path(path).name)

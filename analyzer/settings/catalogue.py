@@ -8,7 +8,6 @@ from analyzer.settings.fighters import Spec
 from analyzer.settings.paths import SIDES, Place
 from analyzer.settings.rulebook import Rulebook
 
-
 ORIGINS = (
     "Origins: core is stated by the game's rules page, related by another page of the same game, "
     "house is our own ruling, and yours is a value that you changed."

@@ -55,6 +55,10 @@ class Rulebook:
     def without(self, dropped: Collection[str]) -> "Rulebook":
         return replace(self, given={path: pair for path, pair in self.given.items() if path not in dropped})
 
+    def without_names(self) -> "Rulebook":
+        """For the product's own questions, in which `average` must not be taken for somebody in the roster."""
+        return replace(self, config=replace(self.config, rosters={}))
+
     @cached_property
     def _all(self) -> Layer:
         return {**self.filed, **self.given}

@@ -7,6 +7,9 @@ from typing import Any
 import pandas as pd
 
 from analyzer import words
+from analyzer.settings import catalogue
+from analyzer.settings.rulebook import Rulebook
+from analyzer.study.sweep import Sweep, changes
 
 _CHANCES = {
     *("chance", "at_least", "ko", "floored", "held", "unconscious", "dead", "awake", "score", "old", "new"),
@@ -74,6 +77,17 @@ class Answer(pd.DataFrame):
     @property
     def _constructor(self) -> type[pd.DataFrame]:
         return pd.DataFrame
+
+    def signed(self, *sources: Rulebook | Sweep, topics: set[str] | None = None) -> "Answer":
+        """Add what the answer rests on: the changed settings, and the house rules (on some `topics` only)."""
+        rules = []
+        for source in sources:
+            if isinstance(source, Sweep) and not topics:
+                rules += source.house_rules()
+            else:
+                rules += catalogue.house_rules(source.book if isinstance(source, Sweep) else source, topics)
+        self.about = {**self.about, "changed": changes(sources), "house_rules": rules}
+        return self
 
     def to_frame(self) -> pd.DataFrame:
         return pd.DataFrame(self)

@@ -1,7 +1,7 @@
 """A matchup with some paths varied: one cell for each combination, the first path changing slowest."""
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import product
@@ -114,3 +114,8 @@ class Sweep:
 
     def changed(self) -> str:
         return self.book.changed(besides=[place.path for place, _ in self.axes])
+
+
+def changes(sources: Iterable[Rulebook | Sweep]) -> str:
+    """The changed settings of several games' books, as one `PATH=VALUE;...`."""
+    return ";".join(dict.fromkeys(pair for source in sources for pair in source.changed().split(";") if pair))

@@ -136,7 +136,7 @@ def on_cluster(function: Callable[[Task], Result], tasks: Iterator[Task], client
 
     from distributed import KilledWorker, as_completed
 
-    waiting, out = as_completed(loop=client.loop), set()
+    waiting, out = as_completed(loop=client.loop), set[Any]()
     room, due = 0, 0.0
     try:
         while True:

@@ -62,7 +62,8 @@ class _Choices:
     def first_of(self, marked: Mask) -> Index:
         """The first marked move of each situation."""
         ranks: NDArray[np.int8] = np.where(marked, self.rank, np.int8(127))[self._padded].min(0)
-        return self.first[:, None] + ranks
+        moves: Index = self.first[:, None] + ranks
+        return moves
 
     def shortfall(self, scores: Values, allowed: Mask) -> Values:
         """How far each move is from the highest score among the allowed moves of its situation."""

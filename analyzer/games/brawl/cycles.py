@@ -1,7 +1,7 @@
 """Solving one rung: the linear system of its harmless branches."""
 
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -63,7 +63,7 @@ class Core:
 
     def __init__(self, links: Links, taken: Index) -> None:
         size, self._cells = taken.shape
-        self.stuck = np.zeros(taken.shape, bool)
+        self.stuck: NDArray[np.bool_] = np.zeros(taken.shape, bool)
         """Where the fight goes round for ever."""
         if not size:
             return
@@ -80,7 +80,7 @@ class Core:
         if (stuck := ~has_exit[component]).any():
             system.data[np.repeat(stuck, lengths) & (system.data < 0)] = 0
             self.stuck = stuck.reshape(self._cells, size).T
-        self._factors = splu(system.T, permc_spec="NATURAL", diag_pivot_thresh=0, relax=1, panel_size=1)
+        self._factors: Any = splu(system.T, permc_spec="NATURAL", diag_pivot_thresh=0, relax=1, panel_size=1)
 
     def solve(self, gains: Values, endless: Values | float = 0.0) -> Values:
         """From gains to values, both (situations, cells, quantities). A stuck fight is worth `endless`."""
@@ -89,9 +89,10 @@ class Core:
         size, cells, quantities = gains.shape
         gains = np.where(self.stuck[..., None], endless, gains)
         if self._cells != cells:  # One policy serves every cell.
-            return self._factors.solve(gains.reshape(size, -1), trans="T").reshape(gains.shape)
+            values: Values = self._factors.solve(gains.reshape(size, -1), trans="T")
+            return values.reshape(gains.shape)
         values = self._factors.solve(gains.transpose(1, 0, 2).reshape(-1, quantities), trans="T")
-        return values.reshape(cells, size, quantities).transpose(1, 0, 2)
+        return np.asarray(values).reshape(cells, size, quantities).transpose(1, 0, 2)
 
 
 def through(matrix: sparse.csr_array, values: Values) -> Values:

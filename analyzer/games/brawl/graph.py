@@ -103,8 +103,8 @@ class Graph:
         branches = branches[np.argsort(move_number[self.move[branches]], kind="stable")]
         ranks = self.policy.ranks[..., order]
         if not moves.all():
-            before = np.cumsum(moves) - moves
-            new_rank = (before - before[self.first_move[self.owner]]).astype(np.int8)
+            before: Index = np.cumsum(moves) - moves
+            new_rank: NDArray[np.int8] = (before - before[self.first_move[self.owner]]).astype(np.int8)
             for row in ranks:
                 row[:] = new_rank[self.first_move[order] + row]
         return replace(
@@ -114,7 +114,7 @@ class Graph:
             fresh=self.fresh[order],
             policy=Policy(ranks, self.policy.bands),
             owner=number[self.owner[kept]],
-            actions=[self.actions[old] for old in kept],
+            actions=[self.actions[old] for old in kept.tolist()],
             move=move_number[self.move[branches]],
             chance=self.chance[branches],
             damage=self.damage[branches],
@@ -198,7 +198,7 @@ def explore(fight: Fight) -> Graph:
             found.append(situation)
         return numbers[situation]
 
-    acting, ranks, owner, actions = [], [], [], []
+    acting, ranks, owner, actions = [], [], [], list[str]()
     chances: dict[tuple[int, int, int, bool], float] = {}
     for number, now in enumerate(found):
         if len(found) > MOST_SITUATIONS:

@@ -5,7 +5,7 @@ rungs, and on themselves through the harmless branches. Only as many rungs are k
 """
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -48,7 +48,7 @@ class _Blows:
     def gains(self, rung: Rung) -> Values:
         slots = (rung.total - np.arange(self._depth + 1)) % self._depth * self._landings.size
         self._matrix.indices[:] = slots[self._damage] + self._landing
-        product = self._matrix @ self._ring.reshape(self._matrix.shape[1], -1)
+        product: Any = self._matrix @ self._ring.reshape(self._matrix.shape[1], -1)
         gains: Values = product.reshape(self.moves.size, self._width, -1)
         return gains.take(rung.hp[self.striker] % self._width, axis=1)
 

@@ -2,7 +2,8 @@
 
 A fight is one 64-bit integer, and a step is one table lookup added to it. From the low bits up it holds two small
 counts of criticals, its node, each fighter's damage, and a clock of half turns. Damage and the clock count up to a
-carry into a flag, so one mask finds the fights that are over. A new fight takes the place of each.
+carry into a flag. A flag pushes the lookup past the end of the table, where the entry is 0, so a fight that is over
+stays as it is until it is collected. A new fight then takes its place.
 """
 
 from typing import Any
@@ -20,18 +21,25 @@ Fights = NDArray[np.int64]
 _WIDTH = 24_000
 _MOST_BITS = 13
 _CRITICALS = (0x0F, 0xF0)
-_TIDY_EVERY = 14
-"""Steps after which a count of criticals could overflow its four bits."""
+_STEPS, _COLLECTIONS = 2, 6
+"""Steps between collections, and collections between tallies. In 12 steps no count of criticals can overflow."""
 _DAMAGE, _CLOCK = (24, 35), 46
 _HP_SPAN, _CLOCK_SPAN = 1 << 10, 1 << 16
 _OUT = (_HP_SPAN << _DAMAGE[0], _HP_SPAN << _DAMAGE[1])
 _TIME_UP = _CLOCK_SPAN << _CLOCK
 _OVER = _OUT[0] | _OUT[1] | _TIME_UP
-_SPARE = np.iinfo(np.int64).min
-"""The table entry of a bucket that needs a second, finer draw."""
+_SPARE = _OUT[0] | _OUT[1]
+"""No step knocks both out, so this marks a fight whose draw hit a spare bucket and needs a second, finer one."""
 _LONG = 32
 """Half turns after which a fight is checked for stalemate."""
 _KNOWN, _CAN_END, _CAN_CRIT = 1, 2, (4, 8)
+
+
+def _tidied(fights: Fights) -> Fights:
+    """With each count of criticals brought back to 0 or 1."""
+    low = fights.astype(np.uint8)
+    fights -= low - (low & _CRITICALS[0] != 0) - (low & _CRITICALS[1] != 0) * np.uint8(16)
+    return fights
 
 
 class Simulator:
@@ -58,7 +66,7 @@ class Simulator:
         whole, left = share_out(table.chance, 1 << bits)
         ends = np.searchsorted(table.row, np.arange(table.node.size), side="right")
         spare = (1 << bits) - np.bincount(table.row, whole).astype(np.intp)
-        self._table = np.repeat(np.insert(self._changes, ends, _SPARE), np.insert(whole, ends, spare))
+        self._table = np.append(np.repeat(np.insert(self._changes, ends, _SPARE), np.insert(whole, ends, spare)), 0)
         self._last = ends - 1
         self._left = np.cumsum(left)
         self._left_edges = np.append(0, self._left[self._last])
@@ -73,25 +81,35 @@ class Simulator:
         """A's band, B's band and the node."""
         hp_a, hp_b = (_HP_SPAN - (fights >> shift & _HP_SPAN - 1) for shift in _DAMAGE)
         bands = self._graph.policy.bands
-        return bands[0].take(hp_a), bands[1].take(hp_b), (fights & self._node_mask) >> self._bits
+        nodes = np.minimum((fights & self._node_mask) >> self._bits, self._steps.situation.size - 1)
+        return bands[0].take(hp_a, mode="clip"), bands[1].take(hp_b, mode="clip"), nodes
+
+    def _rows(self, fights: Fights) -> Index:
+        """The row of the table that each fight draws from."""
+        graph = self._graph
+        if graph.policy.blind:
+            return (fights & self._node_mask) >> self._bits
+        place = self._place(fights)
+        rows: Index = graph.first_move.take(place[2]) + graph.policy.ranks[place]
+        return rows
 
     def _step(self, fights: Fights, rng: np.random.Generator, index: Fights, change: Fights) -> None:
-        graph, bits = self._graph, self._bits
-        if graph.policy.blind:
-            np.bitwise_and(fights, self._node_mask, out=index)
+        if self._graph.policy.blind:
+            np.bitwise_and(fights, self._node_mask | _OVER, out=index)
         else:
-            place = self._place(fights)
-            np.left_shift(graph.first_move.take(place[2]) + graph.policy.ranks[place], bits, out=index)
+            np.bitwise_or(self._rows(fights) << self._bits, fights & _OVER, out=index)
         buckets = raw(rng, fights.size, np.uint16)
-        buckets >>= 16 - bits
+        buckets >>= 16 - self._bits
         index += buckets
-        self._table.take(index, out=change, mode="clip")
-        if (spare := (change == _SPARE).nonzero()[0]).size:
-            rows = index[spare] >> bits
-            low, high = self._left_edges[rows], self._left_edges[rows + 1]
-            picks = self._left.searchsorted(low + (high - low) * rng.random(spare.size), side="right")
-            change[spare] = self._changes[np.minimum(picks, self._last[rows])]
-        fights += change
+        fights += self._table.take(index, out=change, mode="clip")
+
+    def _settle(self, fights: Fights, rng: np.random.Generator) -> Fights:
+        """Finish the step of fights that hit a spare bucket."""
+        fights = fights - _SPARE
+        rows = self._rows(fights)
+        low, high = self._left_edges[rows], self._left_edges[rows + 1]
+        picks = self._left.searchsorted(low + (high - low) * rng.random(rows.size), side="right")
+        return _tidied(fights + self._changes[np.minimum(picks, self._last[rows])])
 
     def _outlook(self, band_a: int, band_b: int) -> NDArray[np.uint8]:
         """For each situation, what can still happen before anybody's hit points change."""
@@ -112,6 +130,7 @@ class Simulator:
         if not self._can_stall:
             return np.empty(0, np.intp)
         (old,) = (fights >= (self._clock_start + _LONG) << _CLOCK).nonzero()
+        old = old[fights[old] & _OVER == 0]
         band_a, band_b, nodes = self._place(fights[old])
         unseen = self._outlooks[band_a, band_b, 0] == 0
         for bands in set(zip(band_a[unseen].tolist(), band_b[unseen].tolist(), strict=True)):
@@ -159,17 +178,19 @@ class Simulator:
             fights[over[: new.size]] = new
             return fights if new.size == over.size else np.delete(fights, over[new.size :])
 
-        fights = start(_WIDTH).copy()
-        counts = self._tally(fights[:0])
-        index, change = np.empty_like(fights), np.empty_like(fights)
-        while fights.size:
+        fights = reserve
+        counts = self._tally(fights)
+        index, change = np.empty((2, _WIDTH), np.int64)
+        while (fights := np.concatenate([fights, start(_WIDTH - fights.size)])).size:
             finished: list[Fights] = []
-            for _ in range(_TIDY_EVERY):
+            for _ in range(_COLLECTIONS):
                 scratch = index[: fights.size]
-                self._step(fights, rng, scratch, change[: fights.size])
+                for _ in range(_STEPS if fights.size else 0):
+                    self._step(fights, rng, scratch, change[: fights.size])
                 fights = replace(fights, (np.bitwise_and(fights, _OVER, out=scratch) != 0).nonzero()[0])
-            low = fights.astype(np.uint8)
-            fights -= low - (low & _CRITICALS[0] != 0) - (low & _CRITICALS[1] != 0) * np.uint8(16)
-            fights = replace(fights, self._stalemates(fights))
-            counts += self._tally(np.concatenate(finished))
+            fights = replace(_tidied(fights), self._stalemates(fights))
+            collected = np.concatenate(finished)
+            unsettled = collected & _SPARE == _SPARE
+            reserve = np.concatenate([self._settle(collected[unsettled], rng), reserve])
+            counts += self._tally(collected[~unsettled])
         return counts

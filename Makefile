@@ -1,0 +1,44 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: report test lint notebooks bench sample refresh-notebooks
+
+report: .venv/.core ## The balance report, in reports/. Pass options as ARGS="--baseline old.toml".
+	$(BIN)/melee-odds report --out reports $(ARGS)
+
+test: .venv/.dev
+	$(BIN)/python -m pytest -n 2 --dist loadfile $(ARGS)
+
+lint: .venv/.dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+notebooks: .venv/.notebooks
+	$(BIN)/jupyter lab notebooks $(ARGS)
+
+bench: .venv/.dev ## Run it while nothing else does.
+	$(BIN)/python benchmarks/speed.py
+	$(BIN)/python benchmarks/scaling.py
+	$(BIN)/python benchmarks/intervals.py
+
+sample: .venv/.core ## Rebuild reports/sample/ from the starter config.
+	$(BIN)/melee-odds report --config analyzer/files/starters/balance.toml --out .venv/sample
+	rm -rf reports/sample && mkdir -p reports/sample
+	cp -R .venv/sample/report.md .venv/sample/figures reports/sample/
+
+refresh-notebooks: .venv/.dev ## Run the notebooks again and store their output.
+	$(BIN)/jupyter nbconvert --to notebook --execute --inplace --ExecutePreprocessor.record_timing=False \
+		--ExecutePreprocessor.store_widget_state=False notebooks/*.ipynb
+
+$(BIN)/python:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed; try make PYTHON=python3.11")'
+	$(PYTHON) -m venv .venv
+
+.venv/.core: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet -e .
+	@touch $@
+
+.venv/.dev .venv/.notebooks: .venv/.%: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet -e ".[$*]"
+	@touch $@ .venv/.core

@@ -1,0 +1,40 @@
+"""The balance report."""
+
+from pathlib import Path
+from typing import Unpack
+
+import pandas as pd
+
+from analyzer.api.fights import Count
+from analyzer.api.session import ConfigSource, Options, load, session
+from analyzer.files.text import PathLike
+from analyzer.reporting import build, folder, render
+from analyzer.study.answer import Answer
+from analyzer.study.effort import Effort
+from analyzer.study.sweep import changes
+
+
+def report(
+    out: PathLike = "reports",
+    *,
+    baseline: ConfigSource | None = None,
+    trials: Count | None = None,
+    seed: Count = 0,
+    **options: Unpack[Options],
+) -> Answer:
+    """Write index.html, report.md, figures and CSV files into `out`, and return the verdicts.
+
+    `about["holds"]` says whether every claim does. `baseline` is an earlier config, to show what changed.
+    """
+    old = None if baseline is None else load(baseline, options.get("roster"), options.get("settings"))
+    target = Path(out).expanduser()
+    with session(**options) as work:
+        books, inputs = work.books(), [*work.config.sources, *(old.sources if old else ())]
+        effort = Effort.parse(books[0].game, False, trials, None, seed, "a_victory")
+        changed = changes(books)
+        folder.check(target, inputs)
+        built = build.build(work.config, books, work.settings, effort, work.runner, old)
+    folder.publish(target, render.render(built, [Path(source).name for source in work.config.sources], changed), inputs)
+    table = pd.DataFrame(built.verdicts).rename(columns={"section": "topic", "text": "sentence"})
+    holds = not table["broken"].any()
+    return Answer.of("report", table, built.verdicts[0].text, holds=holds, path=target / "index.html")

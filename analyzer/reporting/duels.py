@@ -1,0 +1,150 @@
+"""The report's sections on the duel."""
+
+import base64
+from functools import partial
+from itertools import product
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from analyzer import words
+from analyzer.balance.worth import worth
+from analyzer.errors import InputError
+from analyzer.games.duel.model import UNARMED
+from analyzer.games.protocol import Batch
+from analyzer.plots import charts, labels
+from analyzer.plots.grids import heatmaps
+from analyzer.reporting.pieces import Explorer, Report
+from analyzer.settings.config import Character
+from analyzer.settings.rulebook import Rulebook
+from analyzer.study import grids, solving
+from analyzer.study.answer import Answer
+from analyzer.study.effort import Effort
+from analyzer.study.runner import Runner
+from analyzer.study.sweep import Sweep
+
+FIGHTIN, BODY = range(1, 9), range(2, 6)
+_ADVANTAGE = "A's Reach advantage"
+_EXPLORED = ("a_victory", "b_victory", "a_win", "b_win", "a_crit", "b_crit", "a_ko", "b_ko")
+_MOST_LOADOUTS = 12
+
+
+def _worth(book: Rulebook, runner: Runner, a: str, b: str, vary: dict[str, Any] | None = None) -> Answer:
+    sweep = Sweep.of(book, a, b, vary)
+    return worth(sweep, "fightin", runner).signed(sweep)
+
+
+def reach(report: Report, book: Rulebook, runner: Runner) -> None:
+    report.begin("reach", "What Reach is worth")
+    level = book.without(["reach", "a.reach", "b.reach"])
+    curve = _worth(level, runner, "R1", "R2", {"fightin": FIGHTIN})
+    average = _worth(level, runner, "R1", "R2").iloc[0]
+    if words.missing(average["worth"]):
+        report.conclude(f"A point of Reach has no price in Fightin' dice: {average['why']}.")
+    else:
+        report.conclude(
+            f"A point of Reach is worth {average['worth']:.2f} Fightin' dice to an average fighter "
+            f"({curve['worth'].min():.2f} to {curve['worth'].max():.2f} over Fightin' {FIGHTIN[0]} to {FIGHTIN[-1]})."
+        )
+    knife = _worth(book, runner, "knife", "sword").iloc[0]
+    if words.missing(knife["worth"]):
+        report.conclude(f"No Fightin' makes a knife-fighter even with an average sword: {knife['why']}.")
+    else:
+        needed = knife["from"] + knife["worth"]
+        report.conclude(
+            f"To face an average sword on even terms, a knife-fighter needs Fightin' {needed:.1f} "
+            f"({knife['worth']:+.2f} dice)."
+        )
+    report.say("Two fighters of equal Fightin', one a point of Reach short: how many more dice make him even?")
+    report.figure("reach", partial(charts.chart, curve), f"Line chart of the worth of Reach. {curve.verdict}")
+    report.table("reach", "Extra dice for one point of Reach", curve, shown=curve[["fightin", "worth", "why"]])
+
+
+def heat(report: Report, book: Rulebook, effort: Effort, runner: Runner) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """Returns the simulated grid and the exact one."""
+    report.begin("heatmaps", "Fightin', Reach and Body")
+    vary = {"a.fightin": FIGHTIN, "b.fightin": FIGHTIN, "a.reach": range(5), "b.body": range(2, 5)}
+    sweep = Sweep.of(book.amended({"b.reach": 2}), "average", "average", vary)
+    simulated, exact = (grids.frame(grids.measure(sweep, how, runner)) for how in (effort, Effort(exact=True)))
+    simulated.insert(3, "reach_advantage", simulated["a.reach"] - 2)
+    drawn = simulated.drop(columns=["a", "b"]).rename(columns={"reach_advantage": _ADVANTAGE})
+    drawn["changed"] = book.changed(besides=list(vary))
+    report.say(
+        "Each panel sets A's Fightin' against B's. A's Reach advantage grows from left to right (only the difference "
+        f"in Reach matters), and B's Body from top to bottom. The numbers are in {report.data('duel-grid', simulated)}."
+    )
+    for column, name in (("a_victory", "victory"), ("a_win", "win"), ("a_crit", "critical"), ("a_ko", "ko")):
+        alt = (
+            f"Heatmaps of '{labels.column_label(drawn, column)}' by both fighters' Fightin', A's Reach advantage and "
+            f"B's Body. It runs from {words.percent(drawn[column].min())} to {words.percent(drawn[column].max())}."
+        )
+        report.figure(name, partial(heatmaps, drawn, ["a.fightin", "b.fightin", _ADVANTAGE, "b.body"], column), alt)
+    return simulated, exact
+
+
+def openings(report: Report, book: Rulebook, runner: Runner) -> None:
+    report.begin("openings", "Two weapons, surprise and bushwhack")
+    for name, path, values, title, told in (
+        ("two-weapons", "a.two_weapons", [False, True], "A's victory with a second weapon", ["one weapon", "two"]),
+        ("starts", "start", ["fair", "surprise", "bushwhack"], "A's victory by how the fight opens", None),
+    ):
+        sweep = Sweep.of(book, "knife", "knife", {"a.fightin": FIGHTIN, "b.fightin": FIGHTIN, path: values})
+        frame = grids.frame(grids.measure(sweep, Effort(exact=True), runner))
+        chances = frame[(frame["a.fightin"] == 3) & (frame["b.fightin"] == 3)]["a_victory"]
+        cases = words.listed(f"{words.percent(p)} ({case})" for p, case in zip(chances, told or values, strict=True))
+        summary = f"Between knife-fighters of Fightin' 3, A's victory is {cases}."
+        report.say(f"{summary} The numbers are in {report.data(name, frame)}.")
+        draw = partial(heatmaps, frame, ["a.fightin", "b.fightin", path], "a_victory", f"{title} (whole fight)")
+        report.figure(name, draw, f"Heatmaps. {summary}")
+
+
+def _packed(values: np.ndarray, kind: str) -> str:
+    return base64.b64encode(values.astype(kind).tobytes()).decode()
+
+
+def explorer(report: Report, book: Rulebook, runner: Runner) -> None:
+    """The page only looks odds up: each distinct row of hundredths of a percent is stored once, with an index."""
+    report.begin("explorer", "Matchup explorer")
+    book = book.without([path for path, (place, _) in book.given.items() if place.part == "fighter"])
+    weapons = book.gear_names
+    every = [*weapons, *(f"{weapon}+knife" for weapon in weapons), UNARMED]
+    loadouts = every[:_MOST_LOADOUTS]
+    fields: dict[str, list[Any]] = {"fightin": list(FIGHTIN), "body": list(BODY), "wounds": [1, 2], "weapons": loadouts}
+    if len(loadouts) > 8:
+        fields["wounds"] = [1]
+    fighters = [Character("", dict(zip(fields, build, strict=True))) for build in product(*fields.values())]
+    try:
+        sides = [book.side(fighter, side, book.terms) for side in "ab" for fighter in fighters]
+    except InputError as error:
+        report.say(f"These rules leave no room for the explorer: {error}")
+        return
+    a, b = np.divmod(np.arange(len(fighters) ** 2), len(fighters))
+    table = solving.solve(book.game, [Batch(book.terms, sides, a, b + len(fighters))], runner)
+    columns = {column.name: (number, column) for number, column in enumerate(book.game.columns)}
+    chances = table[:, [columns[name][0] for name in _EXPLORED]]
+    # 0 and 10,000 are kept for the impossible and the certain; the two codes above stand for "nearly".
+    codes = np.rint(chances * 10_000)
+    codes[(codes == 0) & (chances > 0)], codes[(codes == 10_000) & (chances < 1 - 1e-13)] = 10_001, 10_002
+    rows, index = np.unique(codes.astype(np.uint16), axis=0, return_inverse=True)
+    wide = len(rows) > 65_535
+    more = f" It offers the first {len(loadouts)} of {len(every)} loadouts." * (len(loadouts) < len(every))
+    report.say(f"Choose two duellists and read their exact odds.{more}")
+    data = {
+        "fields": [
+            {
+                "name": field,
+                "label": labels.path_label(field),
+                "values": values,
+                "start": 3 if 3 in values else values[0],
+            }
+            for field, values in fields.items()
+        ],
+        "outcomes": [
+            {"name": name, "label": f"{columns[name][1].label} ({columns[name][1].span})"} for name in _EXPLORED
+        ],
+        "rows": _packed(rows, "<u2"),
+        "index": _packed(index, "<u4" if wide else "<u2"),
+        "wide": wide,
+    }
+    report.sections[-1].pieces.append(Explorer(data))

@@ -1,0 +1,64 @@
+import io
+import json
+import os
+import shutil
+from dataclasses import dataclass
+
+import matplotlib
+import pandas as pd
+import pytest
+from hypothesis import HealthCheck, settings
+
+from analyzer.cli import main
+
+matplotlib.use("Agg")
+settings.register_profile(
+    "seeded", derandomize=True, database=None, deadline=None, max_examples=60, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def own_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    yield
+    from matplotlib import pyplot
+
+    pyplot.close("all")
+
+
+@dataclass
+class Ran:
+    status: int
+    out: str
+    err: str
+
+    @property
+    def rows(self):
+        return json.loads(self.out)
+
+    @property
+    def frame(self):
+        return pd.read_csv(io.StringIO(self.out))
+
+
+@pytest.fixture
+def cli(capsys):
+    def run(*arguments):
+        with pytest.raises(SystemExit) as stop:
+            main([str(argument) for argument in arguments])
+        return Ran(stop.value.code, *capsys.readouterr())
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def program():
+    """Finds an outside program. CI installs them all, so there a missing one is a failure."""
+
+    def find(*names):
+        if found := next(filter(None, map(shutil.which, names)), None):
+            return found
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{names[-1]} is not installed")
+
+    return find

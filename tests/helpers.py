@@ -1,0 +1,57 @@
+import csv
+import math
+from pathlib import Path
+
+from scipy.stats import binomtest
+
+from analyzer.games import GAMES
+
+ROOT = Path(__file__).parents[1]
+DATA = ROOT / "tests" / "data"
+FIVE_SIGMA = 5.7e-7
+
+
+def reference(name):
+    with (DATA / name).open(encoding="utf-8") as file:
+        return list(csv.DictReader(file))
+
+
+def settings_of(row):
+    return dict(pair.split("=") for pair in row["settings"].split(";") if pair)
+
+
+def chances(game):
+    return [column.name for column in GAMES[game].columns[:-1]]
+
+
+def write(name, content):
+    path = Path(name)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(content if isinstance(content, bytes) else content.encode())
+    return path
+
+
+def assert_count_fits(count, trials, chance, what=""):
+    """Within 5 standard errors, by an exact binomial test so that rare events are judged fairly."""
+    assert binomtest(round(count), trials, min(max(chance, 0), 1)).pvalue > FIVE_SIGMA, (what, count / trials, chance)
+
+
+def assert_simulation_fits(odds, truth):
+    for name in chances(odds.game):
+        assert_count_fits(odds.row[name] * odds.trials, odds.trials, truth[name], name)
+    if (1 - odds.undecided) * odds.trials > 500:
+        error = (odds.rounds_high - odds.rounds) / 1.96
+        assert abs(odds.rounds - truth["rounds"]) <= 5 * error + 5 / odds.trials
+    elif math.isnan(truth["rounds"]):
+        assert math.isnan(odds.rounds)
+
+
+def assert_fights_fit(fights, odds):
+    """`fights` come from a die-by-die roller: each is the set of things that happened, and its rounds."""
+    for name in chances(odds.game):
+        assert_count_fits(sum(name in events for events, _ in fights), len(fights), odds.row[name], name)
+    rounds = [number for events, number in fights if "undecided" not in events]
+    if len(rounds) > 200:
+        mean = sum(rounds) / len(rounds)
+        spread = math.sqrt(sum((number - mean) ** 2 for number in rounds) / len(rounds))
+        assert abs(mean - odds.rounds) <= (5 * spread + 0.2) / math.sqrt(len(rounds))

@@ -1,0 +1,81 @@
+from pathlib import Path
+
+import matplotlib as mpl
+import numpy as np
+import pytest
+from matplotlib import pyplot
+
+import analyzer
+from analyzer import InputError, grid, heatmap, heatmaps
+from analyzer.plots.cells import ink_on
+
+DICE = {"a.fightin": range(1, 6), "b.fightin": range(1, 4)}
+
+
+def texts(figure):
+    return " ".join(text.get_text() for text in figure.findobj(mpl.text.Text)).replace("\n", " ")
+
+
+def test_a_heatmap_puts_each_value_in_its_cell():
+    frame = grid("knife", "axe", DICE, trials=2000, seed=3, settings={"duel.wound": "chart"})
+    ax = heatmap(frame.sample(frac=1, random_state=0), x="a.fightin", y="b.fightin", value="a_victory")
+    assert np.array_equal(
+        ax.images[0].get_array(), frame.pivot(index="b.fightin", columns="a.fightin", values="a_victory")
+    )
+    assert (ax.get_xlabel(), ax.get_ylabel(), ax.images[0].get_clim()) == ("A's Fightin'", "B's Fightin'", (0, 1))
+    assert next(t.get_text() for t in ax.texts if t.get_position() == (4, 0)) == f"{frame['a_victory'][12]:.0%}"
+    for words in ("2,000 trials", "seed 3", "duel.wound=chart", "whole fight"):
+        assert words in texts(ax.figure)
+
+
+def test_the_break_even_line_runs_between_the_right_cells():
+    # A knife needs 2.7 more dice than an axe of Fightin' 1, so the line runs between 3 and 4 dice.
+    ax = heatmap(
+        grid("knife", "axe", {"a.fightin": range(1, 7), "b.fightin": [1]}, exact=True), "a.fightin", "b.fightin"
+    )
+    assert [segment.tolist() for segment in ax.collections[0].get_segments()] == [[[2.5, -0.5], [2.5, 0.5]]]
+
+
+def test_facets_share_one_scale_and_say_what_a_column_covers():
+    vary = DICE | {"a.weapons": ["knife", "sword"], "b.body": [2, 3, 4]}
+    frame = grid("F3", "axe", vary, exact=True)
+    panels = [ax for ax in heatmaps(frame, list(vary), "a_ko").figure.axes if ax.images]
+    assert {ax.images[0].get_clim() for ax in panels} == {(0, frame["a_ko"].max())}
+    assert panels[3].get_title() == "A's Weapons: sword\nB's Body: 3"
+    part = frame[(frame["a.weapons"] == "sword") & (frame["b.body"] == 3)]
+    assert np.array_equal(panels[3].images[0].get_array().T.ravel(), part["a_ko"])
+    assert "opening combat" in texts(panels[0].figure)
+    brawls = grid("average", "average", {"a.agility": [4, 6], "a.strength": [4, 6]}, game="brawl", trials=100)
+    assert "A knocks B out (whole fight)" in texts(heatmap(brawls, "a.agility", "a.strength", "a_ko").figure)
+    with pytest.raises(InputError, match="never averages"):
+        heatmap(frame, "a.fightin", "b.fightin")
+
+
+def test_a_heatmap_draws_into_given_axes_and_drops_numbers_that_do_not_fit():
+    _, ax = pyplot.subplots()
+    frame = grid("F3", "F3", {"a.fightin": range(60), "b.fightin": range(60)}, exact=True)
+    assert heatmap(frame, "a.fightin", "b.fightin", "rounds", ax=ax) is ax
+    assert len(ax.texts) == 1
+
+
+def test_one_path_gives_a_line_with_its_band():
+    frame = grid("knife", "axe", {"a.fightin": range(1, 9)}, trials=300)
+    ax = heatmaps(frame, ["a.fightin"])
+    assert list(ax.lines[0].get_ydata()) == list(frame["a_victory"])
+    assert ax.collections[0].get_paths()[0].vertices[:, 1].max() == frame["a_victory_high"].max()
+
+
+@pytest.mark.parametrize("name", ["RdBu", "YlGnBu", "PuOr"])
+def test_numbers_are_legible_on_every_colour(name):
+    for colour in mpl.colormaps[name](np.linspace(0, 1, 256)):
+        red, green, blue = (c / 12.92 if c <= 0.04045 else ((c + 0.055) / 1.055) ** 2.4 for c in colour[:3])
+        light = 0.2126 * red + 0.7152 * green + 0.0722 * blue + 0.05
+        assert (light / 0.05 if ink_on(colour) == "black" else 1.05 / light) >= 4.5
+
+
+@pytest.mark.parametrize(("suffix", "start"), [("png", b"\x89PNG"), ("svg", b"<?xml"), ("pdf", b"%PDF")])
+def test_figures_are_saved_the_same_each_time(suffix, start):
+    for name in "ab":
+        analyzer.save(heatmap(grid("knife", "axe", DICE, exact=True), *DICE), f"{name}.{suffix}")
+    assert Path(f"a.{suffix}").read_bytes() == Path(f"b.{suffix}").read_bytes()
+    assert Path(f"a.{suffix}").read_bytes().startswith(start)
