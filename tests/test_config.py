@@ -88,6 +88,12 @@ def test_nothing_in_a_config_is_ignored(text, said):
     assert said in str(caught.value)
 
 
+def test_a_pasted_config_and_an_empty_one():
+    assert analyzer.load(write("game.toml", 'format = "1"\nmax_rounds\u00a0=\u00a03')).settings == {"max_rounds": 3}
+    with pytest.warns(analyzer.OddsWarning, match="is empty"):
+        analyzer.load(write("game.toml", ""))
+
+
 def test_all_faults_come_at_once():
     with pytest.raises(InputError, match="3 faults"):
         analyzer.load(write("game.toml", "[duel]\nsides = 0\nwuond = 1\n[brawlers.X]\nluck = -1"))

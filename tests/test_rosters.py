@@ -125,6 +125,12 @@ def test_what_is_left_out_is_noted():
     assert all(words in said for words in ("no stats beside it on line 2", "empty body on line 4", "totals on line 5"))
 
 
+@noted
+def test_a_row_of_units_and_other_forms_of_the_same_letters():
+    content = "name,fightin,weapons,points\n,(dice),,(pts)\nRat,2,\uff21\uff58\uff45,20\n"
+    assert rows(write("gang.csv", content)) == [["Rat", 2, 3, 1, 2, 0, False, 20]]
+
+
 def test_a_dataframe_is_a_roster():
     frame = pd.read_csv(ROSTERS / "clean.csv")
     assert rows(frame) == rows(frame.set_index("name")) == rows(roster(frame)) == GANG

@@ -14,7 +14,7 @@ from analyzer.files.faults import Faults
 from analyzer.files.headings import BRAWLERS, FIGHTERS, OFF_HAND, STRENGTH, WEAPONS, Layout
 from analyzer.files.sheets import Row, Sheet
 from analyzer.games import GAMES
-from analyzer.games.fields import Record, settings_of
+from analyzer.games.fields import Points, Record, Whole, settings_of
 from analyzer.settings import paths
 
 RECORDS: Mapping[str, type[Record]] = {
@@ -115,10 +115,21 @@ class _Reader:
             return True
         given = {name: cell for name in self._columns if (cell := self._cell(row, name))}
         try:
-            price = settings_of(RECORDS[FIGHTERS])["points"].kind
+            price = Points()
             return all(cells.value("points", price, cell) == self._sums.get(name) for name, cell in given.items())
         except InputError:
             return False
+
+    def _is_units(self, row: Row, stats: list[str]) -> bool:
+        """It has no name, and only words where numbers belong."""
+        numeric = all(
+            name in self._declared and isinstance(self._declared[name].kind, Whole | Points) for name in stats
+        )
+        return (
+            numeric
+            and not self._cell(row, "name")
+            and not re.search("[0-9]", "".join(self._cell(row, n) for n in stats))
+        )
 
     def _value(self, name: str, cell: str, fields: dict[str, Any]) -> None:
         if name in ("weapons", OFF_HAND):
@@ -176,6 +187,8 @@ class _Reader:
             stats = [name for name in self._columns if name != "name" and self._cell(row, name)]
             if not stats and (len(self._columns) > 2 or not self._cell(row, "name") or len(row.cells) == 1):
                 self._note("left out text with no stats beside it", row)
+            elif row is self._table.rows[0] and self._is_units(row, stats):
+                self._note("left out a row of units", row)
             elif self._is_total(row):
                 self._note("left out a row of totals", row)
             else:

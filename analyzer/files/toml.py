@@ -9,7 +9,7 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
-from analyzer.errors import InputError, quote, unknown
+from analyzer.errors import InputError, quote, unknown, warn
 from analyzer.files.faults import Faults
 from analyzer.files.rosters import Entry
 from analyzer.files.text import PathLike, decode, read_bytes
@@ -60,7 +60,10 @@ def _leaves(table: Mapping[str, Any], above: Keys = ()) -> Iterator[tuple[Keys, 
 class _Reader:
     def __init__(self, path: PathLike, faults: Faults) -> None:
         self._path, self._faults = path, faults
-        self._text = decode(read_bytes(path), str(path))
+        # Text pasted from a web page or a word processor brings non-breaking spaces.
+        self._text = decode(read_bytes(path), str(path)).replace("\u00a0", " ")
+        if not self._text.strip():
+            warn(f"{path}: is empty, so the default game is used")
         self.document = Document()
         self._lines: dict[Keys, tuple[int, int]] = {}
         section: Keys = ()
@@ -87,7 +90,7 @@ class _Reader:
             curly = "; TOML needs straight quotation marks" * bool(re.search("=\\s*[“”‘„]", self._text))
             raise InputError(f"{self._path}: is not valid TOML: {error}{curly}") from None
         version = table.pop("format", FORMAT)
-        if type(version) is not int or version != FORMAT:
+        if str(version) != str(FORMAT):
             newer = "; upgrade melee-odds to read it" * (type(version) is int and version > FORMAT)
             raise InputError(f"{self._place('format')}: format must be {FORMAT}, not {quote(version)}{newer}")
         with self._faults.at(self._place("roster")):

@@ -40,17 +40,16 @@ def _prices(ax: Axes, table: pd.DataFrame) -> None:
             ax.scatter(some["points"], some["rating"], color=colour, marker=marker, label=label or "fairly priced")
     if table["fair_points"].notna().any():
         ax.plot(table["fair_points"], table["rating"], color=GREY, linewidth=1, label="the going rate")
-        ax.legend(fontsize=8, loc="best")
+        ax.legend(fontsize=8, loc="upper left")
     gap = (table["fair_points"] - table["points"]).to_numpy()
     named = table if len(table) <= 12 else table.iloc[np.argsort(-gap, kind="stable")[[0, 1, 2, 3, 4, -2, -1]]]
-    middle = (table["points"].min() + table["points"].max()) / 2
     for row in named.to_dict("records"):
-        left = row["points"] > middle
+        left = row["points"] < row["fair_points"]  # Away from the line.
         place = row["points"], row["rating"]
-        offset, align = ((-6, 2), "right") if left else ((6, 2), "left")
+        offset, align = ((-5, 2), "right") if left else ((5, -8), "left")
         ax.annotate(literal(row["name"], 24), place, offset, textcoords="offset points", ha=align, fontsize=8)
     plain_axes(ax).set(xlabel="Points", ylabel="Rating")
-    ax.margins(0.08)
+    ax.margins(0.24, 0.08)
 
 
 def league(answer: Answer) -> Axes:

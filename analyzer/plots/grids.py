@@ -63,7 +63,7 @@ def _panel(
     place = pd.Index(ys).get_indexer(pd.Index(part[y])), pd.Index(xs).get_indexer(pd.Index(part[x]))
     values, sides = np.full((2, len(ys), len(xs)), np.nan)
     values[place] = part[value].to_numpy(float)
-    image = cells.draw(ax, values, xs, ys, _scale(whole, value), size)
+    image = cells.draw(ax, values, [*map(labels.level, xs)], [*map(labels.level, ys)], _scale(whole, value), size)
     if value in VICTORIES:
         sides[place] = _sides(part, value)
         cells.break_even(ax, sides)
@@ -121,7 +121,7 @@ def heatmaps(
             part = part[part[name] == level]
         image = _panel(ax, part, frame, x, y, value, size)
         told = (
-            wrapped(f"{labels.path_label(n)}: {level}", size[0] * 13, 90)
+            wrapped(f"{labels.path_label(n)}: {labels.level(level)}", size[0] * 13, 90)
             for n, level in zip(facets, chosen, strict=True)
         )
         ax.set_title("\n".join(told), fontsize=9.5, pad=4)
@@ -168,7 +168,7 @@ def _line(frame: pd.DataFrame, x: str, value: str, title: str, footnote: str | N
     if numeric:
         ax.xaxis.set_major_locator(MaxNLocator(integer=True))
     else:
-        ax.set_xticks(at, [wrapped(level, 70 / len(frame), 60) for level in frame[x]], fontsize=9)
+        ax.set_xticks(at, [wrapped(labels.level(level), 70 / len(frame), 60) for level in frame[x]], fontsize=9)
         ax.margins(x=0.15)
     if value in _CHANCES:
         ax.yaxis.set_major_formatter(PercentFormatter(1))

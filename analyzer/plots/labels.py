@@ -23,6 +23,10 @@ def path_label(path: str) -> str:
         return path
 
 
+def level(value: object) -> object:
+    return ("yes" if value else "no") if isinstance(value, bool) else value
+
+
 def column_label(frame: pd.DataFrame, name: str) -> str:
     """It says what the column covers, since `a_ko` is the opening combat of a duel but the whole of a brawl."""
     game = game_of(frame)

@@ -88,7 +88,7 @@ class _Builder:
             report.say(" ".join([f"The {game}: {answer.verdict}", *answer.notes]))
             if answer["points"].notna().any():
                 enough = answer["fair_points"].notna().any()
-                fine = "No fighter is mispriced." if enough else "Too few fighters differ in price to judge prices."
+                fine = "No fighter is mispriced." if enough else "Too few fighters have points to judge them."
                 report.conclude(f"Prices in the {game}. {' '.join(answer.about['pricing']) or fine}")
             if len(answer) > 1:
                 self._chart(f"{game}-league", answer)
@@ -181,13 +181,9 @@ class _Builder:
         )
         for game, book in self.books.items():
             rules = pd.DataFrame(catalogue.every_rule(book))
-            report.table(
-                f"{game}-rules",
-                f"The {game}'s rules",
-                rules,
-                len(rules),
-                rules[["setting", "value", "origin", "meaning"]],
-            )
+            named = (rules["setting"] + " = " + rules["value"] + ": ").where(rules["setting"] != "", "")
+            shown = pd.DataFrame({"origin": rules["origin"], "rule": named + rules["meaning"]})
+            report.table(f"{game}-rules", f"The {game}'s rules", rules, len(rules), shown)
 
 
 def build(

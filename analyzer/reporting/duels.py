@@ -71,15 +71,15 @@ def heat(report: Report, book: Rulebook, effort: Effort, runner: Runner) -> tupl
     drawn = simulated.drop(columns=["a", "b"]).rename(columns={"reach_advantage": _ADVANTAGE})
     drawn["changed"] = book.changed(besides=list(vary))
     report.say(
-        "Each panel sets A's Fightin' against B's. A's Reach advantage grows from left to right (only the difference "
-        f"in Reach matters), and B's Body from top to bottom. The numbers are in {report.data('duel-grid', simulated)}."
+        "Each panel sets A's Fightin' against B's. A's Reach advantage grows from top to bottom (only the difference "
+        f"in Reach matters), and B's Body from left to right. The numbers are in {report.data('duel-grid', simulated)}."
     )
     for column, name in (("a_victory", "victory"), ("a_win", "win"), ("a_crit", "critical"), ("a_ko", "ko")):
         alt = (
             f"Heatmaps of '{labels.column_label(drawn, column)}' by both fighters' Fightin', A's Reach advantage and "
             f"B's Body. It runs from {words.percent(drawn[column].min())} to {words.percent(drawn[column].max())}."
         )
-        report.figure(name, partial(heatmaps, drawn, ["a.fightin", "b.fightin", _ADVANTAGE, "b.body"], column), alt)
+        report.figure(name, partial(heatmaps, drawn, ["a.fightin", "b.fightin", "b.body", _ADVANTAGE], column), alt)
     return simulated, exact
 
 

@@ -58,6 +58,7 @@ def _interrupt_deferred() -> Iterator[None]:
         signal.pthread_sigmask(signal.SIG_SETMASK, mask)
         signal.signal(signal.SIGINT, handler or signal.SIG_DFL)
     if pressed:
+        time.sleep(0.15)  # loky fails, with a traceback, if tasks are cancelled before it has queued them.
         signal.raise_signal(signal.SIGINT)
 
 
@@ -70,7 +71,7 @@ def on_cores(function: Callable[[Task], Result], tasks: Iterator[Task], jobs: in
         backend="loky",
         return_as="generator_unordered",
         batch_size=1,
-        pre_dispatch="3*n_jobs",
+        pre_dispatch="2*n_jobs",  # No more than loky queues at once: it fails to cancel the rest cleanly.
         max_nbytes=None,
         initializer=_become_worker,
         initargs=(os.getpid(),),

@@ -73,7 +73,7 @@ class Fighter(Record):
     modifier: int | None = setting(
         None, Whole(-500, 500, "auto"), "Strength modifier", "house", "Overrides the weapons' modifier"
     )
-    two_weapons: bool | None = setting(None, Flag(optional=True), "Two weapons", "core", "Overrides the re-roll")
+    two_weapons: bool | None = setting(None, Flag(optional=True), "Second weapon", "core", "Overrides the re-roll")
     points: float | None = setting(None, Points(), "Points", "house", "The fighter's price")
     name: str = setting("", Text(), "Name", "house")
 
