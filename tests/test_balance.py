@@ -107,6 +107,13 @@ def test_bargains_and_the_dominated():
     assert "Steal" not in set(answer.tables["dominated"]["name"])
 
 
+def test_a_cheap_weakling_is_no_bargain_where_prices_say_nothing():
+    answer = league(
+        roster=gang(*((f"F{n}", n, 3, "axe", price) for n, price in enumerate([40, 90, 20, 60, 30, 50], 1)))
+    )
+    assert answer.set_index("name")["price"]["F1"] == "overpriced"
+
+
 def test_odd_leagues():
     alone = league(roster=gang(("Solo", 3)))
     assert alone["rating"][0] == 1500 and np.isnan(alone["score"][0]) and "nobody to fight" in alone.verdict

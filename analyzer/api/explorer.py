@@ -14,6 +14,7 @@ from analyzer.games.fields import Choice, Flag
 from analyzer.plots import canvas
 from analyzer.plots.grids import heatmaps
 from analyzer.settings import paths
+from analyzer.settings.config import Character
 from analyzer.settings.fighters import Spec
 from analyzer.settings.paths import Place
 from analyzer.settings.rulebook import Rulebook
@@ -92,6 +93,12 @@ class Explorer:
         self.controls[place.path] = control
         return control
 
+    def _described(self, side: str) -> Character:
+        """Named after the sliders, since the name that he came with may no longer be true."""
+        own = (control for path, control in self.controls.items() if path.startswith(f"{side}."))
+        name = ", ".join(str(c.value) if isinstance(c.value, str) else f"{c.description} {c.value}" for c in own)
+        return Character(name, getattr(self._sweep, side).fields)
+
     def refresh(self) -> None:
         """Work the odds out again. A combination that is no game shows its error in their place."""
         book = self._sweep.book
@@ -99,7 +106,8 @@ class Explorer:
         moved = {path: control.value for path, control in self.controls.items() if control.value != self._start[path]}
         settings = {path: value for path, (_, value) in book.given.items()} | moved
         shared: dict[str, Any] = {"exact": True, "config": book.config, "settings": settings, "jobs": 1}
-        pair, vary = (self._sweep.a, self._sweep.b), {f"{side}.{field}": values for side in paths.SIDES}
+        pair = self._described("a"), self._described("b")
+        vary = {f"{side}.{field}": values for side in paths.SIDES}
         try:
             with warnings.catch_warnings(record=True, action="always", category=OddsWarning) as caught:
                 self.odds = getattr(fights, book.game.name)(*pair, **shared)
@@ -111,11 +119,13 @@ class Explorer:
         notes = "".join(f"<p>{html.escape(note)}</p>" for note in dict.fromkeys(str(one.message) for one in caught))
         with canvas.detached():
             canvas.render(
-                canvas.figure_of(heatmaps(self.frame, list(vary), "a_victory")), drawn := io.BytesIO(), "png", 110
+                canvas.figure_of(heatmaps(self.frame.drop(columns=["a", "b"]), list(vary), "a_victory")),
+                drawn := io.BytesIO(),
+                "png",
+                110,
             )
-        self.table.value = (
-            f'<div class="jp-RenderedHTMLCommon" style="line-height:1.3">{notes}{self.odds._repr_html_()}</div>'
-        )
+        style = 'class="jp-RenderedHTMLCommon" style="line-height:1.3;max-width:430px"'
+        self.table.value = f"<div {style}>{notes}{self.odds._repr_html_()}</div>"
         self.picture.value, self.picture.layout.display = drawn.getvalue(), None
 
     def _repr_mimebundle_(self, **options: Any) -> Any:

@@ -46,13 +46,15 @@ def _dominated(table: pd.DataFrame) -> pd.DataFrame:
 
 
 def _price(table: pd.DataFrame) -> None:
-    """Fair points are what the league charges for that rating, on a straight line through all who have a price."""
+    """Fair points follow the rating on a straight line, with the mean and the spread of the real prices.
+
+    A regression would not do: where prices say little about strength, it calls every cheap fighter a bargain.
+    """
     priced = table[table["points"].notna()]
     table["fair_points"], table["price"] = np.nan, ""
-    if len(priced) >= 3 and np.ptp(priced["rating"].to_numpy()) > 1e-3:
-        slope, offset = np.polyfit(priced["rating"], priced["points"], 1)
-        # If prices fall as fighters get better, the line is no guide; the average price is.
-        table["fair_points"] = slope * table["rating"] + offset if slope > 0 else priced["points"].mean()
+    if len(priced) >= 3 and np.ptp(priced["rating"].to_numpy()) > 1e-3 and priced["points"].nunique() > 1:
+        standing = (table["rating"] - priced["rating"].mean()) / priced["rating"].std()
+        table["fair_points"] = (priced["points"].mean() + standing * priced["points"].std()).clip(lower=0)
         gap, margin = table["fair_points"] - table["points"], _MISPRICED * priced["points"].mean()
         table["price"] = np.select([gap > margin, gap < -margin], ["bargain", "overpriced"], "")
 

@@ -244,7 +244,7 @@ def report(
 @command(app, SETUP, OUTPUT)
 def rules(call: Call, game: AnyGame = None) -> None:
     """Every rule and setting, with its value and origin."""
-    output.answer(call, analyzer.rules(game=game, **call.keywords()), most=10_000)
+    output.rules(call, analyzer.rules(game=game, **call.keywords()))
 
 
 @command(app, SETUP, OUTPUT, TABLE)

@@ -31,7 +31,7 @@ _TITLES = {
     "weapons": "Weapons",
 }
 """The further tables that are printed. Others are too long, or are told in the notes."""
-_GRID_COLUMNS = ("a_win", "a_crit", "a_ko", "a_choke", "a_victory", "b_victory", "undecided", "rounds")
+_GRID_COLUMNS = ("a_win", "a_crit", "a_ko", "a_choke", "a_victory", "rounds")
 
 
 def _chart(result: object) -> "Axes":
@@ -114,14 +114,10 @@ def grid(call: Call, frame: "pd.DataFrame", game: Game, paths: Sequence[str], ho
 
     def for_people() -> None:
         terminal.paragraph(f"{labels.fighters(frame)} ({game.name}). {labels.method(frame)}")
-        columns = [column for column in game.columns if column.name in (*_GRID_COLUMNS, show)]
-        columns = [
-            column
-            for column in columns
-            if column.name != "undecided" or show == "undecided" or frame["undecided"].any()
-        ]
+        wanted = {*_GRID_COLUMNS, *("b_victory", "undecided") * bool(frame["undecided"].any())} - {show}
+        columns = [*(c for c in game.columns if c.name in wanted), *(c for c in game.columns if c.name == show)]
         simulated = f"{show}_low" in frame
-        lines = [[*paths, *(column.name for column in columns), *[f"{show}, 95%"] * simulated]]
+        lines = [[*paths, *(column.name for column in columns), *["95% interval"] * simulated]]
         for row in frame.head(_MOST_ROWS).to_dict("records"):
             values = {str(name): value for name, value in row.items()}
             figures = [shown(values, column.name)[0] for column in columns]
@@ -137,6 +133,20 @@ def grid(call: Call, frame: "pd.DataFrame", game: Game, paths: Sequence[str], ho
         return grids.heatmaps(frame, paths, show)
 
     _deliver(call, frame, for_people, draw)
+
+
+def rules(call: Call, result: "Answer") -> None:
+    def for_people() -> None:
+        terminal.paragraph(result.verdict)
+        for game, rows in result.groupby("game", sort=False):
+            settings, laws = rows[rows["setting"] != ""], rows[rows["setting"] == ""]
+            told = settings.assign(meaning=settings["meaning"] + " (" + settings["allowed"] + ")")
+            columns = ["setting", "value", "origin", "meaning"]
+            terminal.table([columns, *told[columns].to_numpy().tolist()], f"The {game}'s settings")
+            terminal.table([["origin", "rule"], *laws[["origin", "meaning"]].to_numpy().tolist()], "With no setting")
+        _basis(call, "", (), in_full=False)
+
+    _deliver(call, result, for_people, lambda: _chart(result))
 
 
 def answer(call: Call, result: "Answer", most: int = _MOST_ROWS) -> None:

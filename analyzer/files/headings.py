@@ -129,14 +129,14 @@ def _kind(cells: list[str]) -> str | None:
         for kind, fields in _FIELDS.items()
     }
     duel = len(found[FIGHTERS] & {"fightin", "body", "wounds", OFF_HAND, "two_weapons"})
+    duel += {"name", "weapons"} <= found[FIGHTERS]
     brawl = len(found[BRAWLERS] - {None, "name", "points", STRENGTH}) + 4 * (set(_INITIALS) <= set(plain) and not duel)
     if duel or (brawl and "reach" not in found[WEAPONS]):
         return None if duel == brawl else FIGHTERS if duel > brawl else BRAWLERS
     people = any(_FIELDS[FIGHTERS].get(text) == "name" and text not in _FIELDS[WEAPONS] for text in plain)
-    armed = "weapons" in found[FIGHTERS] and "name" in found[FIGHTERS]
     if STRENGTH in found[BRAWLERS] and not found[FIGHTERS] & {"weapons", "reach", "modifier"}:
         return BRAWLERS
-    if found[WEAPONS] & {"reach", "modifier", STRENGTH} and not people and not armed:
+    if found[WEAPONS] & {"reach", "modifier", STRENGTH} and not people:
         return WEAPONS
     return BRAWLERS if any(text.startswith("brawler") for text in plain) else FIGHTERS
 

@@ -39,7 +39,8 @@ def _prices(ax: Axes, table: pd.DataFrame) -> None:
         if len(some := table[table["price"] == label]):
             ax.scatter(some["points"], some["rating"], color=colour, marker=marker, label=label or "fairly priced")
     if table["fair_points"].notna().any():
-        ax.plot(table["fair_points"], table["rating"], color=GREY, linewidth=1, label="the going rate")
+        line = table[table["fair_points"] > 0]
+        ax.plot(line["fair_points"], line["rating"], color=GREY, linewidth=1, label="the going rate")
         ax.legend(fontsize=8, loc="upper left")
     gap = (table["fair_points"] - table["points"]).to_numpy()
     named = table if len(table) <= 12 else table.iloc[np.argsort(-gap, kind="stable")[[0, 1, 2, 3, 4, -2, -1]]]

@@ -53,7 +53,7 @@ def number_scale(values: Cells) -> Scale:
     return Scale(
         _colours("PuOr" if low < 0 < high else "YlGnBu"),
         norm,
-        lambda value: words.number(value, decimals) if abs(value) < 1e4 else f"{value:.0e}",
+        lambda value: f"{value:.0e}" if abs(value) >= 1e4 else words.number(value, decimals),
         FuncFormatter(lambda value, _: f"{value:g}"),
     )
 

@@ -88,7 +88,9 @@ class _Builder:
             report.say(" ".join([f"The {game}: {answer.verdict}", *answer.notes]))
             if answer["points"].notna().any():
                 enough = answer["fair_points"].notna().any()
-                fine = "No fighter is mispriced." if enough else "Too few fighters have points to judge them."
+                fine = (
+                    "No fighter is mispriced." if enough else "Too few fighters differ in points and strength to judge."
+                )
                 report.conclude(f"Prices in the {game}. {' '.join(answer.about['pricing']) or fine}")
             if len(answer) > 1:
                 self._chart(f"{game}-league", answer)

@@ -80,7 +80,7 @@ def columns(graph: Graph, *, criticals: bool = True) -> list[float]:
     # Round r holds turns 2r - 1 and 2r. The turn is odd if the fight ends in the turn of whoever went first.
     odd = graph.start_chances @ [by_start[0, 0] + by_start[0, 3], by_start[1, 2] + by_start[1, 1]]
     undecided = 1 - (a_ko + a_choke + b_ko + b_choke)
-    return row((a_ko, a_choke, b_ko, b_choke), undecided * (undecided > 1e-12), crits, (turns + odd) / 2)
+    return row((a_ko, a_choke, b_ko, b_choke), undecided if undecided > 1e-12 else 0.0, crits, (turns + odd) / 2)
 
 
 def row(endings: tuple[float, ...], undecided: float, criticals: list[float], rounds: float) -> list[float]:

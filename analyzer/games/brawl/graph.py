@@ -8,7 +8,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from analyzer.errors import InputError
 from analyzer.games.brawl import rules
 from analyzer.games.brawl.plans import COMPARISONS, View
 from analyzer.games.brawl.rules import NOT_BEGUN, Branch, Fight, Situation
@@ -18,7 +17,6 @@ Index = NDArray[np.intp]
 BEGIN, END = "(begin turn)", "(end turn)"
 BLACKOUT = -1
 FREE = -1
-MOST_SITUATIONS = 20_000
 
 
 @dataclass(frozen=True)
@@ -182,7 +180,8 @@ def branches_of(fight: Fight, now: Situation, action: str) -> list[Branch]:
     return [Branch(1.0, rules.end_turn(now), "")] if action == END else rules.act(fight, now, action)
 
 
-def explore(fight: Fight) -> Graph:
+def explore(fight: Fight, most: int) -> Graph | None:
+    """None if there are more than `most` situations."""
     chooser = Chooser(fight)
     found = [Situation(0), Situation(1)]
     numbers: dict[Situation | None, int] = {None: BLACKOUT, found[0]: 0, found[1]: 1}
@@ -201,11 +200,8 @@ def explore(fight: Fight) -> Graph:
     acting, ranks, owner, actions = [], [], [], list[str]()
     chances: dict[tuple[int, int, int, bool], float] = {}
     for number, now in enumerate(found):
-        if len(found) > MOST_SITUATIONS:
-            raise InputError(
-                f"this brawl has over {MOST_SITUATIONS:,} situations, which is the limit; "
-                "use fewer AP, dearer actions or simpler plans"
-            )
+        if len(found) > most:
+            return None
         if now.ap == NOT_BEGUN and not now.choked():
             now = rules.begin_turn(fight, now)[0].after or now
         options, rank = ([BEGIN], 0) if now.ap == NOT_BEGUN else chooser.options(now)

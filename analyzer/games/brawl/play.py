@@ -7,9 +7,10 @@ from analyzer.games.brawl.graph import Graph, explore, trimmed
 from analyzer.games.brawl.rules import Fight
 
 MOST_STATES = 100_000_000
-"""Situations times A's hit points times B's."""
+MOST_SITUATIONS = 20_000
 MOST_BYTES = 2_000_000_000
 MOST_ACTIONS = 100
+_STATES = f"its situations times both fighters' hit points pass the limit of {MOST_STATES:,} states"
 
 
 def uses_best(fight: Fight) -> bool:
@@ -32,7 +33,20 @@ def rough_situations(fight: Fight) -> float:
 def explored(fight: Fight) -> Graph:
     if len(fight.terms.gear) > MOST_ACTIONS:
         raise InputError(f"a brawl has at most {MOST_ACTIONS} actions, not {len(fight.terms.gear)}")
-    return explore(fight)
+    solvable = MOST_STATES // (fight.a.hp * fight.b.hp) if uses_best(fight) else MOST_SITUATIONS
+    if graph := explore(fight, min(solvable, MOST_SITUATIONS)):
+        return graph
+    if solvable < MOST_SITUATIONS:
+        raise _too_big(fight, _STATES)
+    raise InputError(
+        f"this brawl has over {MOST_SITUATIONS:,} situations, which is the limit; "
+        "use fewer AP, dearer actions, or fixed plans with fewer actions"
+    )
+
+
+def _too_big(fight: Fight, problem: str) -> InputError:
+    instead = "give both sides a fixed plan and simulate" if uses_best(fight) else "simulate it"
+    return InputError(f"this brawl is too big to solve: {problem}. Use fewer hit points or AP, or {instead}")
 
 
 def refuse_if_too_big(fight: Fight) -> None:
@@ -40,23 +54,11 @@ def refuse_if_too_big(fight: Fight) -> None:
     from analyzer.games.brawl.exact import QUANTITIES
     from analyzer.games.brawl.ladder import memory
 
-    instead = "give both sides a fixed plan and simulate" if uses_best(fight) else "simulate it"
-    try:
-        graph = explored(fight)
-    except InputError as error:
-        raise InputError(f"{error}{', or fixed plans' * uses_best(fight)}") from None
-    states = graph.size * fight.a.hp * fight.b.hp
-    if states > MOST_STATES:
-        problem = f"{states:,} states ({graph.size:,} situations × {fight.a.hp} × {fight.b.hp} hit points)"
-        limit = f"{MOST_STATES:,}"
-    elif (size := memory(graph, QUANTITIES)) > MOST_BYTES:
-        problem, limit = f"{size / 1e9:.1f} GB of tables", f"{MOST_BYTES / 1e9:.0f} GB"
-    else:
-        return
-    raise InputError(
-        f"this brawl is too big to solve: it has {problem}, and the limit is {limit}. "
-        f"Use fewer hit points or AP, or {instead}"
-    )
+    graph = explored(fight)
+    if graph.size * fight.a.hp * fight.b.hp > MOST_STATES:
+        raise _too_big(fight, _STATES)
+    if (size := memory(graph, QUANTITIES)) > MOST_BYTES:
+        raise _too_big(fight, f"its tables take {size / 1e9:.1f} GB, and the limit is {MOST_BYTES / 1e9:.0f} GB")
 
 
 @lru_cache(maxsize=2)
