@@ -25,6 +25,19 @@ def raw(rng: np.random.Generator, size: int, dtype: type[np.unsignedinteger[Any]
     return rng.bit_generator.random_raw(-(-size // per_word)).view(dtype)[:size]
 
 
+def few(marked: NDArray[np.bool_]) -> NDArray[np.intp]:
+    """The places of a few marks among many. Looking at eight at a time nearly halves the cost of `nonzero`."""
+    if marked.size % 8:
+        return marked.nonzero()[0]
+    words = marked.view(np.uint64)
+    (holding,) = (words != 0).nonzero()
+    (within,) = words.take(holding).view(bool).nonzero()
+    places = holding.take(within >> 3)
+    places <<= 3
+    places += within & 7
+    return places
+
+
 def share_out(chances: Chances, buckets: int) -> tuple[NDArray[np.intp], Chances]:
     """The whole buckets of each outcome, and the part of a bucket that is left over for it."""
     scaled = chances * buckets
@@ -59,17 +72,19 @@ class ByteSampler:
         owners = np.flatnonzero(whole)
         self._first, self._owned = int(owners[0]), int(whole.sum())
         self._steps = list(zip(np.cumsum(whole)[owners[:-1]].tolist(), np.diff(owners).tolist(), strict=True))
+        # Usually the outcomes start 0, 1, and the first comparison is already the first sum.
+        self._first_edge = self._steps.pop(0)[0] if owners[:2].tolist() == [0, 1] else 0
         self._finer = Sampler(left / left.sum() if left.any() else chances)
 
     def draw(self, rng: np.random.Generator, size: int) -> Drawn:
         buckets = raw(rng, size, np.uint8)
-        drawn = np.full(size, self._first, np.int8)
+        drawn = (buckets >= self._first_edge).view(np.int8) if self._first_edge else np.full(size, self._first, np.int8)
         beyond = np.empty(size, bool)
         ones = beyond.view(np.int8)
         for edge, step in self._steps:
             np.greater_equal(buckets, edge, out=beyond)
             drawn += ones if step == 1 else ones * step
-        (spare,) = np.greater_equal(buckets, self._owned, out=beyond).nonzero()
+        spare = few(np.greater_equal(buckets, self._owned, out=beyond))
         drawn[spare] = self._finer.draw(rng, spare.size)
         return drawn
 

@@ -1,6 +1,7 @@
 """Exact odds for a batch of duels, solved as arrays."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -8,7 +9,7 @@ from numpy.typing import NDArray
 
 from analyzer.dice.pool import Chances, lead, pool
 from analyzer.games.duel.model import DuelRules
-from analyzer.games.duel.rules import COLUMNS, DuelBatch, die, exchange, wound_chances
+from analyzer.games.duel.rules import COLUMNS, DuelBatch, DuelMatchup, die, exchange, wound_chances
 
 Numbers = NDArray[np.int64]
 _STATES_AT_ONCE = 1_000_000
@@ -150,8 +151,8 @@ def solve(batch: DuelBatch) -> NDArray[np.float64]:
     return table.T
 
 
-def chance_of_a_wound(batch: DuelBatch) -> float:
-    """The chance that anybody is wounded in one fair exchange of the batch's first duel."""
-    fair = DuelBatch(type(batch.terms)(batch.terms.rules, ()), batch.sides, batch.a[:1], batch.b[:1])
-    row = dict(zip((column.name for column in COLUMNS), solve(fair)[0], strict=True))
+def chance_of_a_wound(matchup: DuelMatchup) -> float:
+    """The chance that anybody is wounded in one fair exchange."""
+    fair = matchup._replace(terms=replace(matchup.terms, start="fair", max_rounds=1))
+    row = dict(zip((column.name for column in COLUMNS), solve(DuelBatch.of(fair))[0], strict=True))
     return float(row["a_wound"] + row["b_wound"])

@@ -5,7 +5,7 @@ import numpy as np
 from analyzer.dice.pool import Roll, roll
 from analyzer.games.duel.exact import chance_of_a_wound
 from analyzer.games.duel.model import DuelRules
-from analyzer.games.duel.rules import DuelBatch, Duellist, DuelMatchup, die, exchange, strength
+from analyzer.games.duel.rules import Duellist, DuelMatchup, die, exchange, strength
 from analyzer.games.duel.wounds import HITS_AHEAD, TWO_D6_NEEDS, chart_needs, wound_chance
 from analyzer.games.protocol import GIVE_UP_AFTER
 
@@ -49,7 +49,7 @@ def narrate(matchup: DuelMatchup, rng: np.random.Generator) -> list[str]:
         strike("A", "B", critical=True)
     if surprised and wounds["B"]:
         lines.append("B is surprised.")
-    endless = chance_of_a_wound(DuelBatch.of(matchup)) == 0
+    endless = chance_of_a_wound(matchup) == 0
     number = 0
     while all(wounds.values()):
         if endless and number:
