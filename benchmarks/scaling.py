@@ -72,7 +72,7 @@ def processes() -> None:
                 "jobs": lambda whole=whole: finish(python(*whole, "--jobs", "2", "--format", "csv")),
                 "apart": lambda half=half: finish(python(*half, *ONE_JOB), python(*half, *ONE_JOB)),
             },
-            repeats=1,
+            repeats=3,
         )
         against(f"{name} ({seconds['jobs']:.0f} s)", seconds["apart"] / seconds["jobs"], at_least=0.8)
 

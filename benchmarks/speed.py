@@ -67,8 +67,9 @@ def brawl(**options: Any) -> Any:
 
 
 def main() -> None:
-    print("Duel: F6 knife against F3 sword, whole fights (three random bytes an exchange)")
-    race("duel", duel, 3 * duel(exact=True).rounds, 50_000_000, {"plain numpy": 40, "numba loop": 20})
+    print("Duel: F6 knife against F3 sword, whole fights (two random bytes an exchange, and one a blow)")
+    odds = duel(exact=True)
+    race("duel", duel, (3 - odds.draw) * odds.rounds, 50_000_000, {"plain numpy": 40, "numba loop": 20})
     print("Brawl: kick, punch against punch (two random bytes a turn)")
     turns = 2 * brawl(exact=True).rounds - 0.5
     numba_fight = race("brawl", brawl, 2 * turns, 10_000_000, {"plain numpy": 5, "numba loop": 5})

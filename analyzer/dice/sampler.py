@@ -32,7 +32,7 @@ def few(marked: NDArray[np.bool_]) -> NDArray[np.intp]:
     words = marked.view(np.uint64)
     (holding,) = (words != 0).nonzero()
     (within,) = words.take(holding).view(bool).nonzero()
-    places = holding.take(within >> 3)
+    places: NDArray[np.intp] = holding.take(within >> 3)
     places <<= 3
     places += within & 7
     return places

@@ -18,10 +18,10 @@ from analyzer.games.protocol import GIVE_UP_AFTER, Counts
 
 Fights = NDArray[np.int64]
 
-_WIDTH = 24_000
+_WIDTH = 32_000
 _MOST_BITS = 13
 _CRITICALS = (0x0F, 0xF0)
-_STEPS, _COLLECTIONS = 2, 6
+_STEPS, _COLLECTIONS = 3, 4
 """Steps between collections, and collections between tallies. In 12 steps no count of criticals can overflow."""
 _DAMAGE, _CLOCK = (24, 35), 46
 _HP_SPAN, _CLOCK_SPAN = 1 << 10, 1 << 16
@@ -142,23 +142,28 @@ class Simulator:
         stuck: Index = old[~going]
         return stuck
 
-    def _tally(self, fights: Fights) -> Counts:
+    def _tally(self, fights: Fights) -> tuple[Counts, Fights]:
+        """The counts of the fights that are over, and the others, which hit a spare bucket."""
+
         def count(values: NDArray[Any]) -> int:
             return int(np.count_nonzero(values))
 
-        a_won, b_won = fights & _OUT[1] != 0, fights & _OUT[0] != 0
-        blackout = fights & self._node_mask == self._blacked_out
+        # Half a fight is twice as quick to look at.
+        high, low = (fights >> 32).astype(np.int32), fights.astype(np.int32)
+        a_won, b_won = high & _OUT[1] >> 32 != 0, high & _OUT[0] >> 32 != 0
+        (unsettled,), (undecided,) = (a_won & b_won).nonzero(), (~(a_won | b_won)).nonzero()
+        a_won[unsettled] = b_won[unsettled] = low[unsettled] = 0
+        blackout = low & self._node_mask == self._blacked_out
         a_victory, b_victory, a_choke, b_choke = map(count, (a_won, b_won, a_won & blackout, b_won & blackout))
-        undecided = fights.size - a_victory - b_victory
-        ended = fights[a_won | b_won] if undecided else fights
-        rounds = (ended >> _CLOCK) + (3 - self._clock_start) >> 2
-        given_up = count(fights[~(a_won | b_won)] & _TIME_UP) if undecided and not self._max_rounds else 0
-        low = fights.astype(np.uint8)
         endings = a_victory - a_choke, a_choke, b_victory - b_choke, b_choke
-        criticals = (count(low & mask) for mask in _CRITICALS)
-        return np.array(
-            [a_victory, b_victory, undecided, *endings, *criticals, rounds.sum(), rounds @ rounds, given_up]
-        )
+        criticals = (count(low.astype(np.uint8) & mask) for mask in _CRITICALS)
+        rounds = (high >> _CLOCK - 32) + (3 - self._clock_start) >> 2
+        rounds[unsettled] = rounds[undecided] = 0
+        sums = rounds.sum(dtype=np.int64), (rounds * rounds).sum(dtype=np.int64)
+        given_up = 0 if self._max_rounds else count(fights[undecided] & _TIME_UP)
+        return np.array([a_victory, b_victory, undecided.size, *endings, *criticals, *sums, given_up]), fights[
+            unsettled
+        ]
 
     def run(self, rng: np.random.Generator, trials: int) -> Counts:
         unstarted, reserve = trials, np.empty(0, np.int64)
@@ -179,18 +184,18 @@ class Simulator:
             return fights if new.size == over.size else np.delete(fights, over[new.size :])
 
         fights = reserve
-        counts = self._tally(fights)
+        counts, _ = self._tally(fights)
         index, change = np.empty((2, _WIDTH), np.int64)
         while (fights := np.concatenate([fights, start(_WIDTH - fights.size)])).size:
             finished: list[Fights] = []
             for _ in range(_COLLECTIONS):
                 scratch = index[: fights.size]
-                for _ in range(_STEPS if fights.size else 0):
+                for _ in range(_STEPS):
                     self._step(fights, rng, scratch, change[: fights.size])
                 fights = replace(fights, (np.bitwise_and(fights, _OVER, out=scratch) != 0).nonzero()[0])
+                if not fights.size:
+                    break
             fights = replace(_tidied(fights), self._stalemates(fights))
-            collected = np.concatenate(finished)
-            unsettled = collected & _SPARE == _SPARE
-            reserve = np.concatenate([self._settle(collected[unsettled], rng), reserve])
-            counts += self._tally(collected[~unsettled])
+            more, unsettled = self._tally(np.concatenate(finished))
+            counts, reserve = counts + more, np.concatenate([self._settle(unsettled, rng), reserve])
         return counts
