@@ -97,8 +97,8 @@ class Runner:
             keep = "" if self.caching else "; with a cache, a run that is stopped can go on later"
             warn(f"this will take over a minute: roughly {progress.duration(wall)}{keep}")
 
-    def run(self, label: str, units: Callable[[], Iterable[Unit]]) -> Iterator[tuple[Any, NDArray[Any]]]:
-        """Each unit's tag with its flat result, in any order. `units` is called twice, so that none need be held."""
+    def run(self, label: str, units: Callable[[], Iterable[Unit]], take: Callable[[Any, NDArray[Any]], None]) -> None:
+        """Hand `take` each unit's tag and flat result, in any order. `units` is called twice, so none is held."""
         wanted, total = bytearray(), 0.0
         for unit in units():
             kept = self._cache.get(unit.key) if self._cache and unit.key else None
@@ -106,7 +106,7 @@ class Runner:
             if kept is None:
                 total += unit.seconds
             else:
-                yield unit.tag, kept
+                take(unit.tag, kept)
         if not any(wanted):
             return
         self.announce(total, sum(wanted))
@@ -118,7 +118,8 @@ class Runner:
                 if self._cache:
                     self._cache.put((done.key, done.result) for done in finished if done.key)
                 advance(sum(done.seconds for done in finished))
-                yield from ((done.tag, done.result.ravel()) for done in finished)
+                for done in finished:
+                    take(done.tag, done.result.ravel())
 
     def _results(self, units: Iterator[Unit], total: float) -> Generator[list[_Done], None, None]:
         """Work starts here, which shows how good the estimate is, and moves to workers if enough is left."""

@@ -34,7 +34,8 @@ class _Tally:
         self._early: dict[tuple[int, int], tuple[int, Counts]] = {}
         self._shown = [column.name for column in game.columns].index(effort.show)
 
-    def add(self, cell: int, chunk: int, trials: int, counts: Counts) -> None:
+    def add(self, tag: tuple[int, int, int], counts: Counts) -> None:
+        cell, chunk, trials = tag
         if self._effort.precision is None:
             self.counts[cell] += counts
             self.trials[cell] += trials
@@ -82,10 +83,7 @@ def simulate(
 
     while ((goals := tally.goals()) > tally.trials).any():
         label = "Narrowing the intervals" if tally.trials.any() else "Simulating"
-        for tag, counts in runner.run(
-            label, partial(units, tally.chunks.tolist(), tally.trials.tolist(), goals.tolist())
-        ):
-            tally.add(tag[0], tag[1], tag[2], counts)
+        runner.run(label, partial(units, tally.chunks.tolist(), tally.trials.tolist(), goals.tolist()), tally.add)
 
     if given_up := int(tally.counts[:, -1].sum()):
         warn(

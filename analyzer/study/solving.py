@@ -60,9 +60,12 @@ def solve(
             offset += len(batch)
 
     table = np.empty((sum(map(len, batches)), len(game.columns)))
-    for start, result in runner.run("Solving", units):
+
+    def take(start: int, result: NDArray[np.float64]) -> None:
         rows = result.reshape(-1, len(game.columns))
         table[start : start + len(rows)] = rows
+
+    runner.run("Solving", units, take)
     return table
 
 
