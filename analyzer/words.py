@@ -44,9 +44,9 @@ def number(value: float, decimals: int = 2, *, signed: bool = False) -> str:
     return f"{value:{'+' if signed and round(value, decimals) else ''}z,.{decimals}f}"
 
 
-def points(change: float, *, signed: bool = False) -> str:
+def points(change: float) -> str:
     """A difference of chances, in percentage points."""
-    return f"{number(change * 100, 1, signed=signed)} points"
+    return f"{number(change * 100, 1)} points"
 
 
 def count(amount: int, thing: str, plural: str = "") -> str:

@@ -14,6 +14,7 @@ from analyzer.balance import tune as tuning
 from analyzer.balance import worth as trading
 from analyzer.errors import InputError
 from analyzer.settings.fighters import Spec
+from analyzer.settings.rulebook import Rulebook
 from analyzer.study.answer import Answer
 from analyzer.study.sweep import Sweep
 
@@ -70,22 +71,23 @@ def rulings(a: Spec, b: Spec, *, game: str = "duel", **options: Unpack[Options])
         return weighing.rulings(sweep, work.runner).signed(sweep)
 
 
-def _claimed(answer: Answer, work: Session) -> Answer:
-    return answer.signed(*(book for book in work.books() if any(c.game == book.game.name for c in work.config.claims)))
+def _claimed_books(work: Session) -> list[Rulebook]:
+    """The books of the games that have claims. Opening them also refuses bad settings before the work starts."""
+    return [book for book in work.books() if any(claim.game == book.game.name for claim in work.config.claims)]
 
 
 def check(**options: Unpack[Options]) -> Answer:
     """The claims of `config`, each with its worst case. `answer.holds.all()` is the result."""
     with session(**options) as work:
-        work.books()
-        return _claimed(claims.check(work.config, work.settings, work.runner), work)
+        books = _claimed_books(work)
+        return claims.check(work.config, work.settings, work.runner).signed(*books)
 
 
 def tune(vary: Mapping[str, Any], **options: Unpack[Options]) -> Answer:
     """The smallest changes under which the claims hold, or else the nearest miss. `about["lines"]` is the TOML."""
     with session(**options) as work:
-        work.books()
-        return _claimed(tuning.tune(work.config, vary, work.settings, work.runner), work)
+        books = _claimed_books(work)
+        return tuning.tune(work.config, vary, work.settings, work.runner).signed(*books)
 
 
 def diff(old: ConfigSource, new: ConfigSource, *, game: str | None = None, **options: Unpack[Options]) -> Answer:

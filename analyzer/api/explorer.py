@@ -9,7 +9,7 @@ from analyzer.api import fights
 from analyzer.api.session import Setup, session
 from analyzer.errors import InputError, OddsWarning
 from analyzer.games.brawl.plans import STOCK_PLANS
-from analyzer.games.duel.model import UNARMED
+from analyzer.games.duel.model import UNARMED, usual_loadouts
 from analyzer.games.fields import Choice, Flag
 from analyzer.plots import canvas
 from analyzer.plots.grids import heatmaps
@@ -82,8 +82,7 @@ class Explorer:
         elif isinstance(kind, Flag):
             control = widgets.Checkbox(value=value, **look)
         else:
-            weapons = book.gear_names
-            loadouts = [UNARMED, *weapons, *(f"{weapon}+knife" for weapon in weapons)]
+            loadouts = [UNARMED, *usual_loadouts(book.gear_names)]
             choices = (
                 kind.choices if isinstance(kind, Choice) else loadouts if place.field == "weapons" else STOCK_PLANS
             )

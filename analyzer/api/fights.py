@@ -19,10 +19,6 @@ if TYPE_CHECKING:
 Count = int | float | str
 
 
-def _given(settings: Mapping[str, object]) -> dict[str, object]:
-    return {path: value for path, value in settings.items() if value is not None}
-
-
 def duel(
     a: Spec,
     b: Spec,
@@ -43,7 +39,7 @@ def duel(
     fight in `.story`, and `beside_exact` puts the exact figures beside the estimates.
     """
     with session(**options) as work:
-        book = work.book("duel").amended(_given({"start": start}))
+        book = work.book("duel").with_options(start)
         effort = Effort.parse(book.game, exact, trials, precision, seed, show)
         return odds(Sweep.of(book, a, b), effort, work.runner, explain=explain, beside_exact=beside_exact)
 
@@ -65,7 +61,7 @@ def brawl(
 ) -> Odds:
     """The odds of one brawl. A plan is a priority list, a stock plan's name or `best`. The rest is as for `duel`."""
     with session(**options) as work:
-        book = work.book("brawl").amended(_given({"a.plan": plan_a, "b.plan": plan_b}))
+        book = work.book("brawl").with_options(plan_a=plan_a, plan_b=plan_b)
         effort = Effort.parse(book.game, exact, trials, precision, seed, show)
         return odds(Sweep.of(book, a, b), effort, work.runner, explain=explain, beside_exact=beside_exact)
 
@@ -90,7 +86,7 @@ def grid(
     if not vary:
         raise InputError("a grid needs a path to vary, as in a.fightin=1..8")
     with session(**options) as work:
-        book = work.book(game).amended(_given({"start": start, "a.plan": plan_a, "b.plan": plan_b}))
+        book = work.book(game).with_options(start, plan_a, plan_b)
         effort = Effort.parse(book.game, exact, trials, precision, seed, show)
         return grids.frame(grids.measure(Sweep.of(book, a, b, vary), effort, work.runner))
 

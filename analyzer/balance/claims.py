@@ -9,6 +9,7 @@ import pandas as pd
 from analyzer import words
 from analyzer.errors import InputError, at, quote
 from analyzer.games import GAMES
+from analyzer.games.protocol import column_number
 from analyzer.settings import paths
 from analyzer.settings.config import Claim, Config
 from analyzer.settings.paths import Settings
@@ -63,7 +64,7 @@ def judge(staged: Sequence[tuple[Claim, Sweep]], runner: Runner) -> list[Outcome
             table = solving.solve(game, batches, runner)
         for number, (claim, sweep) in own.items():
             order, (low, high) = sweep.expanded[1], claim.between
-            values, table = table[: order.size, [c.name for c in game.columns].index(claim.column)], table[order.size :]
+            values, table = table[: order.size, column_number(game, claim.column)], table[order.size :]
             # A bound that no chance could pass is no bound, so the worst case is the one nearest to the other.
             capped = high < 1 or claim.column == "rounds"
             above = values - low if low > 0 or not capped else np.inf

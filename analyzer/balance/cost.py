@@ -19,7 +19,7 @@ from analyzer.settings import paths
 from analyzer.settings.config import Character
 from analyzer.settings.paths import Place
 from analyzer.settings.rulebook import Rulebook
-from analyzer.study.answer import Answer
+from analyzer.study.answer import Answer, largest_first
 from analyzer.study.runner import Runner
 from analyzer.study.sweep import Axis, axes_of
 
@@ -143,7 +143,7 @@ def cost(book: Rulebook, vary: Mapping[str, Any] | None, anchor: object, runner:
     matchups = pd.DataFrame({"a": names[a], "b": names[b], "predicted": expit(strength[a] - strength[b])})
     matchups["actual"] = victory[a, b] / (victory[a, b] + victory[b, a])
     matchups["error"] = matchups["predicted"] - matchups["actual"]
-    worst = matchups.iloc[np.argsort(-matchups["error"].abs().round(9).to_numpy(), kind="stable")[:_WORST]]
+    worst = largest_first(matchups, matchups["error"].round(9)).head(_WORST)
     tables = {"worst": worst.reset_index(drop=True), "matchups": matchups}
     if np.isnan(unit):
         return Answer.of(
@@ -151,7 +151,7 @@ def cost(book: Rulebook, vary: Mapping[str, Any] | None, anchor: object, runner:
         )
 
     others = table[(table["item"] != anchor_item) & ~table["item"].isin(free)]
-    others = others.iloc[np.argsort(-others["points"].abs().to_numpy(), kind="stable")[:5]]
+    others = largest_first(others, others["points"]).head(5)
     listed = words.listed(
         f"{item} {words.number(p, 1)}" for item, p in zip(others["item"], others["points"], strict=True)
     )

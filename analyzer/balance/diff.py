@@ -13,7 +13,7 @@ from analyzer.settings import paths
 from analyzer.settings.config import Config, name_key
 from analyzer.settings.paths import Settings
 from analyzer.settings.rulebook import Rulebook
-from analyzer.study.answer import Answer
+from analyzer.study.answer import Answer, largest_first
 from analyzer.study.runner import Runner
 
 _MOVED = 1e-9
@@ -32,9 +32,10 @@ def _league(old: Rulebook, new: Rulebook, runner: Runner) -> tuple[pd.DataFrame,
     if first.terms == second.terms and first.sides == second.sides:
         return pd.DataFrame(columns=list(_COLUMNS)), moves
     was, now = (meet(book, fighters, runner).victory for book, fighters in fields)
-    a, b = np.nonzero(np.triu(np.maximum(np.abs(now - was), np.abs(now - was).T) > _MOVED, 1))
+    moved = np.abs(now - was)
+    a, b = np.nonzero(np.triu(np.maximum(moved, moved.T) > _MOVED, 1))
     # Where fights can be undecided the two sides move by different amounts; the one that moved more is A.
-    swap = np.abs(now - was)[b, a] > np.abs(now - was)[a, b] + _MOVED
+    swap = moved[b, a] > moved[a, b] + _MOVED
     a, b = np.where(swap, b, a), np.where(swap, a, b)
     names = np.array([after[name].name for name in shared], object)
     flips = favourite(was[a, b], was[b, a]) != favourite(now[a, b], now[b, a])
@@ -69,7 +70,7 @@ def diff(old: Config, new: Config, games: Sequence[Game], settings: Settings | N
         tables += [moved] * bool(len(moved))
         moves += came_or_went
     table = pd.concat(tables or [pd.DataFrame(columns=[*_COLUMNS, "b_change"])]).astype(_COLUMNS | {"b_change": float})
-    table = table.iloc[np.argsort(-table["change"].abs().round(12).to_numpy(), kind="stable")]
+    table = largest_first(table, table["change"].round(12))
     fighters = pd.DataFrame(moves, columns=["game", "name", "status"])
     changed = _claims((old, new), settings, games, runner)
     flipped = changed[changed["flips"]]

@@ -9,7 +9,7 @@ from analyzer import words
 from analyzer.balance.meetings import Results, entrants, favourite, meet
 from analyzer.balance.ratings import ratings
 from analyzer.settings.rulebook import Rulebook
-from analyzer.study.answer import Answer
+from analyzer.study.answer import Answer, largest_first
 from analyzer.study.runner import Runner
 
 _MOST_CYCLES = 50
@@ -96,14 +96,15 @@ def league(book: Rulebook, runner: Runner) -> Answer:
 
     def priced(label: str) -> str:
         some = table[table["price"] == label]
-        some = some.iloc[np.argsort(-(some["fair_points"] - some["points"]).abs().to_numpy(), kind="stable")]
+        some = largest_first(some, some["fair_points"] - some["points"])
         return words.listed(
             f"{row['name']} ({row['points']:g}, worth {row['fair_points']:.0f})" for _, row in some.iterrows()
         )
 
+    bargains, overpriced = priced("bargain"), priced("overpriced")
     pricing = [
-        f"Bargains: {priced('bargain')}." * bool(priced("bargain")),
-        f"Overpriced: {priced('overpriced')}." * bool(priced("overpriced")),
+        f"Bargains: {bargains}." * bool(bargains),
+        f"Overpriced: {overpriced}." * bool(overpriced),
         f"Both dearer and worse than another: {words.listed(dominated['name'])}." * bool(len(dominated)),
     ]
     ring = f"{words.count(count, 'rock-paper-scissors cycle')}." if count else "No rock-paper-scissors cycles."

@@ -9,7 +9,7 @@ from analyzer import words
 from analyzer.balance.meetings import favourite
 from analyzer.errors import InputError
 from analyzer.study import solving
-from analyzer.study.answer import Answer
+from analyzer.study.answer import Answer, largest_first
 from analyzer.study.runner import Runner
 from analyzer.study.sweep import Sweep
 
@@ -32,7 +32,7 @@ def rulings(sweep: Sweep, runner: Runner) -> Answer:
     table["change"] = np.where(np.abs(won[1:] - won[0]) < 1e-12, 0, won[1:] - won[0])
     table["flips"] = leader[1:] != leader[0]
     table["favourite"], table["current"] = [{1: "A", 0: "", -1: "B"}[side] for side in leader[1:]], current
-    table = table.iloc[np.argsort(-table["change"].abs().round(12).to_numpy(), kind="stable")]
+    table = largest_first(table, table["change"].round(12))
 
     top, flipping = table.iloc[0], table[table["flips"]]
     flips = words.listed(flipping["setting"] + "=" + flipping["value"], 4)

@@ -61,10 +61,10 @@ def _main(
     """
 
 
-def _planned(call: Call, game: str, a: str, b: str, vary: dict[str, str], own: dict[str, str | None]) -> Sweep:
+def _planned(call: Call, game: str, a: str, b: str, vary: dict[str, str], **options: str | None) -> Sweep:
     """The question's shape, so that a figure or a file that cannot hold the answer is refused before the work."""
     book = Rulebook.open(game_named(game), call.loaded, call.changes)
-    sweep = Sweep.of(book.amended({path: value for path, value in own.items() if value is not None}), a, b, vary)
+    sweep = Sweep.of(book.with_options(**options), a, b, vary)
     if call.plot is not None and (
         len(sweep.shape) > plots.MOST_VARIED or math.prod(sweep.shape[2:]) > plots.MOST_FACETS
     ):
@@ -106,7 +106,7 @@ def grid(
 
     In a figure the first two paths are the axes and the next two are facets.
     """
-    sweep = _planned(call, game, a, b, varied(vary), {"start": start, "a.plan": plan_a, "b.plan": plan_b})
+    sweep = _planned(call, game, a, b, varied(vary), start=start, plan_a=plan_a, plan_b=plan_b)
     frame = analyzer.grid(a, b, varied(vary), game=game, start=start, plan_a=plan_a, plan_b=plan_b, **call.keywords())
     output.grid(call, frame, sweep.book.game, [place.path for place, _ in sweep.axes], sweep.house_rules())
 
@@ -157,7 +157,7 @@ def worth(
     game: Game = "duel",
 ) -> None:
     """How much more of one stat makes A even with B."""
-    _planned(call, game, a, b, varied(vary), {})
+    _planned(call, game, a, b, varied(vary))
     output.answer(call, analyzer.worth(a, b, field, vary=varied(vary), game=game, **call.keywords()))
 
 

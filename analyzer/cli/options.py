@@ -96,10 +96,9 @@ class Call:
         if self.plot is not None:
             destinations.check(self.plot, plots.SUFFIXES, inputs)
 
-    def keywords(self, *, check: bool = True) -> dict[str, Any]:
+    def keywords(self) -> dict[str, Any]:
         """For the public function, once the files are read and the destinations found sound."""
-        if check:
-            self.check_destinations()
+        self.check_destinations()
         if self.loaded.sources and self.format != Format.TABLE:
             say(f"using {', '.join(self.loaded.sources)}")
         passed = {option.name: self.given[option.name] for option in (*EFFORT, *WORKERS) if option.name in self.given}

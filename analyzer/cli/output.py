@@ -4,6 +4,7 @@ import sys
 from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
+from analyzer.api.outputs import chart, heatmaps
 from analyzer.cli import printable, say, terminal
 from analyzer.cli.options import Call, Format
 from analyzer.errors import unknown
@@ -32,12 +33,6 @@ _TITLES = {
 }
 """The further tables that are printed. Others are too long, or are told in the notes."""
 _GRID_COLUMNS = ("a_win", "a_crit", "a_ko", "a_choke", "a_victory", "rounds")
-
-
-def _chart(result: object) -> "Axes":
-    from analyzer.plots import charts
-
-    return charts.chart(result)
 
 
 def _deliver(
@@ -104,7 +99,7 @@ def odds(call: Call, result: Odds) -> None:
 
     if result.story and call.format != Format.TABLE:
         say("\n".join(result.story))
-    _deliver(call, result.row, for_people, lambda: _chart(result))
+    _deliver(call, result.row, for_people, lambda: chart(result))
 
 
 def grid(call: Call, frame: "pd.DataFrame", game: Game, paths: Sequence[str], house_rules: Sequence[str]) -> None:
@@ -127,12 +122,7 @@ def grid(call: Call, frame: "pd.DataFrame", game: Game, paths: Sequence[str], ho
             terminal.paragraph(f"{span.capitalize()}: {', '.join(c.name for c in columns if c.span == span)}.")
         _basis(call, frame["changed"].iloc[0], house_rules, in_full=False)
 
-    def draw() -> "Axes":
-        from analyzer.plots import grids
-
-        return grids.heatmaps(frame, paths, show)
-
-    _deliver(call, frame, for_people, draw)
+    _deliver(call, frame, for_people, lambda: heatmaps(frame, paths, show))
 
 
 def rules(call: Call, result: "Answer") -> None:
@@ -146,7 +136,7 @@ def rules(call: Call, result: "Answer") -> None:
             terminal.table([["origin", "rule"], *laws[["origin", "meaning"]].to_numpy().tolist()], "With no setting")
         _basis(call, "", (), in_full=False)
 
-    _deliver(call, result, for_people, lambda: _chart(result))
+    _deliver(call, result, for_people, lambda: chart(result))
 
 
 def answer(call: Call, result: "Answer", most: int = _MOST_ROWS) -> None:
@@ -178,4 +168,4 @@ def answer(call: Call, result: "Answer", most: int = _MOST_ROWS) -> None:
         say("\n".join([result.verdict, *result.notes]))
     if call.format != Format.TABLE and result.kind == "roster" and others and call.table is None:
         say(f"{result.verdict} For the others, add --table {' or '.join(others)}.")
-    _deliver(call, main, for_people, lambda: _chart(result), others)
+    _deliver(call, main, for_people, lambda: chart(result), others)

@@ -175,6 +175,7 @@ def setting(default: Any, kind: Kind, label: str, origin: Origin, about: str = "
 
 
 _declared: dict[type, Mapping[str, Setting]] = {}
+"""Not functools.cache, whose argument mypy does not accept a Record class for."""
 
 
 def settings_of(record: type) -> Mapping[str, Setting]:

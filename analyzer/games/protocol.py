@@ -163,6 +163,10 @@ class Game(Protocol):
     def work(self, matchup: AnyMatchup) -> Work: ...
 
 
+def column_number(game: Game, name: str) -> int:
+    return [column.name for column in game.columns].index(name)
+
+
 def origin_of(declared: Setting, value: object) -> Origin | Literal["yours"]:
     """A changed value is the designer's, whatever the origin of the default."""
     return declared.origin if value == declared.default else "yours"

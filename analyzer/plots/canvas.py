@@ -18,7 +18,7 @@ from analyzer.files.text import PathLike
 from analyzer.plots import SUFFIXES
 
 # From Okabe and Ito's palette for colour-blind readers.
-BLUE, ORANGE, GREEN, PINK, SKY, AMBER = "#0072B2", "#D55E00", "#009E73", "#CC79A7", "#56B4E9", "#E69F00"
+BLUE, ORANGE, GREEN = "#0072B2", "#D55E00", "#009E73"
 INK, GREY = "#1a1a1a", "#666666"
 
 _detached: ContextVar[bool] = ContextVar("detached", default=False)

@@ -11,7 +11,7 @@ import pandas as pd
 from analyzer import words
 from analyzer.balance.worth import worth
 from analyzer.errors import InputError
-from analyzer.games.duel.model import UNARMED
+from analyzer.games.duel.model import UNARMED, usual_loadouts
 from analyzer.games.protocol import Batch
 from analyzer.plots import charts, labels
 from analyzer.plots.grids import heatmaps
@@ -107,8 +107,7 @@ def explorer(report: Report, book: Rulebook, runner: Runner) -> None:
     """The page only looks odds up: each distinct row of hundredths of a percent is stored once, with an index."""
     report.begin("explorer", "Matchup explorer")
     book = book.without([path for path, (place, _) in book.given.items() if place.part == "fighter"])
-    weapons = book.gear_names
-    every = [*weapons, *(f"{weapon}+knife" for weapon in weapons), UNARMED]
+    every = [*usual_loadouts(book.gear_names), UNARMED]
     loadouts = every[:_MOST_LOADOUTS]
     fields: dict[str, list[Any]] = {"fightin": list(FIGHTIN), "body": list(BODY), "wounds": [1, 2], "weapons": loadouts}
     if len(loadouts) > 8:

@@ -37,6 +37,11 @@ def cell(row: Mapping[Any, Any], column: Any) -> str:
     return words.number(value, _DECIMALS.get(column, 2)).removesuffix(".0")
 
 
+def largest_first(table: pd.DataFrame, amounts: pd.Series) -> pd.DataFrame:
+    """The rows by the size of their amounts, whatever the sign. Ties keep their order."""
+    return table.iloc[(-amounts.abs().to_numpy()).argsort(kind="stable")]
+
+
 def readable(table: pd.DataFrame, most: int) -> list[list[str]]:
     """The headings and the first rows, as text. Columns that hold nothing are left out."""
     rows = table.head(most).to_dict("records")

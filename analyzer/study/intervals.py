@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from analyzer.games.protocol import Game
+from analyzer.games.protocol import Game, column_number
 
 Z = 1.959963984540054
 _STUDENT = np.array([np.nan, 12.706, 4.303, 3.182, 2.776, 2.571])
@@ -39,7 +39,7 @@ def mean(total: NDArray[np.int64], squares: NDArray[np.int64], size: NDArray[np.
 
 def estimates(game: Game, counts: NDArray[np.int64], trials: NDArray[np.int64]) -> Estimates:
     """`counts` has one row of a game's Counts for each matchup."""
-    undecided = counts[:, [column.name for column in game.columns].index("undecided")]
+    undecided = counts[:, column_number(game, "undecided")]
     parts = zip(
         wilson(counts[:, :-3], trials[:, None]), mean(counts[:, -3], counts[:, -2], trials - undecided), strict=True
     )

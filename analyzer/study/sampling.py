@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from analyzer import words
 from analyzer.errors import warn
 from analyzer.games import GAMES
-from analyzer.games.protocol import GIVE_UP_AFTER, AnyBatch, AnyMatchup, Counts, Game
+from analyzer.games.protocol import GIVE_UP_AFTER, AnyBatch, AnyMatchup, Counts, Game, column_number
 from analyzer.study import streams
 from analyzer.study.effort import Effort
 from analyzer.study.intervals import estimates
@@ -32,7 +32,7 @@ class _Tally:
         self.shortfall = np.full(size, np.inf)
         """The half-width over the wanted one."""
         self._early: dict[tuple[int, int], tuple[int, Counts]] = {}
-        self._shown = [column.name for column in game.columns].index(effort.show)
+        self._shown = column_number(game, effort.show)
 
     def add(self, tag: tuple[int, int, int], counts: Counts) -> None:
         cell, chunk, trials = tag

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from analyzer.errors import warn
 from analyzer.games import GAMES
-from analyzer.games.protocol import VERDICT, AnyBatch, AnyMatchup, AnyTerms, Batch, Game
+from analyzer.games.protocol import VERDICT, AnyBatch, AnyMatchup, AnyTerms, Batch, Game, column_number
 from analyzer.study.runner import Runner, Unit
 from analyzer.study.streams import digest
 
@@ -71,8 +71,7 @@ def solve(
 
 def verdicts(game: Game, table: NDArray[np.float64]) -> NDArray[np.float64]:
     """The columns a_victory, b_victory and undecided, as three rows."""
-    names = [column.name for column in game.columns]
-    return table[:, [names.index(name) for name in VERDICT]].T
+    return table[:, [column_number(game, name) for name in VERDICT]].T
 
 
 def solve_each(

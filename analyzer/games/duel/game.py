@@ -57,7 +57,7 @@ class Duel:
         return {f"F{dice} {weapon}": {"fightin": dice, "weapons": weapon} for dice in (2, 4, 6) for weapon in gear}
 
     def stock_builds(self, gear: Sequence[str]) -> Builds:
-        loadouts = [*gear, *(f"{weapon}+knife" for weapon in gear)]
+        loadouts = model.usual_loadouts(gear)
         return Builds({"fightin": range(2, 6), "body": range(2, 6), "weapons": loadouts}, ("fightin", 10), 2000)
 
     def topics(self, fighters: Sequence[model.Fighter], matchup: DuelMatchup) -> set[str]:

@@ -46,6 +46,11 @@ class Weapon(Record):
 STOCK_WEAPONS = {"knife": Weapon(1), "axe": Weapon(2), "sword": Weapon(3)}
 
 
+def usual_loadouts(weapons: Sequence[str]) -> list[str]:
+    """Each weapon alone, and then each with an off-hand knife."""
+    return [*weapons, *(f"{weapon}+knife" for weapon in weapons)]
+
+
 def weapons_in(loadout: str, armoury: Mapping[str, Weapon]) -> list[Weapon]:
     return [] if loadout == UNARMED else [_weapon(name, armoury) for name in loadout.split("+")]
 
