@@ -19,6 +19,7 @@ import numpy as np
 import pandas as pd
 import psutil
 import pytest
+from threadpoolctl import threadpool_info, threadpool_limits
 
 import analyzer
 from analyzer import InputError, brawl, duel, grid, league
@@ -87,6 +88,17 @@ def test_two_jobs_give_the_same_results_as_one(monkeypatch):
         monkeypatch.setattr(runner, name, value)
     assert_same(everything(jobs=2), alone)
     assert len(started) >= 5
+
+
+def test_work_uses_one_blas_thread_and_gives_the_others_back(monkeypatch):
+    def threads():
+        return min(pool["num_threads"] for pool in threadpool_info() if pool["user_api"] == "blas")
+
+    seen, perform = [], runner._perform
+    monkeypatch.setattr(runner, "_perform", lambda task: seen.append(threads()) or perform(task))
+    with threadpool_limits(2):
+        brawl("hp=9", "hp=9", exact=True, jobs=1)
+        assert (seen, threads()) == ([1], 2)
 
 
 def test_short_work_starts_no_worker(monkeypatch):

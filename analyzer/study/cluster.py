@@ -11,6 +11,7 @@ from typing import Any, TypeVar
 
 from analyzer.errors import InputError, quote, warn
 from analyzer.study.cache import engine_version
+from analyzer.study.workers import one_thread
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
@@ -31,6 +32,7 @@ def _failed(cause: str) -> InputError:
 def _on_same_engine(version: str, function: Callable[[Task], Result], task: list[Task]) -> Result:
     if version != engine_version():
         raise InputError(f"a worker runs melee-odds {engine_version()}, not {version}; install the same on all")
+    one_thread()
     return function(task[0])
 
 

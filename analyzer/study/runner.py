@@ -142,6 +142,7 @@ class Runner:
             from analyzer.study.cache import Cache  # It needs sqlite3, which a browser's Python may lack.
 
             self._cache = self._stack.enter_context(closing(Cache(self._folder)))
+        self._stack.enter_context(workers.one_thread())
         return self
 
     def __exit__(self, *problem: object) -> None:

@@ -7,8 +7,9 @@ import threading
 import time
 import warnings
 from collections.abc import Callable, Generator, Iterator
-from contextlib import contextmanager
-from typing import TypeVar
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from functools import cache
+from typing import Any, TypeVar
 
 from analyzer.errors import InputError
 
@@ -22,6 +23,24 @@ def all_cores() -> int:
     from joblib import cpu_count
 
     return int(cpu_count())
+
+
+def one_thread() -> AbstractContextManager[object]:
+    """Limit numpy's BLAS to one thread, from now until the context is left.
+
+    How it shares a sum among threads changes the last bit, and results must be the same at any number of jobs.
+    """
+    if sys.platform == "emscripten":
+        return nullcontext()
+    limit: AbstractContextManager[object] = _thread_pools().limit(limits=1, user_api="blas")
+    return limit
+
+
+@cache
+def _thread_pools() -> Any:
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController()
 
 
 def _wait_for_death(parent: int) -> None:
@@ -39,6 +58,7 @@ def _wait_for_death(parent: int) -> None:
 def _become_worker(parent: int) -> None:
     """Leave Ctrl-C to the parent, and do not outlive it."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    one_thread()
 
     def watch() -> None:
         _wait_for_death(parent)
