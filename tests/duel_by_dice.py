@@ -57,12 +57,23 @@ class Man:
         def strength(weapon):
             return weapon.get("strength", fields["body"] + weapon.get("modifier", 0))
 
-        def worse(weapon):
+        def rank(weapon):
             count, sides = damage_dice(weapon)
             reach = weapon["reach"] if rules.get("strikes_with") == "longest" else 0
-            return -reach, -strength(weapon), -count * (sides + 1), weapon["name"]
+            stated = (
+                reach,
+                strength(weapon),
+                count * (sides + 1),
+                weapon.get("extra_damage", 0),
+                weapon.get("pierce", 0),
+            )
+            # The rules leave the rest of the order open. These are the blow effects of its traits.
+            rest = sorted(
+                (name, trait[name]) for trait in weapon.get("traits", []) for name in BLOW_EFFECTS if name in trait
+            )
+            return *stated, rest, -count if sides > 1 else 0
 
-        ranked = sorted(weapons, key=worse)
+        ranked = sorted(weapons, key=rank, reverse=True)
         self.striking = ranked[0] if ranked else {}
         self.strength = fields["body"] + fields["modifier"] if "modifier" in fields else strength(self.striking)
         # (what gives effects, whether its blow effects count)

@@ -13,7 +13,7 @@ ROLL_EFFECTS = {
     "wins_draws": (True,),
 }
 LATER_EFFECTS = {"extra_damage": (-1, 1), "pierce": (1, 2), "toughness": (-4, -1, 1), "protection": (1, 2, 6)}
-CONDITIONS = ("first", "charging", "charged", "wounded", "foe_wounded", "won_last", "foe_has w0", "foe_has t1")
+CONDITIONS = ("first", "charging", "charged", "wounded", "foe_wounded", "won_last", "foe_has arm0", "foe_has t1")
 
 
 def effects(rng, how_many, choices):
@@ -34,7 +34,7 @@ class Armoury:
         self.traits = [trait(rng, f"t{number}", conditions) for number in range(5)]
         self.weapons = [
             {
-                "name": f"w{number}",
+                "name": f"arm{number}",
                 "reach": rng.randint(1, 3),
                 "damage": rng.choice([1, 1, 2, "1d3"]),
                 "traits": rng.sample(self.traits, rng.randint(0, 1)),

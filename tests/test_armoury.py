@@ -63,10 +63,10 @@ class WholeShop:
 
     def __init__(self, seed):
         rng = random.Random(seed)
-        self.settings = Armoury(rng, ("first", "wounded", "foe_wounded", "won_last", "foe_has w0")).settings
-        weapons, traits = ["knife", "axe", "sword", "w0", "w1", "w2", "w3"], ["t0", "t1"]
+        self.settings = Armoury(rng, ("first", "wounded", "foe_wounded", "won_last", "foe_has arm0")).settings
+        weapons, traits = ["knife", "axe", "sword", "arm0", "arm1", "arm2", "arm3"], ["t0", "t1"]
         self.points = {name: rng.choice([0, 5, 12.5, 30, 60]) for name in [*weapons, *traits]}
-        self.points["w3"] = rng.choice([20, 200])
+        self.points["arm3"] = rng.choice([20, 200])
         hands = dict.fromkeys(weapons, 1) | {name: rng.choice([1, 2, 2]) for name in weapons[2:]} | {"t0": 1, "t1": 0}
         most_weapons, most_traits = rng.choice([(1, 1), (1, 2), (2, 1)])
         fightin = [3] if most_weapons == 2 else [2, 5]

@@ -14,7 +14,7 @@ from analyzer.settings.rulebook import Rulebook
 
 DUEL = GAMES["duel"]
 OTHER_VALUES = {
-    "weapons": ["w0", "w1+w2"],
+    "weapons": ["arm0", "arm1+arm2"],
     "traits": ["t0", "t2+t3"],
     "when": ["first", "not wounded"],
     "damage": ["3", "1d2"],

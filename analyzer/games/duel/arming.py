@@ -134,16 +134,27 @@ def _modifier(held: Weapon, body: int) -> int:
     return held.modifier if held.strength is None else held.strength - body
 
 
+def _blow_effects(held: Weapon, terms: DuelTerms) -> list[tuple[object, ...]]:
+    """What its traits add to its blow, with no name in it."""
+    return sorted(
+        (bonus.effect, bonus.amount, sorted((condition.subject, condition.wanted) for condition in bonus.when))
+        for bonus in _from_traits(loadouts.listed(held.traits), terms)
+        if STAGES[bonus.effect] == BLOW
+    )
+
+
 def _striking(names: tuple[str, ...], body: int, terms: DuelTerms) -> int:
-    """The place, among his weapons, of the one that he strikes with."""
+    """The place, among his weapons, of the one that he strikes with. No tie goes by name."""
 
-    def rank(place: int) -> tuple[float, ...]:
+    def rank(place: int) -> tuple[Any, ...]:
         held = weapon(names[place], terms)
-        reach = held.reach if terms.rules.strikes_with == "longest" else 0
-        return reach, _modifier(held, body), Dice.parse(held.damage).mean
+        reach, damage = held.reach if terms.rules.strikes_with == "longest" else 0, Dice.parse(held.damage)
+        stated = reach, _modifier(held, body), damage.mean, held.extra_damage, held.pierce
+        # Two that differ only in what their traits' `foe_has` names go by their order in the config.
+        defined = list(terms.gear).index(names[place]) if names[place] in terms.gear else len(terms.gear)
+        return *stated, _blow_effects(held, terms), -damage.count, -damage.sides, held.strength is None, -defined
 
-    # Of equals, max takes the first.
-    return max(sorted(range(len(names)), key=names.__getitem__), key=rank, default=0)
+    return max(range(len(names)), key=rank, default=0)
 
 
 def _from_traits(names: list[str] | tuple[str, ...], terms: DuelTerms) -> list[Bonus]:

@@ -13,6 +13,7 @@ BARE_HANDS = (UNARMED, "none", "nothing", "bare-hands")
 REACH = Whole(0, 500)
 MOST_TRAITS = 30
 
+STAT_WORD = r"([fbwr])([-+−]?[0-9][0-9.]*)"
 _SHORTHAND = {"f": "fightin", "b": "body", "w": "wounds"}
 
 
@@ -142,16 +143,15 @@ def _gear_fields(text: str, names: Names) -> list[tuple[str, object]]:
 
 def read_words(words: list[str], names: Names) -> list[tuple[str, object]]:
     """Whatever is no stat is taken for weapons and traits."""
-    gear = {*names["weapons"], *names["traits"]}
     fields: list[tuple[str, object]] = []
     rest = []
     for word in words:
-        stat = None if key(word) in gear else re.fullmatch(r"([fbwr])([-+−]?[0-9][0-9.]*)", word.lower())
+        stat = re.fullmatch(STAT_WORD, word.lower())
         if stat and stat[1] in _SHORTHAND:
             fields.append((_SHORTHAND[stat[1]], stat[2]))
         elif stat:
             with at("reach"):
                 rest.append(f"r{REACH.parse(stat[2])}")
-        elif word.lower() != "average" or "average" in gear:
+        elif word.lower() != "average":
             rest.append(word)
     return [*fields, *_gear_fields(" ".join(rest), names)] if rest else fields

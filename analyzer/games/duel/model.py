@@ -7,7 +7,7 @@ from analyzer.errors import InputError, quote
 from analyzer.games.duel import conditions
 from analyzer.games.duel.conditions import ALWAYS, WhenKind
 from analyzer.games.duel.effects import ROLL, STAGES, Effects, TraitEffects, effects_of
-from analyzer.games.duel.loadouts import BARE_HANDS, NO_TRAITS, REACH, UNARMED, Loadout, TraitList
+from analyzer.games.duel.loadouts import BARE_HANDS, NO_TRAITS, REACH, STAT_WORD, UNARMED, Loadout, TraitList
 from analyzer.games.duel.wounds import WoundKind, WoundRule
 from analyzer.games.fields import Choice, DiceKind, Flag, Law, Points, Record, Setting, Text, Whole, setting
 from analyzer.games.gear import GearSection
@@ -68,8 +68,24 @@ class Trait(TraitEffects, _TraitStats):
 
 
 STOCK_WEAPONS = {"knife": Weapon(1, points=15), "axe": Weapon(2, points=20), "sword": Weapon(3, points=40)}
-WEAPONS = GearSection("weapons", "weapon", Weapon, STOCK_WEAPONS, needs=("reach",), reserved=BARE_HANDS)
-TRAITS = GearSection("traits", "trait", Trait, pattern=r"[^+,]+", naming="has no '+' or ','", reserved=BARE_HANDS)
+WEAPONS = GearSection(
+    "weapons",
+    "weapon",
+    Weapon,
+    STOCK_WEAPONS,
+    needs=("reach",),
+    pattern=rf"(?!{STAT_WORD}$)[^+]+",
+    naming="has no '+', is not a stat such as F1",
+    reserved=(*BARE_HANDS, "average"),
+)
+TRAITS = GearSection(
+    "traits",
+    "trait",
+    Trait,
+    pattern=rf"(?!{STAT_WORD}$)[^+,]+",
+    naming="has no '+' or ',', is not a stat such as F1",
+    reserved=(*BARE_HANDS, "average"),
+)
 
 
 @dataclass(frozen=True)
