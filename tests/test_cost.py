@@ -65,3 +65,25 @@ def test_builds_that_the_game_refuses_are_left_out_but_a_misspelling_is_an_error
 
 def test_the_game_knows_other_names_for_an_anchor():
     assert points(cost(anchor="two_weapons=20"))["second weapon"] == 20
+
+
+@pytest.mark.parametrize(
+    "edge",
+    [
+        {"weapons.cleaver.damage": 5},
+        {"weapons.cleaver.extra_damage": 1},
+        {"weapons.cleaver.pierce": 2},
+        {"weapons.cleaver.traits": "cruel", "traits.cruel": analyzer.Trait(dice=3, when="foe_wounded")},
+    ],
+)
+def test_a_weapon_that_is_an_axe_and_more_costs_more_than_an_axe(edge):
+    prices = points(cost(settings={"weapons.cleaver.reach": 2, **edge}))
+    assert prices["cleaver"] > prices["axe"] + 1
+
+
+def test_a_brawlers_weapon_that_pierces_costs_more_than_one_that_does_not():
+    settings = {"hp": 12, "kit.pick.plan": "stab", "kit.club.plan": "bash", "actions.stab.pierce": 5}
+    for action, kit in (("stab", "pick"), ("bash", "club")):
+        settings |= {f"actions.{action}.ap": 3, f"actions.{action}.damage": "2d6", f"actions.{action}.needs": kit}
+    prices = points(cost(game="brawl", settings=settings))
+    assert prices["pick"] > prices["club"] + 1

@@ -110,6 +110,8 @@ class Brawl:
         attributes = dict.fromkeys(("strength", "perception", "endurance", "agility", "luck"), range(3, 8))
         skills = dict.fromkeys(("melee", "athletics", "body_control"), range(30, 71, 20))
         values: dict[str, Sequence[object]] = {**attributes, "unarmed": range(30, 71, 10), **skills}
+        if pierce := max(action.pierce for action in terms.gear.values()):
+            values["armour"] = 0, pierce  # Pierce counts only against armour.
         if kit := list(terms.gear_in(KIT.name)):
             # Each field is changed alone from its middle value, which is to be the brawler with no kit.
             middle = (len(kit) + 1) // 2
