@@ -261,3 +261,9 @@ def test_work_that_will_pass_a_minute_is_announced_before_it_starts(monkeypatch)
     brawlers = pd.DataFrame({"name": [f"N{n}" for n in range(300)], "unarmed": range(20, 320)})
     with pytest.warns(OddsWarning, match="over a minute"), pytest.raises(Started):
         league(roster=brawlers, jobs=1)
+
+
+def test_a_tie_at_either_end_of_a_league_is_called_one():
+    rows = [("Ash", 5), ("Birch", 5), ("Cedar", 3), ("Dogwood", 1), ("Elm", 1)]
+    verdict = league(roster=pd.DataFrame(rows, columns=["name", "fightin"])).verdict
+    assert verdict.startswith("Ash and Birch share the lead") and "Dogwood and Elm share last place" in verdict

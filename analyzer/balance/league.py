@@ -19,6 +19,7 @@ from analyzer.study.finding import Fallback, half_width
 from analyzer.study.runner import Runner
 
 _MOST_CYCLES = 50
+_SAME = 1e-9
 _MISPRICED = 0.1
 """A fair price this share of the average price above or below the real one is worth a mention."""
 
@@ -74,15 +75,17 @@ def _verdict(table: pd.DataFrame, results: Results) -> str:
         return "No fight in this league ever ends, so nobody is ahead."
     if best["score"] - worst["score"] < 1e-6:
         return f"All {len(table):,} fighters are evenly matched, with a score of 50%."
-    if "score_low" in table and best["score_low"] <= table["score_high"].iloc[1]:
-        return (
-            f"The lead is too close to call between {best['name']} and {table['name'].iloc[1]}, "
-            f"with scores near {words.percent(best['score'])}."
-        )
-    return (
-        f"{best['name']} leads the league of {len(table):,} with a score of {words.percent(best['score'])}, "
-        f"and {worst['name']} comes last with {words.percent(worst['score'])}."
-    )
+    lows, highs = (table.get(end, table["score"]) for end in ("score_low", "score_high"))
+    leaders = table["name"][highs >= lows.iloc[0] - _SAME]
+    last = table["name"][lows <= highs.iloc[-1] + _SAME]
+    top, bottom = words.percent(best["score"]), words.percent(worst["score"])
+    if len(leaders) > 1 and "score_low" in table:
+        return f"The lead is too close to call between {words.listed(leaders)}, with scores near {top}."
+    lead = f"{best['name']} leads" if len(leaders) == 1 else f"{words.listed(leaders)} share the lead of"
+    end = f"{worst['name']} comes last with" if len(last) == 1 else f"{words.listed(last)} share last place with"
+    if len(last) > 1 and "score_low" in table:
+        end = f"last place is too close to call between {words.listed(last)}, near"
+    return f"{lead} the league of {len(table):,} with a score of {top}, and {end} {bottom}."
 
 
 def _standings(book: Rulebook, fighters: Sequence[Character], results: Results) -> pd.DataFrame:
