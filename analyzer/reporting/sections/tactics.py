@@ -1,10 +1,12 @@
 """The brawl's plans, why the strongest wins, and which actions are worth their AP."""
 
+from collections.abc import Sequence
+
 import pandas as pd
 
 from analyzer import words
 from analyzer.balance.bouts import WORTHLESS, Bouts
-from analyzer.balance.strongest import omissions
+from analyzer.balance.strongest import Omission, omissions
 from analyzer.balance.tactics import tactics
 from analyzer.errors import InputError
 from analyzer.games.brawl import explain, plans
@@ -28,14 +30,19 @@ _ACTIONS = {
 }
 
 
-def _why_it_wins(bouts: Bouts, plan: str, victory: float) -> str:
+def _why_it_wins(bouts: Bouts, plan: str, victory: float, found: Sequence[Omission]) -> str:
     entries = plans.parse(plan) or ()
     sentences = [f"Against a foe who plays perfectly, it wins {words.percent(victory)} of the fights."]
-    vital = [omission for omission in omissions(bouts, plan) if omission.loss >= WORTHLESS]
+    vital = [omission for omission in found if omission.loss >= WORTHLESS]
     if vital:
         cases = (f"{words.percent(one.a_victory)} without '{explain.entry(one.entry)}'" for one in vital)
         sentences.append(f"It would win {words.listed(cases, len(vital))}.")
-    actions = [omission.entry.action for omission in vital] or [entry.action for entry in entries]
+    hurting = [omission for omission in found if omission.loss <= -WORTHLESS]
+    for one in hurting:
+        step, better = explain.entry(one.entry), words.percent(one.a_victory)
+        sentences.append(f"The step '{step}' hurts it: without that, it would win {better}.")
+    helping = [one.entry for one in vital] or [entry for entry in entries if all(entry != one.entry for one in hurting)]
+    actions = [entry.action for entry in helping]
     sentences += [explain.action(bouts.fight(), action) for action in dict.fromkeys(actions)]
     return " ".join(filter(None, sentences))
 
@@ -44,10 +51,13 @@ def _plans(section: Section, answer: Answer, bouts: Bouts, book: Rulebook) -> No
     losses, par = answer.tables["losses"], answer.iloc[-1]
     strongest = losses[losses["plan"] != BEST].iloc[0]
     name, told = strongest["plan"], explain.plan(strongest["plan"])
+    found = omissions(bouts, name)
     if par["undecided"] > 1 - 1e-9:
         section.conclude(qualified("Between average brawlers who both play perfectly, the fight never ends.", book))
     else:
         verdict = f"Of the brawl's plans, the strongest is '{name}': {told[0].lower()}{told[1:]}"
+        if found and found[-1].loss <= -WORTHLESS:
+            verdict += f" It would do better still without '{explain.entry(found[-1].entry)}'."
         section.conclude(qualified(verdict, book))
     section.say(explain.PRIORITY_LIST)
     shown = losses.assign(told=losses["plan"].map(explain.plan))
@@ -56,7 +66,7 @@ def _plans(section: Section, answer: Answer, bouts: Bouts, book: Rulebook) -> No
     section.data("tactics", answer, "Every plan against every other")
 
     section.heading(f"Why '{name}' comes first")
-    section.say(qualified(_why_it_wins(bouts, name, strongest["a_victory"]), book))
+    section.say(qualified(_why_it_wins(bouts, name, strongest["a_victory"], found), book))
     short = answer.tables["best_plan"].iloc[0]
     given_up = words.in_100(short["loss"], 2, "fights")
     section.say(
