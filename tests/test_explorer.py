@@ -1,4 +1,5 @@
 import io
+import threading
 
 import pandas as pd
 import pytest
@@ -6,6 +7,7 @@ from helpers import DATA, reference
 from PIL import Image
 
 import analyzer
+from analyzer import progress
 from analyzer.api import fights
 
 
@@ -95,3 +97,24 @@ def test_a_gang_fight_is_exact_while_it_is_small():
     large = analyzer.explore("F5 W2 sword, 4x F3 axe, 5x F2 knife", "2x F4 sword, 5x F3 axe", game="gang")
     assert large.odds.a_victory == pytest.approx(0.597, abs=0.007)
     assert "95% interval" in large.table.value
+
+
+def test_in_a_notebook_a_control_that_moves_during_the_heatmap_fades_the_odds_at_once(monkeypatch):
+    mapping, may_go_on, grid = threading.Event(), threading.Event(), fights.grid
+
+    def slow_grid(*arguments, **keywords):
+        mapping.set()
+        assert may_go_on.wait(30)
+        return grid(*arguments, **keywords)
+
+    explorer = analyzer.explore("hp=9 unarmed=90", "hp=9", game="brawl")
+    monkeypatch.setattr(progress, "in_notebook", lambda: True)
+    monkeypatch.setattr(fights, "grid", slow_grid)
+    explorer.controls["a.strength"].value = 6
+    assert mapping.wait(30) and "(A) is the favourite" in explorer.table.value and not explorer.table._dom_classes
+
+    explorer.controls["a.unarmed"].value = 20
+    assert explorer.table._dom_classes and explorer.stale
+    may_go_on.set()
+    assert 20 in set(explorer.frame["a.unarmed"]) and not explorer.stale
+    assert "(B) is the favourite" in explorer.table.value and not explorer.table._dom_classes

@@ -2,13 +2,16 @@
 
 import html
 import io
+import threading
 import warnings
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Mapping
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager, nullcontext, suppress
 from typing import Any, Unpack
 
 from matplotlib.patches import Rectangle
 
+from analyzer import progress
 from analyzer.api import fights, sliders
 from analyzer.api.fights import Count
 from analyzer.api.session import Options, session, shorthand
@@ -68,6 +71,10 @@ def _odds_as_html(odds: Odds, notes: list[str]) -> str:
     )
 
 
+class _Superseded(Exception):
+    """A control has moved, so the work is no longer wanted."""
+
+
 class Explorer:
     """`controls` holds the widgets by path. `odds` and `frame` are the results that are on show, unless `stale`."""
 
@@ -76,11 +83,16 @@ class Explorer:
         self._sweep, self._widgets, self._effort, self._extras = sweep, widgets, effort, extras
         self._panel = PANELS[sweep.book.game.name]
         self.controls: dict[str, Any] = {}
-        self.odds: Any = None
+        self._odds: Any = None
         self._frame: Any = None
         self._mapped: object = None
         """The question that `_frame` answers."""
         self._map_is_due = True
+        self._moves, self._marking = 0, threading.Lock()
+        self._thread = ThreadPoolExecutor(1)
+        self._work: Future[None] | None = None
+        self._go_on: Callable[[], None] = lambda: None
+        """It raises _Superseded if a control has moved since the present work was asked for."""
 
         wrapping = {"flex_flow": "row wrap", "align_items": "flex-start", "grid_gap": "0 20px"}
         controls = widgets.Box(list(self._boxes()), layout=wrapping)
@@ -95,6 +107,7 @@ class Explorer:
         results = widgets.Box([self.table, self._picture], layout=wrapping)
         style = widgets.HTML(_STYLE, layout={"display": "none"})
         self._widget = widgets.VBox([style, results, self.status, controls])
+        self._fade(self.table, self._picture)
         self._show_odds()
 
     def _boxes(self) -> Iterator[Any]:
@@ -150,39 +163,76 @@ class Explorer:
                     keywords |= {"exact": False, "trials": _CELL_TRIALS if vary else _ODDS_TRIALS}
         return keywords
 
+    def _in_turn(self, *steps: Callable[[], None]) -> None:
+        """In a notebook the steps run in a thread, so that the kernel hears at once of a control that moves.
+
+        They are dropped as soon as one does.
+        """
+        if not progress.in_notebook():
+            for step in steps:
+                step()
+            return
+        asked = self._moves
+
+        def go_on(amount: float = 0) -> None:
+            if self._moves != asked:
+                raise _Superseded
+
+        def run() -> None:
+            with suppress(_Superseded), progress.shown_by(lambda label, total: nullcontext(go_on)):
+                self._go_on = go_on
+                for step in steps:
+                    go_on()
+                    step()
+
+        self._work = self._thread.submit(run)
+
+    def _finish(self, *steps: Callable[[], None]) -> None:
+        self._in_turn(*steps)
+        if self._work:
+            self._work.result()
+
     @property
     def stale(self) -> bool:
         """Whether the odds or the heatmap are not yet those of the controls."""
         return bool(self.status.value)
 
-    @contextmanager
-    def _working(self, *outdated: Any) -> Iterator[None]:
-        """The `outdated` widgets fade, and stay so if the work is interrupted."""
+    def _fade(self, *outdated: Any) -> None:
         self.status.value = f"<i role='status'>{_WORKING}</i>"
         for widget in outdated:
             widget.add_class(_FADED)
+
+    @contextmanager
+    def _working(self, outdated: Any) -> Iterator[None]:
+        """The `outdated` widget stays faded unless the work ends, and is still for what the controls show."""
         try:
             yield
+        except _Superseded:
+            raise
         except BaseException:
             self.status.value = f"<b role='alert'>{_INTERRUPTED}</b>"
             raise
+        with self._marking:
+            self._go_on()
+            outdated.remove_class(_FADED)
+            if outdated is self._picture:
+                self.status.value = ""
 
     def _show_odds(self) -> None:
         """A combination that is no game shows its error in their place."""
         book = self._sweep.book
-        self.odds, self._map_is_due = None, False
+        self._odds, self._map_is_due = None, False
         with (
-            self._working(self.table, self._picture),
+            self._working(self.table),
             warnings.catch_warnings(record=True, action="always", category=OddsWarning) as caught,
         ):
             try:
                 a, b = map(self._described, SIDES)
                 keywords = self._keywords(a, b, self._settings(), vary={})
-                self.odds = getattr(fights, book.game.name)(a, b, **keywords, **self._extras)
-                self.table.value = _odds_as_html(self.odds, list(dict.fromkeys(str(one.message) for one in caught)))
+                self._odds = getattr(fights, book.game.name)(a, b, **keywords, **self._extras)
+                self.table.value = _odds_as_html(self._odds, list(dict.fromkeys(str(one.message) for one in caught)))
             except InputError as error:
                 self.table.value = f"<p role='alert'>{html.escape(str(error))}</p>"
-        self.table.remove_class(_FADED)
         self._map_is_due = True
 
     def _solve_map(self, present: Mapping[str, int]) -> None:
@@ -215,7 +265,7 @@ class Explorer:
         mapped = [f"{side}.{self._panel.mapped}" for side in SIDES]
         present = {path: self.controls[path].value for path in mapped}
         with self._working(self._picture):
-            if self.odds is None:
+            if self._odds is None:
                 self._frame = self._mapped = None
             else:
                 try:
@@ -223,30 +273,36 @@ class Explorer:
                     self._picture.value = self._draw_map(present)
                 except InputError as error:
                     self.table.value += f"<p>There is no heatmap: {html.escape(str(error))}</p>"
-        self._picture.layout.display = "none" if self._frame is None else None
-        self._picture.remove_class(_FADED)
-        self.status.value, self._map_is_due = "", False
+            self._picture.layout.display = "none" if self._frame is None else None
+        self._map_is_due = False
 
     def refresh(self) -> None:
         """Work the odds out again, and then the heatmap, which takes longer."""
-        self._show_odds()
-        self._show_map()
+        with self._marking:
+            self._moves += 1
+            self._fade(self.table, self._picture)
+        self._in_turn(self._show_odds, self._show_map)
+
+    @property
+    def odds(self) -> Any:
+        self._finish()
+        return self._odds
 
     # The first heatmap waits until the odds are on the screen, or until it is asked for.
 
     @property
     def frame(self) -> Any:
-        self._show_map()
+        self._finish(self._show_map)
         return self._frame
 
     @property
     def picture(self) -> Any:
-        self._show_map()
+        self._finish(self._show_map)
         return self._picture
 
     @property
     def widget(self) -> Any:
-        self._show_map()
+        self._in_turn(self._show_map)
         return self._widget
 
     def _ipython_display_(self) -> None:
@@ -254,7 +310,7 @@ class Explorer:
 
         bundle = {**self._widget._repr_mimebundle_(), "text/plain": "Sliders appear here when the notebook is run."}
         display(bundle, raw=True)
-        self._show_map()
+        self._in_turn(self._show_map)
 
 
 def explore(
