@@ -10,10 +10,10 @@ from typing import ClassVar
 import numpy as np
 
 from analyzer.errors import unknown
-from analyzer.games.columns import AFTERMATH, VERDICT_COLUMNS, Column, Counts, Mean
-from analyzer.games.fields import Choice, Law, Points, Record, Text, Whole, key, setting
-from analyzer.games.gear import GearSection
 from analyzer.games.protocol import Builds, Work
+from analyzer.model.columns import ENDINGS, VERDICT_COLUMNS, Column, Counts, Mean
+from analyzer.model.fields import Choice, Law, Points, Record, Text, Whole, key, setting
+from analyzer.model.gear import GearSection
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,7 @@ class JoustRules(Record):
 class Joust:
     name = "joust"
     columns = (*VERDICT_COLUMNS, Column("passes", "Mean passes", mean=Mean(("a_rounds", "b_rounds"), "nobody falls")))
-    spreads = AFTERMATH
+    histograms = ENDINGS
     fighter = Knight
     fighter_section = "knights"
     rule_sections: ClassVar = {"joust": JoustRules}
@@ -105,8 +105,8 @@ class Joust:
             *falls, going = np.bincount(stream.choice(3, going, p=self._chances(matchup)), minlength=3)
             won.append(falls)
         a, b = np.array(won).T
-        spreads = {"a_rounds": a, "b_rounds": b, "a_left": np.array([0, a.sum()]), "b_left": np.array([0, b.sum()])}
-        return Counts({"a_victory": a.sum(), "b_victory": b.sum(), "undecided": 0}, spreads, 0)
+        histograms = {"a_rounds": a, "b_rounds": b, "a_left": np.array([0, a.sum()]), "b_left": np.array([0, b.sum()])}
+        return Counts({"a_victory": a.sum(), "b_victory": b.sum(), "undecided": 0}, histograms, 0)
 
     def narrate(self, matchup, stream):
         a, b, _ = self._chances(matchup)

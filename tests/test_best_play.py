@@ -7,7 +7,7 @@ from test_brawl import CONDITIONS, ON_HIT_POINTS, random_plan, written
 from analyzer import InputError, brawl, tactics
 from analyzer.games import GAMES
 from analyzer.games.brawl import best, play
-from analyzer.games.protocol import Batch
+from analyzer.model.matchups import Batch
 from analyzer.settings.rulebook import Rulebook
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*can never")

@@ -25,11 +25,11 @@ def matchup(a, b, settings=None):
 def test_a_fight_that_one_punch_ends():
     # A's one punch a turn lands half the time, and B never lands or parries. So A wins in round r with a chance of
     # 1/2^r, unhurt.
-    spreads = BRAWL.aftermath(matchup("ap=3 hp=9 plan=boxer", "unarmed=0 hp=1"))
-    assert spreads["a_rounds"][:4] == pytest.approx([0, 1 / 2, 1 / 4, 1 / 8])
-    assert spreads["a_left"] == pytest.approx([0] * 9 + [1], abs=1e-11)
-    assert not spreads["b_rounds"].any()
-    assert list(spreads["b_left"]) == [0, 0]
+    histograms = BRAWL.aftermath(matchup("ap=3 hp=9 plan=boxer", "unarmed=0 hp=1"))
+    assert histograms["a_rounds"][:4] == pytest.approx([0, 1 / 2, 1 / 4, 1 / 8])
+    assert histograms["a_left"] == pytest.approx([0] * 9 + [1], abs=1e-11)
+    assert not histograms["b_rounds"].any()
+    assert list(histograms["b_left"]) == [0, 0]
     odds = brawl("ap=3 hp=9 plan=boxer", "unarmed=0 hp=1", exact=True)
     assert odds.a_left == pytest.approx(9)
     assert math.isnan(odds.b_left)
@@ -54,16 +54,16 @@ FIGHTS = [
 
 @pytest.mark.parametrize(("a", "b", "settings"), FIGHTS)
 def test_the_spreads_agree_with_the_columns_and_with_a_simulation(a, b, settings):
-    # Without a round limit, the columns are solved from the end of the fight back, and the spreads forward.
+    # Without a round limit, the columns are solved from the end of the fight back, and the histograms forward.
     fight, odds, trials = matchup(a, b, settings), brawl(a, b, exact=True, settings=settings), 200_000
-    spreads, counted = BRAWL.aftermath(fight), BRAWL.simulate(fight, np.random.default_rng(1), trials).spreads
+    histograms, counted = BRAWL.aftermath(fight), BRAWL.simulate(fight, np.random.default_rng(1), trials).histograms
     for side in "ab":
-        left, victory = spreads[f"{side}_left"], odds.row[f"{side}_victory"]
-        assert (left.sum(), spreads[f"{side}_rounds"].sum()) == pytest.approx((victory, victory), abs=1e-10)
+        left, victory = histograms[f"{side}_left"], odds.row[f"{side}_victory"]
+        assert (left.sum(), histograms[f"{side}_rounds"].sum()) == pytest.approx((victory, victory), abs=1e-10)
         assert left @ np.arange(left.size) == pytest.approx(np.nan_to_num(victory * odds.row[f"{side}_left"]), abs=1e-8)
-    rounds = spreads["a_rounds"] + spreads["b_rounds"]
+    rounds = histograms["a_rounds"] + histograms["b_rounds"]
     assert rounds @ np.arange(rounds.size) / rounds.sum() == pytest.approx(odds.rounds)
-    for name, chances in spreads.items():
+    for name, chances in histograms.items():
         counts = np.pad(counted[name], (0, chances.size - counted[name].size))
         for number in range(min(chances.size, 35)):
             assert_count_fits(counts[number], trials, chances[number], (name, number))
@@ -71,7 +71,7 @@ def test_the_spreads_agree_with_the_columns_and_with_a_simulation(a, b, settings
 
 def counts_of(fight):
     counts = Simulator(play.settled(fight), fight.terms.max_rounds).run(np.random.default_rng(2), 20_000)
-    return counts.events, {name: spread.tolist() for name, spread in counts.spreads.items()}
+    return counts.events, {name: spread.tolist() for name, spread in counts.histograms.items()}
 
 
 @pytest.mark.parametrize(("a", "b", "settings"), [*FIGHTS[1:3], FIGHTS[5], ("hp=1000", "hp=1000 armour=1", {})])
@@ -90,7 +90,7 @@ import sys
 sys.modules["scipy"] = None
 import numpy as np
 from analyzer.games import GAMES
-from analyzer.games.protocol import Batch
+from analyzer.model.matchups import Batch
 from analyzer.settings.rulebook import Rulebook
 game = GAMES["brawl"]
 fight = Rulebook.open(game).matchup("plan=clincher", "plan='punch if hp > 9, head-kick'")

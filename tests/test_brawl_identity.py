@@ -5,8 +5,8 @@ import pytest
 
 from analyzer import Action, Brawler, BrawlRules, Kit
 from analyzer.games import GAMES
-from analyzer.games.fields import settings_of
-from analyzer.games.protocol import Batch
+from analyzer.model.fields import settings_of
+from analyzer.model.matchups import Batch
 from analyzer.settings import paths
 from analyzer.settings.rulebook import Rulebook
 

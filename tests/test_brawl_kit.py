@@ -126,11 +126,11 @@ def test_random_kit_agrees_with_a_die_by_die_roller(seed):
     rolled = [Brawl(rng, a, b, house, attacks, kit) for _ in range(1500)]
     fights = [fight.play(settings["max_rounds"] or 300) for fight in rolled]
     assert_fights_fit(fights, exact)
-    spreads = GAMES["brawl"].aftermath(Rulebook.open(GAMES["brawl"], None, settings).matchup(*pair))
+    histograms = GAMES["brawl"].aftermath(Rulebook.open(GAMES["brawl"], None, settings).matchup(*pair))
     for side in "ab":
         left = [getattr(fight, side).hp for fight in rolled if f"{side}_victory" in fight.ending]
         for least in (4, 8, 12, 20, 30):
-            assert_count_fits(sum(hp >= least for hp in left), len(rolled), spreads[f"{side}_left"][least:].sum())
+            assert_count_fits(sum(hp >= least for hp in left), len(rolled), histograms[f"{side}_left"][least:].sum())
     assert_simulation_fits(brawl(*pair, trials=100_000, settings=settings), exact.row)
 
 

@@ -8,7 +8,7 @@ from random_kit import Armoury, typed
 
 from analyzer import InputError, duel
 from analyzer.games import GAMES
-from analyzer.games.protocol import Batch
+from analyzer.model.matchups import Batch
 from analyzer.settings.paths import NOT_IN_A_FIGHT, stock_places
 from analyzer.settings.rulebook import Rulebook
 

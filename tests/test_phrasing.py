@@ -3,8 +3,8 @@
 import pytest
 
 from analyzer.games import GAMES
-from analyzer.games.fields import Choice, Flag
 from analyzer.games.phrases import ANY, PHRASES
+from analyzer.model.fields import Choice, Flag
 from analyzer.settings import paths
 from analyzer.settings.phrasing import clause
 

@@ -8,7 +8,7 @@ from roster_reading import read, refused
 import analyzer
 from analyzer.files import extras, headings
 from analyzer.games.duel.effects import Effects
-from analyzer.games.fields import Whole, settings_of
+from analyzer.model.fields import Whole, settings_of
 
 TRAITS = """Trait;When;Hands;Cost;Parry;Save;Dice;Strength;Description
 Shield;;1;10 pts;1;;;;

@@ -17,8 +17,8 @@ from analyzer.api.fights import Count
 from analyzer.api.session import Options, session, shorthand
 from analyzer.api.sliders import PANELS, Span
 from analyzer.errors import InputError, OddsWarning
-from analyzer.games.columns import WHOLE_FIGHT
 from analyzer.games.teams import member_game
+from analyzer.model.columns import WHOLE_FIGHT
 from analyzer.plots import canvas, labels
 from analyzer.plots.grids import heatmaps
 from analyzer.settings import paths

@@ -16,10 +16,10 @@ from analyzer.files.headings import FIXED_STRENGTH, GIVES, TRAITS
 from analyzer.files.rosters import Entry
 from analyzer.files.text import PathLike
 from analyzer.games import GAMES
-from analyzer.games.fields import Points, Record, key, settings_of
-from analyzer.games.gear import GearSection
 from analyzer.games.teams import MEMBERS
 from analyzer.locations import user_path
+from analyzer.model.fields import Points, Record, key, settings_of
+from analyzer.model.gear import GearSection
 from analyzer.settings import catalogue, paths, pricing
 from analyzer.settings.config import Character, name_key
 from analyzer.settings.paths import Settings

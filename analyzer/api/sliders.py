@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from analyzer.games.brawl.plans import BEST, STOCK_PLANS
 from analyzer.games.duel.loadouts import NO_TRAITS, UNARMED
 from analyzer.games.duel.stock import own_traits, usual_loadouts
-from analyzer.games.fields import Choice, Flag
+from analyzer.model.fields import Choice, Flag
 from analyzer.settings.paths import Place
 from analyzer.settings.rulebook import Rulebook
 

@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 from analyzer.games.brawl.model import HOLDS, NO_ATTACKS
 from analyzer.games.brawl.plans import BEST
 from analyzer.games.brawl.rules import Fight
-from analyzer.games.protocol import VERDICT, Matchup
+from analyzer.model.columns import VERDICT
+from analyzer.model.matchups import Matchup
 from analyzer.study import solving
 from analyzer.study.runner import Runner
 from analyzer.study.sweep import Sweep

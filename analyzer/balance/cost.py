@@ -15,8 +15,8 @@ from analyzer.balance.meetings import meet
 from analyzer.balance.prices import Numbers, fit
 from analyzer.dice.rounding import settled
 from analyzer.errors import InputError, quote, unknown
-from analyzer.games.fields import key
 from analyzer.games.protocol import Builds
+from analyzer.model.fields import key
 from analyzer.settings.rulebook import Rulebook
 from analyzer.study.answer import Answer, largest_first
 from analyzer.study.runner import Runner

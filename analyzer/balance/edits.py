@@ -5,8 +5,8 @@ from dataclasses import fields
 from typing import Any, Literal, NamedTuple
 
 from analyzer.errors import at
-from analyzer.games.fields import show
 from analyzer.games.protocol import Game
+from analyzer.model.fields import show
 from analyzer.settings import paths
 from analyzer.settings.config import Character, Claim, Config, name_key
 from analyzer.settings.paths import Place

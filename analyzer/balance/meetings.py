@@ -8,7 +8,9 @@ from numpy.typing import NDArray
 
 from analyzer.dice.rounding import settled
 from analyzer.errors import InputError, warn
-from analyzer.games.protocol import VERDICT, AnyBatch, Batch, Cautious, Matchup
+from analyzer.games.protocol import Cautious
+from analyzer.model.columns import VERDICT
+from analyzer.model.matchups import AnyBatch, Batch, Matchup
 from analyzer.settings.config import Character
 from analyzer.settings.rulebook import Rulebook
 from analyzer.study import finding

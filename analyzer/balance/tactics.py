@@ -18,7 +18,7 @@ from analyzer.games.brawl.combatant import BrawlTerms, Combatant, has_kit_for
 from analyzer.games.brawl.kit import KIT, names_in
 from analyzer.games.brawl.plans import BEST, STOCK_PLANS
 from analyzer.games.brawl.rules import Fight
-from analyzer.games.protocol import Batch
+from analyzer.model.matchups import Batch
 from analyzer.settings import paths
 from analyzer.study import solving
 from analyzer.study.answer import Answer

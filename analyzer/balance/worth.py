@@ -10,9 +10,11 @@ import pandas as pd
 
 from analyzer import progress
 from analyzer.errors import InputError, unknown
-from analyzer.games.fields import Whole, settings_of
-from analyzer.games.protocol import VERDICT, AnyMatchup, Batch, Game
+from analyzer.games.protocol import Game
 from analyzer.games.teams import COPIES, Member
+from analyzer.model.columns import VERDICT
+from analyzer.model.fields import Whole, settings_of
+from analyzer.model.matchups import AnyMatchup, Batch
 from analyzer.settings import paths
 from analyzer.settings.config import Character
 from analyzer.settings.paths import Place

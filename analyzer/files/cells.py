@@ -10,7 +10,7 @@ from analyzer.errors import InputError, quote
 from analyzer.files.headings import NEGATIVE_AP, SAVE
 from analyzer.files.sheets import ERROR, UNSAVED, Percentage
 from analyzer.games.duel.loadouts import BARE_HANDS
-from analyzer.games.fields import DiceKind, Flag, Kind, Points, Whole, key
+from analyzer.model.fields import DiceKind, Flag, Kind, Points, Whole, key
 
 _NOTHING = {"", "-", "--", "---", "n/a", "na", "n.a.", "none", "null", "nil", "nan"}
 _AS_USER = r"(?:as\s+)?(?:user|body|b|s|str|strength)"

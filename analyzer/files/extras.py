@@ -17,8 +17,8 @@ from analyzer.files.rosters import RECORDS, SECTIONS, Entry, Reading
 from analyzer.games import GAMES, teams
 from analyzer.games.brawl.kit import KIT
 from analyzer.games.duel.effects import Effects
-from analyzer.games.fields import Kind, Text, key, settings_of
-from analyzer.games.gear import Names
+from analyzer.model.fields import Kind, Text, key, settings_of
+from analyzer.model.gear import Names
 from analyzer.settings import paths, ranges
 from analyzer.settings.config import Claim, Config, ExtraColumn
 from analyzer.settings.paths import Settings

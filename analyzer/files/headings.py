@@ -11,7 +11,7 @@ from functools import lru_cache
 
 from analyzer.errors import nearest
 from analyzer.games.duel.effects import Effects
-from analyzer.games.fields import settings_of
+from analyzer.model.fields import settings_of
 
 # The kinds of table.
 FIGHTERS, BRAWLERS, WEAPONS, TRAITS = "fighters", "brawlers", "weapons", "traits"

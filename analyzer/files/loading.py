@@ -12,9 +12,9 @@ from analyzer.files.headings import FIGHTERS, TRAITS, WEAPONS
 from analyzer.files.rosters import SECTIONS, Entry, Reading
 from analyzer.files.tables import Table, find_tables, leave_out
 from analyzer.games import GAMES
-from analyzer.games.fields import key, settings_of
-from analyzer.games.gear import Names
 from analyzer.locations import user_path
+from analyzer.model.fields import key, settings_of
+from analyzer.model.gear import Names
 from analyzer.settings import paths
 from analyzer.settings.config import Character, Config, name_key
 from analyzer.settings.paths import Settings

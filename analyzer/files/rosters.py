@@ -16,8 +16,8 @@ from analyzer.files.kinds import ONLY_A_BRAWLERS
 from analyzer.files.sheets import Row
 from analyzer.files.tables import Table
 from analyzer.games import GAMES
-from analyzer.games.fields import Points, Record, Whole, key, settings_of
-from analyzer.games.gear import Names
+from analyzer.model.fields import Points, Record, Whole, key, settings_of
+from analyzer.model.gear import Names
 
 SECTIONS = {section.name: section for game in GAMES.values() for section in game.gear_sections}
 _GAME_OF = {FIGHTERS: GAMES["duel"], BRAWLERS: GAMES["brawl"]}

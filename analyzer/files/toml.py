@@ -16,10 +16,10 @@ from analyzer.files.faults import Faults
 from analyzer.files.rosters import Entry
 from analyzer.files.text import PathLike, decode, read_bytes
 from analyzer.games import DEFAULT_GAME, GAMES, game_named
-from analyzer.games.fields import key, settings_of
 from analyzer.games.protocol import Game, mean_columns
 from analyzer.games.shop import MEASURES
 from analyzer.locations import user_path
+from analyzer.model.fields import key, settings_of
 from analyzer.settings import paths, ranges
 from analyzer.settings.config import Claim
 from analyzer.settings.writing import FORMAT

@@ -2,10 +2,10 @@
 
 from analyzer.errors import unknown
 from analyzer.games.brawl.game import Brawl
-from analyzer.games.columns import Mean
 from analyzer.games.duel.game import Duel
 from analyzer.games.gang.game import GangFight
 from analyzer.games.protocol import Game, mean_columns
+from analyzer.model.columns import Mean
 
 _DUEL = Duel()
 GAMES: dict[str, Game] = {game.name: game for game in (_DUEL, Brawl(), GangFight(_DUEL))}

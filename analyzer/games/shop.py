@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, Protocol, runtime_checkable
 import numpy as np
 from numpy.typing import NDArray
 
-from analyzer.games.protocol import AnyTerms
+from analyzer.model.matchups import AnyTerms
 
 PRICES, ARMOURY = "prices", "armoury"
 """Two sections of rules, and their topics. No fight touches either."""

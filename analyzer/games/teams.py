@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple, Protocol
 
 from analyzer.errors import InputError, at, quote
-from analyzer.games.fields import Kind, Record, Whole, settings_of, show
 from analyzer.games.protocol import Game
 from analyzer.games.shop import Price
+from analyzer.model.fields import Kind, Record, Whole, settings_of, show
 
 MOST_MEMBERS = 1000
 COUNT = Whole(1, MOST_MEMBERS)
@@ -65,11 +65,11 @@ class Enlisted(NamedTuple):
     name: str
     number: int
     kind: int
-    """His entry in the spreads of FATES."""
+    """His entry in the histograms of FATES."""
 
 
 FATES = ("a_falls", "b_falls", "a_knockouts", "b_knockouts")
-"""The spreads of a game of teams. They count, by kind, the members who fell and the foes whom they knocked out."""
+"""The histograms of a game of teams. They count, by kind, the members who fell and the foes whom they knocked out."""
 
 
 class Team(Protocol):

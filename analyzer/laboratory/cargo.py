@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from analyzer.errors import InputError
 from analyzer.games import GAMES
-from analyzer.games.fields import settings_of, show
 from analyzer.laboratory.state import State
+from analyzer.model.fields import settings_of, show
 from analyzer.settings import paths
 from analyzer.settings.config import Character, Config
 from analyzer.settings.writing import claims_text

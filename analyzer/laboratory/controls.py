@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from analyzer.games.fields import Choice, Flag, Setting, Whole, show
 from analyzer.games.protocol import origin_of
 from analyzer.laboratory.setup import Setup
+from analyzer.model.fields import Choice, Flag, Setting, Whole, show
 from analyzer.settings.paths import NOT_IN_A_FIGHT, Place, is_new_gear
 
 View = dict[str, Any]

@@ -4,10 +4,10 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from analyzer.errors import InputError
-from analyzer.games.fields import settings_of
 from analyzer.laboratory import texts
 from analyzer.laboratory.controls import View, control
 from analyzer.laboratory.setup import Setup
+from analyzer.model.fields import settings_of
 from analyzer.settings import fighters, paths
 from analyzer.settings.config import Character
 from analyzer.settings.paths import NOT_IN_A_FIGHT, Place

@@ -10,10 +10,10 @@ import numpy as np
 
 from analyzer import words
 from analyzer.errors import OddsWarning
-from analyzer.games.columns import VERDICT, Column
 from analyzer.games.teams import Member
 from analyzer.laboratory.controls import View, sentence_case
 from analyzer.laboratory.setup import Setup
+from analyzer.model.columns import VERDICT, Column
 from analyzer.settings import pricing
 from analyzer.settings.config import Character
 from analyzer.study import solving

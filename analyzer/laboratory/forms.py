@@ -2,12 +2,12 @@
 
 from itertools import groupby
 
-from analyzer.games.gear import GearSection
 from analyzer.games.shop import ARMOURY
 from analyzer.games.showcases import SHOWCASES
 from analyzer.laboratory import sides
 from analyzer.laboratory.controls import View, control, sentence_case
 from analyzer.laboratory.setup import Setup
+from analyzer.model.gear import GearSection
 from analyzer.settings import paths
 from analyzer.settings.catalogue import ORIGINS
 from analyzer.settings.paths import NOT_IN_A_FIGHT, SIDES, Place

@@ -12,13 +12,13 @@ import numpy as np
 from analyzer import words
 from analyzer.errors import InputError
 from analyzer.files.results import rows_as_csv
-from analyzer.games.columns import VERDICT_COLUMNS, Column
 from analyzer.games.protocol import column_number
 from analyzer.games.shop import ARMOURY, PRICES
 from analyzer.laboratory import sides
 from analyzer.laboratory.controls import View, sentence_case, values_to_try
 from analyzer.laboratory.findings import gathering, is_quick_to_solve
 from analyzer.laboratory.setup import Setup, noted
+from analyzer.model.columns import VERDICT_COLUMNS, Column
 from analyzer.settings import paths, ranges
 from analyzer.settings.catalogue import changes_in_brief
 from analyzer.settings.paths import NOT_IN_A_FIGHT, Place

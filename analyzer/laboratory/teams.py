@@ -4,12 +4,12 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from analyzer.errors import InputError, at
-from analyzer.games.fields import Setting, settings_of
 from analyzer.games.teams import COUNT, MEMBERS, Member, Members
 from analyzer.laboratory import texts
 from analyzer.laboratory.controls import View, control
 from analyzer.laboratory.fighters import FighterText
 from analyzer.laboratory.setup import Setup
+from analyzer.model.fields import Setting, settings_of
 from analyzer.settings import paths, teams
 from analyzer.settings.fighters import Spec
 from analyzer.settings.paths import NOT_IN_A_FIGHT, Place

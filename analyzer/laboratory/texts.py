@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from analyzer.errors import InputError
-from analyzer.games.fields import settings_of, show
+from analyzer.model.fields import settings_of, show
 from analyzer.settings import fighters
 from analyzer.settings.config import Character, name_key
 from analyzer.settings.fighters import Spec

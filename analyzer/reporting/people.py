@@ -2,9 +2,9 @@
 
 from analyzer.games.brawl import explain
 from analyzer.games.brawl.plans import PlanKind
-from analyzer.games.fields import settings_of, show
 from analyzer.games.protocol import Game
 from analyzer.games.teams import Members
+from analyzer.model.fields import settings_of, show
 from analyzer.settings.config import Character
 from analyzer.settings.paths import NOT_IN_A_FIGHT
 from analyzer.settings.rulebook import Rulebook

@@ -8,8 +8,8 @@ from typing import NamedTuple
 from analyzer import words
 from analyzer.errors import InputError
 from analyzer.games import GAMES
-from analyzer.games.fields import settings_of
 from analyzer.games.protocol import origin_of
+from analyzer.model.fields import settings_of
 from analyzer.settings.config import Character
 from analyzer.settings.fighters import Spec
 from analyzer.settings.paths import NOT_IN_A_FIGHT, SIDES, Place, gear_section, is_new_gear

@@ -6,9 +6,9 @@ from typing import Any
 
 from analyzer import words
 from analyzer.errors import InputError, at, nearest, quote, unknown
-from analyzer.games.fields import Flag, Record, key, settings_of, show
-from analyzer.games.gear import Names
 from analyzer.games.protocol import Game
+from analyzer.model.fields import Flag, Record, key, settings_of, show
+from analyzer.model.gear import Names
 from analyzer.settings.config import Character, Config
 
 MOST_CHARACTERS = 6000

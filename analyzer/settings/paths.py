@@ -6,10 +6,10 @@ from typing import Any, Literal, NamedTuple
 
 from analyzer.errors import InputError, at, nearest, quote, unknown
 from analyzer.games import GAMES
-from analyzer.games.fields import Flag, Record, Setting, Whole, key, settings_of, show
-from analyzer.games.gear import GearSection
 from analyzer.games.protocol import Game
 from analyzer.games.teams import member_game
+from analyzer.model.fields import Flag, Record, Setting, Whole, key, settings_of, show
+from analyzer.model.gear import GearSection
 
 SIDES = ("a", "b")
 NOT_IN_A_FIGHT = ("name", "points")

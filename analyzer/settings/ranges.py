@@ -3,8 +3,8 @@
 from typing import Any
 
 from analyzer.errors import InputError, at, quote
-from analyzer.games.fields import show
-from analyzer.games.ranges import first_values
+from analyzer.model.fields import show
+from analyzer.model.ranges import first_values
 from analyzer.settings.paths import Place
 
 MOST_VALUES = 10_000

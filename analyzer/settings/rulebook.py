@@ -7,10 +7,11 @@ from functools import cached_property
 from typing import Any
 
 from analyzer.errors import InputError, at, nearest, quote
-from analyzer.games.fields import Record, key, settings_of
-from analyzer.games.gear import GearSection, Names
-from analyzer.games.protocol import AnyMatchup, AnyTerms, Game, Matchup, Terms
+from analyzer.games.protocol import Game
 from analyzer.games.teams import MEMBERS, Member, member_game
+from analyzer.model.fields import Record, key, settings_of
+from analyzer.model.gear import GearSection, Names
+from analyzer.model.matchups import AnyMatchup, AnyTerms, Matchup, Terms
 from analyzer.settings import fighters, paths, teams
 from analyzer.settings.config import Character, Config
 from analyzer.settings.fighters import Spec

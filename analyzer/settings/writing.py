@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from analyzer.games import GAMES
-from analyzer.games.fields import show
+from analyzer.model.fields import show
 from analyzer.settings import paths
 from analyzer.settings.config import Claim, Config
 from analyzer.settings.paths import Place

@@ -11,9 +11,9 @@ from analyzer import words
 from analyzer.dice.rounding import settled
 from analyzer.errors import warn
 from analyzer.games import GAMES
-from analyzer.games.columns import AFTERMATH, Spreads
 from analyzer.games.protocol import Game, mean_columns
 from analyzer.games.teams import FATES, Team
+from analyzer.model.columns import ENDINGS, Histograms
 
 if TYPE_CHECKING:
     from analyzer.study.answer import Answer
@@ -23,13 +23,13 @@ Columns = dict[str, NDArray[Any]]
 
 class Table(NamedTuple):
     needs: tuple[str, ...]
-    """The spreads that a game must have for it."""
+    """The histograms that a game must have for it."""
     columns: Callable[["Aftermath"], Columns]
     verdict: Callable[["Aftermath", Columns], str]
 
 
 def _rounds(aftermath: "Aftermath") -> Columns:
-    by_winner = aftermath.spreads["a_rounds"], aftermath.spreads["b_rounds"]
+    by_winner = aftermath.histograms["a_rounds"], aftermath.histograms["b_rounds"]
     chances = np.zeros((2, max(2, *map(len, by_winner))))
     for row, spread in zip(chances, by_winner, strict=True):
         row[: spread.size] = spread
@@ -60,7 +60,7 @@ def _rounds_verdict(aftermath: "Aftermath", columns: Columns) -> str:
 
 
 def _left(aftermath: "Aftermath") -> Columns:
-    a, b = aftermath.spreads["a_left"][1:], aftermath.spreads["b_left"][1:]
+    a, b = aftermath.histograms["a_left"][1:], aftermath.histograms["b_left"][1:]
     return {
         "winner": np.repeat(["a", "b"], [a.size, b.size]),
         "left": np.concatenate([np.arange(a.size), np.arange(b.size)]) + 1,
@@ -82,7 +82,7 @@ def _fighters(aftermath: "Aftermath") -> Columns:
     """Over all the fights, the undecided too."""
     rows = []
     for side, team in zip("ab", aftermath.teams, strict=True):
-        falls, knockouts = aftermath.spreads[f"{side}_falls"], aftermath.spreads[f"{side}_knockouts"]
+        falls, knockouts = aftermath.histograms[f"{side}_falls"], aftermath.histograms[f"{side}_knockouts"]
         for name, number, kind in team.members:
             alike = sum(member.number for member in team.members if member.kind == kind)
             rows.append((side, name, number, min(falls[kind] / alike, 1), knockouts[kind] / alike))
@@ -108,14 +108,14 @@ def _fighters_verdict(aftermath: "Aftermath", columns: Columns) -> str:
 
 
 TABLES = {
-    "rounds": Table(AFTERMATH, _rounds, _rounds_verdict),
-    "left": Table(AFTERMATH, _left, _left_verdict),
+    "rounds": Table(ENDINGS, _rounds, _rounds_verdict),
+    "left": Table(ENDINGS, _left, _left_verdict),
     "fighters": Table(FATES, _fighters, _fighters_verdict),
 }
 
 
 def table_names(game: Game) -> list[str]:
-    return [name for name, table in TABLES.items() if set(table.needs) <= set(game.spreads)]
+    return [name for name, table in TABLES.items() if set(table.needs) <= set(game.histograms)]
 
 
 class Aftermath(Mapping[str, "Answer"]):
@@ -126,14 +126,14 @@ class Aftermath(Mapping[str, "Answer"]):
         game: str,
         row: Mapping[str, Any],
         house_rules: list[str],
-        spreads: Spreads | Callable[[], Spreads],
+        histograms: Histograms | Callable[[], Histograms],
         teams: Sequence[Team] = (),
     ) -> None:
         self.game, self.row, self.teams = game, row, teams
-        self._house_rules, self._spreads = house_rules, spreads
+        self._house_rules, self._spreads = house_rules, histograms
 
     @cached_property
-    def spreads(self) -> Spreads:
+    def histograms(self) -> Histograms:
         return self._spreads() if callable(self._spreads) else self._spreads
 
     @property

@@ -4,8 +4,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from analyzer.dice.rounding import ROUNDING, settled
-from analyzer.games.columns import VERDICT
 from analyzer.games.protocol import Game, chance_columns, column_number
+from analyzer.model.columns import VERDICT
 
 
 def settle(game: Game, table: NDArray[np.float64]) -> None:

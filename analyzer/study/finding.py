@@ -8,7 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from analyzer import words
-from analyzer.games.protocol import AnyBatch, AnyMatchup, Batch, Game, column_number
+from analyzer.games.protocol import Game, column_number
+from analyzer.model.matchups import AnyBatch, AnyMatchup, Batch
 from analyzer.study import sampling, solving
 from analyzer.study.effort import EVERY_CHANCE, MOST_TRIALS, Effort, parse_precision, parse_seed
 from analyzer.study.intervals import Estimates, Z, estimates

@@ -8,7 +8,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from analyzer.games.protocol import AnyBatch, Game
+from analyzer.games.protocol import Game
+from analyzer.model.matchups import AnyBatch
 from analyzer.study import streams
 from analyzer.study.effort import DEFAULT_TRIALS, Effort
 from analyzer.study.runner import Runner

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from analyzer.games.protocol import AnyBatch
 from analyzer.games.teams import member_game
+from analyzer.model.matchups import AnyBatch
 from analyzer.study import sampling, solving
 from analyzer.study.effort import Effort
 from analyzer.study.foresight import foresee
@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 class Measured(NamedTuple):
     columns: dict[str, Any]
     """An array for each column that differs by cell, and one value for each that does not."""
-    spreads: Mapping[str, Integers]
+    histograms: Mapping[str, Integers]
     """Those of a single matchup that was simulated."""
 
 
@@ -44,14 +44,14 @@ def measure_in_full(sweep: Sweep, effort: Effort, runner: Runner, *, advise: boo
     row_of = np.empty_like(order)
     row_of[order] = np.arange(order.size)
     figures: dict[str, dict[str, Any]] = {}
-    spreads: Mapping[str, Integers] = {}
+    histograms: Mapping[str, Integers] = {}
     if effort.exact:
         table = solving.solve(game, batches, runner)
         for number, column in enumerate(game.columns):
             figures[column.name] = {column.name: table[:, number][row_of]}
         method: dict[str, Any] = {"method": "exact", "trials": None, "seed": None}
     else:
-        totals, spreads = sampling.simulate(game, batches, effort, runner)
+        totals, histograms = sampling.simulate(game, batches, effort, runner)
         totals = totals.rows(row_of)
         for name, found in estimates(game, totals).items():
             figures[name] = {name: found.value, f"{name}_low": found.low, f"{name}_high": found.high}
@@ -64,7 +64,7 @@ def measure_in_full(sweep: Sweep, effort: Effort, runner: Runner, *, advise: boo
     if member_game(game):
         appended |= {name: points[row_of] for name, points in _prices(batches).items()}
     question = {"changed": sweep.changed(), "a": sweep.a.name, "b": sweep.b.name}
-    return Measured(columns | method | question | appended, spreads)
+    return Measured(columns | method | question | appended, histograms)
 
 
 def frame(columns: dict[str, Any]) -> "pd.DataFrame":

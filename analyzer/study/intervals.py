@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from analyzer.games.columns import WHOLE_FIGHT, Column, Mean
 from analyzer.games.protocol import Game, chance_columns, mean_columns
+from analyzer.model.columns import WHOLE_FIGHT, Column, Mean
 from analyzer.study.totals import Integers, Totals
 
 Z = 1.959963984540054

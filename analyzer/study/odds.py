@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING, Any
 from analyzer import words
 from analyzer.errors import InputError
 from analyzer.games import GAMES, mean_named
-from analyzer.games.protocol import Batch
 from analyzer.games.shop import Price
 from analyzer.games.teams import member_game
+from analyzer.model.matchups import Batch
 from analyzer.settings.catalogue import changes_in_brief
 from analyzer.study import grids, solving, streams
 from analyzer.study.aftermath import Aftermath
@@ -178,7 +178,7 @@ def odds(sweep: Sweep, effort: Effort, runner: Runner, *, explain: bool, beside_
     if effort.exact:
         tables = Aftermath(game.name, row, house_rules, partial(game.aftermath, matchup), list(teams.values()))
     else:
-        shares = {name: fights / row["trials"] for name, fights in measured.spreads.items()}
+        shares = {name: fights / row["trials"] for name, fights in measured.histograms.items()}
         tables = Aftermath(game.name, row, house_rules, shares, list(teams.values()))
     touched = sweep.topics()
     idle = tuple(column.name for column in game.columns if column.topic not in touched)

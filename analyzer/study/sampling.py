@@ -12,7 +12,8 @@ from numpy.typing import NDArray
 from analyzer import words
 from analyzer.errors import warn
 from analyzer.games import GAMES
-from analyzer.games.protocol import GIVE_UP_AFTER, AnyBatch, AnyMatchup, Game, chance_columns
+from analyzer.games.protocol import GIVE_UP_AFTER, Game, chance_columns
+from analyzer.model.matchups import AnyBatch, AnyMatchup
 from analyzer.study import streams
 from analyzer.study.effort import EVERY_CHANCE, Effort
 from analyzer.study.intervals import estimates
@@ -28,7 +29,7 @@ class _Chunk(NamedTuple):
 
 class Simulated(NamedTuple):
     totals: Totals
-    spreads: Mapping[str, Integers]
+    histograms: Mapping[str, Integers]
     """They are kept only when there is just one matchup."""
 
 
@@ -43,7 +44,7 @@ class _Tally:
     def __init__(self, game: Game, size: int, effort: Effort) -> None:
         self._game, self._effort = game, effort
         self.totals = Totals.empty(game, size)
-        self.spreads = {name: np.zeros(0, np.int64) for name in game.spreads} if size == 1 else {}
+        self.histograms = {name: np.zeros(0, np.int64) for name in game.histograms} if size == 1 else {}
         self.trials, self.chunks = self.totals.trials, np.zeros(size, np.int64)
         self.shortfall = np.full(size, np.inf)
         """The half-width over the wanted one."""
@@ -52,7 +53,7 @@ class _Tally:
     def _count(self, chunk: _Chunk, packed: Integers) -> None:
         counts = unpack(self._game, packed)
         self.totals.add(self._game, chunk.cell, chunk.trials, counts)
-        self.spreads = {name: added(so_far, counts.spreads[name]) for name, so_far in self.spreads.items()}
+        self.histograms = {name: added(so_far, counts.histograms[name]) for name, so_far in self.histograms.items()}
 
     def _half_width(self, cell: int) -> float:
         """Of the noise alone: no number of trials makes up for fights that are given up."""
@@ -114,4 +115,4 @@ def simulate(game: Game, batches: Sequence[AnyBatch], effort: Effort, runner: Ru
         )
     if effort.precision is not None and (short := int((tally.shortfall > 1).sum())):
         warn(f"{words.count(short, 'matchup')} hit the cap of {effort.trials:,} trials before the wanted precision")
-    return Simulated(tally.totals, tally.spreads)
+    return Simulated(tally.totals, tally.histograms)

@@ -7,7 +7,9 @@ from numpy.typing import NDArray
 
 from analyzer.errors import InputError, warn
 from analyzer.games import GAMES
-from analyzer.games.protocol import VERDICT, AnyBatch, AnyMatchup, AnyTerms, Batch, Game, column_number
+from analyzer.games.protocol import Game, column_number
+from analyzer.model.columns import VERDICT
+from analyzer.model.matchups import AnyBatch, AnyMatchup, AnyTerms, Batch
 from analyzer.study import certainty
 from analyzer.study.runner import Runner, Unit
 from analyzer.study.streams import digest

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from analyzer.errors import InputError, quote
-from analyzer.games.protocol import AnyBatch, AnyMatchup, Batch
+from analyzer.model.matchups import AnyBatch, AnyMatchup, Batch
 from analyzer.settings import catalogue, paths, ranges
 from analyzer.settings.config import Character
 from analyzer.settings.fighters import Spec

@@ -5,32 +5,32 @@ from dataclasses import dataclass, fields
 import numpy as np
 from numpy.typing import NDArray
 
-from analyzer.games.columns import Counts
 from analyzer.games.protocol import Game, chance_columns, mean_columns
+from analyzer.model.columns import Counts
 
 Integers = NDArray[np.int64]
 
 
 def pack(game: Game, counts: Counts) -> Integers:
-    """One flat array: the fights given up, the events, the length of each spread, and then the spreads."""
+    """One flat array: the fights given up, the events, the length of each spread, and then the histograms."""
     events = [counts.events[column.name] for column in chance_columns(game)]
-    spreads = [counts.spreads[name] for name in game.spreads]
-    return np.concatenate([[counts.given_up, *events, *map(len, spreads)], *spreads], dtype=np.int64)
+    histograms = [counts.histograms[name] for name in game.histograms]
+    return np.concatenate([[counts.given_up, *events, *map(len, histograms)], *histograms], dtype=np.int64)
 
 
 def unpack(game: Game, packed: Integers) -> Counts:
     names = [column.name for column in chance_columns(game)]
-    start = 1 + len(names) + len(game.spreads)
+    start = 1 + len(names) + len(game.histograms)
     given_up, *head = packed[:start].tolist()
-    spreads = {}
-    for name, length in zip(game.spreads, head[len(names) :], strict=True):
-        spreads[name] = packed[start : start + length]
+    histograms = {}
+    for name, length in zip(game.histograms, head[len(names) :], strict=True):
+        histograms[name] = packed[start : start + length]
         start += length
-    return Counts(dict(zip(names, head, strict=False)), spreads, given_up)
+    return Counts(dict(zip(names, head, strict=False)), histograms, given_up)
 
 
 def added(first: Integers, second: Integers) -> Integers:
-    """Two spreads as one. They may differ in length."""
+    """Two histograms as one. They may differ in length."""
     total = np.zeros(max(first.size, second.size), np.int64)
     total[: first.size] += first
     total[: second.size] += second
@@ -49,7 +49,7 @@ class Totals:
     sums: Integers
     squares: Integers
     most: Integers
-    """The last entry of the column's spreads."""
+    """The last entry of the column's histograms."""
 
     @classmethod
     def empty(cls, game: Game, matchups: int) -> "Totals":
@@ -64,8 +64,8 @@ class Totals:
         self.given_up[matchup] += counts.given_up
         self.events[matchup] += [counts.events[column.name] for column in chance_columns(game)]
         for number, mean in enumerate(mean_columns(game).values()):
-            for name in mean.spreads:
-                fights = counts.spreads[name]
+            for name in mean.histograms:
+                fights = counts.histograms[name]
                 values = np.arange(fights.size)
                 self.samples[matchup, number] += fights.sum()
                 self.sums[matchup, number] += fights @ values

@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from analyzer.games.protocol import AnyTerms, Batch, Game
+from analyzer.games.protocol import Game
+from analyzer.model.matchups import AnyTerms, Batch
 from analyzer.study import solving
 from analyzer.study.runner import Runner
 

@@ -14,7 +14,7 @@ from analyzer.games.brawl import plans
 from analyzer.games.brawl.kit import KIT, Kit, names_in
 from analyzer.games.brawl.model import HOLDS, MOST_AP, MOST_HP, Action, Brawler, BrawlRules
 from analyzer.games.brawl.plans import Entry, Unplanned
-from analyzer.games.protocol import Terms
+from analyzer.model.matchups import Terms
 
 BrawlTerms = Terms[BrawlRules, Action]
 

@@ -13,10 +13,11 @@ from analyzer.games.brawl.combatant import BrawlTerms, Combatant
 from analyzer.games.brawl.kit import KIT, names_in
 from analyzer.games.brawl.rules import BrawlBatch, Fight
 from analyzer.games.brawl.simulate import Simulator
-from analyzer.games.columns import AFTERMATH, Column, Counts, Spreads
-from analyzer.games.fields import Law, Record, Setting, settings_of
-from analyzer.games.gear import GearSection, Names
-from analyzer.games.protocol import MAX_ROUNDS, Bill, Builds, Work
+from analyzer.games.protocol import Bill, Builds, Work
+from analyzer.model.columns import ENDINGS, Column, Counts, Histograms
+from analyzer.model.fields import Law, Record, Setting, settings_of
+from analyzer.model.gear import GearSection, Names
+from analyzer.model.matchups import MAX_ROUNDS
 
 _ADVISED = 200
 """Plan warnings are looked for in this many matchups of a batch, spread evenly."""
@@ -48,7 +49,7 @@ def _bill(has: str) -> Bill:
 class Brawl:
     name = "brawl"
     columns: tuple[Column, ...] = rules.COLUMNS
-    spreads: tuple[str, ...] = AFTERMATH
+    histograms: tuple[str, ...] = ENDINGS
     fighter: type[Record] = model.Brawler
     fighter_section = "brawlers"
     rule_sections: Mapping[str, type[Record]] = {"brawl": model.BrawlRules}
@@ -148,7 +149,7 @@ class Brawl:
         rows = (odds.columns(fight, verdict_only=verdict_only) for fight in batch)
         return np.array([[row.get(column.name, np.nan) for column in self.columns] for row in rows])
 
-    def aftermath(self, matchup: Fight) -> Spreads:
+    def aftermath(self, matchup: Fight) -> Histograms:
         from analyzer.games.brawl import odds
 
         return odds.aftermath(matchup)

@@ -9,7 +9,7 @@ from analyzer import progress
 from analyzer.games.brawl.exact import Totals
 from analyzer.games.brawl.graph import BLACKOUT, Graph
 from analyzer.games.brawl.ladder import Values
-from analyzer.games.columns import Spreads
+from analyzer.model.columns import Histograms
 
 States = dict[int, Values]
 """By situation, shape (layers, A's hit points, B's). The first layer is all fights.
@@ -95,7 +95,7 @@ class Course(NamedTuple):
     """How the rounds went."""
 
     totals: Totals
-    spreads: Spreads
+    histograms: Histograms
 
 
 def course(graph: Graph, max_rounds: int, *, criticals: bool = False, ending: float = np.inf) -> Course:

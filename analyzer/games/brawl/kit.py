@@ -5,8 +5,8 @@ from typing import Any
 
 from analyzer.errors import InputError, quote
 from analyzer.games.brawl.plans import PlanKind
-from analyzer.games.fields import Choice, Kind, Record, Text, Whole, key, setting
-from analyzer.games.gear import GearSection
+from analyzer.model.fields import Choice, Kind, Record, Text, Whole, key, setting
+from analyzer.model.gear import GearSection
 
 HOLDING = Choice("nothing", "melee", "handgun", "rifle")
 ONE_WORD = r"[^\W_][\w'’-]*"

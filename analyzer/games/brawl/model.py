@@ -8,7 +8,7 @@ from analyzer.dice.notation import Dice
 from analyzer.errors import InputError, unknown
 from analyzer.games.brawl.kit import HOLDING, ONE_WORD, NameList, addition
 from analyzer.games.brawl.plans import BEST, KEYWORDS, STOCK_PLANS, PlanKind, Unplanned
-from analyzer.games.fields import (
+from analyzer.model.fields import (
     Choice,
     DiceKind,
     Flag,
@@ -23,7 +23,7 @@ from analyzer.games.fields import (
     setting,
     settings_of,
 )
-from analyzer.games.gear import GearSection
+from analyzer.model.gear import GearSection
 
 ATTRIBUTE, SKILL, HANDICAP = Whole(0, 100), Whole(0, 1000), Whole(-1000, 1000)
 MOST_AP, MOST_HP = 60, 1000

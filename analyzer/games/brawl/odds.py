@@ -2,7 +2,7 @@
 
 from analyzer.games.brawl import best, exact, horizon, play
 from analyzer.games.brawl.rules import Fight
-from analyzer.games.columns import LONGEST_TABLE, RAREST_ROUND, Spreads
+from analyzer.model.columns import LONGEST_TABLE, RAREST_ROUND, Histograms
 
 _LOPSIDED = 1 - 1e-5
 """Past this value of the game, the loser's chance would drown in the rounding of the winner's."""
@@ -20,12 +20,12 @@ def columns(fight: Fight, *, verdict_only: bool) -> dict[str, float]:
     return exact.totals(play.settled(fight), endings_only=verdict_only).columns()
 
 
-def aftermath(fight: Fight) -> Spreads:
+def aftermath(fight: Fight) -> Histograms:
     play.refuse_if_too_big(fight)
     graph = play.settled(fight)
     if fight.terms.max_rounds:
-        return horizon.course(graph, fight.terms.max_rounds).spreads
+        return horizon.course(graph, fight.terms.max_rounds).histograms
     whole = exact.totals(graph, endings_only=True).columns()
     return horizon.course(
         graph, LONGEST_TABLE, ending=(1 - RAREST_ROUND) * (whole["a_victory"] + whole["b_victory"])
-    ).spreads
+    ).histograms

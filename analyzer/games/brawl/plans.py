@@ -8,7 +8,7 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from analyzer.errors import InputError, quote, unknown
-from analyzer.games.fields import Kind, key
+from analyzer.model.fields import Kind, key
 
 BEST = "best"
 STOCK_PLANS = {

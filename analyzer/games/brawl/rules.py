@@ -11,8 +11,8 @@ from analyzer.dice.notation import Dice
 from analyzer.games.brawl.combatant import Combatant, Technique
 from analyzer.games.brawl.model import HOLDS, Action, BrawlRules
 from analyzer.games.brawl.plans import View
-from analyzer.games.columns import VERDICT_COLUMNS, Column, left_columns, rounds_column
-from analyzer.games.protocol import Batch, Matchup
+from analyzer.model.columns import VERDICT_COLUMNS, Column, left_columns, rounds_column
+from analyzer.model.matchups import Batch, Matchup
 
 COLUMNS = (
     *VERDICT_COLUMNS,

@@ -15,8 +15,8 @@ from analyzer.games.brawl.graph import BLACKOUT, Graph, Index
 from analyzer.games.brawl.packing import CRITICALS, MOST_CRITICALS, Fights, tidied
 from analyzer.games.brawl.stalemates import Stalemates
 from analyzer.games.brawl.stepper import Stepper
-from analyzer.games.columns import Counts
 from analyzer.games.protocol import GIVE_UP_AFTER
+from analyzer.model.columns import Counts
 
 _WIDTH = 32_000
 """Fights in play at once."""
@@ -75,16 +75,16 @@ class _Tally:
     def counts(self, *, limited: bool) -> Counts:
         """Running out of time is giving up, unless the rules have `limited` the rounds."""
         self._victories[0] = 0
-        events, spreads = {"undecided": self._events["undecided"]}, {}
+        events, histograms = {"undecided": self._events["undecided"]}, {}
         for number, side in enumerate("ab"):
             won = self._victories[: self._last_round + 1, number, : self._layout.hp[number] + 1]
             victories, chokes = int(won.sum()), self._events[f"{side}_choke"]
             events[f"{side}_victory"] = victories
             events[f"{side}_ko"], events[f"{side}_choke"] = victories - chokes, chokes
             events[f"{side}_crit"] = self._events[f"{side}_crit"]
-            spreads[f"{side}_rounds"] = np.trim_zeros(won.sum(1), "b")
-            spreads[f"{side}_left"] = won.sum(0)
-        return Counts(events, spreads, 0 if limited else self._events["time_up"])
+            histograms[f"{side}_rounds"] = np.trim_zeros(won.sum(1), "b")
+            histograms[f"{side}_left"] = won.sum(0)
+        return Counts(events, histograms, 0 if limited else self._events["time_up"])
 
 
 class _Queue:

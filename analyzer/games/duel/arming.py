@@ -14,7 +14,7 @@ from analyzer.games.duel.conditions import View, When
 from analyzer.games.duel.effects import BLOW, STAGES, TraitEffects, effects_of
 from analyzer.games.duel.loadouts import Carried
 from analyzer.games.duel.model import DuelRules, Fighter, Trait, Weapon
-from analyzer.games.protocol import Batch, Matchup, Terms
+from analyzer.model.matchups import Batch, Matchup, Terms
 
 HANDS = 2
 _BARE_HANDS = Weapon(reach=0, hands=0)

@@ -1,6 +1,6 @@
 """The columns of a duel's result."""
 
-from analyzer.games.columns import VERDICT_COLUMNS, Column, left_columns, rounds_column
+from analyzer.model.columns import VERDICT_COLUMNS, Column, left_columns, rounds_column
 
 COLUMNS = (
     Column("a_win", "A wins", "opening combat", headline=True),

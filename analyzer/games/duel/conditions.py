@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from analyzer.errors import InputError, quote, unknown
-from analyzer.games.fields import Kind, key
+from analyzer.model.fields import Kind, key
 
 ALWAYS = "always"
 MOST_CONDITIONS = 20

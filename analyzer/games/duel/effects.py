@@ -6,7 +6,7 @@ An effect is declared here and used in `rules.py`. Paths, text, rosters and the 
 from dataclasses import dataclass
 from typing import Any
 
-from analyzer.games.fields import Flag, Kind, Whole, setting, settings_of
+from analyzer.model.fields import Flag, Kind, Whole, setting, settings_of
 
 ROLL, BLOW, DEFENCE = "roll", "blow", "defence"
 """The stage of an exchange at which an effect counts."""

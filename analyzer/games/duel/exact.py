@@ -7,7 +7,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from analyzer.dice.arrays import cases
-from analyzer.games.columns import LONGEST_TABLE, RAREST_ROUND, Spreads
 from analyzer.games.duel import race
 from analyzer.games.duel.arming import DuelBatch, DuelMatchup
 from analyzer.games.duel.chain import Chain, Step, explore
@@ -15,6 +14,7 @@ from analyzer.games.duel.columns import COLUMNS
 from analyzer.games.duel.race import Ending, Start
 from analyzer.games.duel.situations import A, B
 from analyzer.games.duel.squads import Squad
+from analyzer.model.columns import LONGEST_TABLE, RAREST_ROUND, Histograms
 
 _CELLS_AT_ONCE = 200_000
 """Of one grid of wounds. It bounds the memory."""
@@ -79,7 +79,7 @@ def solve(batch: DuelBatch) -> NDArray[np.float64]:
     return table.T
 
 
-def aftermath(matchup: DuelMatchup) -> Spreads:
+def aftermath(matchup: DuelMatchup) -> Histograms:
     terms, a, b = matchup
     chain, start = explore(a, b, terms), Start(a.wounds, b.wounds, 1)
     ending = _ending(chain, start, terms.max_rounds)

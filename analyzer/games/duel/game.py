@@ -5,22 +5,23 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from analyzer.games.columns import AFTERMATH, Column, Counts, Spreads
 from analyzer.games.duel import arming, exact, loadouts, model, narrate, prices, rules, shop, simulate, stock, topics
 from analyzer.games.duel.arming import DuelBatch, Duellist, DuelMatchup, DuelTerms
 from analyzer.games.duel.columns import COLUMNS
 from analyzer.games.duel.script import script
 from analyzer.games.duel.situations import A, B
-from analyzer.games.fields import Law, Record, Setting
-from analyzer.games.gear import GearSection, Names
-from analyzer.games.protocol import MAX_ROUNDS, Builds, Work
+from analyzer.games.protocol import Builds, Work
 from analyzer.games.shop import ARMOURY, PRICES, Price, Shop
+from analyzer.model.columns import ENDINGS, Column, Counts, Histograms
+from analyzer.model.fields import Law, Record, Setting
+from analyzer.model.gear import GearSection, Names
+from analyzer.model.matchups import MAX_ROUNDS
 
 
 class Duel:
     name = "duel"
     columns: tuple[Column, ...] = COLUMNS
-    spreads: tuple[str, ...] = AFTERMATH
+    histograms: tuple[str, ...] = ENDINGS
     fighter: type[Record] = model.Fighter
     fighter_section = "fighters"
     rule_sections: Mapping[str, type[Record]] = {"duel": model.DuelRules, PRICES: prices.Prices, ARMOURY: shop.Armoury}
@@ -81,7 +82,7 @@ class Duel:
     def exact(self, batch: DuelBatch, *, verdict_only: bool = False) -> NDArray[np.float64]:
         return exact.solve(batch)
 
-    def aftermath(self, matchup: DuelMatchup) -> Spreads:
+    def aftermath(self, matchup: DuelMatchup) -> Histograms:
         return exact.aftermath(matchup)
 
     def simulate(self, matchup: DuelMatchup, stream: np.random.Generator, trials: int) -> Counts:

@@ -5,8 +5,8 @@ from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from analyzer.errors import InputError, at, quote, unknown
-from analyzer.games.fields import Kind, Whole, key
-from analyzer.games.gear import Names
+from analyzer.model.fields import Kind, Whole, key
+from analyzer.model.gear import Names
 
 UNARMED, NO_TRAITS = "unarmed", "none"
 BARE_HANDS = (UNARMED, "none", "nothing", "bare-hands")

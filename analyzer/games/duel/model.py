@@ -9,8 +9,8 @@ from analyzer.games.duel.conditions import ALWAYS, WhenKind
 from analyzer.games.duel.effects import ROLL, STAGES, Effects, TraitEffects, effects_of
 from analyzer.games.duel.loadouts import BARE_HANDS, NO_TRAITS, REACH, STAT_WORD, UNARMED, Loadout, TraitList
 from analyzer.games.duel.wounds import WoundKind, WoundRule
-from analyzer.games.fields import Choice, DiceKind, Flag, Law, Points, Record, Setting, Text, Whole, setting
-from analyzer.games.gear import GearSection
+from analyzer.model.fields import Choice, DiceKind, Flag, Law, Points, Record, Setting, Text, Whole, setting
+from analyzer.model.gear import GearSection
 
 _HANDS = Whole(0, 2)
 

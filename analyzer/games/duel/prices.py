@@ -7,8 +7,8 @@ from analyzer.errors import InputError, quote
 from analyzer.games.duel import arming
 from analyzer.games.duel.arming import DuelTerms
 from analyzer.games.duel.model import Fighter
-from analyzer.games.fields import Law, Points, Record, setting
 from analyzer.games.shop import PRICES, Price
+from analyzer.model.fields import Law, Points, Record, setting
 
 
 class Amount(Points):

@@ -15,10 +15,10 @@ from analyzer.games.duel.arming import DuelTerms
 from analyzer.games.duel.conditions import When
 from analyzer.games.duel.loadouts import MOST_TRAITS, NO_TRAITS, Carried
 from analyzer.games.duel.model import TRAITS, WEAPONS, Fighter
-from analyzer.games.fields import Law, Record, Whole, setting, settings_of
-from analyzer.games.protocol import Terms
-from analyzer.games.ranges import Numbers
 from analyzer.games.shop import ARMOURY, MOST_BUILDS, PRICES, Build, Item, Shop
+from analyzer.model.fields import Law, Record, Whole, setting, settings_of
+from analyzer.model.matchups import Terms
+from analyzer.model.ranges import Numbers
 
 _NEVER_IN_A_FAIR_DUEL = ("charging", "charged", "outnumbering", "outnumbered")
 

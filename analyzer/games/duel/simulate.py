@@ -14,13 +14,13 @@ from analyzer.dice.arrays import Number
 from analyzer.dice.pool import Pool
 from analyzer.dice.sampler import ByteSampler, Sampler, sampler
 from analyzer.dice.supply import Events, Supply
-from analyzer.games.columns import Counts
 from analyzer.games.duel.arming import DuelMatchup
 from analyzer.games.duel.chain import explore, hope_of_a_wound
 from analyzer.games.duel.crowds import Group, Move, crowd_for
 from analyzer.games.duel.script import Harm, Roll, Scene, script
 from analyzer.games.duel.situations import A, B
 from analyzer.games.protocol import GIVE_UP_AFTER
+from analyzer.model.columns import Counts
 
 _IMPOSSIBLE = 1e-15
 _SURELY_QUIET = 1000

@@ -13,7 +13,7 @@ import numpy as np
 from analyzer.dice.notation import Dice
 from analyzer.dice.pool import Die, Pool, at_least, check_size
 from analyzer.errors import InputError, at, quote
-from analyzer.games.fields import Choice, Whole
+from analyzer.model.fields import Choice, Whole
 
 HITS_AHEAD = {"opposed": 0, "opposed-strict": 1}
 """How many more hits than the victim's Body pool the Strength pool must score."""

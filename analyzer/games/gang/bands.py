@@ -9,9 +9,9 @@ from analyzer.games.duel import prices
 from analyzer.games.duel.arming import Duellist
 from analyzer.games.duel.model import DuelRules, Fighter, Weapon
 from analyzer.games.gang.model import Gang, GangRules
-from analyzer.games.protocol import Batch, Matchup, Terms
 from analyzer.games.shop import Price
 from analyzer.games.teams import MOST_MEMBERS, Enlisted
+from analyzer.model.matchups import Batch, Matchup, Terms
 
 
 class Band(NamedTuple):

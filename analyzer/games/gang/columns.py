@@ -1,7 +1,7 @@
 """The columns of a gang fight's result."""
 
-from analyzer.games.columns import AFTERMATH, VERDICT_COLUMNS, Column, Mean, rounds_column
 from analyzer.games.teams import FATES
+from analyzer.model.columns import ENDINGS, VERDICT_COLUMNS, Column, Mean, rounds_column
 
 
 def _losses(side: str) -> Column:
@@ -17,5 +17,5 @@ COLUMNS = (
     _losses("B"),
     rounds_column("Mean rounds"),
 )
-SPREADS = (*AFTERMATH, "a_losses", "b_losses", *FATES)
+HISTOGRAMS = (*ENDINGS, "a_losses", "b_losses", *FATES)
 SIDES = "ab"

@@ -7,12 +7,12 @@ from typing import NamedTuple
 import numpy as np
 
 from analyzer.dice.pool import Chances
-from analyzer.games.columns import LONGEST_TABLE, RAREST_ROUND, Spreads
 from analyzer.games.duel.situations import A, B
 from analyzer.games.gang.columns import SIDES
 from analyzer.games.gang.positions import Chain, Steps, explore, wounds_of
 from analyzer.games.gang.script import Script
 from analyzer.games.gang.visits import Loop
+from analyzer.model.columns import LONGEST_TABLE, RAREST_ROUND, Histograms
 
 _SPENT = 1e-30
 """Under a round limit, fights that have all ended but for this share are followed no further."""
@@ -119,7 +119,7 @@ class Solution:
                 break
         return np.array(by_round).T
 
-    def spreads(self) -> Spreads:
+    def histograms(self) -> Histograms:
         rounds, fates = self._rounds(), np.tensordot(self._traffic.visits, self._chain.fates, 1)
         found = {}
         for side in (A, B):

@@ -6,20 +6,20 @@ import numpy as np
 from numpy.typing import NDArray
 
 from analyzer.errors import InputError
-from analyzer.games.columns import Column, Counts, Spreads
 from analyzer.games.duel import prices, topics
 from analyzer.games.duel.game import Duel
 from analyzer.games.duel.model import LAWS as DUEL_LAWS
 from analyzer.games.duel.model import DuelRules
-from analyzer.games.fields import Law, Record, Setting
 from analyzer.games.gang import bands, model, narrate, simulate, size
 from analyzer.games.gang.bands import Band, Fight, GangBatch, GangTerms, gang_rules
-from analyzer.games.gang.columns import COLUMNS, SPREADS
+from analyzer.games.gang.columns import COLUMNS, HISTOGRAMS
 from analyzer.games.gang.exact import Solution
 from analyzer.games.gang.script import identity, script
-from analyzer.games.gear import GearSection, Names
 from analyzer.games.protocol import Builds, Work
 from analyzer.games.shop import PRICES, Price
+from analyzer.model.columns import Column, Counts, Histograms
+from analyzer.model.fields import Law, Record, Setting
+from analyzer.model.gear import GearSection, Names
 
 _STOCK_GANGS = ("2x F5 sword", "3x F4 sword", "4x F4 axe", "5x F3 axe", "7x F2 knife")
 
@@ -27,7 +27,7 @@ _STOCK_GANGS = ("2x F5 sword", "3x F4 sword", "4x F4 axe", "5x F3 axe", "7x F2 k
 class GangFight:
     name = "gang"
     columns: tuple[Column, ...] = COLUMNS
-    spreads: tuple[str, ...] = SPREADS
+    histograms: tuple[str, ...] = HISTOGRAMS
     fighter: type[Record] = model.Gang
     fighter_section = "gangs"
     rule_sections: Mapping[str, type[Record]] = {"duel": DuelRules, "gang": model.GangRules, PRICES: prices.Prices}
@@ -87,8 +87,8 @@ class GangFight:
         rows = (Solution(script(fight)).columns() for fight in batch)
         return np.array([[row[column.name] for column in self.columns] for row in rows])
 
-    def aftermath(self, matchup: Fight) -> Spreads:
-        return Solution(script(matchup)).spreads()
+    def aftermath(self, matchup: Fight) -> Histograms:
+        return Solution(script(matchup)).histograms()
 
     def simulate(self, matchup: Fight, stream: np.random.Generator, trials: int) -> Counts:
         return simulate.simulate(script(matchup), stream, trials)

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import Any
 
-from analyzer.games.fields import Choice, Law, Points, Record, Text, Whole, setting
 from analyzer.games.teams import COUNT, MembersKind
+from analyzer.model.fields import Choice, Law, Points, Record, Text, Whole, setting
 
 NERVE_DICE = "2d6"
 

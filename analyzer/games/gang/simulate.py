@@ -9,7 +9,6 @@ from numpy.typing import NDArray
 
 from analyzer.dice.pool import Chances
 from analyzer.dice.shelf import Shelf
-from analyzer.games.columns import Counts
 from analyzer.games.duel.situations import A, B
 from analyzer.games.gang import pairing, stalemates
 from analyzer.games.gang.columns import SIDES
@@ -17,6 +16,7 @@ from analyzer.games.gang.pairing import BUSHWHACK, SINGLE_COMBAT, Post
 from analyzer.games.gang.ranks import Ranks, Tokens
 from analyzer.games.gang.script import DRAW, RESULTS, Scene, Script, harm_chances
 from analyzer.games.protocol import GIVE_UP_AFTER
+from analyzer.model.columns import Counts
 
 _FIGHTS_AT_ONCE, _FIGHTERS_AT_ONCE = 100_000, 1 << 21
 """The most that are played side by side. They bound the memory."""
@@ -104,14 +104,14 @@ class _Tally:
         # By (his face, the foe's face), the foes whom each side knocked out.
         felled = by_result[..., DRAW + 1 :].sum(axis=2), by_result[..., :DRAW].sum(axis=2).T
         last = np.flatnonzero(self.rounds.any(axis=0)).max(initial=0)
-        events, spreads = {"undecided": trials - int(self.rounds.sum())}, {}
+        events, histograms = {"undecided": trials - int(self.rounds.sum())}, {}
         for side, (name, troop) in enumerate(zip(SIDES, self._play.troops, strict=True)):
             events[f"{name}_victory"], events[f"{name}_rout"] = int(self.rounds[side].sum()), self.routs[side]
-            spreads[f"{name}_rounds"], spreads[f"{name}_left"] = self.rounds[side, : last + 1], self.left[side]
-            spreads[f"{name}_losses"] = (self.left[side] + self.left_of_loser[side])[::-1]
+            histograms[f"{name}_rounds"], histograms[f"{name}_left"] = self.rounds[side, : last + 1], self.left[side]
+            histograms[f"{name}_losses"] = (self.left[side] + self.left_of_loser[side])[::-1]
             for fate, by_face in (("knockouts", felled[side].sum(axis=1)), ("falls", felled[1 - side].sum(axis=0))):
-                spreads[f"{name}_{fate}"] = np.bincount(troop.kinds, by_face).astype(np.int64)
-        return Counts(events, spreads, self.given_up)
+                histograms[f"{name}_{fate}"] = np.bincount(troop.kinds, by_face).astype(np.int64)
+        return Counts(events, histograms, self.given_up)
 
 
 class _Simulation:

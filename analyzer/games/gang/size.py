@@ -55,9 +55,9 @@ def _ways_of_an_exchange(fight: Fight, states: list[int]) -> int:
     """A draw or a harmless win, and each number of wounds to either."""
     ways = 1 if max(states) == 1 else 3
     for band, foes in ((fight.a, fight.b), (fight.b, fight.a)):
-        spreads = (kind.kit.damage.dice * (kind.kit.damage.sides - 1) + 1 for kind in band.kinds)
+        histograms = (kind.kit.damage.dice * (kind.kit.damage.sides - 1) + 1 for kind in band.kinds)
         ways += min(
-            max(spreads) + any(kind.kit.asks("critical") for kind in band.kinds), max(f.wounds for f in foes.kinds)
+            max(histograms) + any(kind.kit.asks("critical") for kind in band.kinds), max(f.wounds for f in foes.kinds)
         )
     return ways
 

@@ -8,8 +8,8 @@ import pandas as pd
 from analyzer import words
 from analyzer.balance import claims
 from analyzer.games import GAMES
-from analyzer.games.fields import show
 from analyzer.games.shop import FORCED
+from analyzer.model.fields import show
 from analyzer.reporting import conditions, people
 from analyzer.reporting.brief import Brief
 from analyzer.reporting.pieces import Section

@@ -8,7 +8,8 @@ from numpy.typing import NDArray
 
 from analyzer.balance.meetings import entrants
 from analyzer.errors import InputError
-from analyzer.games.protocol import Batch, column_number
+from analyzer.games.protocol import column_number
+from analyzer.model.matchups import Batch
 from analyzer.reporting import conditions, people
 from analyzer.reporting.brief import Brief
 from analyzer.reporting.pieces import Explorer, Section

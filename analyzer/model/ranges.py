@@ -7,7 +7,7 @@ from itertools import islice, pairwise
 from typing import Any
 
 from analyzer.errors import InputError, quote
-from analyzer.games.fields import Kind
+from analyzer.model.fields import Kind
 
 _RANGE = re.compile(r"\s*([+-]?[0-9]{1,18})\s*\.\.\s*([+-]?[0-9]{1,18})\s*(?:\.\.\s*([+-]?[0-9]{1,18})\s*)?")
 

@@ -1,6 +1,6 @@
 """What a game's results hold: its columns, and the named counts that a simulation gives for them.
 
-A *spread* counts fights by a whole number, such as the round in which A won: entry k is for the number k.
+A *histogram* counts fights by a whole number, such as the round in which A won: entry k is for the number k.
 """
 
 from collections.abc import Mapping
@@ -14,8 +14,8 @@ WHOLE_FIGHT: Literal["whole fight"] = "whole fight"
 VERDICT = ("a_victory", "b_victory", "undecided")
 """The columns that every game has."""
 
-AFTERMATH = ("a_rounds", "b_rounds", "a_left", "b_left")
-"""The spreads that every game has: A's victories and B's, by their round and by what the winner has left.
+ENDINGS = ("a_rounds", "b_rounds", "a_left", "b_left")
+"""The histograms that every game has: A's victories and B's, by their round and by what the winner has left.
 
 `a_left` and `b_left` run from 0 to all that the side started with.
 """
@@ -26,13 +26,13 @@ LONGEST_TABLE, RAREST_ROUND = 10_000, 1e-12
 class Mean(NamedTuple):
     """What a column is the mean of."""
 
-    spreads: tuple[str, ...]
-    """It is taken over the fights that these spreads count."""
+    histograms: tuple[str, ...]
+    """It is taken over the fights that these histograms count."""
     empty: str
     """Why it has no value, when there are no such fights."""
     least: int = 0
     capped: bool = False
-    """Whether no fight can pass the last entry of its spread."""
+    """Whether no fight can pass the last entry of its histogram."""
     unit: str = ""
 
 
@@ -86,11 +86,11 @@ class Counts(NamedTuple):
 
     events: Mapping[str, int]
     """For each chance column, the fights in which it happened."""
-    spreads: Mapping[str, NDArray[np.int64]]
-    """One for each of the game's `spreads`."""
+    histograms: Mapping[str, NDArray[np.int64]]
+    """One for each of the game's `histograms`."""
     given_up: int
     """The undecided fights that might yet have ended."""
 
 
-Spreads = Mapping[str, NDArray[np.float64]]
-"""A game's spreads as chances."""
+Histograms = Mapping[str, NDArray[np.float64]]
+"""A game's histograms as chances."""

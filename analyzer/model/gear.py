@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
 from analyzer.errors import InputError, quote
-from analyzer.games.fields import Record, Setting, key, settings_of
+from analyzer.model.fields import Record, Setting, key, settings_of
 
 Names = Mapping[str, Sequence[str]]
 """The names of all of a game's gear, by section."""

@@ -1,0 +1,1 @@
+"""What games and mechanics are declared with: settings, gear, columns and matchups."""
