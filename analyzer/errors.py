@@ -12,12 +12,20 @@ from types import FrameType
 class _OneLine(Exception):
     def _render_traceback_(self) -> list[str]:
         """What Jupyter shows instead of a traceback through our code."""
-        kind = "TypeError" if isinstance(self, TypeError) else type(self).__name__
+        kind = "TypeError" if isinstance(self, TypeError) else "InputError"
         return f"{kind}: {self}".split("\n")
 
 
 class InputError(_OneLine, ValueError):
     """Bad input. The message names the place and the cause."""
+
+
+class TooBig(InputError):
+    """A fight is too big to solve exactly. It can still be simulated."""
+
+
+class TooLong(InputError):
+    """A fight can end, but takes too many rounds to simulate. It may still be solved."""
 
 
 class KeywordError(_OneLine, TypeError):
