@@ -21,11 +21,11 @@ _HOMES = {
     "errors": ("InputError", "OddsWarning"),
     "games.brawl.kit": ("Kit",),
     "games.brawl.model": ("Action", "Brawler", "BrawlRules"),
-    "games.duel.model": ("DuelRules", "Fighter", "Trait", "Weapon"),
-    "games.gang.model": ("Gang", "GangRules"),
+    "mechanics.pools.model": ("DuelRules", "Fighter", "GangRules", "Trait", "Weapon"),
+    "games.gang.model": ("Gang",),
     "settings.config": ("Claim", "Config"),
-    "study.answer": ("Answer",),
-    "study.odds": ("Odds",),
+    "present.answer": ("Answer",),
+    "present.odds": ("Odds",),
 }
 
 if TYPE_CHECKING:
@@ -62,16 +62,16 @@ if TYPE_CHECKING:
     from analyzer.games.brawl.model import Action as Action
     from analyzer.games.brawl.model import Brawler as Brawler
     from analyzer.games.brawl.model import BrawlRules as BrawlRules
-    from analyzer.games.duel.model import DuelRules as DuelRules
-    from analyzer.games.duel.model import Fighter as Fighter
-    from analyzer.games.duel.model import Trait as Trait
-    from analyzer.games.duel.model import Weapon as Weapon
     from analyzer.games.gang.model import Gang as Gang
-    from analyzer.games.gang.model import GangRules as GangRules
+    from analyzer.mechanics.pools.model import DuelRules as DuelRules
+    from analyzer.mechanics.pools.model import Fighter as Fighter
+    from analyzer.mechanics.pools.model import GangRules as GangRules
+    from analyzer.mechanics.pools.model import Trait as Trait
+    from analyzer.mechanics.pools.model import Weapon as Weapon
+    from analyzer.present.answer import Answer as Answer
+    from analyzer.present.odds import Odds as Odds
     from analyzer.settings.config import Claim as Claim
     from analyzer.settings.config import Config as Config
-    from analyzer.study.answer import Answer as Answer
-    from analyzer.study.odds import Odds as Odds
 else:
     __all__ = ["__version__", *(name for names in _HOMES.values() for name in names)]
 

@@ -23,6 +23,13 @@ class InputError(_OneLine, ValueError):
 class TooBig(InputError):
     """A fight is too big to solve exactly. It can still be simulated."""
 
+    def __init__(self, why: str) -> None:
+        super().__init__(why)
+        self.why = why
+
+    def __str__(self) -> str:
+        return f"this fight is too big to solve exactly, as {self.why}; simulate it instead"
+
 
 class TooLong(InputError):
     """A fight can end, but takes too many rounds to simulate. It may still be solved."""

@@ -11,7 +11,7 @@ from threadpoolctl import threadpool_limits
 import analyzer
 from analyzer.dice import pool
 from analyzer.games.brawl import play
-from analyzer.games.duel import arming, wounds
+from analyzer.mechanics.pools import arming, wounds
 
 RNG = np.random.default_rng(1)
 

@@ -4,8 +4,6 @@ from pathlib import Path
 
 from scipy.stats import binomtest
 
-from analyzer.games import GAMES
-
 ROOT = Path(__file__).parents[1]
 DATA = ROOT / "tests" / "data"
 FIVE_SIGMA = 5.7e-7
@@ -20,8 +18,8 @@ def settings_of(row):
     return dict(pair.split("=") for pair in row["settings"].split(";") if pair)
 
 
-def chances(game):
-    return [column.name for column in GAMES[game].columns if column.kind == "chance"]
+def chances(odds):
+    return [column.name for column in odds.columns if not column.mean]
 
 
 def write(name, content):
@@ -37,7 +35,7 @@ def assert_count_fits(count, trials, chance, what=""):
 
 
 def assert_simulation_fits(odds, truth):
-    for name in chances(odds.game):
+    for name in chances(odds):
         assert_count_fits(odds.row[name] * odds.trials, odds.trials, truth[name], name)
     if (1 - odds.undecided) * odds.trials > 500:
         error = (odds.rounds_high - odds.rounds) / 1.96
@@ -60,6 +58,6 @@ def assert_mean_fits(values, mean):
 
 def assert_fights_fit(fights, odds):
     """`fights` come from a die-by-die roller: each is the set of things that happened, and its rounds."""
-    for name in chances(odds.game):
+    for name in chances(odds):
         assert_count_fits(sum(name in events for events, _ in fights), len(fights), odds.row[name], name)
     assert_mean_fits([number for events, number in fights if "undecided" not in events], odds.rounds)

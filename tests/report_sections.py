@@ -1,12 +1,10 @@
 """One section of the report at a time, with no figure drawn."""
 
 from analyzer import Config
-from analyzer.games import GAMES
 from analyzer.reporting import build
 from analyzer.reporting.brief import Brief
 from analyzer.reporting.pieces import Figure, Paragraph, Table
 from analyzer.reporting.sections import TOPICS
-from analyzer.settings.paths import for_game
 from analyzer.settings.rulebook import Rulebook
 from analyzer.study.effort import Effort
 from analyzer.study.runner import Runner
@@ -14,7 +12,7 @@ from analyzer.study.runner import Runner
 
 def asked(name, config=None, settings=None):
     config = config if isinstance(config, Config) else Config(config or {})
-    books = {game.name: Rulebook.open(game, config, for_game(game, settings)) for game in GAMES.values()}
+    books = Rulebook.all_of(config, settings)
     (topic,) = (topic for topic in TOPICS if topic.name == name)
     return build.written(topic, Brief(config, books, settings or {}, Effort(trials=10), Runner(jobs=1)))
 

@@ -66,7 +66,8 @@ def test_every_table_has_a_chart_and_odds_can_still_be_pickled(odds):
     tables = pickle.loads(pickle.dumps(odds())).tables
     assert list(tables) == ["rounds", "left"]
     for table in tables.values():
-        assert table.verdict[:15] in analyzer.chart(table).figure.get_suptitle() or table.verdict == "No fight ends."
+        ax = analyzer.chart(table)
+        assert table.verdict[:15] in " ".join([ax.figure.get_suptitle(), *(text.get_text() for text in ax.texts)])
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ import pytest
 from test_brawl import CONDITIONS, ON_HIT_POINTS, random_plan, written
 
 from analyzer import InputError, brawl, tactics
-from analyzer.games import GAMES
+from analyzer.games import STOCK_GAMES
 from analyzer.games.brawl import best, play
 from analyzer.model.matchups import Batch
 from analyzer.settings.rulebook import Rulebook
@@ -48,7 +48,7 @@ def by_value_iteration(graph):
 @pytest.mark.parametrize(("a", "b", "settings"), SMALL)
 def test_the_solver_finds_the_value_of_the_game_and_its_choices_earn_it(a, b, settings):
     settings = {**settings, "plan": "best"}
-    graph = play.explored(Rulebook.open(GAMES["brawl"], None, settings).matchup(a, b))
+    graph = play.explored(Rulebook.open(STOCK_GAMES["brawl"], None, settings).matchup(a, b))
     value = best.solve(graph).value
     assert value == pytest.approx(by_value_iteration(graph), abs=1e-7)
     assert lead(brawl(a, b, exact=True, settings=settings)) == pytest.approx(value, abs=1e-7)
@@ -88,8 +88,8 @@ def test_a_game_too_big_to_solve_is_refused_with_advice():
 
 @pytest.mark.parametrize(("a", "b", "settings"), SMALL)
 def test_the_quick_verdict_is_that_of_really_following_best_play(a, b, settings):
-    batch = Batch.of(Rulebook.open(GAMES["brawl"], None, {**settings, "plan": "best"}).matchup(a, b))
-    quick, whole = (GAMES["brawl"].exact(batch, verdict_only=only)[0, :3] for only in (True, False))
+    batch = Batch.of(Rulebook.open(STOCK_GAMES["brawl"], None, {**settings, "plan": "best"}).matchup(a, b))
+    quick, whole = (STOCK_GAMES["brawl"].exact(batch, verdict_only=only)[0, :3] for only in (True, False))
     assert quick == pytest.approx(whole, abs=1e-8)
 
 

@@ -9,13 +9,13 @@ import pytest
 from helpers import assert_count_fits
 
 from analyzer import brawl
-from analyzer.games import GAMES
+from analyzer.games import STOCK_GAMES
 from analyzer.games.brawl import packing, play, stepper
 from analyzer.games.brawl.simulate import Simulator
 from analyzer.settings.rulebook import Rulebook
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*can never")
-BRAWL = GAMES["brawl"]
+BRAWL = STOCK_GAMES["brawl"]
 
 
 def matchup(a, b, settings=None):
@@ -25,7 +25,7 @@ def matchup(a, b, settings=None):
 def test_a_fight_that_one_punch_ends():
     # A's one punch a turn lands half the time, and B never lands or parries. So A wins in round r with a chance of
     # 1/2^r, unhurt.
-    histograms = BRAWL.aftermath(matchup("ap=3 hp=9 plan=boxer", "unarmed=0 hp=1"))
+    histograms = BRAWL.exact_histograms(matchup("ap=3 hp=9 plan=boxer", "unarmed=0 hp=1"))
     assert histograms["a_rounds"][:4] == pytest.approx([0, 1 / 2, 1 / 4, 1 / 8])
     assert histograms["a_left"] == pytest.approx([0] * 9 + [1], abs=1e-11)
     assert not histograms["b_rounds"].any()
@@ -56,7 +56,10 @@ FIGHTS = [
 def test_the_spreads_agree_with_the_columns_and_with_a_simulation(a, b, settings):
     # Without a round limit, the columns are solved from the end of the fight back, and the histograms forward.
     fight, odds, trials = matchup(a, b, settings), brawl(a, b, exact=True, settings=settings), 200_000
-    histograms, counted = BRAWL.aftermath(fight), BRAWL.simulate(fight, np.random.default_rng(1), trials).histograms
+    histograms, counted = (
+        BRAWL.exact_histograms(fight),
+        BRAWL.simulate(fight, np.random.default_rng(1), trials).histograms,
+    )
     for side in "ab":
         left, victory = histograms[f"{side}_left"], odds.row[f"{side}_victory"]
         assert (left.sum(), histograms[f"{side}_rounds"].sum()) == pytest.approx((victory, victory), abs=1e-10)
@@ -89,10 +92,10 @@ def test_fixed_plans_are_simulated_warned_about_and_told_without_scipy():
 import sys
 sys.modules["scipy"] = None
 import numpy as np
-from analyzer.games import GAMES
+from analyzer.games import STOCK_GAMES
 from analyzer.model.matchups import Batch
 from analyzer.settings.rulebook import Rulebook
-game = GAMES["brawl"]
+game = STOCK_GAMES["brawl"]
 fight = Rulebook.open(game).matchup("plan=clincher", "plan='punch if hp > 9, head-kick'")
 game.refuse_too_big(Batch.of(fight), exact=False)
 assert game.warnings(Batch.of(fight))

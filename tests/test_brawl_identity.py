@@ -4,13 +4,13 @@ import numpy as np
 import pytest
 
 from analyzer import Action, Brawler, BrawlRules, Kit
-from analyzer.games import GAMES
+from analyzer.games import STOCK_GAMES
 from analyzer.model.fields import settings_of
 from analyzer.model.matchups import Batch
 from analyzer.settings import paths
 from analyzer.settings.rulebook import Rulebook
 
-BRAWL = GAMES["brawl"]
+BRAWL = STOCK_GAMES["brawl"]
 A = "has=club+judo boots male plan='swing if foe_held, choke if hp < 9, headlock if not foe_prone, swing'"
 B = "armour=2 male strength=7 ap=8 plan='knee if foe_held, clinch, punch'"
 GAME = {

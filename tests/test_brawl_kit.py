@@ -21,7 +21,7 @@ from roster_reading import read
 from test_brawl import CONDITIONS, ON_HIT_POINTS, random_brawler, written
 
 from analyzer import Action, Brawler, InputError, Kit, OddsWarning, brawl, cost, diff, league, rulings, sequences
-from analyzer.games import GAMES
+from analyzer.games import STOCK_GAMES
 from analyzer.settings.rulebook import Rulebook
 
 PLAIN_KIT = DATA / "wasteland.toml"
@@ -126,7 +126,9 @@ def test_random_kit_agrees_with_a_die_by_die_roller(seed):
     rolled = [Brawl(rng, a, b, house, attacks, kit) for _ in range(1500)]
     fights = [fight.play(settings["max_rounds"] or 300) for fight in rolled]
     assert_fights_fit(fights, exact)
-    histograms = GAMES["brawl"].aftermath(Rulebook.open(GAMES["brawl"], None, settings).matchup(*pair))
+    histograms = STOCK_GAMES["brawl"].exact_histograms(
+        Rulebook.open(STOCK_GAMES["brawl"], None, settings).matchup(*pair)
+    )
     for side in "ab":
         left = [getattr(fight, side).hp for fight in rolled if f"{side}_victory" in fight.ending]
         for least in (4, 8, 12, 20, 30):

@@ -5,11 +5,11 @@ import pytest
 
 import analyzer
 from analyzer import brawl, choke, duel, grid, hits, league, words
-from analyzer.study.answer import cell
+from analyzer.present.formats import cell
 
 
 def figures(odds):
-    return {line[2]: line[3] for line in odds.lines()[1:]}
+    return {line.column.name: line.estimate or line.exact for line in odds.lines}
 
 
 @pytest.mark.parametrize("wounds", [5, 12])
@@ -29,7 +29,7 @@ def test_what_is_certain_reads_100_percent():
     told = figures(duel("F3 sword", "F0 W7", exact=True))
     assert (told["a_victory"], told["a_win"], told["a_crit"], told["b_victory"]) == ("100%", "100%", "100%", "0%")
     assert brawl("plan=punch", "plan=stand hp=9", exact=True).a_victory == 1
-    assert cell(hits(7).iloc[0].to_dict(), "at_least") == "100%"
+    assert cell(hits(7), hits(7).iloc[0].to_dict(), "at_least") == "100%"
     assert hits(200)["at_least"][1] < 1  # All 200 dice miss (2/3) ** 200 of the time.
 
 

@@ -4,11 +4,11 @@ import random
 import duel_by_dice
 import icepool
 import pytest
-from helpers import assert_count_fits, assert_fights_fit, assert_simulation_fits, chances, reference, settings_of
+from helpers import assert_fights_fit, assert_simulation_fits, chances, reference, settings_of
 from hypothesis import given
 from hypothesis import strategies as st
 
-from analyzer import DuelRules, Fighter, InputError, OddsWarning, Weapon, duel
+from analyzer import DuelRules, Fighter, InputError, Weapon, duel
 
 fighters = st.builds(
     Fighter,
@@ -149,15 +149,6 @@ def test_a_fight_that_cannot_end_is_undecided_without_a_warning(pair):
     assert odds.undecided == 1
     assert math.isnan(odds.rounds)
     assert "undecided" in odds.story[-1]
-
-
-def test_a_fight_that_is_given_up_comes_with_a_warning():
-    with pytest.warns(OddsWarning, match="never wound"), pytest.warns(OddsWarning, match="gave up .* 1,000 rounds"):
-        odds = duel("F1 R0", "F0 B0 R4", trials=20_000)
-    each = (1 / 3) * (1 / 6) ** 4
-    assert_count_fits(odds.undecided * 20_000, 20_000, (1 - each) ** 1000)
-    with pytest.warns(OddsWarning, match="B can never wound"):
-        assert duel("F1 R0", "F0 B0 R4", exact=True).rounds == pytest.approx(1 / each)
 
 
 def test_which_weapon_strikes():

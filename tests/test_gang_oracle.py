@@ -9,10 +9,10 @@ from helpers import DATA, assert_fights_fit, assert_mean_fits, assert_simulation
 from random_kit import CONDITIONS, Armoury, typed
 
 from analyzer import Gang, duel, gang
-from analyzer.games import GAMES
+from analyzer.games import STOCK_GAMES
 
 pytestmark = pytest.mark.filterwarnings("ignore:. can never wound")
-COLUMNS = [column.name for column in GAMES["gang"].columns]
+COLUMNS = [column.name for column in STOCK_GAMES["gang"].columns]
 STARTS = ["fair", "surprise", "bushwhack", "charge"]
 
 

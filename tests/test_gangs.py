@@ -9,7 +9,7 @@ from helpers import assert_count_fits, write
 
 import analyzer
 from analyzer import Fighter, Gang, InputError, duel, gang
-from analyzer.games import GAMES
+from analyzer.games import STOCK_GAMES
 from analyzer.settings.rulebook import Rulebook
 
 TEN, SEVEN = "F5 W2 sword, 4x F3 axe, 5x F2 knife", "2x F4 sword, 5x F3 axe"
@@ -127,8 +127,8 @@ def test_the_tables_add_up(exact):
 def test_stories_end_as_the_odds_say():
     settings = {"start": "charge", "gang.rout_at": 50, "duel.reach": "closing"}
     exact = gang("3x F3 knife", "2x F3 axe", exact=True, settings=settings)
-    matchup = Rulebook.open(GAMES["gang"], settings=settings).matchup("3x F3 knife", "2x F3 axe")
-    stories = [GAMES["gang"].narrate(matchup, np.random.default_rng(seed)) for seed in range(300)]
+    matchup = Rulebook.open(STOCK_GAMES["gang"], settings=settings).matchup("3x F3 knife", "2x F3 axe")
+    stories = [STOCK_GAMES["gang"].narrate(matchup, np.random.default_rng(seed)) for seed in range(300)]
     for ending, chance in (("A's victory", exact.a_victory), ("A flees", exact.b_rout)):
         assert_count_fits(sum(ending in story[-1] for story in stories), len(stories), chance, ending)
     assert all("Round 1: 3 against 2" in story for story in stories)
@@ -157,7 +157,7 @@ def test_the_command_tells_a_fight_round_by_round(cli):
         ("99999999999x axe", {}, "from 1 to 1,000"),
         ("600x axe, 600x knife", {}, "that is 1,200 fighters, and a gang has at most 1,000"),
         ("600x axe", {"settings": {"a.count": 2}}, "that is 1,200 fighters"),
-        (TEN, {"exact": True}, "10 against 7 has too many positions to solve exactly"),
+        (TEN, {"exact": True}, "as 10 against 7 have too many positions; simulate it instead"),
         ("1000x W2 axe", {"exact": True}, "too many positions"),
         (3, {}, "a gang is text, a list of fighters or a Gang"),
     ],

@@ -7,12 +7,12 @@ import pytest
 from random_kit import Armoury, typed
 
 from analyzer import InputError, duel
-from analyzer.games import GAMES
+from analyzer.games import STOCK_GAMES
 from analyzer.model.matchups import Batch
 from analyzer.settings.paths import NOT_IN_A_FIGHT, stock_places
 from analyzer.settings.rulebook import Rulebook
 
-DUEL = GAMES["duel"]
+DUEL = STOCK_GAMES["duel"]
 OTHER_VALUES = {
     "weapons": ["arm0", "arm1+arm2"],
     "traits": ["t0", "t2+t3"],

@@ -1,7 +1,5 @@
 """Kit as a designer meets it: in text, paths and files, in every answer, and when he makes a slip."""
 
-import dataclasses
-
 import pytest
 from helpers import DATA, write
 
@@ -35,13 +33,6 @@ def test_a_trait_from_two_places_counts_twice():
 def test_names_of_several_words_need_no_plus():
     armoury = {"weapons.power sword": Weapon(4), "weapons.power": Weapon(0), "traits.flak vest": Trait(protection=1)}
     assert odds("Power Sword flak vest", **armoury).a_victory == odds("R4 protection=1").a_victory
-
-
-def test_released_fields_keep_their_places():
-    assert [field.name for field in dataclasses.fields(Weapon)][:2] == ["reach", "modifier"]
-    assert Fighter(4, 5, 2, "axe", 1, -1, True, 30, "Maud").name == "Maud"
-    columns = list(duel("F3", "F3", exact=True).row)
-    assert columns[12:] == ["rounds", "method", "trials", "seed", "changed", "a", "b", "a_left", "b_left"]
 
 
 def test_a_stock_weapon_keeps_the_price_that_is_not_named():

@@ -8,16 +8,16 @@ from helpers import DATA, assert_fights_fit, assert_mean_fits, assert_simulation
 from random_kit import Armoury, by_name, typed
 
 from analyzer import Config, duel, league
-from analyzer.games import GAMES
+from analyzer.games import STOCK_GAMES
 from analyzer.settings.config import Character
 
 pytestmark = pytest.mark.filterwarnings("ignore:. can never wound")
-COLUMNS = [column.name for column in GAMES["duel"].columns]
+COLUMNS = [column.name for column in STOCK_GAMES["duel"].columns]
 
 
 @pytest.mark.parametrize("row", reference("kit.csv"), ids=lambda row: f"{row['a']} v {row['b']} {row['settings']}")
 def test_reference_duels_with_kit(row):
-    truth = {name: float(row[name] or "nan") for name in COLUMNS}
+    truth = {name: float(row[name] or "nan") for name in COLUMNS if name in row}
     config = DATA / row["config"] if row["config"] else None
     options = {"start": row["start"], "settings": settings_of(row), "config": config}
     exact = duel(row["a"], row["b"], exact=True, **options)

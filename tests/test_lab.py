@@ -15,8 +15,7 @@ from helpers import DATA, write
 
 import analyzer
 from analyzer import InputError
-from analyzer.games import GAMES
-from analyzer.games.showcases import SHOWCASES
+from analyzer.games import STOCK_GAMES
 from analyzer.laboratory import cargo, page
 from analyzer.laboratory.session import Session
 from analyzer.laboratory.state import State
@@ -205,9 +204,8 @@ def test_the_copied_toml_keeps_claims_and_its_command_keeps_a_sides_settings(cli
 
 
 def test_every_game_has_a_showcase_whose_lists_name_its_gear():
-    assert set(SHOWCASES) == set(GAMES)
-    for name, showcase in SHOWCASES.items():
-        assert set(showcase.lists.values()) == {section.name for section in GAMES[name].gear_sections}
+    for game in STOCK_GAMES.values():
+        assert set(game.showcase.lists.values()) == {section.name for section in game.gear_sections}
 
 
 def test_python_objects_open_as_text():

@@ -17,7 +17,7 @@ from PIL import Image
 from playwright.sync_api import expect, sync_playwright
 
 import analyzer
-from analyzer.study.odds import shown
+from analyzer.present.formats import shown
 
 CONFIG = analyzer.load(DATA / "lab.toml")
 MARKUP = "</script><img src=x onerror=alert(1)>"
@@ -64,11 +64,16 @@ def lab(loaded):
     assert not loaded.trouble
 
 
+def figure(odds, name):
+    line = next(line for line in odds.lines if line.column.name == name)
+    return line.estimate, line.interval
+
+
 def assert_shows(lab, odds):
     estimates, intervals = lab.column("estimate"), lab.column("interval")
     assert {"a_victory", "b_victory", "rounds"} < set(estimates)
     assert {name: (estimates[name], intervals[name]) for name in estimates} == {
-        name: odds.figure(name) for name in estimates
+        name: figure(odds, name) for name in estimates
     }
     assert lab.page.locator("#house-rules li").all_text_contents() == list(odds.house_rules)
     assert lab.page.locator(".story p").all_text_contents() == [line.strip() for line in odds.story]
@@ -169,7 +174,7 @@ def test_big_fights_come_out_the_same_with_32_bit_indices(lab, game, a, b, setti
     lab.follow(urlencode({"game": game, "a": a, "b": b, "trials": 1000, "xs": 9, "ys": 9, **settings}))
     odds = getattr(analyzer, game)(a, b, trials=1000, config=CONFIG, settings=settings)
     intervals = lab.column("interval")
-    assert intervals == {name: odds.figure(name)[1] for name in intervals}
+    assert intervals == {name: figure(odds, name)[1] for name in intervals}
     expect(lab.page.locator(".stale, .notice")).to_have_count(0)
 
 
@@ -180,7 +185,7 @@ def test_a_cell_leads_to_its_matchup_by_keyboard_and_back_returns(lab):
         lab.page.keyboard.press(key)
     lab.settle()
     there = analyzer.duel("F5 knife", "F5 sword", exact=True, config=CONFIG)
-    assert lab.page.inner_text("#a-victory") == there.figure("a_victory")[0]
+    assert lab.page.inner_text("#a-victory") == figure(there, "a_victory")[0]
     expect(lab.page.locator(".cells [aria-current=true]")).to_be_focused()
     expect(lab.page.locator(".cells [aria-current=true]")).to_have_text(f"{there.a_victory:.0%}")
     picture = Image.open(io.BytesIO(saved(lab, "Save picture")))
@@ -244,6 +249,6 @@ def test_with_no_network_it_says_so_and_still_shows_its_finding(browser, address
     page.goto(f"{address}#{DUEL}")
     expect(page.locator(".notice.offline")).to_contain_text("not the one in your link")
     odds = analyzer.duel("Mad Maud", MARKUP, exact=True, config=CONFIG)
-    assert page.inner_text("#a-victory") == odds.figure("a_victory")[0] and page.locator(".cells button").count() == 64
+    assert page.inner_text("#a-victory") == figure(odds, "a_victory")[0] and page.locator(".cells button").count() == 64
     expect(page.locator("#field-a")).to_be_disabled()
     page.close()

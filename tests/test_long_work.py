@@ -5,7 +5,7 @@ import pytest
 
 import analyzer
 from analyzer import InputError, OddsWarning
-from analyzer.study import solving
+from analyzer.study import finding
 from analyzer.study.runner import Runner
 
 
@@ -20,7 +20,7 @@ def stop_at_the_first_slow_step(monkeypatch):
     def begin(*arguments, **options):
         raise Began
 
-    monkeypatch.setattr(solving, "vet", begin)
+    monkeypatch.setattr(finding, "vet", begin)
     monkeypatch.setattr(Runner, "run", begin)
 
 

@@ -2,19 +2,19 @@
 
 import pytest
 
-from analyzer.games import GAMES
+from analyzer.games import STOCK_GAMES
 from analyzer.games.phrases import ANY, PHRASES
 from analyzer.model.fields import Choice, Flag
 from analyzer.settings import paths
 from analyzer.settings.phrasing import clause
 
-PLACES = {path: place for game in GAMES.values() for path, place in paths.stock_places(game).items()}
+PLACES = {path: place for game in STOCK_GAMES.values() for path, place in paths.stock_places(game).items()}
 
 
 def test_every_choice_of_a_rule_has_a_phrase_of_its_own():
     for path, place in PLACES.items():
         kind = place.setting.kind
-        if (place.part == "matchup" or place.section in GAMES) and isinstance(kind, Choice | Flag):
+        if (place.part == "matchup" or place.section in STOCK_GAMES) and isinstance(kind, Choice | Flag):
             values = kind.choices if isinstance(kind, Choice) else ("true", "false")
             assert set(PHRASES.get(path, ())) >= set(values), f"give {path} its phrases in games/phrases.py"
 

@@ -7,7 +7,7 @@ from roster_reading import read, refused
 
 import analyzer
 from analyzer.files import extras, headings
-from analyzer.games.duel.effects import Effects
+from analyzer.mechanics.pools.effects import Effects
 from analyzer.model.fields import Whole, settings_of
 
 TRAITS = """Trait;When;Hands;Cost;Parry;Save;Dice;Strength;Description

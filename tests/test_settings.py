@@ -8,14 +8,14 @@ from hypothesis import strategies as st
 import analyzer
 from analyzer import Fighter, InputError, duel, grid
 from analyzer.dice.notation import Dice
-from analyzer.games import GAMES
+from analyzer.games import STOCK_GAMES
 from analyzer.games.brawl import plans
 from analyzer.settings import paths, ranges
 from analyzer.settings.rulebook import Rulebook
 
 
 def side(text, game="duel", config=None, **changes):
-    return Rulebook.open(GAMES[game], analyzer.load(config), changes).matchup(text, "average").a
+    return Rulebook.open(STOCK_GAMES[game], analyzer.load(config), changes).matchup(text, "average").a
 
 
 def test_a_duellists_text():
@@ -90,7 +90,7 @@ def test_bad_settings(changes, cause):
 
 
 def values(path, text):
-    return ranges.values(paths.locate(paths.games_with(path)[0], path), text)
+    return ranges.values(paths.anywhere(path, STOCK_GAMES), text)
 
 
 def test_ranges():
@@ -117,8 +117,8 @@ def test_any_text_yields_a_value_or_an_input_error(text):
         lambda: side(text),
         lambda: side(text, "brawl"),
         lambda: Dice.parse(text).totals(),
-        lambda: plans.resolve(text, GAMES["brawl"].gear_sections[0].stock) or "best",
-        lambda: paths.games_with(text),
+        lambda: plans.resolve(text, STOCK_GAMES["brawl"].gear_sections[0].stock) or "best",
+        lambda: paths.games_with(text, STOCK_GAMES),
         *(lambda path=path: values(path, text) for path in ("fightin", "weapons", "plan", "duel.wound", "boots")),
     ]
     for read in readers:

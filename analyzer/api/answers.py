@@ -17,9 +17,9 @@ from analyzer.balance import tactics as planning
 from analyzer.balance import tune as tuning
 from analyzer.balance import worth as trading
 from analyzer.errors import InputError
+from analyzer.present.answer import Answer
 from analyzer.settings.fighters import Spec
 from analyzer.settings.rulebook import Rulebook
-from analyzer.study.answer import Answer
 from analyzer.study.finding import Fallback
 from analyzer.study.sweep import Sweep
 

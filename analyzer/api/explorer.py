@@ -15,20 +15,15 @@ from analyzer import progress
 from analyzer.api import fights, sliders
 from analyzer.api.fights import Count
 from analyzer.api.session import Options, session, shorthand
-from analyzer.api.sliders import PANELS, Span
 from analyzer.errors import InputError, OddsWarning
-from analyzer.games.teams import member_game
-from analyzer.model.columns import WHOLE_FIGHT
 from analyzer.plots import canvas, labels
 from analyzer.plots.grids import heatmaps
 from analyzer.settings import paths
-from analyzer.settings.catalogue import changes_in_brief
 from analyzer.settings.config import Character
 from analyzer.settings.fighters import Spec
 from analyzer.settings.paths import SIDES, Place, Settings
-from analyzer.study import solving
+from analyzer.study import finding
 from analyzer.study.effort import Effort
-from analyzer.study.odds import Odds
 from analyzer.study.sweep import Sweep
 
 _WORKING = "Working. What is faded is out of date."
@@ -50,27 +45,6 @@ _STYLE = f"""<style>
 </style>"""
 
 
-def _tagged(tag: str, *texts: str) -> str:
-    return "".join(f"<{tag}>{html.escape(text)}</{tag}>" for text in texts)
-
-
-def _odds_as_html(odds: Odds, notes: list[str]) -> str:
-    """The whole fight comes first."""
-    (_, _, _, *headings), *lines = odds.lines()
-    rows = []
-    for span in dict.fromkeys([WHOLE_FIGHT, *(line[0] for line in lines)]):
-        rows.append(_tagged("th", span.capitalize(), *headings))
-        rows += [_tagged("td", label, *figures) for covers, label, _, *figures in lines if covers == span]
-    table = "".join(f"<tr>{row}</tr>" for row in rows)
-    changed = [f"Changed: {changes_in_brief(odds.changed)}"] if odds.changed else []
-    rules = _tagged("li", odds.title, *changed, *odds.house_rules)
-    story = _tagged("pre", "\n".join(odds.story)) if odds.story else ""
-    return (
-        f"<div class='melee-odds'><p>{_tagged('strong', odds.verdict)}</p>{_tagged('p', *notes)}<table>{table}</table>"
-        f"<details><summary>The fighters, and the house rules</summary><ul>{rules}</ul></details>{story}</div>"
-    )
-
-
 class _Superseded(Exception):
     """A control has moved, so the work is no longer wanted."""
 
@@ -81,7 +55,7 @@ class Explorer:
     def __init__(self, sweep: Sweep, widgets: Any, effort: Mapping[str, Any], extras: Mapping[str, Any]) -> None:
         """`effort` is the keywords for both the odds and the heatmap, and `extras` those for the odds alone."""
         self._sweep, self._widgets, self._effort, self._extras = sweep, widgets, effort, extras
-        self._panel = PANELS[sweep.book.game.name]
+        self._showcase = sweep.book.game.showcase
         self.controls: dict[str, Any] = {}
         self._odds: Any = None
         self._frame: Any = None
@@ -119,12 +93,14 @@ class Explorer:
 
         for side in SIDES:
             fighter = book.fighter(getattr(self._sweep, side), side)
-            places = [(paths.locate(book.game, f"{side}.{field}"), span) for field, span in self._panel.fields.items()]
+            places = [
+                (paths.locate(book.game, f"{side}.{field}"), span) for field, span in self._showcase.fields.items()
+            ]
             yield box(side.upper(), [self._control(at, getattr(fighter, at.field), span) for at, span in places])
-        places = [(paths.locate(book.game, path), span) for path, span in self._panel.rules.items()]
+        places = [(paths.locate(book.game, path), span) for path, span in self._showcase.rules.items()]
         yield box("Rules", [self._control(place, book.value(place), span) for place, span in places])
 
-    def _control(self, place: Place, value: Any, span: Span) -> Any:
+    def _control(self, place: Place, value: Any, span: range | None) -> Any:
         control = sliders.control(self._widgets, self._sweep.book, place, value, span)
         if control is not None:
             control.observe(lambda change: self.refresh(), names="value")
@@ -152,14 +128,14 @@ class Explorer:
         return {path: value for path, (_, value) in self._sweep.book.given.items()} | moved
 
     def _keywords(self, a: Character, b: Character, settings: Settings, vary: Mapping[str, Any]) -> dict[str, Any]:
-        """Where the user has not said whether to be exact, fights between teams are so only if that is quick."""
+        """Where the user has not said whether to be exact, duels and gang fights are so only if that is quick."""
         book = self._sweep.book
         keywords = {"config": book.config, "settings": settings, **self._effort}
         if keywords["exact"] is None:
             keywords["exact"] = True
-            if member_game(book.game):
+            if book.game.mechanic:
                 batches = Sweep.of(book.amended(settings), a, b, vary).batches
-                if sum(solving.seconds(book.game, batch) for batch in batches) > _QUICK_SECONDS:
+                if not finding.is_quick_to_solve(book.game, batches, _QUICK_SECONDS):
                     keywords |= {"exact": False, "trials": _CELL_TRIALS if vary else _ODDS_TRIALS}
         return keywords
 
@@ -230,19 +206,21 @@ class Explorer:
                 a, b = map(self._described, SIDES)
                 keywords = self._keywords(a, b, self._settings(), vary={})
                 self._odds = getattr(fights, book.game.name)(a, b, **keywords, **self._extras)
-                self.table.value = _odds_as_html(self._odds, list(dict.fromkeys(str(one.message) for one in caught)))
+                self.table.value = self._odds.html(
+                    list(dict.fromkeys(str(one.message) for one in caught)), with_names=False
+                )
             except InputError as error:
                 self.table.value = f"<p role='alert'>{html.escape(str(error))}</p>"
         self._map_is_due = True
 
     def _solve_map(self, present: Mapping[str, int]) -> None:
         """Its axes take in the present matchup. Moving along them leaves it as it is."""
-        book, usual = self._sweep.book, self._panel.mapped_values
+        book, usual = self._sweep.book, self._showcase.mapped_values
         vary = {path: sorted({*usual, value}) for path, value in present.items()}
         settings = {path: value for path, value in self._settings().items() if path not in vary}
         if (vary, settings) != self._mapped:
             self._frame = self._mapped = None
-            a, b = (self._described(side, besides=self._panel.mapped) for side in SIDES)
+            a, b = (self._described(side, besides=self._showcase.mapped) for side in SIDES)
             keywords = self._keywords(a, b, settings, vary)
             with warnings.catch_warnings(action="ignore", category=OddsWarning):  # They would be about other fights.
                 self._frame = fights.grid(a, b, vary, game=book.game.name, **keywords)
@@ -262,7 +240,7 @@ class Explorer:
     def _show_map(self) -> None:
         if not self._map_is_due:
             return
-        mapped = [f"{side}.{self._panel.mapped}" for side in SIDES]
+        mapped = [f"{side}.{self._showcase.mapped}" for side in SIDES]
         present = {path: self.controls[path].value for path in mapped}
         with self._working(self._picture):
             if self._odds is None:
@@ -345,6 +323,6 @@ def explore(
     show = Effort.parse(book.game, bool(exact), trials, precision, seed, show).show
     effort: dict[str, Any] = {"exact": exact, "trials": trials, "precision": precision, "seed": seed, "show": show}
     effort |= {name: options.get(name) for name in ("jobs", "scheduler", "cache")}
-    first, second = PANELS[book.game.name].fighters
+    first, second = book.game.showcase.sides
     sweep = Sweep.of(book, first if a is None else a, second if b is None else b)
     return Explorer(sweep, ipywidgets, effort, {"explain": explain, "beside_exact": beside_exact})

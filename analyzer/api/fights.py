@@ -5,16 +5,16 @@ from typing import TYPE_CHECKING, Any, Unpack
 
 from analyzer.api.session import Options, Setup, session, shorthand
 from analyzer.errors import InputError
+from analyzer.present import odds as odds_of
+from analyzer.present.odds import Odds, odds
 from analyzer.settings.fighters import Spec
-from analyzer.study import grids
 from analyzer.study.effort import Effort
-from analyzer.study.odds import Odds, odds
 from analyzer.study.sweep import Sweep
 
 if TYPE_CHECKING:
     import pandas as pd
 
-    from analyzer.study.answer import Answer
+    from analyzer.present.answer import Answer
 
 Count = int | float | str
 
@@ -112,7 +112,7 @@ def grid(
     with session(**options) as work:
         book = work.book(game).amended(shorthand(start, plan_a, plan_b))
         effort = Effort.parse(book.game, exact, trials, precision, seed, show)
-        return grids.frame(grids.measure(Sweep.of(book, a, b, vary), effort, work.runner))
+        return odds_of.grid(Sweep.of(book, a, b, vary), effort, work.runner)
 
 
 def hits(dice: Count, *, two_weapons: bool = False, **options: Unpack[Setup]) -> "Answer":

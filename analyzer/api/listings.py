@@ -15,16 +15,16 @@ from analyzer.files.gangs import REPEATED
 from analyzer.files.headings import FIXED_STRENGTH, GIVES, TRAITS
 from analyzer.files.rosters import Entry
 from analyzer.files.text import PathLike
-from analyzer.games import GAMES
 from analyzer.games.teams import MEMBERS
 from analyzer.locations import user_path
 from analyzer.model.fields import Points, Record, key, settings_of
 from analyzer.model.gear import GearSection
-from analyzer.settings import catalogue, paths, pricing
+from analyzer.present.answer import Answer
+from analyzer.present.formats import UNUSED, declared
+from analyzer.settings import catalogue, pricing
 from analyzer.settings.config import Character, name_key
 from analyzer.settings.paths import Settings
 from analyzer.settings.rulebook import Rulebook
-from analyzer.study.answer import UNUSED, Answer
 
 WORKFLOW = Path(".github/workflows/balance.yml")
 _STARTERS = files("analyzer.files") / "starters"
@@ -121,7 +121,7 @@ def roster(
     """
     base = loading.load(config, roster, settings, encoding).config if roster is not None else config
     loaded = loading.load(base, source, settings, encoding)
-    books = {name: Rulebook.open(game, loaded.config, paths.for_game(game, settings)) for name, game in GAMES.items()}
+    books = Rulebook.all_of(loaded.config, settings)
     tables: dict[str, pd.DataFrame] = {}
     notes: list[str] = []
     for book in books.values():
@@ -140,10 +140,10 @@ def roster(
         )
     counts = (words.count(len(set(map(name_key, table["name"]))), kind[:-1]) for kind, table in tables.items())
     verdict = f"Read {words.listed(counts)}."
+    for table in tables.values():
+        declared(table, decimals={"points": 1})
     first = next(iter(tables.values()))
-    answer = Answer.of("roster", first, verdict, notes, tables)
-    answer.attrs = first.attrs
-    return answer
+    return Answer.of("roster", first, verdict, notes, tables)
 
 
 def _starter(example: str | None) -> Traversable:

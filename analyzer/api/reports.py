@@ -9,9 +9,9 @@ from analyzer.api.fights import Count
 from analyzer.api.session import ConfigSource, Options, load, session
 from analyzer.files.text import PathLike
 from analyzer.locations import user_path
+from analyzer.present.answer import Answer
 from analyzer.reporting import build, folder, render
 from analyzer.reporting.brief import Brief
-from analyzer.study.answer import Answer
 from analyzer.study.effort import Effort
 from analyzer.study.sweep import changes
 

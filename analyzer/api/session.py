@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from typing import Any, TypedDict
 
 from analyzer.errors import unknown_keyword
-from analyzer.games import GAMES, game_named
 from analyzer.settings import paths
 from analyzer.settings.config import Config
 from analyzer.settings.paths import Settings
@@ -65,12 +64,12 @@ class Session:
 
     def book(self, game: object) -> Rulebook:
         """For a question about one game, where a setting of another is a mistake."""
-        return Rulebook.open(game_named(game), self.config, self.settings)
+        return Rulebook.open(self.config.game(game), self.config, self.settings)
 
     def field(self, game: object) -> Rulebook:
         """For a question that names no fighters. With no game given, it is the first that has a roster."""
         book = self.book(
-            next((name for name in GAMES if name in self.config.rosters), "duel") if game is None else game
+            next((name for name in self.config.games if name in self.config.rosters), "duel") if game is None else game
         )
         book.refuse_misspelt_gear(())
         return book
@@ -79,7 +78,7 @@ class Session:
         """For a question about every game that is in use, or just the one that is named."""
         if game is not None:
             return [self.field(game)]
-        books = [Rulebook.open(one, self.config, paths.for_game(one, self.settings)) for one in GAMES.values()]
+        books = Rulebook.all_of(self.config, self.settings).values()
         for book in books:
             book.refuse_misspelt_gear(self.config.claims)
         return [book for book in books if book.in_use or unused_too]

@@ -7,7 +7,7 @@ from analyzer.balance.armoury import answer
 from analyzer.balance.armoury.market import Market
 from analyzer.errors import warn
 from analyzer.games import DEFAULT_GAME
-from analyzer.study.answer import Answer
+from analyzer.present.answer import Answer
 
 
 def armoury(*, fit: bool = False, **options: Unpack[Options]) -> Answer:

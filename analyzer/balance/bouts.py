@@ -12,7 +12,7 @@ from analyzer.games.brawl.plans import BEST
 from analyzer.games.brawl.rules import Fight
 from analyzer.model.columns import VERDICT
 from analyzer.model.matchups import Matchup
-from analyzer.study import solving
+from analyzer.study import finding
 from analyzer.study.runner import Runner
 from analyzer.study.sweep import Sweep
 
@@ -56,7 +56,7 @@ class Bouts:
 
     def announce(self, games: int) -> None:
         """Say so, if solving this many more games of best play will take long. A verdict is half a whole solution."""
-        self._runner.announce(games * self._game.work(self.fight()).exact / 2, games)
+        self._runner.announce(games * self._game.solving_seconds(self.fight()) / 2, games)
 
     def _mirrored(self, fight: Fight) -> str | None:
         """The identity of the same fight with the sides changed, if that changes nothing else."""
@@ -71,8 +71,8 @@ class Bouts:
         for name, fight in zip(names, fights, strict=True):
             if name not in self._solved and self._mirrored(fight) not in new:
                 new[name] = fight
-        verdicts = solving.verdicts(self._game, solving.solve_each(self._game, new.values(), self._runner))
-        for (name, fight), (won, lost, undecided) in zip(new.items(), verdicts.T.tolist(), strict=True):
+        verdicts = finding.find_each(self._game, new.values(), finding.EXACTLY, self._runner).verdicts
+        for (name, fight), (won, lost, undecided) in zip(new.items(), np.transpose(verdicts).tolist(), strict=True):
             if mirrored := self._mirrored(fight):
                 self._solved[mirrored] = lost, won, undecided
             self._solved[name] = won, lost, undecided

@@ -17,6 +17,7 @@ from analyzer.balance.bouts import WORTHLESS, Bouts, loss
 from analyzer.errors import InputError
 from analyzer.games.brawl import model
 from analyzer.games.brawl.rules import Fight
+from analyzer.present.formats import declared
 
 _HANDICAP_STRIDE = 10
 _MOST_TOLD = 3
@@ -134,7 +135,7 @@ def break_even(bouts: Bouts, idle: Sequence[str]) -> tuple[pd.DataFrame, str]:
         _advance(bouts, going)
 
     table = pd.DataFrame(map(_row, every), columns=["action", "setting", "value", "current", "loss", "why"])
-    table = table.astype({"value": "Int64", "current": int, "loss": float})
+    table = declared(table.astype({"value": "Int64", "current": int, "loss": float}), losses=["loss"])
     if not idle:
         return table, ""
     clauses = [_clause(action, pair) for action, pair in list(searches.items())[:_MOST_TOLD]]

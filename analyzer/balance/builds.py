@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 
 from analyzer.balance.meetings import MOST_FIGHTERS
 from analyzer.errors import InputError
-from analyzer.games.protocol import Bill, Builds
 from analyzer.model.fields import Whole
+from analyzer.model.prices import Bill, Builds
 from analyzer.settings import paths
 from analyzer.settings.config import Character
 from analyzer.settings.paths import Place

@@ -10,14 +10,15 @@ from numpy.typing import NDArray
 from analyzer import words
 from analyzer.balance.armoury.claims import Armouries
 from analyzer.errors import InputError, at, quote, warn
-from analyzer.games import GAMES, mean_named
-from analyzer.games.shop import ARMOURY, PRICES
+from analyzer.model.columns import Mean
+from analyzer.model.prices import ARMOURY, PRICES
+from analyzer.present.answer import Answer
+from analyzer.present.formats import declared
 from analyzer.settings import paths
 from analyzer.settings.config import Claim, Config
 from analyzer.settings.paths import Settings
 from analyzer.settings.rulebook import Rulebook
-from analyzer.study import finding, solving
-from analyzer.study.answer import Answer
+from analyzer.study import finding
 from analyzer.study.finding import Fallback
 from analyzer.study.intervals import Estimates
 from analyzer.study.runner import Runner
@@ -38,6 +39,8 @@ class Outcome(NamedTuple):
     value: float
     margin: float
     case: int
+    mean: Mean | None = None
+    """What the value is the mean of, if it is no chance."""
     remark: str = ""
     """More on a failure."""
     interval: tuple[float, float] | None = None
@@ -64,26 +67,26 @@ def topics(config: Config) -> set[str]:
 
 def stage(claim: Claim, config: Config, settings: Settings | None) -> Sweep | Armouries:
     """The claim's cases, validated. Settings from outside win over the claim's own."""
-    game = GAMES[claim.game]
+    game = config.game(claim.game)
     with at(f"claim {quote(claim.name)}"):
-        book = Rulebook.open(game, config, claim.set).amended(paths.for_game(game, settings))
+        book = Rulebook.open(game, config, claim.set).amended(paths.for_game(game, settings, config.games))
         if claim.armoury:
             return Armouries.of(book, claim)
         sweep = Sweep.of(book, claim.a, claim.b, claim.for_all)
-        solving.vet(game, sweep.batches, exact=False, advise=False)
+        finding.vet(game, sweep.batches, exact=False, advise=False)
     return sweep
 
 
 def seconds(cases: Sweep | Armouries, fallback: Fallback) -> float:
     if isinstance(cases, Armouries):
         return sum(market.seconds for market in cases.markets)
-    return sum(fallback.seconds(cases.book.game, batch) for batch in cases.batches)
+    return finding.seconds(cases.book.game, cases.batches, fallback.effort)
 
 
-def _margins(claim: Claim, values: NDArray[np.float64]) -> NDArray[np.float64]:
+def _margins(claim: Claim, values: NDArray[np.float64], mean: Mean | None = None) -> NDArray[np.float64]:
     """A bound that no chance could pass is no bound, so the worst case is the one nearest to the other."""
     low, high = claim.between
-    capped = high < 1 or mean_named(claim.column) is not None
+    capped = high < 1 or mean is not None
     above = values - low if low > 0 or not capped else np.inf
     below = high - values if capped else np.inf
     return np.where(np.isnan(values), -np.inf, np.minimum(above, below))
@@ -96,23 +99,23 @@ def _judge_armouries(claim: Claim, armouries: Armouries, runner: Runner) -> Outc
     failing = [case for case in worst_first if margins[case] < -_ROUNDING]
     remark = armouries.name_the_failures(failing, values, runner) if failing else ""
     worst = worst_first[0]
-    return Outcome(float(values[worst]), float(margins[worst]), worst, remark)
+    return Outcome(float(values[worst]), float(margins[worst]), worst, remark=remark)
 
 
-def _judge_fights(claim: Claim, found: Estimates, cells: NDArray[np.intp]) -> Outcome:
-    margins = np.minimum(_margins(claim, found.low), _margins(claim, found.high))
+def _judge_fights(claim: Claim, found: Estimates, cells: NDArray[np.intp], mean: Mean | None) -> Outcome:
+    margins = np.minimum(_margins(claim, found.low, mean), _margins(claim, found.high, mean))
     least, most = claim.between
     surely_outside = ~((found.high >= least - _ROUNDING) & (found.low <= most + _ROUNDING))
     # A case that surely fails is worse than any that is too close to call.
     worst = int(np.where(surely_outside | ~surely_outside.any(), margins, np.inf).argmin())
     value, low, high = (float(values[worst]) for values in found)
-    outcome = Outcome(value, float(margins[worst]), int(cells[worst]))
+    outcome = Outcome(value, float(margins[worst]), int(cells[worst]), mean)
     if low < high:
         return outcome._replace(interval=(low, high), too_close=not outcome.holds and not surely_outside[worst])
     return outcome
 
 
-def judge(staged: Sequence[Staged], runner: Runner, fallback: Fallback | None = None) -> list[Outcome]:
+def judge(staged: Sequence[Staged], runner: Runner, fallback: Fallback) -> list[Outcome]:
     outcomes: dict[int, Outcome] = {}
     fights: dict[int, tuple[Claim, Sweep]] = {}
     for number, (claim, cases) in enumerate(staged):
@@ -120,23 +123,24 @@ def judge(staged: Sequence[Staged], runner: Runner, fallback: Fallback | None = 
             outcomes[number] = _judge_armouries(claim, cases, runner)
         else:
             fights[number] = claim, cases
-    for game in GAMES.values():
-        own = {number: (claim, sweep) for number, (claim, sweep) in fights.items() if claim.game == game.name}
+    for game in dict.fromkeys(sweep.book.game for _, sweep in fights.values()):
+        own = {number: (claim, sweep) for number, (claim, sweep) in fights.items() if sweep.book.game is game}
         batches = [batch for _, sweep in own.values() for batch in sweep.batches]
         if game.exact_at_once == 1:
             matchups = (matchup for batch in batches for matchup in batch)
-            found = finding.find_each(game, matchups, runner, fallback, verdict_only=False)
+            found = finding.find_each(game, matchups, fallback, runner, verdict_only=False)
         else:
-            found = finding.find(game, batches, runner, fallback)
+            found = finding.find(game, batches, fallback, runner)
         for number, (claim, sweep) in own.items():
             cells = sweep.expanded.cells
             cases_found, found = found.rows(slice(cells.size)), found.rows(slice(cells.size, None))
-            outcomes[number] = _judge_fights(claim, cases_found.column(game, claim.column), cells)
+            outcomes[number] = _judge_fights(
+                claim, cases_found.column(claim.column), cells, game.column(claim.column).mean
+            )
     return [outcomes[number] for number in range(len(staged))]
 
 
-def amount(value: float, column: str) -> str:
-    mean = mean_named(column)
+def amount(value: float, mean: Mean | None) -> str:
     if mean is None:
         return words.exact_percent(value)
     return f"empty, as {mean.empty}" if np.isnan(value) else words.number(value, 3)
@@ -147,9 +151,9 @@ def _failures(table: pd.DataFrame, outcomes: Sequence[Outcome]) -> Iterator[str]
         if outcome.holds:
             continue
         case = f" in the worst case, {row['worst_case']}" if row["worst_case"] else ""
-        low, high, value = (amount(row[name], row["column"]) for name in ("low", "high", "value"))
+        low, high, value = (amount(row[name], outcome.mean) for name in ("low", "high", "value"))
         if outcome.interval:
-            value = "simulated at " + " to ".join(amount(end, row["column"]) for end in outcome.interval)
+            value = "simulated at " + " to ".join(amount(end, outcome.mean) for end in outcome.interval)
         opening = "Fails, as too close to call" if outcome.too_close else "Fails"
         failure = f"{opening}: {row['name']}. {row['column']} is {value}{case}; it should be {low} to {high}."
         if outcome.too_close:
@@ -169,7 +173,8 @@ def tabulate(staged: Sequence[Staged], outcomes: Sequence[Outcome]) -> pd.DataFr
         intervals = [outcome.interval or (outcome.value, outcome.value) for outcome in outcomes]
         table["value_low"], table["value_high"] = zip(*intervals, strict=True)
         table["too_close"] = [outcome.too_close for outcome in outcomes]
-    return table
+    means = [column for column, outcome in zip(table["column"], outcomes, strict=True) if outcome.mean]
+    return declared(table, claimed=["value", "low", "high", "old_value", "new_value"], means=means)
 
 
 def check(config: Config, settings: Settings | None, runner: Runner, fallback: Fallback | None = None) -> Answer:
@@ -178,7 +183,7 @@ def check(config: Config, settings: Settings | None, runner: Runner, fallback: F
     staged = [(claim, stage(claim, config, settings)) for claim in required(config)]
     for _, cases in staged:
         if isinstance(cases, Sweep):
-            solving.vet(cases.book.game, cases.batches, exact=False)
+            finding.vet(cases.book.game, cases.batches, exact=False)
     outcomes = judge(staged, runner, fallback)
     armouries = [cases for _, cases in staged if isinstance(cases, Armouries)]
     for warning in dict.fromkeys(warning for cases in armouries for warning in cases.warnings(runner)):
@@ -193,4 +198,4 @@ def check(config: Config, settings: Settings | None, runner: Runner, fallback: F
     else:
         verdict = "The claim holds." if len(table) == 1 else f"All {len(table)} claims hold."
     failures = list(_failures(table, outcomes))
-    return fallback.owned_up(Answer.of("check", table, verdict, failures, failures=failures))
+    return Answer.of("check", table, verdict, failures, failures=failures, outcomes=outcomes).with_method(fallback)

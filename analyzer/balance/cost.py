@@ -15,10 +15,13 @@ from analyzer.balance.meetings import meet
 from analyzer.balance.prices import Numbers, fit
 from analyzer.dice.rounding import settled
 from analyzer.errors import InputError, quote, unknown
-from analyzer.games.protocol import Builds
 from analyzer.model.fields import key
+from analyzer.model.prices import Builds
+from analyzer.present.answer import Answer, largest_first
+from analyzer.present.formats import declared
+from analyzer.settings import paths
 from analyzer.settings.rulebook import Rulebook
-from analyzer.study.answer import Answer, largest_first
+from analyzer.study.finding import Fallback
 from analyzer.study.runner import Runner
 
 _WORST = 10
@@ -68,7 +71,7 @@ def _matchups(catalogue: Catalogue, victory: Numbers, prices: Numbers) -> pd.Dat
     predicted = settled(expit(strength[a] - strength[b]), doubtful=True)
     actual = settled(victory[a, b] / (victory[a, b] + victory[b, a]), doubtful=victory[b, a] > 0)
     columns = {"a": names[a], "b": names[b], "predicted": predicted, "actual": actual, "error": predicted - actual}
-    return pd.DataFrame(columns)
+    return declared(pd.DataFrame(columns), ["predicted", "actual"], changes=["error"])
 
 
 def _verdict(table: pd.DataFrame, free: list[str], anchor: tuple[str, float], errors: pd.Series) -> str:
@@ -123,13 +126,15 @@ def cost(book: Rulebook, vary: Mapping[str, Any] | None, anchor: object, runner:
     if np.linalg.matrix_rank(amounts - amounts.mean(0)) < len(paid):
         raise InputError(f"these builds cannot tell the prices of {words.listed(paid)} apart; add some values")
 
-    victory = meet(catalogue.book, catalogue.fighters, runner).victory
+    victory = meet(catalogue.book, catalogue.fighters, runner, fallback := Fallback()).victory
     with np.errstate(divide="ignore", invalid="ignore"):
         prices = fit(amounts, np.log(victory) - np.log(victory.T))
     by_item = dict(zip(paid, np.where(np.isfinite(prices), prices, np.nan), strict=True))
     unit = _log_odds_of_a_point(anchor_item, by_item[anchor_item], anchor_points)
     table = pd.DataFrame({"item": catalogue.items, "log_odds": [by_item.get(item, 0.0) for item in catalogue.items]})
     table.insert(1, "points", (table["log_odds"] / unit).round(9) + 0.0)
+    labels = {item: place.label for item in catalogue.items if (place := paths.stock_places(book.game).get(item))}
+    declared(table, decimals={"points": 1}, labels=labels)
 
     matchups = _matchups(catalogue, victory, prices)
     worst = largest_first(matchups, matchups["error"].round(9)).head(_WORST).reset_index(drop=True)
@@ -141,4 +146,5 @@ def cost(book: Rulebook, vary: Mapping[str, Any] | None, anchor: object, runner:
     errors = matchups["error"].abs()
     verdict = _verdict(table, catalogue.free, chosen_anchor, errors)
     notes = [*_notes(catalogue, worst.iloc[0]), *lopsided]
-    return Answer.of("cost", table, verdict, notes, tables, mean_error=float(errors.mean()), anchor=chosen_anchor)
+    answer = Answer.of("cost", table, verdict, notes, tables, mean_error=float(errors.mean()), anchor=chosen_anchor)
+    return answer.with_method(fallback)

@@ -12,12 +12,12 @@ from analyzer.balance.edits import Edit, edits
 from analyzer.balance.meetings import entrants, fixtures, meet
 from analyzer.balance.uncarried import League, Uncarried, uncarried
 from analyzer.games.protocol import Game
-from analyzer.settings import paths
+from analyzer.present.answer import Answer, largest_first
+from analyzer.present.formats import declared
 from analyzer.settings.config import Config, name_key
 from analyzer.settings.paths import Settings
 from analyzer.settings.rulebook import Rulebook
 from analyzer.study import finding
-from analyzer.study.answer import Answer, largest_first
 from analyzer.study.finding import Fallback
 from analyzer.study.runner import Runner
 
@@ -87,10 +87,11 @@ def _claims(
     configs: Sequence[Config], settings: Settings | None, games: Sequence[Game], runner: Runner, fallback: Fallback
 ) -> pd.DataFrame:
     """The claims whose value or standing differs. Each file's claims are judged under that file."""
-    tables = []
+    tables, means = [], list[str]()
     for config, side in zip(configs, ("old", "new"), strict=True):
         staged = [(c, claims.stage(c, config, settings)) for c in config.claims if c.game in [g.name for g in games]]
         outcomes = claims.judge(staged, runner, fallback)
+        means += (claim.column for (claim, _), outcome in zip(staged, outcomes, strict=True) if outcome.mean)
         table = claims.tabulate(staged, outcomes)[["name", "column", "value", "holds", "worst_case"]]
         intervals = np.reshape([one.interval or (one.value, one.value) for one in outcomes], (-1, 2))
         table[f"{side}_value_low"], table[f"{side}_value_high"] = intervals.T
@@ -106,6 +107,7 @@ def _claims(
     same = np.isclose(both["old_value"], both["new_value"], rtol=0, atol=_MOVED, equal_nan=True)
     if fallback.simulated:
         both = both.join(intervals_found)
+    declared(both, claimed=["old_value", "new_value"], means=means)
     return both[both["flips"] | ~same | both["old_holds"].isna() | both["new_holds"].isna()].reset_index(drop=True)
 
 
@@ -165,9 +167,9 @@ def diff(
     fallback = fallback or Fallback()
     tables, moves, unseen = [], list[_Move](), list[Uncarried]()
     sections_done: set[str] = set()
+    old_books, new_books = Rulebook.all_of(old, settings), Rulebook.all_of(new, settings)
     for game in games:
-        own = paths.for_game(game, settings)
-        books = Rulebook.open(game, old, own), Rulebook.open(game, new, own)
+        books = old_books[game.name], new_books[game.name]
         if len(games) > 1 and not any(book.in_use for book in books):
             continue
         before, after, came_or_went = _leagues(*books)
@@ -180,6 +182,7 @@ def diff(
         unseen += uncarried(before, after, sections, runner, fallback)
     matchups = pd.concat(tables or [pd.DataFrame(columns=list(_COLUMNS))]).astype(_COLUMNS)
     matchups = largest_first(matchups, matchups["change"].round(12))
+    declared(matchups, ["old", "new"], changes=["change", "b_change"])
     if not fallback.simulated:
         matchups = matchups.drop(columns=["change_low", "change_high"])
     edited = edits(old, new, games)
@@ -194,6 +197,10 @@ def diff(
         "claims": moved_claims,
         "fighters": pd.DataFrame(moves, columns=list(_Move._fields)),
         "edits": pd.DataFrame(edited, columns=list(Edit._fields)),
-        "uncarried": pd.DataFrame(unseen, columns=list(Uncarried._fields)),
+        "uncarried": declared(
+            pd.DataFrame(unseen, columns=list(Uncarried._fields)), ["old", "new"], changes=["change"]
+        ),
     }
-    return fallback.owned_up(Answer.of("diff", matchups, _verdict(matchups, len(flipped), moves, unseen), notes, more))
+    return Answer.of("diff", matchups, _verdict(matchups, len(flipped), moves, unseen), notes, more).with_method(
+        fallback
+    )

@@ -128,7 +128,7 @@ def edits(old: Config, new: Config, games: Sequence[Game]) -> list[Edit]:
     """What two games share is listed once."""
     found: list[Edit] = []
     for game in games:
-        before, after = Rulebook.open(game, old), Rulebook.open(game, new)
+        before, after = (Rulebook.open(config.game(game.name), config) for config in (old, new))
         found += [*_settings(before, after), *_gear(before, after), *_fighters(before, after)]
     names = [game.name for game in games]
     old_claims, new_claims = ([claim for claim in config.claims if claim.game in names] for config in (old, new))

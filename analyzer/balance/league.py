@@ -10,11 +10,13 @@ from analyzer import words
 from analyzer.balance.meetings import Results, entrants, meet
 from analyzer.balance.ratings import ratings
 from analyzer.dice.rounding import settled
-from analyzer.games.shop import PRICES
+from analyzer.model.columns import VERDICT
+from analyzer.model.prices import PRICES
+from analyzer.present.answer import Answer, largest_first
+from analyzer.present.formats import declared
 from analyzer.settings import pricing
 from analyzer.settings.config import Character
 from analyzer.settings.rulebook import Rulebook
-from analyzer.study.answer import Answer, largest_first
 from analyzer.study.finding import Fallback, half_width
 from analyzer.study.runner import Runner
 
@@ -38,7 +40,9 @@ def cycles(names: list[str], results: Results) -> tuple[int, pd.DataFrame]:
         found = [(weakest[k], first, second[k], third[k]) for k in np.argsort(-weakest)[:_MOST_CYCLES]]
         clearest = heapq.nlargest(_MOST_CYCLES, clearest + found)
     table = [(*(names[number] for number in three), float(weakest)) for weakest, *three in clearest]
-    return total, pd.DataFrame(table, columns=["first", "second", "third", "weakest_lead"])
+    return total, declared(
+        pd.DataFrame(table, columns=["first", "second", "third", "weakest_lead"]), losses=["weakest_lead"]
+    )
 
 
 def _dominated(table: pd.DataFrame) -> pd.DataFrame:
@@ -50,7 +54,8 @@ def _dominated(table: pd.DataFrame) -> pd.DataFrame:
         if (others := np.flatnonzero((points < price) & (lows > high + 1e-9))).size:
             other = others[scores[others].argmax()]
             rows.append((name, price, score, names[other], points[other], scores[other]))
-    return pd.DataFrame(rows, columns=["name", "points", "score", "other", "other_points", "other_score"])
+    found = pd.DataFrame(rows, columns=["name", "points", "score", "other", "other_points", "other_score"])
+    return declared(found, ["score", "other_score"], decimals={"points": 1, "other_points": 1})
 
 
 def _price(table: pd.DataFrame) -> None:
@@ -102,7 +107,7 @@ def _standings(book: Rulebook, fighters: Sequence[Character], results: Results) 
         # A pair's score moves with both sides' victories, and different pairs are simulated apart.
         half = np.linalg.norm((noise + noise.T) / 2, axis=1)[table.index] / (len(fighters) - 1)
         table["score_low"], table["score_high"] = (table["score"] - half).clip(0), (table["score"] + half).clip(0, 1)
-    return table
+    return declared(table, ["score"], decimals={"rating": 0, "points": 1, "fair_points": 1})
 
 
 def _matrix(standings: pd.DataFrame, results: Results) -> pd.DataFrame:
@@ -122,7 +127,7 @@ def _matrix(standings: pd.DataFrame, results: Results) -> pd.DataFrame:
     if "score_low" in standings:
         _, low, high = results.estimates
         table["a_victory_low"], table["a_victory_high"] = low[a, b], high[a, b]
-    return table
+    return declared(table, VERDICT)
 
 
 def _pricing_notes(standings: pd.DataFrame, dominated: pd.DataFrame) -> list[str]:
@@ -160,4 +165,4 @@ def league(book: Rulebook, runner: Runner, fallback: Fallback | None = None) -> 
         notes.append("Each pair met twice, changing sides.")
     tables = {"matrix": _matrix(standings, results), "cycles": clearest_cycles, "dominated": dominated}
     answer = Answer.of("league", standings, _verdict(standings, results), notes, tables, pricing=on_prices)
-    return fallback.owned_up(answer)
+    return answer.with_method(fallback)

@@ -8,14 +8,12 @@ from numpy.typing import NDArray
 
 from analyzer.dice.rounding import settled
 from analyzer.errors import InputError, warn
-from analyzer.games.protocol import Cautious
 from analyzer.model.columns import VERDICT
 from analyzer.model.matchups import AnyBatch, Batch, Matchup
 from analyzer.settings.config import Character
 from analyzer.settings.rulebook import Rulebook
 from analyzer.study import finding
 from analyzer.study.finding import Fallback, Favourites
-from analyzer.study.foresight import foresee
 from analyzer.study.intervals import Estimates
 from analyzer.study.runner import Runner
 
@@ -63,24 +61,22 @@ def fixtures(book: Rulebook, fighters: Sequence[Character]) -> AnyBatch:
 
 
 def _caution(book: Rulebook, fighters: Sequence[Character], batch: AnyBatch) -> None:
-    if isinstance(game := book.game, Cautious):
-        pairs = zip(fighters, batch.sides, strict=False)
-        found = dict.fromkeys(text for one, side in pairs for text in game.cautions(side, book.terms, one.name))
-        for text in list(found)[:_MOST_CAUTIONS]:
-            warn(text)
-        if len(found) > _MOST_CAUTIONS:
-            warn(f"and {len(found) - _MOST_CAUTIONS:,} more warnings like these")
+    pairs = zip(fighters, batch.sides, strict=False)
+    found = dict.fromkeys(text for one, side in pairs for text in book.game.cautions(side, book.terms, one.name))
+    for text in list(found)[:_MOST_CAUTIONS]:
+        warn(text)
+    if len(found) > _MOST_CAUTIONS:
+        warn(f"and {len(found) - _MOST_CAUTIONS:,} more warnings like these")
 
 
-def meet(book: Rulebook, fighters: Sequence[Character], runner: Runner, fallback: Fallback | None = None) -> Results:
-    """Exactly, unless there is a `fallback` for what is too big to solve."""
+def meet(book: Rulebook, fighters: Sequence[Character], runner: Runner, fallback: Fallback) -> Results:
     batch, size = fixtures(book, fighters), len(fighters)
     victories, undecided, meetings, below, above = totals = np.zeros((5, size, size))
     if len(batch):
         _caution(book, fighters, batch)
-        foresee(book.game, [batch], runner)
-        found = finding.find(book.game, [batch], runner, fallback, verdict_only=True)
-        won, lost, drawn = (found.column(book.game, name) for name in VERDICT)
+        finding.announce_if_huge(book.game, [batch], fallback.effort, runner)
+        found = finding.find(book.game, [batch], fallback, runner, verdict_only=True)
+        won, lost, drawn = (found.column(name) for name in VERDICT)
         a, b = batch.a, batch.b - size
         for own, foe, wins in ((a, b, won), (b, a, lost)):
             totals[:, own, foe] += (
@@ -97,7 +93,7 @@ def meet(book: Rulebook, fighters: Sequence[Character], runner: Runner, fallback
 
 
 def score_against(
-    book: Rulebook, fighter: Character, foes: Sequence[Character], runner: Runner, fallback: Fallback | None = None
+    book: Rulebook, fighter: Character, foes: Sequence[Character], runner: Runner, fallback: Fallback
 ) -> float:
     """The mean of his victories plus half the undecided. Where it matters who is A, he takes each side in turn."""
     terms, game = book.terms, book.game
@@ -105,7 +101,6 @@ def score_against(
     as_b = [Matchup(terms, book.side(foe, "a"), book.side(fighter, "b")) for foe in foes]
     if game.even_handed(terms) and all(a == Matchup(terms, b.b, b.a) for a, b in zip(as_a, as_b, strict=True)):
         as_b = []
-    found = finding.find_each(game, as_a + as_b, runner, fallback)
-    a_wins, b_wins, undecided = (found.column(game, name).value for name in VERDICT)
+    a_wins, b_wins, undecided = finding.find_each(game, as_a + as_b, fallback, runner).verdicts
     victories = np.concatenate([a_wins[: len(foes)], b_wins[len(foes) :]])
     return float(settled((victories + undecided / 2).mean(), doubtful=(victories < 1).any()))

@@ -9,14 +9,15 @@ from analyzer import words
 from analyzer.dice import pool
 from analyzer.dice.rounding import settled
 from analyzer.errors import at
-from analyzer.games.duel.loadouts import UNARMED
-from analyzer.games.duel.model import Fighter
-from analyzer.games.duel.rules import exchange
-from analyzer.games.duel.situations import Situation
+from analyzer.mechanics.kit import UNARMED
+from analyzer.mechanics.pools.model import Fighter
+from analyzer.mechanics.pools.rules import attacks
+from analyzer.mechanics.protocol import Situation
+from analyzer.present.answer import Answer
+from analyzer.present.formats import declared
 from analyzer.settings import paths
 from analyzer.settings.config import Character
 from analyzer.settings.rulebook import Rulebook
-from analyzer.study.answer import Answer
 
 _RAREST = 1e-12
 
@@ -25,7 +26,7 @@ def _attack_pool(book: Rulebook, dice: int, *, two_weapons: bool) -> pool.Pool:
     """Of a fighter with empty hands, in an ordinary exchange. Effects that are set for every fighter count."""
     fighter = replace(book.fighter(Character("")), fightin=dice, two_weapons=two_weapons, weapons=UNARMED, reach=0)
     me, foe = (book.game.side(one, book.terms) for one in (fighter, Fighter()))
-    attack, _ = exchange(me, foe, Situation(), book.terms.rules)
+    attack, _ = attacks((me, foe), (0, 0), Situation(), book.terms)
     return attack.dice.pool(book.terms.rules)
 
 
@@ -37,6 +38,7 @@ def hits(book: Rulebook, dice: object, *, two_weapons: bool) -> Answer:
     can_score_fewer = np.arange(chances.size) > np.flatnonzero(chances)[0]
     at_least = settled(pool.at_least(chances), doubtful=can_score_fewer)
     table = pd.DataFrame({"hits": np.arange(chances.size), "chance": chances, "at_least": at_least})
+    declared(table, ["chance", "at_least"])
     rolled = words.count(attack.dice, "die", "dice")
     if two_weapons:
         rolled += " with two weapons"

@@ -7,9 +7,11 @@ import pandas as pd
 
 from analyzer import words
 from analyzer.errors import InputError
+from analyzer.present.answer import Answer, largest_first
+from analyzer.present.formats import declared
 from analyzer.settings import catalogue
-from analyzer.study import finding, solving
-from analyzer.study.answer import Answer, largest_first
+from analyzer.settings.phrasing import clause
+from analyzer.study import finding
 from analyzer.study.finding import Fallback, Favourites
 from analyzer.study.runner import Runner
 from analyzer.study.sweep import Sweep
@@ -17,7 +19,7 @@ from analyzer.study.sweep import Sweep
 
 def rulings(sweep: Sweep, runner: Runner, fallback: Fallback | None = None) -> Answer:
     book, game, fallback = sweep.book, sweep.book.game, fallback or Fallback()
-    solving.vet(game, sweep.batches, exact=False)
+    finding.vet(game, sweep.batches, exact=False)
     matchups, rows = [book.matchup(sweep.a, sweep.b)], []
     touched = sweep.topics()
     usual = touched | catalogue.usual_topics(book)
@@ -30,12 +32,12 @@ def rulings(sweep: Sweep, runner: Runner, fallback: Fallback | None = None) -> A
                 with suppress(InputError):  # One step may lead past a limit.
                     matchups.append(book.with_layer({place.path: (place, value)}).matchup(sweep.a, sweep.b))
                     rows.append((place.path, place.shown(value), place.shown(book.value(place))))
-    found = finding.find_each(game, matchups, runner, fallback)
+    found = finding.find_each(game, matchups, fallback, runner)
     now, changed = found.rows(slice(1)), found.rows(slice(1, None))
-    was, won = now.column(game, "a_victory"), changed.column(game, "a_victory")
+    was, won = now.column("a_victory"), changed.column("a_victory")
     leader, leaders = (
-        Favourites.of(was, now.column(game, "b_victory")),
-        Favourites.of(won, changed.column(game, "b_victory")),
+        Favourites.of(was, now.column("b_victory")),
+        Favourites.of(won, changed.column("b_victory")),
     )
     change, base, favourite = finding.difference(won, was), float(was.value[0]), leader.likeliest[0]
     names = {1: sweep.a.name, 0: "nobody", -1: sweep.b.name}
@@ -48,6 +50,8 @@ def rulings(sweep: Sweep, runner: Runner, fallback: Fallback | None = None) -> A
         table["a_victory_low"], table["a_victory_high"] = won.low, won.high
         table["change_low"], table["change_high"] = change.low, change.high
     table = largest_first(table, table["change"].round(12))
+    told = {f"{path}={value}": clause(path, value, book.config.games) for path, value, _ in rows}
+    declared(table, ["a_victory"], changes=["change"], labels=told)
 
     top, flipping = table.iloc[0], table[table["flips"]]
     flips = words.listed(flipping["setting"] + "=" + flipping["value"], 4)
@@ -69,4 +73,4 @@ def rulings(sweep: Sweep, runner: Runner, fallback: Fallback | None = None) -> A
     fixed = pd.DataFrame({"ruling": catalogue.house_laws(book, usual)})
     note = f"{words.count(len(fixed), 'house ruling')} have no setting, and so were not varied."
     about = {"a_victory": base, "a": sweep.a.name, "b": sweep.b.name}
-    return fallback.owned_up(Answer.of("rulings", table, verdict, [note], {"not_varied": fixed}, **about))
+    return Answer.of("rulings", table, verdict, [note], {"not_varied": fixed}, **about).with_method(fallback)

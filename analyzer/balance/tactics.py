@@ -18,10 +18,12 @@ from analyzer.games.brawl.combatant import BrawlTerms, Combatant, has_kit_for
 from analyzer.games.brawl.kit import KIT, names_in
 from analyzer.games.brawl.plans import BEST, STOCK_PLANS
 from analyzer.games.brawl.rules import Fight
+from analyzer.model.columns import VERDICT
 from analyzer.model.matchups import Batch
+from analyzer.present.answer import Answer
+from analyzer.present.formats import declared
 from analyzer.settings import paths
-from analyzer.study import solving
-from analyzer.study.answer import Answer
+from analyzer.study import finding
 from analyzer.study.runner import Runner
 from analyzer.study.sweep import Sweep
 
@@ -65,7 +67,8 @@ def _against_best(bouts: Bouts, names: Sequence[str]) -> pd.DataFrame:
     """What each of these plans of A's gives up."""
     odds = bouts.odds([bouts.fight(plan) for plan in names])
     lost = loss(lead(bouts.odds([bouts.fight()])), lead(odds))
-    return pd.DataFrame({"plan": pd.Series(names, dtype=str), "a_victory": odds["a_victory"], "loss": lost})
+    table = pd.DataFrame({"plan": pd.Series(names, dtype=str), "a_victory": odds["a_victory"], "loss": lost})
+    return declared(table, ["a_victory"], losses=["loss"])
 
 
 def _bans(bouts: Bouts, actions: Sequence[str], used: Mapping[str, float]) -> pd.DataFrame:
@@ -73,6 +76,7 @@ def _bans(bouts: Bouts, actions: Sequence[str], used: Mapping[str, float]) -> pd
     lost = loss(lead(bouts.odds([bouts.fight()])), lead(odds))
     shares = [used.get(action, 0.0) for action in actions]
     table = pd.DataFrame({"action": actions, "a_victory": odds["a_victory"], "loss": lost, "used": shares})
+    declared(table, ["a_victory", "used"], losses=["loss"])
     return table.sort_values("loss", ascending=False, kind="stable", ignore_index=True)
 
 
@@ -115,7 +119,7 @@ def tactics(sweep: Sweep, extra: Iterable[str], runner: Runner, *, break_even: b
     game, bouts = sweep.book.game, Bouts(sweep, runner)
     fight = bouts.fight()
     plans_a, plans_b = _plans(sweep, extra, fight)
-    solving.vet(game, [Batch.of(fight)], exact=True)
+    finding.vet(game, [Batch.of(fight)], exact=True)
     _advise(bouts, [plan for plan in plans_a if plan not in (*STOCK_PLANS, BEST)])
     actions = [name for name, action in fight.terms.gear.items() if has_kit_for(action, fight.a.has)]
 
@@ -126,6 +130,7 @@ def tactics(sweep: Sweep, extra: Iterable[str], runner: Runner, *, break_even: b
     bouts.odds([*map(bouts.without, actions), *map(bouts.fight, proposals), *meetings])
 
     matrix = pd.concat([pd.DataFrame(pairs, columns=["plan_a", "plan_b"]), bouts.odds(meetings)], axis=1)
+    declared(matrix, VERDICT)
     losses, bans = _against_best(bouts, plans_a), _bans(bouts, actions, used)
     spelt_out = [STOCK_PLANS.get(plan, plan) for plan in plans_a if plan != BEST]
     short = _best_short_plan(_against_best(bouts, [*proposals, *spelt_out]))
@@ -144,6 +149,7 @@ def tactics(sweep: Sweep, extra: Iterable[str], runner: Runner, *, break_even: b
 def sequences(sweep: Sweep) -> Answer:
     fight = sweep.book.amended({"a.plan": BEST, "b.plan": BEST}).matchup(sweep.a, sweep.b)
     table = pd.DataFrame(sequencing.sequences(fight), columns=list(sequencing.Sequence._fields))
+    declared(table, ["ko", "floored", "held"], decimals={"damage": 3})
     budgets = range(int(table["ap"].min()), fight.a.ap + 1) if len(table) else range(0)
     best = table.iloc[[int((table["ap"] <= budget).argmax()) for budget in budgets]].reset_index(drop=True)
     best.insert(0, "budget", list(budgets))
@@ -185,5 +191,5 @@ def choke(sweep: Sweep) -> Answer:
     curves = choking.timeline(sweep.first_matchup, sweep.book.fighter(sweep.b, "b").endurance)
     out = curves["unconscious"]
     victim = "an average brawler" if sweep.b.name.lower() == "average" else sweep.b.name
-    table = pd.DataFrame({"turn": np.arange(1, out.size + 1), **curves})
+    table = declared(pd.DataFrame({"turn": np.arange(1, out.size + 1), **curves}), curves)
     return Answer.of("choke", table, _choke_verdict(victim, out, curves["dead"]), b=victim)

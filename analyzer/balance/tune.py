@@ -12,13 +12,12 @@ from analyzer import progress, words
 from analyzer.balance import claims
 from analyzer.balance.claims import Outcome
 from analyzer.errors import InputError, quote
-from analyzer.games import GAMES
+from analyzer.present.answer import Answer
 from analyzer.settings import paths, ranges
 from analyzer.settings.config import Config
 from analyzer.settings.paths import Place, Settings
 from analyzer.settings.rulebook import Rulebook
 from analyzer.settings.writing import config_lines
-from analyzer.study.answer import Answer
 from analyzer.study.finding import Fallback
 from analyzer.study.runner import Runner
 
@@ -56,7 +55,7 @@ class _Trial(NamedTuple):
 
 
 def _dial(config: Config, path: str, raw: object) -> _Dial:
-    game = paths.games_with(path)[0]
+    game = paths.games_with(path, config.games)[0]
     place, book = paths.locate(game, path), Rulebook.open(game, config)
     if place.part == "gear" and place.owner not in book.names[place.section]:
         raise InputError(f"{path}: {paths.unknown_gear(place, book.names[place.section])}")
@@ -93,7 +92,7 @@ class _Search:
             raise InputError(f"that is {size:,} combinations, and the limit is {MOST_CANDIDATES:,}; vary fewer values")
         self._settings = paths.flatten(settings)
         for path in self._settings:
-            if paths.locate(paths.games_with(path)[0], path).path in varied:
+            if paths.anywhere(path, config.games).path in varied:
                 raise InputError(f"{quote(path)} is both set and varied")
 
     def changes(self, values: tuple[Any, ...]) -> list[tuple[Place, Any]]:
@@ -107,7 +106,7 @@ class _Search:
         """The claims as they would stand with these lines pasted into the config."""
         pasted = {place.path: value for place, value in self.changes(values)}
         config = replace(self._config, settings={**self._config.settings, **pasted})
-        for game in GAMES.values():
+        for game in config.games.values():
             _ = Rulebook.open(game, config).terms
         return [(claim, claims.stage(claim, config, self._settings)) for claim in self.claims]
 
@@ -221,4 +220,4 @@ def tune(
     fallback = fallback or Fallback()
     trials = _try_smallest_first(search, runner, fallback)
     missed = all(trial.miss for trial in trials)
-    return fallback.owned_up(_missed(search, trials) if missed else _fixed(search, trials))
+    return (_missed(search, trials) if missed else _fixed(search, trials)).with_method(fallback)

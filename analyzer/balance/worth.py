@@ -13,14 +13,15 @@ from analyzer.errors import InputError, unknown
 from analyzer.games.protocol import Game
 from analyzer.games.teams import COPIES, Member
 from analyzer.model.columns import VERDICT
-from analyzer.model.fields import Whole, settings_of
+from analyzer.model.fields import Whole, settings_of, with_fields
 from analyzer.model.matchups import AnyMatchup, Batch
+from analyzer.present.answer import Answer
+from analyzer.present.formats import declared
 from analyzer.settings import paths
 from analyzer.settings.config import Character
 from analyzer.settings.paths import Place
 from analyzer.settings.rulebook import Rulebook
-from analyzer.study import finding, solving
-from analyzer.study.answer import Answer
+from analyzer.study import finding
 from analyzer.study.finding import Fallback
 from analyzer.study.runner import Runner
 from analyzer.study.sweep import Sweep
@@ -190,7 +191,7 @@ class _Cell:
             book = self._book.with_layer({self._place.path: (self._place, value)})
             return book.side(self._a, "a", self._matchup.terms)
         members = [
-            Member(count, replace(fighter, **{self._place.field: own + value - self.search.start}))
+            Member(count, with_fields(fighter, **{self._place.field: own + value - self.search.start}))
             for (count, fighter), own in zip(self._typed.members, self._of_members, strict=True)
         ]
         return self._book.game.side(replace(self._typed, members=members), self._matchup.terms)
@@ -222,8 +223,8 @@ def _solve_asked(game: Game, cells: Sequence[_Cell], runner: Runner, fallback: F
             if matchup := cell.matchup(value):
                 askers.append((cell, value))
                 matchups.append(matchup)
-    found = finding.find_each(game, matchups, runner, fallback)
-    won, lost, undecided = (found.column(game, name) for name in VERDICT)
+    found = finding.find_each(game, matchups, fallback, runner)
+    won, lost, undecided = (found.column(name) for name in VERDICT)
     noise = finding.half_width(won) + finding.half_width(lost)
     solved = np.transpose([won.value, lost.value, undecided.value, noise]).tolist()
     for (cell, value), odds in zip(askers, solved, strict=True):
@@ -261,8 +262,8 @@ def _verdict(sweep: Sweep, place: Place, cells: Sequence[_Cell]) -> str:
 def _cells(sweep: Sweep, place: Place, runner: Runner, fallback: Fallback) -> list[_Cell]:
     game = sweep.book.game
     batches, order = sweep.expanded
-    solving.vet(game, batches, exact=False)
-    runner.announce(_USUAL_PROBES * sum(fallback.seconds(game, batch) for batch in batches), order.size)
+    finding.vet(game, batches, exact=False)
+    runner.announce(_USUAL_PROBES * finding.seconds(game, batches, fallback.effort), order.size)
     matchups = dict(zip(order.tolist(), (matchup for batch in batches for matchup in batch), strict=True))
     thorough_within = _NEARBY
     if game.exact_at_once > 1:
@@ -295,7 +296,8 @@ def worth(sweep: Sweep, field: object, runner: Runner, fallback: Fallback | None
     rows = sorted(
         (value, odds.a_victory, odds.b_victory, odds.undecided) for value, odds in tried.items() if odds is not None
     )
-    tables = {"tried": pd.DataFrame(rows, columns=[place.field, *VERDICT])}
+    tables = {"tried": declared(pd.DataFrame(rows, columns=[place.field, *VERDICT]), VERDICT)}
+    declared(table, decimals={"worth": 3}, labels=sweep.labels)
     if fallback.simulated:
         noise = [one.noise for one in found]
         table["worth_low"], table["worth_high"] = table["worth"] - noise, table["worth"] + noise
@@ -310,4 +312,4 @@ def worth(sweep: Sweep, field: object, runner: Runner, fallback: Fallback | None
         "a": sweep.a.name,
         "b": sweep.b.name,
     }
-    return fallback.owned_up(Answer.of("worth", table, _verdict(sweep, place, cells), notes, tables, **about))
+    return Answer.of("worth", table, _verdict(sweep, place, cells), notes, tables, **about).with_method(fallback)

@@ -15,11 +15,10 @@ from analyzer.api.session import load, shorthand
 from analyzer.cli.streams import say
 from analyzer.errors import InputError, quote, unknown
 from analyzer.files import destinations, results
-from analyzer.games import game_named
+from analyzer.present.endings import table_names
 from analyzer.settings.config import Config
 from analyzer.settings.paths import assignments
 from analyzer.settings.rulebook import Rulebook
-from analyzer.study.aftermath import table_names
 from analyzer.study.sweep import Sweep
 
 DEFAULT_CONFIG = "balance.toml"
@@ -136,7 +135,7 @@ class Call:
 
     def check_table(self, game: str) -> None:
         """For the odds of one fight, before the work."""
-        names = table_names(game_named(game))
+        names = table_names(self.loaded.game(game))
         if self.table is not None and self.table not in names:
             raise unknown("--table", self.table, names)
 
@@ -153,7 +152,7 @@ class Call:
 
     def planned(self, game: str, a: str, b: str, vary: dict[str, str], **options: str | None) -> Sweep:
         """A grid's shape, so that a figure or a file that cannot hold the answer is refused before the work."""
-        book = Rulebook.open(game_named(game), self.loaded, self.changes)
+        book = Rulebook.open(self.loaded.game(game), self.loaded, self.changes)
         sweep = Sweep.of(book.amended(shorthand(**options)), a, b, vary)
         if self.plot is not None and (
             len(sweep.shape) > plots.MOST_VARIED or math.prod(sweep.shape[2:]) > plots.MOST_FACETS

@@ -13,14 +13,15 @@ from analyzer.cli.streams import OutputFailed, printable, say
 from analyzer.errors import unknown
 from analyzer.files import results
 from analyzer.games.protocol import Game
+from analyzer.present.formats import shown
+from analyzer.present.odds import Odds
 from analyzer.settings.catalogue import changes_in_brief, in_brief
-from analyzer.study.odds import Odds, shown
 
 if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.axes import Axes
 
-    from analyzer.study.answer import Answer
+    from analyzer.present.answer import Answer
 
 _MOST_ROWS = 300
 _NOTABLE = 1e-4
@@ -113,7 +114,7 @@ def _rows_worth_showing(table: "Answer") -> int:
 
 
 def _further_table(call: Call, result: Odds, name: str) -> None:
-    from analyzer.study.answer import readable
+    from analyzer.present.formats import readable
 
     table = result.tables[name]
 
@@ -136,9 +137,8 @@ def odds(call: Call, result: Odds) -> None:
     def for_people() -> None:
         terminal.paragraph(result.verdict)
         terminal.paragraph(result.title)
-        head, *body = result.lines()
-        for span in dict.fromkeys(line[0] for line in body):
-            terminal.table([[span.capitalize(), *head[2:]], *(line[1:] for line in body if line[0] == span)])
+        for table in result.layout():
+            terminal.table(table)
         if not result.solvable:
             terminal.paragraph("This fight is too big to solve exactly.")
         elif result.method != "exact" and result.exact_row is None:
@@ -175,10 +175,10 @@ def grid(call: Call, frame: "pd.DataFrame", game: Game, paths: Sequence[str], ho
             values = {str(name): value for name, value in row.items()}
             line = [str(row[path]) for path in paths]
             for column in columns:
-                figure, _ = shown(values, column.name)
+                figure, _ = shown(values, column)
                 line.append(figure)
             if simulated:
-                _, interval = shown(values, show)
+                _, interval = shown(values, game.column(show))
                 line.append(interval)
             lines.append(line)
         _rows(lines, len(frame))
@@ -213,7 +213,7 @@ def rules(call: Call, result: "Answer") -> None:
 
 
 def answer(call: Call, result: "Answer", most: int = _MOST_ROWS) -> None:
-    from analyzer.study.answer import readable
+    from analyzer.present.formats import readable
 
     if call.table is not None and call.table not in result.tables:
         raise unknown("--table", call.table, result.tables)

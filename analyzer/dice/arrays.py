@@ -1,7 +1,6 @@
 """Working out a value once for each distinct case in some arrays of whole numbers."""
 
-import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,6 +8,24 @@ from numpy.typing import NDArray
 
 Number = Any
 """A whole number, or an array of them with one for each of many fights."""
+
+
+Wholes = NDArray[np.int64]
+
+
+class Groups(NamedTuple):
+    """The distinct rows of some columns, in ascending order."""
+
+    sample: NDArray[np.intp]
+    """For each group, one of its rows."""
+    which: NDArray[np.intp]
+    """For each row, its group."""
+
+    def members(self) -> list[NDArray[np.intp]]:
+        """For each group, all of its rows."""
+        if self.sample.size == 1:
+            return [np.arange(self.which.size)]
+        return np.split(np.argsort(self.which, kind="stable"), np.cumsum(np.bincount(self.which))[:-1])
 
 
 class Cases(NamedTuple):
@@ -19,7 +36,7 @@ class Cases(NamedTuple):
 
 def _numbered(codes: NDArray[np.int64], span: int) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
     """The distinct codes, and which of them each one is. Marking them off costs far less than sorting."""
-    if span > 16 * codes.size:
+    if span > 16 * codes.size + 4096:
         return np.unique(codes, return_inverse=True)
     present = np.zeros(span, bool)
     present[codes] = True
@@ -33,24 +50,34 @@ def _is_many(column: Number) -> bool:
     return isinstance(column, np.ndarray) and column.ndim > 0
 
 
+def grouped(columns: Iterable[Number], rows: int) -> Groups:
+    codes: Any = None
+    span = 1
+    for column in filter(_is_many, columns):
+        low = int(column.min())
+        if (width := int(column.max()) - low + 1) == 1:
+            continue
+        if span * width >= 1 << 62:
+            distinct, codes = _numbered(codes, span)
+            span = distinct.size
+        digits = np.subtract(column, low, dtype=np.int64)
+        codes, span = digits if codes is None else np.multiply(codes, width, dtype=np.int64) + digits, span * width
+    if codes is None:
+        return Groups(np.zeros(1, np.intp), np.zeros(rows, np.intp))
+    distinct, which = _numbered(codes, span)
+    sample = np.empty(distinct.size, np.intp)
+    sample[which] = np.arange(rows)
+    return Groups(sample, which)
+
+
 def cases(*columns: Number) -> Cases:
     """The distinct combinations of the columns' values."""
-    if not any(map(_is_many, columns)):
+    many = list(filter(_is_many, columns))
+    if not many:
         return Cases([tuple(map(int, columns))], 0)
-    lows = [int(column.min() if _is_many(column) else column) for column in columns]
-    spans = [int(column.max()) - low + 1 if _is_many(column) else 1 for column, low in zip(columns, lows, strict=True)]
-    codes: Any = 0
-    for column, low, span in zip(columns, lows, spans, strict=True):
-        if span > 1:
-            codes = codes * span + (column - low)
-    if isinstance(codes, int):
-        return Cases([tuple(lows)], 0)
-    distinct, which = _numbered(codes, math.prod(spans))
-    digits = []
-    for low, span in zip(reversed(lows), reversed(spans), strict=True):
-        distinct, digit = np.divmod(distinct, span)
-        digits.append((digit + low).tolist())
-    return Cases(list(zip(*reversed(digits), strict=True)), which)
+    sample, which = grouped(many, many[0].size)
+    values = (one.take(sample).astype(int).tolist() if _is_many(one) else [int(one)] * sample.size for one in columns)
+    return Cases(list(zip(*values, strict=True)), which if sample.size > 1 else 0)
 
 
 def each(function: Callable[..., Any], *columns: Number) -> Any:

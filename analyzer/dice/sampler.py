@@ -98,3 +98,52 @@ def sampler(chances: Chances) -> Sampler | ByteSampler:
     if chances.size <= 128 and np.count_nonzero(chances >= 1 / 256) <= 14:
         return ByteSampler(chances)
     return Sampler(chances, 1 << 16)
+
+
+class RowSampler:
+    """Draws in which each has a distribution of its own: a *row*, with its own run of the table's buckets.
+
+    Rows can be added at any time. What a stream of random numbers draws does not depend on when they were.
+    """
+
+    def __init__(self, bits: int, dtype: type[np.integer[Any]]) -> None:
+        """A row has 2 ** bits buckets. The values that are drawn have this type, and are never its highest."""
+        self._bits, self._spare = bits, np.iinfo(dtype).max
+        self.rows = 1
+        """Row 0 is never used, so that a start of 0 can stand for a row that is missing."""
+        self._table = np.empty(1 << bits, dtype)
+        self._values = np.empty(0, dtype)
+        self._left = np.empty(0)
+        """What is left over for each value, added up so that row r runs from r to r + 1."""
+
+    def add(self, row: NDArray[np.intp], chances: Chances, values: NDArray[Any]) -> NDArray[np.intp]:
+        """`row` ascends from 0, and says to which of the new rows each value belongs. It gives where each starts."""
+        buckets, lasts = 1 << self._bits, np.flatnonzero(np.diff(row, append=-1))
+        scaled = chances / np.bincount(row, chances)[row] * buckets
+        whole = np.floor(scaled.round(9)).astype(np.intp)  # Rounded, so that a last bit cannot move a bucket.
+        left = np.maximum(scaled - whole, 0)
+        left = np.cumsum(left / np.maximum(np.bincount(row, left), 1e-300)[row])
+        left -= np.append(0, left[lasts])[row]
+        left[lasts] = 1
+        self._left = np.append(self._left, np.minimum(left, 1) + (self.rows + row))
+        self._values = np.append(self._values, values.astype(self._values.dtype))
+
+        spare = buckets - np.bincount(row, whole).astype(np.intp)
+        owners = np.insert(self._values[-row.size :], lasts + 1, self._spare)
+        first, self.rows = self.rows, self.rows + lasts.size
+        if self._table.size < self.rows * buckets:
+            self._table = np.append(self._table, np.empty(self.rows * buckets, self._table.dtype))
+        self._table[first * buckets : self.rows * buckets] = np.repeat(owners, np.insert(whole, lasts + 1, spare))
+        return np.arange(first, self.rows) << self._bits
+
+    def draw(self, rng: np.random.Generator, starts: NDArray[np.intp]) -> NDArray[Any]:
+        """One draw from the row at each of the `starts`, which are used up."""
+        buckets = raw(rng, starts.size, np.uint8 if self._bits <= 8 else np.uint16)
+        if self._bits != 8:
+            buckets &= (1 << self._bits) - 1
+        starts += buckets
+        drawn: NDArray[Any] = self._table.take(starts, mode="clip")
+        if (spare := few(drawn == self._spare)).size:
+            places = (starts.take(spare) >> self._bits) + rng.random(spare.size) * (1 - 1e-9)
+            drawn[spare] = self._values.take(self._left.searchsorted(places, side="right"))
+        return drawn

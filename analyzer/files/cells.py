@@ -9,7 +9,7 @@ from typing import Any
 from analyzer.errors import InputError, quote
 from analyzer.files.headings import NEGATIVE_AP, SAVE
 from analyzer.files.sheets import ERROR, UNSAVED, Percentage
-from analyzer.games.duel.loadouts import BARE_HANDS
+from analyzer.mechanics.kit import BARE_HANDS
 from analyzer.model.fields import DiceKind, Flag, Kind, Points, Whole, key
 
 _NOTHING = {"", "-", "--", "---", "n/a", "na", "n.a.", "none", "null", "nil", "nan"}

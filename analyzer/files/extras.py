@@ -14,9 +14,9 @@ from analyzer.errors import InputError, at, quote, unknown, warn
 from analyzer.files import cells
 from analyzer.files.headings import COUNT, GANG, GIVES, TRAITS
 from analyzer.files.rosters import RECORDS, SECTIONS, Entry, Reading
-from analyzer.games import GAMES, teams
+from analyzer.games import STOCK_GAMES, teams
 from analyzer.games.brawl.kit import KIT
-from analyzer.games.duel.effects import Effects
+from analyzer.mechanics.pools.effects import Effects
 from analyzer.model.fields import Kind, Text, key, settings_of
 from analyzer.model.gear import Names
 from analyzer.settings import paths, ranges
@@ -164,8 +164,8 @@ def _check_claim(book: Rulebook, claim: Claim) -> None:
 def _troubles(config: Config, settings: Settings | None) -> dict[tuple[str, ...], str]:
     """What cannot be fought, by who or what it is."""
     troubles: dict[tuple[str, ...], str] = {}
-    for name, game in GAMES.items():
-        book = Rulebook.open(game, config, paths.for_game(game, settings))
+    for name, game in STOCK_GAMES.items():
+        book = Rulebook.open(game, config, paths.for_game(game, settings, STOCK_GAMES))
         try:
             terms = book.terms
         except InputError as error:

@@ -10,7 +10,7 @@ from difflib import SequenceMatcher
 from functools import lru_cache
 
 from analyzer.errors import nearest
-from analyzer.games.duel.effects import Effects
+from analyzer.mechanics.pools.effects import Effects
 from analyzer.model.fields import settings_of
 
 # The kinds of table.

@@ -11,7 +11,7 @@ from analyzer.files.faults import Faults
 from analyzer.files.headings import FIGHTERS, TRAITS, WEAPONS
 from analyzer.files.rosters import SECTIONS, Entry, Reading
 from analyzer.files.tables import Table, find_tables, leave_out
-from analyzer.games import GAMES
+from analyzer.games import STOCK_GAMES
 from analyzer.locations import user_path
 from analyzer.model.fields import key, settings_of
 from analyzer.model.gear import Names
@@ -20,7 +20,7 @@ from analyzer.settings.config import Character, Config, name_key
 from analyzer.settings.paths import Settings
 from analyzer.settings.rulebook import Rulebook
 
-_GANGS = GAMES["gang"]
+_GANGS = STOCK_GAMES["gang"]
 
 
 class Loaded(NamedTuple):
@@ -99,7 +99,7 @@ def _gear_settings(reading: Reading, values: Mapping[str, Any], faults: Faults) 
 def _fault_in(values: Mapping[str, Any]) -> str | None:
     """Between settings that are sound one by one."""
     faults = Faults()
-    for game in GAMES.values():
+    for game in STOCK_GAMES.values():
         with faults.at():
             _ = Rulebook.open(game, Config(values)).terms
     return faults.first
@@ -118,8 +118,8 @@ class _Loader:
     def _names(self, values: Mapping[str, Any]) -> Names:
         """Of every game's gear."""
         names: dict[str, Any] = {}
-        for game in GAMES.values():
-            names |= Rulebook.open(game, Config(values), paths.for_game(game, self._settings)).names
+        for game in STOCK_GAMES.values():
+            names |= Rulebook.open(game, Config(values), paths.for_game(game, self._settings, STOCK_GAMES)).names
         return names
 
     def _check_against_config(self, reading: Reading, faults: Faults) -> None:
@@ -147,7 +147,7 @@ class _Loader:
     def people(self, sections: Mapping[str, list[Entry]], own: _Rosters, given: _Rosters) -> dict[str, Any]:
         """Everybody, by game. `sections` are those of the config."""
         names, faults, named = self._names(self.values), self._faults, {}
-        for name, game in GAMES.items():
+        for name, game in STOCK_GAMES.items():
             kind = game.fighter_section
             for entry in sections.get(kind, ()):
                 with faults.at(f"{entry.place}: {kind}.{entry.name}"):
@@ -211,7 +211,7 @@ def load(
     files = (str(source) for source in sources if isinstance(source, str | os.PathLike))
     loaded = replace(base, settings=loader.values, rosters=people, sources=(*base.sources, *files))
     loaded = loader.with_extras(loaded, own, given)
-    for game in GAMES.values():
+    for game in STOCK_GAMES.values():
         with faults.at(", ".join(base.sources[:1])):
             _ = Rulebook.open(game, loaded).terms
     faults.refuse()

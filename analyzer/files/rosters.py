@@ -15,12 +15,12 @@ from analyzer.files.headings import BRAWLERS, FIGHTERS, GIVES, OFF_HAND, STRENGT
 from analyzer.files.kinds import ONLY_A_BRAWLERS
 from analyzer.files.sheets import Row
 from analyzer.files.tables import Table
-from analyzer.games import GAMES
+from analyzer.games import STOCK_GAMES
 from analyzer.model.fields import Points, Record, Whole, key, settings_of
 from analyzer.model.gear import Names
 
-SECTIONS = {section.name: section for game in GAMES.values() for section in game.gear_sections}
-_GAME_OF = {FIGHTERS: GAMES["duel"], BRAWLERS: GAMES["brawl"]}
+SECTIONS = {section.name: section for game in STOCK_GAMES.values() for section in game.gear_sections}
+_GAME_OF = {FIGHTERS: STOCK_GAMES["duel"], BRAWLERS: STOCK_GAMES["brawl"]}
 RECORDS: Mapping[str, type[Record]] = {
     **{kind: game.fighter for kind, game in _GAME_OF.items()},
     **{kind: SECTIONS[kind].item for kind in (WEAPONS, TRAITS)},

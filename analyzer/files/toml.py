@@ -15,11 +15,11 @@ from analyzer.files import encodings
 from analyzer.files.faults import Faults
 from analyzer.files.rosters import Entry
 from analyzer.files.text import PathLike, decode, read_bytes
-from analyzer.games import DEFAULT_GAME, GAMES, game_named
-from analyzer.games.protocol import Game, mean_columns
-from analyzer.games.shop import MEASURES
+from analyzer.games import DEFAULT_GAME, STOCK_GAMES, game_named
+from analyzer.games.protocol import Game
 from analyzer.locations import user_path
 from analyzer.model.fields import key, settings_of
+from analyzer.model.prices import MEASURES
 from analyzer.settings import paths, ranges
 from analyzer.settings.config import Claim
 from analyzer.settings.writing import FORMAT
@@ -61,7 +61,7 @@ class Document:
 
 
 def _takes_table(keys: Keys) -> bool:
-    places = (paths.stock_places(game).get(".".join(keys).lower()) for game in GAMES.values())
+    places = (paths.stock_places(game).get(".".join(keys).lower()) for game in STOCK_GAMES.values())
     return any(place and place.setting.kind.takes_table for place in places)
 
 
@@ -125,7 +125,7 @@ class _Reader:
                 self.document.encoding = encodings.check_name(table.pop("encoding"))
         with self._faults.at(self._place("roster")):
             self._rosters(table.pop("roster", []))
-        for game in GAMES.values():
+        for game in STOCK_GAMES.values():
             with self._faults.at(self._place(game.fighter_section)):
                 self._fighters(game, table.pop(game.fighter_section, {}))
         with self._faults.at(self._place("claims")):
@@ -139,14 +139,14 @@ class _Reader:
         self.document.rosters = [Path(self._path).parent / user_path(name.replace("\\", "/")) for name in names]
 
     def _settings(self, table: dict[str, Any]) -> None:
-        gear = {section.name: section for game in GAMES.values() for section in game.gear_sections}
-        sections = [*(name for game in GAMES.values() for name in game.rule_sections), *gear, *paths.SIDES]
-        bare = {path for game in GAMES.values() for path in paths.stock_places(game) if "." not in path}
-        others = ["format", "roster", "encoding", "claims", *(game.fighter_section for game in GAMES.values())]
+        gear = {section.name: section for game in STOCK_GAMES.values() for section in game.gear_sections}
+        sections = [*(name for game in STOCK_GAMES.values() for name in game.rule_sections), *gear, *paths.SIDES]
+        bare = {path for game in STOCK_GAMES.values() for path in paths.stock_places(game) if "." not in path}
+        others = ["format", "roster", "encoding", "claims", *(game.fighter_section for game in STOCK_GAMES.values())]
         for name in [name for name in table if name.lower().split(".")[0] not in (*sections, *bare)]:
             error = unknown("key", name, [*others, *sections, *sorted(bare)])
             if "did you mean" not in str(error) and not isinstance(table[name], dict | list):
-                error = paths.unknown_path(name, GAMES.values())
+                error = paths.unknown_path(name, *STOCK_GAMES.values())
             self._faults.add(self._place(name), error)
             del table[name]
         for keys, raw in _leaves(table):
@@ -164,7 +164,7 @@ class _Reader:
                     path, raw = f"{path}.{first}", declared.default
                 if len(keys) > 1 and keys[-1] in ("format", "roster", "encoding"):
                     raise InputError(f"{keys[-1]} must stand at the top of the file, before any [section]")
-                place = paths.locate(paths.games_with(path)[0], path)
+                place = paths.locate(paths.games_with(path, STOCK_GAMES)[0], path)
                 if place.path in self.document.settings:
                     raise InputError(f"{place.path} is given twice")
                 self.document.settings[place.path] = place.parse(raw)
@@ -213,11 +213,11 @@ class _Reader:
 
 
 def _claim(given: _ClaimSection) -> Claim:
-    game, (low, high) = game_named(given.game), given.between
+    game, (low, high) = game_named(given.game, STOCK_GAMES), given.between
     column = column_named(game, given.column) if isinstance(given, _FightClaim) else ""
     if not 0 <= low <= high:
         raise InputError(f"between needs 0 or more, with the lower number first, not {given.between}")
-    if column not in mean_columns(game) and high > 1:
+    if column not in game.mean_columns and high > 1:
         raise InputError(f"between takes chances from 0 to 1; for {high:g}%, write {high / 100:g}")
     settings, cases = ({".".join(keys): raw for keys, raw in _leaves(table)} for table in (given.set, given.for_all))
     for path, raw in settings.items():

@@ -1,24 +1,37 @@
 """The games. They know nothing of pandas, matplotlib or the terminal."""
 
+from collections.abc import Mapping
+from functools import lru_cache
+
 from analyzer.errors import unknown
 from analyzer.games.brawl.game import Brawl
 from analyzer.games.duel.game import Duel
 from analyzer.games.gang.game import GangFight
-from analyzer.games.protocol import Game, mean_columns
-from analyzer.model.columns import Mean
+from analyzer.games.protocol import Game
+from analyzer.mechanics.pools.mechanic import POOLS
+from analyzer.mechanics.protocol import Mechanic
 
-_DUEL = Duel()
-GAMES: dict[str, Game] = {game.name: game for game in (_DUEL, Brawl(), GangFight(_DUEL))}
-DEFAULT_GAME = next(iter(GAMES))
+Games = Mapping[str, Game]
 
-
-def mean_named(column: object) -> Mean | None:
-    """What a column of that name is the mean of, in any game; None for a chance."""
-    means = (mean_columns(game).get(str(column)) for game in GAMES.values())
-    return next(filter(None, means), None)
+DEFAULT_GAME = Duel.name
+_BRAWL = Brawl()
 
 
-def game_named(name: object) -> Game:
-    if isinstance(name, str) and name.strip().lower() in GAMES:
-        return GAMES[name.strip().lower()]
-    raise unknown("game", name, GAMES)
+def _games(mechanic: Mechanic) -> Games:
+    duel = Duel(mechanic)
+    return {game.name: game for game in (duel, _BRAWL, GangFight(duel))}
+
+
+STOCK_GAMES = _games(POOLS)
+_kept_games = lru_cache(maxsize=32)(_games)
+
+
+def games_of(mechanic: Mechanic | None) -> Games:
+    """By name, with duels and gang fights under this mechanic, or else under the stock one."""
+    return STOCK_GAMES if mechanic in (None, POOLS) else _kept_games(mechanic)
+
+
+def game_named(name: object, games: Games) -> Game:
+    if isinstance(name, str) and name.strip().lower() in games:
+        return games[name.strip().lower()]
+    raise unknown("game", name, games)

@@ -4,9 +4,8 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple, Protocol
 
 from analyzer.errors import InputError, at, quote
-from analyzer.games.protocol import Game
-from analyzer.games.shop import Price
 from analyzer.model.fields import Kind, Record, Whole, settings_of, show
+from analyzer.model.prices import Price
 
 MOST_MEMBERS = 1000
 COUNT = Whole(1, MOST_MEMBERS)
@@ -59,7 +58,7 @@ class MembersKind(Kind):
         raise InputError(f"{field}: a list of fighters cannot be priced; vary count or their stats")
 
 
-class Enlisted(NamedTuple):
+class TeamMember(NamedTuple):
     """One line of a team. Members who cannot be told apart in a fight are of one *kind*, and share its fate."""
 
     name: str
@@ -76,12 +75,7 @@ class Team(Protocol):
     """What a side of a game of teams shows of itself."""
 
     @property
-    def members(self) -> Sequence[Enlisted]: ...
+    def members(self) -> Sequence[TeamMember]: ...
 
     @property
     def price(self) -> Price: ...
-
-
-def member_game(game: Game) -> Game | None:
-    """A game of teams has a `member_game`, whose fighters make up its sides, and whose paths are its own too."""
-    return getattr(game, "member_game", None)

@@ -4,7 +4,7 @@ import json
 from typing import NamedTuple
 
 from analyzer.errors import InputError
-from analyzer.games import GAMES
+from analyzer.games import STOCK_GAMES
 from analyzer.laboratory.state import State
 from analyzer.model.fields import settings_of, show
 from analyzer.settings import paths
@@ -23,7 +23,7 @@ class Cargo(NamedTuple):
 def as_text(path: str, value: object) -> str:
     if callable(value):
         raise InputError(f"{path}: a Python function cannot travel in the lab; give a table of chances instead")
-    place = paths.anywhere(path)
+    place = paths.anywhere(path, STOCK_GAMES)
     return place.shown(place.parse(value))
 
 
@@ -38,13 +38,16 @@ def packed(config: Config, opening: State) -> str:
 
 
 def _character(game: str, name: str, fields: dict[str, str]) -> Character:
-    declared = settings_of(GAMES[game].fighter)
+    declared = settings_of(STOCK_GAMES[game].fighter)
     return Character(name, {field: declared[field].kind.parse(text) for field, text in fields.items()})
 
 
 def unpacked(text: str) -> Cargo:
     data = json.loads(text)
-    settings = {paths.anywhere(path).path: paths.anywhere(path).parse(raw) for path, raw in data["settings"].items()}
+    settings = {
+        paths.anywhere(path, STOCK_GAMES).path: paths.anywhere(path, STOCK_GAMES).parse(raw)
+        for path, raw in data["settings"].items()
+    }
     rosters = {
         game: tuple(_character(game, name, fields) for name, fields in roster.items())
         for game, roster in data["rosters"].items()

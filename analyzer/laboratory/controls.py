@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from analyzer.games.protocol import origin_of
 from analyzer.laboratory.setup import Setup
-from analyzer.model.fields import Choice, Flag, Setting, Whole, show
+from analyzer.mechanics.kit import NO_TRAITS, UNARMED
+from analyzer.model.fields import Choice, Flag, Setting, Whole, origin_of, show
 from analyzer.settings.paths import NOT_IN_A_FIGHT, Place, is_new_gear
 
 View = dict[str, Any]
@@ -66,7 +66,7 @@ def control(setup: Setup, place: Place, value: object) -> View:
         **widget,
     }
     if widget["widget"] == "names":
-        view["names"] = [] if show(value) in ("none", *setup.showcase.no_names) else show(value).split("+")
+        view["names"] = [] if show(value) in (NO_TRAITS, UNARMED) else show(value).split("+")
         view["main"] = bool(view["names"] or (widget["options"] and _is_carried(setup, place)))
     if place.part != "fighter":
         view["origin"] = "yours" if is_new_gear(setup.game, place) else origin_of(declared, value)

@@ -51,14 +51,14 @@ class FighterText(NamedTuple):
                 continue
             place = paths.locate(self._book.game, f"{self.side}.{field}")
             view = control(self.setup, place, values[field]) | {"key": f"{prefix}{field}"}
-            if field in self.setup.showcase.derived and values[field] is declared.default:
+            if field == "plan" and values[field] is declared.default:
                 view |= {"value": "", "placeholder": "auto"}
             controls.append(view)
         return controls
 
     def _says_nothing(self, place: Place, value: object, without: Character) -> bool:
         """Whether the text can do without this value. Main stats stay in it, as `F3` does."""
-        if place.field in self.setup.showcase.derived or (type(value) is int and not place.setting.optional):
+        if place.field == "plan" or (type(value) is int and not place.setting.optional):
             return False
         return bool(getattr(self._book.fighter(without, self.side), place.field) == value)
 

@@ -14,11 +14,11 @@ from analyzer.games.teams import Member
 from analyzer.laboratory.controls import View, sentence_case
 from analyzer.laboratory.setup import Setup
 from analyzer.model.columns import VERDICT, Column
+from analyzer.present.endings import TABLES, Tables, ending_in
+from analyzer.present.odds import Line, Odds, odds, one_fight
 from analyzer.settings import pricing
 from analyzer.settings.config import Character
-from analyzer.study import solving
-from analyzer.study.aftermath import TABLES, Aftermath
-from analyzer.study.odds import Odds, odds, one_fight, shown
+from analyzer.study import finding
 from analyzer.study.runner import Runner
 from analyzer.study.sweep import Sweep
 
@@ -49,10 +49,7 @@ def gathering(notes: list[str]) -> Iterator[None]:
 
 
 def is_quick_to_solve(setup: Setup, sweep: Sweep) -> bool:
-    game, batches = setup.game, sweep.batches
-    if not setup.showcase.solvable or sum(solving.seconds(game, batch) for batch in batches) > _QUICK_TO_SOLVE:
-        return False
-    return all(solving.can_solve(game, batch) for batch in batches)
+    return bool(setup.game.mechanic) and finding.is_quick_to_solve(setup.game, sweep.batches, _QUICK_TO_SOLVE)
 
 
 def find(setup: Setup, sweep: Sweep) -> Found:
@@ -81,21 +78,16 @@ def _change(column: Column, now: Odds, before: Odds) -> str:
     return told.replace("-", "−") if told.startswith(("+", "-")) else "next to none"
 
 
-def _best_figure(found: Odds, name: str) -> str:
-    figure, _ = shown(found.exact_row, name) if found.exact_row else found.figure(name)
-    return figure
-
-
-def _line(column: Column, now: Odds, before: Odds | None) -> View:
-    estimate, interval = now.figure(column.name)
+def _line(line: Line, now: Odds, before: Odds | None) -> View:
+    column, earlier = line.column, before and before.line(line.column)
     return {
         "name": column.name,
         "span": sentence_case(column.span),
         "label": column.label,
-        "figure": _best_figure(now, column.name),
-        "estimate": estimate,
-        "interval": interval,
-        "before": _best_figure(before, column.name) if before else "",
+        "figure": line.exact or line.estimate,
+        "estimate": line.estimate,
+        "interval": line.interval,
+        "before": earlier.exact or earlier.estimate if earlier else "",
         "change": _change(column, now, before) if before else "",
     }
 
@@ -104,8 +96,8 @@ def _shares(found: Odds) -> list[float]:
     return [_best_row(found)[name] for name in VERDICT]
 
 
-def _tables(found: Odds) -> Aftermath:
-    assert isinstance(found.tables, Aftermath)
+def _tables(found: Odds) -> Tables:
+    assert isinstance(found.tables, Tables)
     return found.tables
 
 
@@ -113,7 +105,7 @@ def _rounds(found: Odds) -> View:
     """Bars of one round each, or of several if fights are long. The last takes the rare tail."""
     tables = _tables(found)
     columns = tables.columns("rounds")
-    numbers, ending = columns["round"], np.cumsum(columns["a_victory"] + columns["b_victory"])
+    numbers, ending = columns["round"], np.cumsum(ending_in(columns))
     usual = int(np.searchsorted(ending, 0.99 * ending[-1])) + 1
     width = math.ceil(usual / _MOST_BARS)
     starts = list(range(0, min(usual + width, numbers.size), width))
@@ -145,7 +137,7 @@ def story(setup: Setup, sweep: Sweep) -> View:
 
 def _method(setup: Setup, found: Odds) -> str:
     told = f"{words.count(found.trials, 'simulated fight')}, seed {found.seed}."
-    if setup.showcase.solvable:
+    if setup.game.mechanic:
         return told
     return f"{told} For exact odds and best play, copy the game as TOML and use the command."
 
@@ -174,7 +166,6 @@ def _members(found: Odds) -> list[View]:
 
 def view(setup: Setup, sweep: Sweep, now: Found, before: Before | None) -> View:
     found = now.odds
-    columns = [column for column in setup.game.columns if column.name not in found.idle]
     return {
         "verdict": found.verdict,
         "names": [found.a, found.b],
@@ -183,7 +174,7 @@ def view(setup: Setup, sweep: Sweep, now: Found, before: Before | None) -> View:
         "shares": _shares(found),
         "exact": found.exact_row is not None,
         "method": _method(setup, found),
-        "lines": [_line(column, found, before.odds if before else None) for column in columns],
+        "lines": [_line(line, found, before.odds if before else None) for line in found.lines],
         "before": {"told": before.told, "shares": _shares(before.odds)} if before else None,
         "notes": now.notes,
         "houseRules": list(found.house_rules),

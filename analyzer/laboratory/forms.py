@@ -2,12 +2,11 @@
 
 from itertools import groupby
 
-from analyzer.games.shop import ARMOURY
-from analyzer.games.showcases import SHOWCASES
 from analyzer.laboratory import sides
 from analyzer.laboratory.controls import View, control, sentence_case
 from analyzer.laboratory.setup import Setup
 from analyzer.model.gear import GearSection
+from analyzer.model.prices import ARMOURY
 from analyzer.settings import paths
 from analyzer.settings.catalogue import ORIGINS
 from analyzer.settings.paths import NOT_IN_A_FIGHT, SIDES, Place
@@ -96,7 +95,7 @@ def _recruits(setup: Setup) -> list[View]:
     game = setup.book.members.game.name
     names = [character.name for character in setup.designed.rosters.get(game, ())]
     return [
-        {"value": SHOWCASES[game].sides[-1], "label": "A new fighter"},
+        {"value": setup.book.members.game.showcase.sides[-1], "label": "A new fighter"},
         *({"value": name, "label": name} for name in names),
     ]
 
@@ -105,7 +104,7 @@ def forms(setup: Setup) -> View:
     game = setup.game
     return {
         "game": game.name,
-        "games": [{"value": name, "label": showcase.title} for name, showcase in SHOWCASES.items()],
+        "games": [{"value": name, "label": one.title} for name, one in setup.designed.games.items()],
         "roster": [character.name for character in setup.designed.rosters.get(game.name, ())],
         "recruits": _recruits(setup),
         "sides": [sides.form(setup, side) for side in SIDES],

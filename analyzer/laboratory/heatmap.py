@@ -12,19 +12,19 @@ import numpy as np
 from analyzer import words
 from analyzer.errors import InputError
 from analyzer.files.results import rows_as_csv
-from analyzer.games.protocol import column_number
-from analyzer.games.shop import ARMOURY, PRICES
 from analyzer.laboratory import sides
 from analyzer.laboratory.controls import View, sentence_case, values_to_try
 from analyzer.laboratory.findings import gathering, is_quick_to_solve
 from analyzer.laboratory.setup import Setup, noted
 from analyzer.model.columns import VERDICT_COLUMNS, Column
+from analyzer.model.prices import ARMOURY, PRICES
+from analyzer.present.formats import shown
+from analyzer.present.odds import one_row
 from analyzer.settings import paths, ranges
 from analyzer.settings.catalogue import changes_in_brief
 from analyzer.settings.paths import NOT_IN_A_FIGHT, Place
-from analyzer.study import grids
-from analyzer.study.effort import Effort, column_named
-from analyzer.study.odds import one_row, shown
+from analyzer.study import finding, grids
+from analyzer.study.effort import column_named
 from analyzer.study.runner import Runner
 from analyzer.study.sweep import Sweep
 
@@ -60,14 +60,14 @@ class Heatmap:
     def __init__(self, setup: Setup) -> None:
         self._setup, state = setup, setup.state
         self.problems: dict[str, str] = {}
-        across, up = setup.showcase.axes
+        across, up = (f"{side}.{setup.showcase.mapped}" for side in paths.SIDES)
         self._paths = {"x": state.x or across, "y": state.y or up}
         self._typed = {"x": state.xs, "y": state.ys}
         self._suggested = dict.fromkeys(_AXES, "")
         self._column: Column = A_VICTORY
         with noted(self.problems, "show"):
             name = column_named(setup.game, state.show or A_VICTORY.name)
-            self._column = setup.game.columns[column_number(setup.game, name)]
+            self._column = setup.game.columns[setup.game.column_number(name)]
         self._sweep = self._planned() if setup.sweep else None
 
     def _current(self, place: Place) -> object:
@@ -141,7 +141,7 @@ class Heatmap:
         notes: list[str] = []
         if is_quick_to_solve(setup, sweep):
             with gathering(notes):
-                columns = grids.measure_in_full(sweep, Effort(exact=True), Runner(jobs=1), advise=False).columns
+                columns = grids.measure(sweep, finding.EXACTLY, Runner(jobs=1), advise=False)
             yield self._view(sweep, _as_rows(columns, math.prod(sweep.shape)), "Exact odds.", notes)
             return
         trials = max(setup.effort.trials // 100, min(setup.effort.trials, _FEWEST_TRIALS))
@@ -160,7 +160,7 @@ class Heatmap:
             if same not in kept:
                 yield self._view(sweep, rows, method, notes)
                 with gathering(notes):
-                    kept[same] = one_row(grids.measure_in_full(cell, effort, Runner(jobs=1), advise=False).columns)
+                    kept[same] = one_row(grids.measure(cell, effort, Runner(jobs=1), advise=False))
             rows.append(varied | kept[same] | question)
         yield self._view(sweep, rows, method, notes)
 
@@ -180,7 +180,7 @@ class Heatmap:
         low, high = _span(column, rows)
         changed = f"Changed: {changes_in_brief(sweep.changed())}. " if sweep.changed() else ""
         return {
-            "title": f"{column.label} ({column.span})",
+            "title": column.title,
             "sides": f"A: {sweep.a.name} against B: {sweep.b.name}",
             "x": x,
             "y": y,
@@ -220,7 +220,7 @@ def _span(column: Column, rows: list[Row]) -> tuple[float, float]:
 
 def _cell(column: Column, row: Row, low: float, high: float) -> View:
     name, value = column.name, row[column.name]
-    figure, interval = shown(row, name)
+    figure, interval = shown(row, column)
     if column.mean:
         text = words.number(value, 1)
     elif f"{name}_low" in row:

@@ -13,7 +13,7 @@ from string import Template
 from urllib.parse import urlsplit
 
 from analyzer.errors import InputError, quote
-from analyzer.games import DEFAULT_GAME, GAMES, game_named
+from analyzer.games import DEFAULT_GAME
 from analyzer.laboratory import cargo, texts
 from analyzer.laboratory.controls import View
 from analyzer.laboratory.session import Session
@@ -33,7 +33,13 @@ RUNTIME = f"https://cdn.jsdelivr.net/pyodide/v{PYODIDE}/full/"
 
 _PACKAGE = Path(__file__).parents[1]
 _WEB = Path(__file__).parent / "web"
-_CARRIED = ("*.py", "dice/*.py", "games/**/*.py", "settings/*.py", "study/*.py", "files/*.py", "laboratory/*.py")
+_CARRIED = (
+    "*.py",
+    *(
+        f"{name}/**/*.py"
+        for name in ("dice", "markov", "model", "mechanics", "games", "settings", "study", "files", "laboratory")
+    ),
+)
 _PATIENCE = 6.0
 """A first heatmap that would take more seconds than this is left for the page to draw."""
 
@@ -66,14 +72,17 @@ def opening(
     if (a is None) != (b is None):
         raise InputError("give both sides, or neither")
     if game is None and a is None:
-        game = next((name for name in GAMES if name in config.rosters), None)
-    chosen = game_named(DEFAULT_GAME if game is None else game)
-    book = Rulebook.open(chosen, config, paths.for_game(chosen, settings))
+        game = next((name for name in config.games if name in config.rosters), None)
+    chosen = config.game(DEFAULT_GAME if game is None else game)
+    book = Rulebook.all_of(config, settings)[chosen.name]
     first = State.first(chosen.name, config)
     if a is None or b is None:
         a, b = first.a, first.b
     _ = Sweep.of(book, a, b).expanded
-    edits = {paths.anywhere(path).path: cargo.as_text(path, value) for path, value in paths.flatten(settings).items()}
+    edits = {
+        paths.anywhere(path, config.games).path: cargo.as_text(path, value)
+        for path, value in paths.flatten(settings).items()
+    }
     setup = Setup(config, replace(first, edits=edits))
     return replace(setup.state, a=_text(setup, a, "a"), b=_text(setup, b, "b"))
 

@@ -6,8 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from analyzer.errors import InputError
-from analyzer.games import DEFAULT_GAME, GAMES, game_named
-from analyzer.games.showcases import SHOWCASES
+from analyzer.games import DEFAULT_GAME
 from analyzer.laboratory.state import State
 from analyzer.settings import paths
 from analyzer.settings.config import Config
@@ -35,10 +34,10 @@ class Setup:
     def __init__(self, designed: Config, state: State) -> None:
         self.designed, self.state = designed, state
         self.problems: dict[str, str] = {}
-        self.game = GAMES[DEFAULT_GAME]
+        self.game = designed.game(DEFAULT_GAME)
         with noted(self.problems, "game"):
-            self.game = game_named(state.game)
-        self.showcase = SHOWCASES[self.game.name]
+            self.game = designed.game(state.game)
+        self.showcase = self.game.showcase
         self.unedited = Rulebook.open(self.game, designed)
         self.book = self._edited_book()
         self.effort = self._effort()
@@ -50,7 +49,7 @@ class Setup:
 
     def place_of(self, path: str) -> Place:
         """An edit may be for another game. It is then kept for that one."""
-        return paths.find(self.game, path) or paths.anywhere(path)
+        return paths.find(self.game, path) or paths.anywhere(path, self.designed.games)
 
     def _edited_book(self) -> Rulebook:
         """Edits join the config, as in the copied TOML. Those of a side are settings, which win over its text."""
@@ -61,7 +60,7 @@ class Setup:
                 place = self.place_of(path)
                 (given if place.part == "fighter" else filed)[place.path] = place.parse(raw)
         config = replace(self.designed, settings={**self.designed.settings, **filed})
-        return Rulebook.open(self.game, config, paths.for_game(self.game, given))
+        return Rulebook.open(self.game, config, paths.for_game(self.game, given, config.games))
 
     def _effort(self) -> Effort:
         effort = Effort(trials=self.showcase.trials)
@@ -75,7 +74,7 @@ class Setup:
         try:
             terms = self.book.terms
             if not all(paths.find(self.game, path) for path in self.state.edits if path not in self.problems):
-                for game in GAMES.values():  # A config opens only if every game in it is sound.
+                for game in self.designed.games.values():  # A config opens only if every game in it is sound.
                     _ = Rulebook.open(game, self.book.config).terms
         except InputError as error:  # Settings that do not go together. The message starts with the path of one.
             path, _, _ = str(error).partition(": ")

@@ -5,7 +5,6 @@ from dataclasses import dataclass, field, fields, replace
 from urllib.parse import parse_qsl, urlencode
 
 from analyzer.games import DEFAULT_GAME
-from analyzer.games.showcases import SHOWCASES
 from analyzer.settings.config import Config
 
 
@@ -34,7 +33,7 @@ class State:
     @classmethod
     def first(cls, game: str, config: Config) -> "State":
         """The first two of the roster, or else the game's own example."""
-        a, b = SHOWCASES.get(game, SHOWCASES[DEFAULT_GAME]).sides
+        a, b = config.games.get(game, config.games[DEFAULT_GAME]).showcase.sides
         names = [character.name for character in config.rosters.get(game, ())[:2]]
         return cls(game, names[0] if names else a, names[1] if len(names) > 1 else b)
 

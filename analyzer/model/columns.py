@@ -5,12 +5,13 @@ A *histogram* counts fights by a whole number, such as the round in which A won:
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from typing import Final, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-WHOLE_FIGHT: Literal["whole fight"] = "whole fight"
+WHOLE_FIGHT: Final = "whole fight"
+OPENING: Final = "opening combat"
 VERDICT = ("a_victory", "b_victory", "undecided")
 """The columns that every game has."""
 
@@ -48,12 +49,11 @@ class Column:
     """Whether a grid shows it to people, who have room for only a few."""
     topic: str = ""
     """People see it only in the odds of a matchup that touches this part of the game."""
-    appended: bool = False
-    """Whether it stands after `method`, `trials` and the rest, so that the columns before it keep their places."""
 
     @property
-    def kind(self) -> Literal["chance", "mean"]:
-        return "mean" if self.mean else "chance"
+    def title(self) -> str:
+        """With what it covers, since `a_ko` is the opening combat of a duel but the whole of a brawl."""
+        return f"{self.label} ({self.span})"
 
 
 VERDICT_COLUMNS = (
@@ -63,8 +63,13 @@ VERDICT_COLUMNS = (
 )
 
 
-def rounds_column(label: str) -> Column:
-    return Column("rounds", label, mean=Mean(("a_rounds", "b_rounds"), "no fight ends"), headline=True)
+BOTH_FALL = Column("both_fall", "Both fall")
+"""The part of `undecided` in which both sides are out. Its fights are counted by round in `both_rounds`."""
+
+
+def rounds_column(label: str, *, both_can_fall: bool = False) -> Column:
+    histograms = ("a_rounds", "b_rounds", *["both_rounds"] * both_can_fall)
+    return Column("rounds", label, mean=Mean(histograms, "no fight ends"), headline=True)
 
 
 def left_columns(what: str, topic: str = "") -> tuple[Column, ...]:
@@ -75,7 +80,6 @@ def left_columns(what: str, topic: str = "") -> tuple[Column, ...]:
             f"{side}'s {what} left, if he wins",
             mean=Mean((f"{side.lower()}_left",), f"{side} never wins", least=1, capped=True, unit=what),
             topic=topic,
-            appended=True,
         )
         for side in "AB"
     )
@@ -88,8 +92,6 @@ class Counts(NamedTuple):
     """For each chance column, the fights in which it happened."""
     histograms: Mapping[str, NDArray[np.int64]]
     """One for each of the game's `histograms`."""
-    given_up: int
-    """The undecided fights that might yet have ended."""
 
 
 Histograms = Mapping[str, NDArray[np.float64]]

@@ -7,12 +7,13 @@ import re
 import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cache
 from typing import Any, ClassVar, Literal
 
 from analyzer.dice.notation import Dice
 from analyzer.errors import InputError, quote, unknown
 
-Origin = Literal["core", "related", "house"]
+Origin = Literal["core", "related", "house", "yours"]
 
 _NUMBER = re.compile(r"[+-]?[0-9]{1,18}(\.[0-9]{0,18})?")
 
@@ -38,8 +39,16 @@ class Kind:
     """What stands between values in a list of them."""
     takes_ranges: ClassVar[bool] = False
     """Whether `1..8` stands for values of it."""
+    is_flag: bool = False
+    """Whether its values are true and false, so that its bare name can stand for true."""
     takes_table: ClassVar[bool] = False
     """Whether a table in a config file is one value, rather than a section of settings."""
+
+    def __eq__(self, other: object) -> bool:
+        return type(self) is type(other) and vars(self) == vars(other)
+
+    def __hash__(self) -> int:
+        return hash(type(self))
 
     def parse(self, raw: object) -> Any:
         """The value that typed text or a Python object stands for, or an InputError."""
@@ -115,6 +124,8 @@ class Points(Kind):
 
 @dataclass(frozen=True)
 class Flag(Kind):
+    is_flag = True
+
     optional: bool = False
 
     def parse(self, raw: object) -> bool | None:
@@ -213,7 +224,7 @@ def settings_of(record: type) -> Mapping[str, Setting]:
 
 
 class Record:
-    """A frozen dataclass whose fields are settings, checked when it is made."""
+    """Its fields are settings, which are checked when it is made, and never change. Most are frozen dataclasses."""
 
     def __post_init__(self) -> None:
         for name, declared in settings_of(type(self)).items():
@@ -225,3 +236,48 @@ class Record:
 
     def fields(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in settings_of(type(self))}
+
+
+def with_fields(record: Any, **fields: Any) -> Any:
+    return type(record)(**{**record.fields(), **fields})
+
+
+class _Declared(Record):
+    """It is no dataclass, since making one runs its fields' names as code, and a designer's text is never run."""
+
+    def __init__(self, **fields: Any) -> None:
+        vars(self).update({name: declared.default for name, declared in settings_of(type(self)).items()}, **fields)
+        self.__post_init__()
+
+    def __eq__(self, other: object) -> bool:
+        return type(self) is type(other) and vars(self) == vars(other)
+
+    def __hash__(self) -> int:
+        return hash(tuple(vars(self).values()))
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({vars(self)})"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _rebuilt, (type(self).__name__, tuple(settings_of(type(self)).items()), vars(self))
+
+
+@cache
+def _record_type(name: str, settings: tuple[tuple[str, Setting], ...]) -> type[Record]:
+    record = type(name, (_Declared,), {})
+    _declared[record] = dict(settings)
+    return record
+
+
+def _rebuilt(name: str, settings: tuple[tuple[str, Setting], ...], fields: Mapping[str, Any]) -> Record:
+    return _record_type(name, settings)(**fields)
+
+
+def record_type(name: str, settings: Mapping[str, Setting]) -> type[Record]:
+    """A kind of Record whose fields are known only once a config is read."""
+    return _record_type(name, tuple(settings.items()))
+
+
+def origin_of(declared: Setting, value: object) -> Origin:
+    """A changed value is the designer's, whatever the origin of the default."""
+    return declared.origin if value == declared.default else "yours"

@@ -48,6 +48,11 @@ class Terms(Generic[Rules, Gear]):
         return self._sections[section]
 
     @property
+    def repeatable(self) -> bool:
+        """Whether results may be kept. A rule that is a designer's function may answer differently the next time."""
+        return not any(map(callable, self.rules.fields().values()))  # type: ignore[attr-defined]
+
+    @property
     def names(self) -> Names:
         return {section: list(items) for section, items in self._sections.items()}
 
@@ -72,6 +77,10 @@ class Matchup(NamedTuple, Generic[Rules, Gear, Side]):
     terms: Terms[Rules, Gear]
     a: Side
     b: Side
+
+    @property
+    def sides(self) -> tuple[Side, Side]:
+        return self.a, self.b
 
 
 @dataclass(frozen=True)

@@ -10,10 +10,10 @@ from matplotlib.ticker import PercentFormatter
 from analyzer import words
 from analyzer.balance.armoury.market import points_text
 from analyzer.balance.armoury.values import EVEN, FAIR, FAULTS, LINE
-from analyzer.games.shop import BANNED, FORCED, MEASURES
+from analyzer.model.prices import BANNED, FORCED, MEASURES
 from analyzer.plots import cells, parts
 from analyzer.plots.canvas import BLUE, GREY, INK, ORANGE, new_figure
-from analyzer.study.answer import Answer
+from analyzer.present.answer import Answer
 
 _MEANS = {FORCED: "must take it", BANNED: "may not take it"}
 

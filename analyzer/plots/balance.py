@@ -9,11 +9,11 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from analyzer import words
-from analyzer.games import mean_named
 from analyzer.plots import cells, grids, labels, parts
 from analyzer.plots.canvas import BLUE, GREY, INK, ORANGE, WIDTH, figure_of, new_figure, plain_axes
-from analyzer.settings.phrasing import clause, sentence_case
-from analyzer.study.answer import Answer, cell, largest_first
+from analyzer.present.answer import Answer, largest_first
+from analyzer.present.formats import MEANS, cell
+from analyzer.settings.phrasing import sentence_case
 
 _MOST_ROWS = 24
 
@@ -79,7 +79,7 @@ def cost(answer: Answer) -> Axes:
     if matchups.empty or answer["points"].isna().all():
         return parts.nothing(answer, "Fair points")
     ax, side = parts.stacked([parts.rows_height(answer["item"]), 3.2])
-    parts.rows(map(labels.path_label, answer["item"]), ax)
+    parts.rows((labels.label(answer, item) for item in answer["item"]), ax)
     bars = ax.barh(range(len(answer)), answer["points"].fillna(0), color=BLUE)
     ax.bar_label(bars, [words.number(points, 1) for points in answer["points"]], padding=3, fontsize=9)
     ax.set(xlabel="Fair points (a stat: for each step)")
@@ -93,7 +93,7 @@ def cost(answer: Answer) -> Axes:
         axis.set_major_formatter(PercentFormatter(1))
     side.legend(frameon=False, fontsize=9, loc="upper left")
     item, points = answer.about["anchor"]
-    return parts.finish(ax, answer, f"Fair points, with {labels.path_label(item)} at {points:g}")
+    return parts.finish(ax, answer, f"Fair points, with {labels.label(answer, item)} at {points:g}")
 
 
 def rulings(answer: Answer) -> Axes:
@@ -101,7 +101,7 @@ def rulings(answer: Answer) -> Axes:
     moved = answer[answer["change"] != 0][:_MOST_ROWS]
     if moved.empty:
         return parts.nothing(answer, title)
-    ax = parts.rows(map(sentence_case, map(clause, moved["setting"], moved["value"])))
+    ax = parts.rows(sentence_case(labels.label(answer, rule)) for rule in moved["setting"] + "=" + moved["value"])
     colours = np.where(moved["change"] > 0, BLUE, ORANGE).tolist()
     hatches = np.where(moved["flips"], "///", "").tolist()
     bars = ax.barh(range(len(moved)), moved["change"], left=base, color=colours, hatch=hatches, edgecolor="white")
@@ -121,9 +121,9 @@ def rulings(answer: Answer) -> Axes:
     return parts.finish(ax, answer, title, " ".join(key))
 
 
-def _claim(ax: Axes, number: int, row: Mapping[Any, Any]) -> None:
-    top, value = 1.0, cell(row, "value")
-    if mean_named(row["column"]):  # A mean is no chance, so its row has a scale of its own.
+def _claim(ax: Axes, table: pd.DataFrame, number: int, row: Mapping[Any, Any]) -> None:
+    top, value = 1.0, cell(table, row, "value")
+    if row["column"] in table.attrs.get(MEANS, ()):  # A mean is no chance, so its row has a scale of its own.
         top = 1.25 * np.nanmax([row["high"], row["value"], row.get("old_value", 0), 1])
         value = f"mean {value}"
     ax.barh(number, (row["high"] - row["low"]) / top, 0.55, row["low"] / top, color="#c6dbef", edgecolor="#9ecae1")
@@ -143,13 +143,13 @@ def claims(answer: Answer) -> Axes:
     ax = parts.rows(table["name"])
     figure_of(ax).set_figheight(max(figure_of(ax).get_figheight(), 0.9 + 0.42 * len(table)))
     for number, row in enumerate(table.to_dict("records")):
-        _claim(ax, number, row)
+        _claim(ax, table, number, row)
     ax.set(xlim=(0, 1), xticks=[0, 0.5, 1], xlabel="Chance, in the worst case")
     ax.xaxis.set_major_formatter(PercentFormatter(1))
     key = "Bands are the claimed ranges."
     if "old_value" in table:
         key += " Hollow dots are before the change."
-    if any(map(mean_named, table["column"])):
+    if table.attrs.get(MEANS):
         key += " A mean is drawn to a scale of its own."
     return parts.finish(ax, answer, answer.verdict, key)
 

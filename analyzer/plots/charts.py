@@ -5,14 +5,14 @@ from collections.abc import Callable, Mapping
 from matplotlib.axes import Axes
 
 from analyzer.errors import InputError, unknown
-from analyzer.plots import aftermath, armoury, balance, fights
-from analyzer.study.answer import Answer
-from analyzer.study.odds import Odds
+from analyzer.plots import armoury, balance, endings, fights
+from analyzer.present.answer import Answer
+from analyzer.present.odds import Odds
 
 _CHARTS: Mapping[str, Callable[[Answer], Axes]] = {
-    "rounds": aftermath.rounds,
-    "left": aftermath.left,
-    "fighters": aftermath.fighters,
+    "rounds": endings.rounds,
+    "left": endings.left,
+    "fighters": endings.fighters,
     "hits": fights.hits,
     "sequences": fights.sequences,
     "choke": fights.choke,

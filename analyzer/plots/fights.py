@@ -5,8 +5,6 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from analyzer import words
-from analyzer.games import GAMES
-from analyzer.games.protocol import chance_columns
 from analyzer.plots import cells, labels, parts
 from analyzer.plots.canvas import (
     BLUE,
@@ -21,13 +19,13 @@ from analyzer.plots.canvas import (
     new_figure,
     plain_axes,
 )
-from analyzer.study.answer import Answer
-from analyzer.study.odds import Odds
+from analyzer.present.answer import Answer
+from analyzer.present.odds import Odds
 
 
 def odds(result: Odds) -> Axes:
-    columns = chance_columns(GAMES[result.game])
-    ax = parts.rows(f"{column.label} ({column.span})" for column in columns)
+    columns = [column for column in result.columns if not column.mean]
+    ax = parts.rows(column.title for column in columns)
     values = np.array([result.row[column.name] for column in columns])
     colours = [{"a_": BLUE, "b_": ORANGE}.get(column.name[:2], GREY) for column in columns]
     errors = None
@@ -36,7 +34,7 @@ def odds(result: Odds) -> Axes:
             [[result.row[f"{column.name}_{end}"] for column in columns] for end in ("low", "high")] - values
         )
     bars = ax.barh(range(len(columns)), values, xerr=errors, color=colours, ecolor=INK)
-    ax.bar_label(bars, [result.figure(column.name)[0] for column in columns], padding=4, fontsize=9)
+    ax.bar_label(bars, [line.estimate or line.exact for line in map(result.line, columns)], padding=4, fontsize=9)
     ax.set(xlim=(0, 1.25), xticks=np.linspace(0, 1, 5), xlabel="Chance")
     ax.xaxis.set_major_formatter(PercentFormatter(1))
     frame = result.to_frame()

@@ -11,15 +11,12 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from analyzer.errors import InputError, quote, unknown
-from analyzer.games import GAMES
-from analyzer.games.protocol import chance_columns
 from analyzer.plots import MOST_FACETS, MOST_VARIED, cells, fonts, labels, lettering
 from analyzer.plots.canvas import BLUE, GREY, WIDTH, caption, figure_of, new_figure, plain_axes
 from analyzer.plots.cells import Cells, Scale
 from analyzer.plots.lettering import literal, wrapped
 
 VICTORIES = ("a_victory", "b_victory")
-_CHANCES = {column.name for game in GAMES.values() for column in chance_columns(game)}
 
 
 def _check(frame: pd.DataFrame, varied: Sequence[str], value: str) -> None:
@@ -48,7 +45,7 @@ def _scale(frame: pd.DataFrame, value: str) -> Scale:
     values = frame[value].to_numpy(float)
     if value in VICTORIES:
         return cells.victory_scale()
-    return cells.chance_scale(values) if value in _CHANCES else cells.number_scale(values)
+    return cells.chance_scale(values) if labels.is_chance(frame, value) else cells.number_scale(values)
 
 
 def _sides(frame: pd.DataFrame, value: str) -> Cells:
@@ -138,7 +135,7 @@ def heatmaps(
 ) -> Axes:
     """Two paths as axes and up to two as facets, on one scale. One path alone gives a line. Returns the first panel."""
     _check(frame, varied, value)
-    title = title or labels.column_label(frame, value)
+    title = title or labels.label(frame, value)
     if len(varied) == 1:
         return _line(frame, varied[0], value, title, footnote)
     x, y, *facet_names = varied
@@ -158,15 +155,15 @@ def heatmaps(
         part, headings = frame, []
         for name, level in facet.items():
             part = part[part[name] == level]
-            headings.append(wrapped(f"{labels.path_label(name)}: {labels.level(level)}", width * 13, 90))
+            headings.append(wrapped(f"{labels.label(frame, name)}: {labels.level(level)}", width * 13, 90))
         image = _panel(ax, part, frame, x, y, value, (width, height))
         ax.set_title("\n".join(headings), fontsize=9.5, pad=4)
-        ax.set_xlabel(literal(labels.path_label(x)))  # In every row, as the foot of a tall figure is out of sight.
+        ax.set_xlabel(literal(labels.label(frame, x)))  # In every row, as the foot of a tall figure is out of sight.
         leftmost = number % across == 0
         if leftmost:
-            ax.set_ylabel(literal(labels.path_label(y)))
+            ax.set_ylabel(literal(labels.label(frame, y)))
         ax.tick_params(labelleft=leftmost)
-    cells.colour_bar(image, panels, _scale(frame, value), labels.column_label(frame, value), down)
+    cells.colour_bar(image, panels, _scale(frame, value), labels.label(frame, value), down)
     caption(figure, title, labels.fighters(frame), _small_print(frame, footnote, _key(frame, value)))
     return panels[0]
 
@@ -177,8 +174,8 @@ def heatmap(frame: pd.DataFrame, x: str, y: str, value: str, ax: Axes | None) ->
     _check(frame, [x, y], value)
     box = ax.get_window_extent()
     image = _panel(ax, frame, frame, x, y, value, (0.8 * box.width / ax.figure.dpi, box.height / ax.figure.dpi))
-    title = labels.column_label(frame, value)
-    ax.set(xlabel=literal(labels.path_label(x)), ylabel=literal(labels.path_label(y)), title=literal(title))
+    title = labels.label(frame, value)
+    ax.set(xlabel=literal(labels.label(frame, x)), ylabel=literal(labels.label(frame, y)), title=literal(title))
     cells.colour_bar(image, [ax], _scale(frame, value), "")
     note = wrapped(labels.footnote(frame), 17 * box.width / ax.figure.dpi)
     ax.annotate(note, (0.5, 0), (0, -4), ax.xaxis.label, "offset points", ha="center", va="top", fontsize=7, color=GREY)
@@ -205,7 +202,7 @@ def _line(frame: pd.DataFrame, x: str, value: str, title: str, footnote: str | N
         names = lettering.distinct(map(labels.level, frame[x]), 60)
         ax.set_xticks(at, [wrapped(name, 55 / len(frame)) for name in names], fontsize=9)
         ax.margins(x=0.15)
-    if value in _CHANCES:
+    if labels.is_chance(frame, value):
         ax.yaxis.set_major_formatter(PercentFormatter(1))
         ax.set_ylim(0, 1.02 if value in VICTORIES else None)
     else:  # An axis that left 0 out would blow a small change up into a cliff.
@@ -213,7 +210,7 @@ def _line(frame: pd.DataFrame, x: str, value: str, title: str, footnote: str | N
         ax.margins(y=0.1)
     if value in VICTORIES:
         ax.axhline(0.5, color=GREY, linestyle="--", linewidth=1)
-    ax.set(xlabel=literal(labels.path_label(x)), ylabel=wrapped(labels.column_label(frame, value), 40))
+    ax.set(xlabel=literal(labels.label(frame, x)), ylabel=wrapped(labels.label(frame, value), 40))
     key = "The band is the 95% interval, and may be thinner than the line." if band else ""
     caption(figure, title, labels.fighters(frame), _small_print(frame, footnote, key))
     return ax

@@ -1,42 +1,48 @@
 """Players' words for paths and columns, and the small print under a figure."""
 
+from collections.abc import Mapping
+
 import pandas as pd
 
 from analyzer import words
 from analyzer.errors import InputError
-from analyzer.games import GAMES
-from analyzer.games.protocol import Game
+from analyzer.games import STOCK_GAMES
+from analyzer.model.columns import BOTH_FALL, VERDICT, Column
+from analyzer.present.formats import CHANCE, FORMATS, LABELS
 from analyzer.settings import paths
 from analyzer.settings.catalogue import changes_in_brief
 
 
-def game_of(frame: pd.DataFrame) -> Game:
-    """The game that has the most of the frame's columns."""
-    return max(
-        GAMES.values(), key=lambda game: sum(column.name in frame for column in game.columns) / len(game.columns)
+def _stock_columns(frame: pd.DataFrame) -> Mapping[str, Column]:
+    """Of a frame that has lost its `attrs`, as one read from a file has: those of the game that it has most of."""
+    game = max(
+        STOCK_GAMES.values(), key=lambda game: sum(one.name in frame for one in game.columns) / len(game.columns)
     )
+    return {column.name: column for column in game.columns}
 
 
-def path_label(path: str) -> str:
+def label(frame: pd.DataFrame, name: str) -> str:
+    """For a varied path, a column, or a value that stands for something."""
+    if told := frame.attrs.get(LABELS, {}).get(name):
+        return str(told)
+    if column := _stock_columns(frame).get(name):
+        spans = {one.span for game in STOCK_GAMES.values() for one in game.columns if one.name == name}
+        whole = sum(one in frame for one in _stock_columns(frame)) > len(VERDICT) + 4
+        return column.title if whole or len(spans) == 1 else column.label
     try:
-        return paths.locate(paths.games_with(path)[0], path).label
+        return paths.anywhere(name, STOCK_GAMES).label
     except InputError:
-        return path
+        return name
+
+
+def is_chance(frame: pd.DataFrame, name: str) -> bool:
+    if kind := frame.attrs.get(FORMATS, {}).get(name):
+        return bool(kind == CHANCE)
+    return any(column.name == name for game in STOCK_GAMES.values() for column in (*game.chance_columns, BOTH_FALL))
 
 
 def level(value: object) -> object:
     return ("yes" if value else "no") if isinstance(value, bool) else value
-
-
-def column_label(frame: pd.DataFrame, name: str) -> str:
-    """It says what the column covers, since `a_ko` is the opening combat of a duel but the whole of a brawl."""
-    game = game_of(frame)
-    known = next((column for column in game.columns if column.name == name), None)
-    if known is None:
-        return name
-    complete = all(column.name in frame for column in game.columns if not column.appended)
-    spans = {column.span for other in GAMES.values() for column in other.columns if column.name == name}
-    return f"{known.label} ({known.span})" if complete or len(spans) == 1 else known.label
 
 
 def _only(frame: pd.DataFrame, name: str) -> str:
@@ -54,12 +60,13 @@ def changed(settings: str) -> str:
 
 
 def method(frame: pd.DataFrame) -> str:
-    if _only(frame, "method") == "simulation" and "trials" in frame and "seed" in frame:
+    if {"method", "trials", "seed"} <= set(frame) and (simulated := frame["method"] == "simulation").any():
         fewest, most = int(frame["trials"].min()), int(frame["trials"].max())
         trials = words.count(most, "trial")
         if fewest < most:
             trials = f"{fewest:,} to {trials}"
-        return f"Simulated: {trials} a cell, seed {_only(frame, 'seed')}."
+        solved = "" if simulated.all() else f" {words.count(int((~simulated).sum()), 'cell')}: exact."
+        return f"Simulated: {trials} a cell, seed {_only(frame, 'seed')}.{solved}"
     return "Exact odds." if _only(frame, "method") == "exact" else ""
 
 

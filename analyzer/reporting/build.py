@@ -9,7 +9,7 @@ from analyzer.reporting.brief import Brief
 from analyzer.reporting.lab import lab
 from analyzer.reporting.pieces import Report, Section
 from analyzer.reporting.sections import TOPICS, Topic
-from analyzer.study.foresight import foresee
+from analyzer.study import finding
 
 _DRAWING_SECONDS = 15
 
@@ -23,7 +23,7 @@ def written(topic: Topic, brief: Brief) -> Section:
 
 def build(brief: Brief) -> Report:
     for book in brief.books.values():  # A league that is too big, or will take long, should be known before any work.
-        foresee(book.game, [fixtures(book, entrants(book))], brief.runner)
+        finding.announce_if_huge(book.game, [fixtures(book, entrants(book))], finding.Fallback().effort, brief.runner)
     sections = []
     with progress.task("Building the report", sum(topic.seconds for topic in TOPICS) + _DRAWING_SECONDS) as advance:
         for topic in TOPICS:

@@ -2,7 +2,6 @@
 
 from analyzer.games.brawl import explain
 from analyzer.games.brawl.plans import PlanKind
-from analyzer.games.protocol import Game
 from analyzer.games.teams import Members
 from analyzer.model.fields import settings_of, show
 from analyzer.settings.config import Character
@@ -41,11 +40,3 @@ def called(book: Rulebook, character: Character) -> str:
     if book.members or book.config.named(book.game.name, character.name):
         return character.name
     return f"a fighter ({described(book, character)})" if character.fields else "an average fighter"
-
-
-def measure(game: Game, name: str) -> str:
-    """What a column measures, and over how much of the fight."""
-    for column in game.columns:
-        if column.name == name:
-            return f"{column.label} ({column.span})"
-    return name

@@ -11,10 +11,11 @@ from matplotlib.axes import Axes
 
 from analyzer.files import results
 from analyzer.plots import charts
+from analyzer.present.answer import Answer
+from analyzer.present.formats import readable
 from analyzer.reporting.conditions import qualified
 from analyzer.settings.phrasing import sentence_case
 from analyzer.settings.rulebook import Rulebook
-from analyzer.study.answer import Answer, readable
 
 
 class Verdict(NamedTuple):

@@ -7,9 +7,8 @@ from typing import NamedTuple
 
 from analyzer import words
 from analyzer.errors import InputError
-from analyzer.games import GAMES
-from analyzer.games.protocol import origin_of
-from analyzer.model.fields import settings_of
+from analyzer.games import STOCK_GAMES
+from analyzer.model.fields import origin_of, settings_of
 from analyzer.settings.config import Character
 from analyzer.settings.fighters import Spec
 from analyzer.settings.paths import NOT_IN_A_FIGHT, SIDES, Place, gear_section, is_new_gear
@@ -118,7 +117,7 @@ def house_rules(book: Rulebook, touched: set[str] | None = None) -> list[str]:
 
 def in_brief(pairs: Sequence[str]) -> list[str]:
     """Some `PATH=VALUE` for people. A whole armoury's worth is only counted."""
-    gear = {section.name for game in GAMES.values() for section in game.gear_sections}
+    gear = {section.name for game in STOCK_GAMES.values() for section in game.gear_sections}
     sections = [path.partition(".")[0] for path, _, _ in (pair.partition("=") for pair in pairs)]
     counted = [section for section in sections if section in gear]
     if len(counted) <= _MOST_GEAR_SETTINGS:

@@ -6,6 +6,10 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
+from analyzer.games import Games, game_named, games_of
+from analyzer.games.protocol import Game
+from analyzer.mechanics.protocol import Mechanic
+
 
 def name_key(name: str) -> str:
     """Names that differ only in case, spacing or Unicode form are the same name."""
@@ -57,7 +61,16 @@ class Config:
     claims: tuple[Claim, ...] = ()
     sources: tuple[str, ...] = ()
     """The files that were read, as the user named them."""
+    mechanic: Mechanic | None = None
+    """That of its duels and gang fights, if it is not the stock one."""
     extra_columns: tuple[ExtraColumn, ...] = field(default=(), compare=False, repr=False)
+
+    @property
+    def games(self) -> Games:
+        return games_of(self.mechanic)
+
+    def game(self, name: object) -> Game:
+        return game_named(name, self.games)
 
     @cached_property
     def _by_name(self) -> dict[tuple[str, str], Character]:

@@ -7,7 +7,7 @@ from typing import Any
 from analyzer import words
 from analyzer.errors import InputError, at, nearest, quote, unknown
 from analyzer.games.protocol import Game
-from analyzer.model.fields import Flag, Record, key, settings_of, show
+from analyzer.model.fields import Record, key, settings_of, show
 from analyzer.model.gear import Names
 from analyzer.settings.config import Character, Config
 
@@ -25,7 +25,7 @@ def _all_gear(names: Names) -> list[str]:
 def _is_flag(word: str, game: Game, names: Names, *, part_of_a_name: bool) -> bool:
     """A bare word such as `boots`. A flag that is an addition to the game gives way to gear, and to a name."""
     declared = settings_of(game.fighter).get(word)
-    if declared is None or not isinstance(declared.kind, Flag):
+    if declared is None or not declared.kind.is_flag:
         return False
     return not (declared.optional and (part_of_a_name or key(word) in _all_gear(names)))
 

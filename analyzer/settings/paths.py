@@ -5,9 +5,8 @@ from functools import lru_cache
 from typing import Any, Literal, NamedTuple
 
 from analyzer.errors import InputError, at, nearest, quote, unknown
-from analyzer.games import GAMES
+from analyzer.games import STOCK_GAMES, Games, games_of
 from analyzer.games.protocol import Game
-from analyzer.games.teams import member_game
 from analyzer.model.fields import Flag, Record, Setting, Whole, key, settings_of, show
 from analyzer.model.gear import GearSection
 
@@ -58,7 +57,7 @@ def gear_places(section: GearSection, name: str) -> Iterator[Place]:
 
 def fighter_settings(game: Game) -> Mapping[str, Setting]:
     """A team has those of its members too, and each of them changes every member."""
-    members = member_game(game)
+    members = game.member_game
     return {**(settings_of(members.fighter) if members else {}), **settings_of(game.fighter)}
 
 
@@ -96,7 +95,6 @@ def _as_gear_path(game: Game, path: str) -> tuple[GearSection, str, str] | None:
     return (section, name, field) if section and name else None
 
 
-@lru_cache(maxsize=4096)
 @lru_cache(maxsize=20_000)
 def find(game: Game, path: str) -> Place | None:
     """The place of a path in this game, if it has one. Any name of a piece of gear is let through."""
@@ -108,10 +106,10 @@ def find(game: Game, path: str) -> Place | None:
     return None
 
 
-def unknown_path(path: str, games: Iterable[Game]) -> InputError:
+def unknown_path(path: str, *games: Game) -> InputError:
     """Why none of these games has the path."""
     known = [known for game in games for known in stock_places(game)]
-    for other in GAMES.values():
+    for other in games_of(games[0].mechanic).values():
         if find(other, path):
             return InputError(f"{quote(path)} belongs to the {other.name}, which is not the game here")
         if parts := _as_gear_path(other, path):
@@ -130,19 +128,24 @@ def unknown_gear(place: Place, known: Iterable[str]) -> InputError:
 def locate(game: Game, path: object) -> Place:
     if isinstance(path, str) and (place := find(game, path)):
         return place
-    raise unknown_path(str(path), [game])
+    raise unknown_path(str(path), game)
 
 
-def games_with(path: str) -> list[Game]:
-    """The games that have a path: at least one, or an InputError."""
-    if games := [game for game in GAMES.values() if find(game, str(path))]:
-        return games
-    raise unknown_path(str(path), GAMES.values())
+def games_with(path: str, games: Games) -> list[Game]:
+    """The games that a setting for all of them applies to: at least one, or an InputError.
+
+    A designer's own stat wins over the brawl's of the same name.
+    """
+    found = [game for game in games.values() if find(game, str(path))]
+    if not found:
+        raise unknown_path(str(path), *games.values())
+    own = [game for game in found if game.mechanic and locate(game, path).setting.origin == "yours"]
+    return own if own and locate(own[0], path).part == "fighter" else found
 
 
-def anywhere(path: str) -> Place:
+def anywhere(path: str, games: Games) -> Place:
     """The place of a path in the first game that has it."""
-    return locate(games_with(path)[0], path)
+    return locate(games_with(path, games)[0], path)
 
 
 Settings = Mapping[str, Any] | Record
@@ -151,7 +154,7 @@ Settings = Mapping[str, Any] | Record
 def flatten(settings: Settings | None) -> dict[str, Any]:
     """Paths and raw values, with typed rules and gear spelt out field by field."""
     if isinstance(settings, Record):
-        sections = (section for game in GAMES.values() for section in game.rule_sections.items())
+        sections = (section for game in STOCK_GAMES.values() for section in game.rule_sections.items())
         owner = next((name for name, rules in sections if isinstance(settings, rules)), None)
         settings = {owner: settings} if owner else settings
     if not isinstance(settings, Mapping | None):
@@ -165,15 +168,15 @@ def flatten(settings: Settings | None) -> dict[str, Any]:
             if field in NOT_IN_A_FIGHT and item is None:  # A stock weapon keeps its price.
                 continue
             # A hold has no damage to set, so a field that it lacks is an error only if it was changed.
-            known = any(find(game, f"{path}.{field}") for game in GAMES.values())
+            known = any(find(game, f"{path}.{field}") for game in STOCK_GAMES.values())
             if known or item != settings_of(type(value))[field].default:
                 flat[f"{path}.{field}"] = item
     return flat
 
 
-def for_game(game: Game, settings: Settings | None) -> dict[str, Any]:
+def for_game(game: Game, settings: Settings | None, games: Games) -> dict[str, Any]:
     """One game's share of settings that are meant for all games."""
-    return {path: value for path, value in flatten(settings).items() if game in games_with(path)}
+    return {path: value for path, value in flatten(settings).items() if game in games_with(path, games)}
 
 
 def assignments(texts: Iterable[str], option: str) -> dict[str, str]:

@@ -1,6 +1,7 @@
 """A setting and its value in players' words, for readers who have never seen a config."""
 
 from analyzer.errors import InputError
+from analyzer.games import STOCK_GAMES, Games
 from analyzer.games.phrases import ANY, PHRASES
 from analyzer.settings import paths
 
@@ -13,13 +14,13 @@ def _lowered(label: str) -> str:
     return label if label.startswith(stats) else label[:1].lower() + label[1:]
 
 
-def clause(path: str, value: object) -> str:
+def clause(path: str, value: object, games: Games = STOCK_GAMES) -> str:
     """As "Reach does not count towards a critical", for `duel.critical_on` and `dice`. `value` is as it is typed."""
     told = PHRASES.get(path, {})
     if phrase := told.get(str(value), told.get(ANY)):
         return phrase.format(value)
     try:
-        game = paths.games_with(path)[0]
+        game = paths.games_with(path, games)[0]
     except InputError:
         return f"{path} is {value}"
     place = paths.locate(game, path)

@@ -3,8 +3,7 @@
 from collections.abc import Iterable
 
 from analyzer import words
-from analyzer.games.shop import POINTS, PRICES, Price, Pricing
-from analyzer.games.teams import member_game
+from analyzer.model.prices import POINTS, PRICES, Price, Pricing
 from analyzer.settings.config import Character
 from analyzer.settings.rulebook import Rulebook
 
@@ -19,7 +18,7 @@ def prices_are_set(book: Rulebook) -> bool:
 
 def computed_price(book: Rulebook, fighter: Character) -> Price | None:
     """None if he has `points` of his own, or if the designer has set no price. A team costs what its members do."""
-    if fighter.fields.get(POINTS) is not None or not (prices_are_set(book) or member_game(book.game)):
+    if fighter.fields.get(POINTS) is not None or not (prices_are_set(book) or book.game.member_game):
         return None
     assert isinstance(book.game, Pricing)
     return book.game.price(book.fighter(fighter), book.terms)
@@ -43,7 +42,7 @@ def price_notes(book: Rulebook, fighters: Iterable[Character]) -> list[str]:
     computed = [price for fighter in fighters if (price := computed_price(book, fighter))]
     if not computed:
         return []
-    if member_game(book.game):
+    if book.game.member_game:
         notes = [f"A {book.game.name} costs what its members do: their own points, or else the price of stats and kit."]
     else:
         notes = [f"Priced by stats and kit, having no points of their own: {words.count(len(computed), 'fighter')}."]

@@ -8,7 +8,7 @@ from typing import Any
 
 from analyzer.errors import InputError, at, nearest, quote
 from analyzer.games.protocol import Game
-from analyzer.games.teams import MEMBERS, Member, member_game
+from analyzer.games.teams import MEMBERS, Member
 from analyzer.model.fields import Record, key, settings_of
 from analyzer.model.gear import GearSection, Names
 from analyzer.model.matchups import AnyMatchup, AnyTerms, Matchup, Terms
@@ -66,7 +66,13 @@ class Rulebook:
     @classmethod
     def open(cls, game: Game, config: Config | None = None, settings: Settings | None = None) -> "Rulebook":
         config = config or Config()
-        return cls(game, config, _layer(game, paths.for_game(game, config.settings))).amended(settings)
+        return cls(game, config, _layer(game, paths.for_game(game, config.settings, config.games))).amended(settings)
+
+    @classmethod
+    def all_of(cls, config: Config, settings: Settings | None = None) -> dict[str, "Rulebook"]:
+        """By game, each with its share of settings that are meant for all of them."""
+        games = config.games
+        return {name: cls.open(game, config, paths.for_game(game, settings, games)) for name, game in games.items()}
 
     def amended(self, settings: Settings | None) -> "Rulebook":
         return self.with_layer(_layer(self.game, paths.flatten(settings)))
@@ -110,7 +116,7 @@ class Rulebook:
         if not new:
             return
         values = [value for _, value in self._all.values() if isinstance(value, str)]
-        games = filter(None, (self.game, member_game(self.game)))
+        games = filter(None, (self.game, self.game.member_game))
         people = (one for game in games for one in self.config.rosters.get(game.name, ()))
         said = key(" ".join(map(str, [*mentions, *values, *people])))
         for place in new:
@@ -154,13 +160,13 @@ class Rulebook:
 
     def fighter(self, character: Character, side: str = "") -> Any:
         """The typed fighter, with every layer applied."""
-        fields = {**_fields(self.filed, side), **character.fields, **_fields(self.given, side)}
+        fields = {**_fields(self.filed, side), **character.fields, **_fields(self.given, side), "name": character.name}
         return self._with_members(fields, self.members, side) if self.members else self.game.fighter(**fields)
 
     @cached_property
     def members(self) -> "Rulebook | None":
         """In a game of teams, the book of the game that its members come from."""
-        game = member_game(self.game)
+        game = self.game.member_game
         if game is None:
             return None
         filed, given = (
@@ -186,8 +192,7 @@ class Rulebook:
                 member = book.character(spec)
             except InputError as error:
                 raise InputError(roll.hint(spec) or str(error)) from None
-            named = replace(member, fields={**member.fields, "name": member.name})
-            members.append(Member(count, book.fighter(named, side)))
+            members.append(Member(count, book.fighter(member, side)))
         own = {name: value for name, value in fields.items() if name in settings_of(self.game.fighter)}
         return self.game.fighter(**{**own, MEMBERS: members})
 

@@ -6,9 +6,9 @@ from typing import Any
 
 from analyzer.errors import InputError, at, nearest, quote, warn
 from analyzer.games.protocol import Game
-from analyzer.games.shop import POINTS
 from analyzer.games.teams import COPIES, COUNT, MEMBERS, MOST_MEMBERS, Member, Members
 from analyzer.model.fields import key, settings_of
+from analyzer.model.prices import POINTS
 from analyzer.settings.config import Character, Config
 
 MOST_CHARACTERS = 100_000

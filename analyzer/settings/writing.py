@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from analyzer.games import GAMES
+from analyzer.games import STOCK_GAMES
 from analyzer.model.fields import show
 from analyzer.settings import paths
 from analyzer.settings.config import Claim, Config
@@ -68,11 +68,15 @@ def config_text(config: Config) -> str:
     """A whole config in one file: its rosters become sections."""
     parts = [
         f"format = {FORMAT}",
-        config_lines((paths.anywhere(path), value) for path, value in paths.flatten(config.settings).items()),
+        config_lines(
+            (paths.anywhere(path, STOCK_GAMES), value) for path, value in paths.flatten(config.settings).items()
+        ),
     ]
     for game, roster in config.rosters.items():
         for character in roster:
             fields = {name: value for name, value in character.fields.items() if name != "name"}
-            parts.append("\n".join([f"[{GAMES[game].fighter_section}.{_key(character.name)}]", *_assignments(fields)]))
+            parts.append(
+                "\n".join([f"[{STOCK_GAMES[game].fighter_section}.{_key(character.name)}]", *_assignments(fields)])
+            )
     parts.append(claims_text(config.claims))
     return "\n\n".join(filter(None, parts)) + "\n"

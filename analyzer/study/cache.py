@@ -16,13 +16,14 @@ from analyzer.locations import user_path
 from analyzer.version import __version__
 
 FILE = "melee-odds-cache.sqlite"
+_ENGINES = ("dice/*", "markov/*", "model/*", "mechanics/**/*", "games/**/*", "study/streams", "study/totals")
 
 
 @cache
 def engine_version() -> str:
     """Changes with any line of the engines, so that no edit can meet stale results."""
     package = Path(__file__).parents[1]
-    sources = [*package.glob("dice/*.py"), *package.glob("games/**/*.py"), package / "study" / "streams.py"]
+    sources = [source for name in _ENGINES for source in package.glob(f"{name}.py")]
     texts = sorted(source.read_text("utf-8") for source in sources)
     return f"{__version__}+{hashlib.blake2b(''.join(texts).encode(), digest_size=8).hexdigest()}"
 

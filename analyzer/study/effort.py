@@ -4,6 +4,7 @@ import math
 import numbers
 from dataclasses import dataclass
 from decimal import Decimal, InvalidOperation
+from typing import Literal
 
 from analyzer.errors import InputError, quote, unknown
 from analyzer.games.protocol import Game
@@ -12,6 +13,12 @@ DEFAULT_TRIALS, MOST_TRIALS = 1_000_000, 100_000_000_000
 FINEST_PRECISION = 1e-5
 EVERY_CHANCE = ""
 """As `show`, it asks for the precision in every column that is a chance."""
+
+Method = Literal["exact", "simulation", "either"]
+EXACT: Method = "exact"
+SIMULATION: Method = "simulation"
+EITHER: Method = "either"
+"""Exact, but for the fights that are too big to solve."""
 
 
 def whole(name: str, raw: object, low: int, high: int) -> int:
@@ -36,7 +43,7 @@ def column_named(game: Game, name: object) -> str:
 
 @dataclass(frozen=True)
 class Effort:
-    exact: bool = False
+    method: Method = SIMULATION
     trials: int = DEFAULT_TRIALS
     precision: float | None = None
     seed: int = 0
@@ -50,7 +57,7 @@ class Effort:
         wanted = None if precision is None else parse_precision(precision)
         most = DEFAULT_TRIALS if wanted is None else MOST_TRIALS
         most = most if trials is None else whole("trials", trials, 1, MOST_TRIALS)
-        return cls(bool(exact), most, wanted, parse_seed(seed), column_named(game, show))
+        return cls(EXACT if exact else SIMULATION, most, wanted, parse_seed(seed), column_named(game, show))
 
 
 def parse_seed(raw: object) -> int:

@@ -1,42 +1,71 @@
-"""Odds for an answer: exact where the solver can, and otherwise simulated to a precision, with their intervals."""
+"""Finding the odds of some matchups. This is the one place that chooses between solving and simulating."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, NamedTuple
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from analyzer import words
-from analyzer.games.protocol import Game, column_number
-from analyzer.model.matchups import AnyBatch, AnyMatchup, Batch
-from analyzer.study import sampling, solving
-from analyzer.study.effort import EVERY_CHANCE, MOST_TRIALS, Effort, parse_precision, parse_seed
+from analyzer.errors import InputError, TooBig, warn
+from analyzer.games.length import too_long
+from analyzer.games.protocol import Game
+from analyzer.markov.graph import Mask, Numbering
+from analyzer.model.columns import VERDICT
+from analyzer.model.matchups import AnyBatch, AnyMatchup, AnyTerms, Batch
+from analyzer.study import sampling, solving, streams
+from analyzer.study.effort import (
+    EITHER,
+    EVERY_CHANCE,
+    EXACT,
+    MOST_TRIALS,
+    SIMULATION,
+    Effort,
+    parse_precision,
+    parse_seed,
+)
 from analyzer.study.intervals import Estimates, Z, estimates
 from analyzer.study.runner import Runner
-from analyzer.study.verdicts import LEAD
+from analyzer.study.totals import Integers
 
-if TYPE_CHECKING:
-    from analyzer.study.answer import Answer
-
+LEAD = 0.01
+"""A favourite leads by more than this."""
 PRECISION = 0.001
-_SAMPLE = 16
+EXACTLY = Effort(EXACT)
+_MOST_WARNINGS = 5
+_QUICKLY_LISTED = 20_000
+"""Units of work. The runner announces long work once it has listed them all, which for millions takes minutes."""
 
 Values = NDArray[np.float64]
 
 
-class Findings(NamedTuple):
-    """Each is shaped (matchups, columns). The interval of an exact value is the value itself."""
+@dataclass(frozen=True)
+class Findings:
+    """The first three are shaped (matchups, columns). The interval of an exact value is the value itself."""
 
+    game: Game
     value: Values
     low: Values
     high: Values
+    trials: Integers
+    """By matchup. It is 0 for one that was solved."""
+    histograms: Mapping[str, Integers] = field(default_factory=dict)
+    """Those of a single matchup that was simulated."""
 
-    def column(self, game: Game, name: str) -> Estimates:
-        return Estimates(*(table[:, column_number(game, name)] for table in self))
+    def column(self, name: str) -> Estimates:
+        return Estimates(*(table[:, self.game.column_number(name)] for table in (self.value, self.low, self.high)))
 
-    def rows(self, wanted: Sequence[int] | slice) -> "Findings":
-        return Findings(*(table[wanted] for table in self))
+    @property
+    def verdicts(self) -> list[Values]:
+        """A's victory, B's, and the undecided."""
+        return [self.column(name).value for name in VERDICT]
+
+    def rows(self, wanted: Any) -> "Findings":
+        value = self.value[wanted]
+        low, high = (value if end is self.value else end[wanted] for end in (self.low, self.high))
+        return replace(self, value=value, low=low, high=high, trials=self.trials[wanted])
 
 
 def half_width(found: Estimates) -> Values:
@@ -99,62 +128,138 @@ class Fallback:
             return f"Simulated {how}, being too big to solve."
         return f"Simulated {how}: {self.simulated:,} of {words.count(self.asked, 'matchup')}. The rest are exact."
 
-    def owned_up(self, answer: "Answer") -> "Answer":
-        """The answer, saying what was simulated for it, in a note and as `about["simulated"]`."""
-        if self.simulated:
-            answer.notes = [*answer.notes, self.method]
-            answer.about = {**answer.about, "simulated": self.method}
-        return answer
-
-    def seconds(self, game: Game, batch: AnyBatch) -> float:
-        """Roughly, of one core."""
-        sample = [batch[number] for number in range(0, len(batch), -(-len(batch) // _SAMPLE))]
-        most_trials = (Z / 2 / self.precision) ** 2
-        each = [
-            game.work(one).exact if solving.can_solve(game, Batch.of(one)) else most_trials * game.work(one).trial
-            for one in sample
-        ]
-        return 3e-4 + len(batch) * sum(each) / len(each)
+    @property
+    def effort(self) -> Effort:
+        return Effort(EITHER, MOST_TRIALS, self.precision, self.seed, EVERY_CHANCE)
 
 
-def _solvable(game: Game, batch: AnyBatch) -> NDArray[np.bool_]:
-    if solving.can_solve(game, batch):
-        return np.ones(len(batch), bool)
-    return np.array([solving.can_solve(game, Batch.of(matchup)) for matchup in batch])
+def vet(game: Game, batches: Iterable[AnyBatch], *, exact: bool, advise: bool = True) -> None:
+    """Refuse what is past a limit before any work starts, and pass on the game's warnings."""
+    found: dict[str, None] = {}
+    for batch in batches:
+        game.refuse_too_big(batch, exact=exact)
+        if advise and len(found) < _MOST_WARNINGS:
+            found.update(dict.fromkeys(game.warnings(batch)))
+    for warning in list(found)[:_MOST_WARNINGS]:
+        warn(warning)
 
 
-def _chosen(batches: Sequence[AnyBatch], marks: Sequence[NDArray[np.bool_]]) -> list[AnyBatch]:
-    pairs = zip(batches, marks, strict=True)
-    return [Batch(batch.terms, batch.sides, batch.a[own], batch.b[own]) for batch, own in pairs if own.any()]
+def may_solve(game: Game, batch: AnyBatch) -> bool:
+    """Whether none of them is known beforehand to be too big."""
+    try:
+        game.refuse_too_big(batch, exact=True)
+    except InputError:
+        return False
+    return True
+
+
+def is_quick_to_solve(game: Game, batches: Sequence[AnyBatch], patience: float) -> bool:
+    """`patience` is in the estimated seconds of one core."""
+    quick = sum(solving.seconds(game, batch) for batch in batches) <= patience
+    return quick and all(may_solve(game, batch) for batch in batches)
+
+
+def seconds(game: Game, batches: Sequence[AnyBatch], effort: Effort, sample: int = 16) -> float:
+    """Roughly, of one core, as judged by a sample of the matchups."""
+    trials = effort.trials
+    if effort.method == EITHER and effort.precision:
+        trials = min(trials, round((Z / 2 / effort.precision) ** 2))
+    elif effort.precision:  # Only the first chunk is sure to be needed.
+        _, trials = next(streams.chunks(trials))
+    starts, total = np.cumsum([0, *map(len, batches)]), 0.0
+    # At random, as even steps could meet the same value of a grid's axis every time.
+    numbers = np.random.default_rng(0).choice(starts[-1], min(sample, starts[-1]), replace=False)
+    for number, batch in zip(numbers, starts.searchsorted(numbers, side="right") - 1, strict=True):
+        matchup = batches[batch][number - starts[batch]]
+        each = math.inf if effort.method == SIMULATION else game.solving_seconds(matchup)
+        if math.isinf(each) or (effort.method == EITHER and not may_solve(game, Batch.of(matchup))):
+            each = game.work(matchup).setup + trials * game.work(matchup).trial
+        total += each
+    return float(3e-4 * len(batches) + starts[-1] * total / numbers.size)
+
+
+def announce_if_huge(game: Game, batches: Sequence[AnyBatch], effort: Effort, runner: Runner) -> None:
+    chunks = effort.trials / 1e6 if effort.method == SIMULATION and not effort.precision else 0
+    if sum(map(len, batches)) * (1 + chunks) > _QUICKLY_LISTED:
+        runner.announce(seconds(game, batches, effort, sample=64), cache_unseen=True)
+
+
+def _chosen(batches: Sequence[AnyBatch], marked: Mask) -> Sequence[AnyBatch]:
+    if marked.all():
+        return batches
+    marks = zip(batches, np.split(marked, np.cumsum([len(batch) for batch in batches])), strict=False)
+    return [Batch(batch.terms, batch.sides, batch.a[own], batch.b[own]) for batch, own in marks if own.any()]
+
+
+def _solvable(game: Game, batches: Sequence[AnyBatch]) -> Mask:
+    marks = (
+        [True] * len(batch) if may_solve(game, batch) else [may_solve(game, Batch.of(one)) for one in batch]
+        for batch in batches
+    )
+    return np.concatenate([np.zeros(0, bool), *marks])
+
+
+def _solved_instead(game: Game, batches: Sequence[AnyBatch], runner: Runner) -> Values:
+    """Of the fights that are too long to simulate."""
+    try:
+        vet(game, batches, exact=True, advise=False)
+        table = solving.solve(game, batches, runner)
+    except TooBig as error:
+        unsolved = f"it is too big to solve, as {error.why}"
+        raise InputError(f"{too_long()}, and {unsolved}. Set max_rounds, to ask who has won by then") from None
+    which = "this matchup was" if len(table) == 1 else f"{len(table):,} matchups were"
+    warn(f"{which} solved exactly, as fights that can last thousands of rounds take too long to simulate")
+    return table
 
 
 def find(
-    game: Game, batches: Sequence[AnyBatch], runner: Runner, fallback: Fallback | None, *, verdict_only: bool = False
+    game: Game, batches: Sequence[AnyBatch], effort: Effort | Fallback, runner: Runner, *, verdict_only: bool = False
 ) -> Findings:
-    """Batch after batch. With no `fallback`, a matchup that is too big to solve is an InputError."""
-    marks = [_solvable(game, batch) for batch in batches]
-    solvable = np.concatenate([np.ones(0, bool), *marks])
+    """Batch after batch. A fight that is too long to simulate is solved, or else refused."""
+    fallback, effort = (effort, effort.effort) if isinstance(effort, Fallback) else (None, effort)
+    size = sum(map(len, batches))
+    value, trials = np.full((size, len(game.columns)), np.nan), np.zeros(size, np.int64)
+    if effort.method == EXACT:
+        vet(game, batches, exact=True, advise=False)
+        value = solving.solve(game, batches, runner, verdict_only=verdict_only)
+    elif effort.method == EITHER:
+        tried = _solvable(game, batches)
+        value[tried] = solving.solve(game, _chosen(batches, tried), runner, verdict_only=verdict_only, strict=False)
+    unsolved = np.isnan(value[:, game.column_number(VERDICT[0])])
     if fallback:
-        fallback.asked += solvable.size
-    if solvable.all():
-        table = solving.solve(game, batches, runner, verdict_only=verdict_only)
-        return Findings(table, table, table)
+        fallback.asked += size
+        fallback.simulated += int(unsolved.sum())
+    if not unsolved.any():
+        return Findings(game, value, value, value, trials)
 
-    too_big = _chosen(batches, [~own for own in marks])
-    solving.vet(game, too_big, exact=fallback is None, advise=False)
-    assert fallback
-    fallback.simulated += int(np.count_nonzero(~solvable))
-    found = np.empty((len(Findings._fields), solvable.size, len(game.columns)))
-    found[:, solvable] = solving.solve(game, _chosen(batches, marks), runner, verdict_only=verdict_only)
-    effort = Effort(trials=MOST_TRIALS, precision=fallback.precision, seed=fallback.seed, show=EVERY_CHANCE)
-    for name, estimate in estimates(game, sampling.simulate(game, too_big, effort, runner).totals).items():
-        found[:, ~solvable, column_number(game, name)] = estimate
-    return Findings(*found)
+    rest, low, high = _chosen(batches, unsolved), value.copy(), value.copy()
+    vet(game, rest, exact=False, advise=False)
+    totals, histograms, endless = sampling.simulate(game, rest, effort, runner)
+    played = np.flatnonzero(unsolved)[~endless]
+    trials[played] = totals.trials[~endless]
+    for name, found in estimates(game, totals.rows(np.flatnonzero(~endless))).items():
+        for table, figures in zip((value, low, high), found, strict=True):
+            table[played, game.column_number(name)] = figures
+    if endless.any():
+        rows = np.flatnonzero(unsolved)[endless]
+        value[rows] = low[rows] = high[rows] = _solved_instead(game, _chosen(rest, endless), runner)
+    return Findings(game, value, low, high, trials, histograms)
 
 
 def find_each(
-    game: Game, matchups: Iterable[AnyMatchup], runner: Runner, fallback: Fallback | None, *, verdict_only: bool = True
+    game: Game, matchups: Iterable[AnyMatchup], effort: Effort | Fallback, runner: Runner, *, verdict_only: bool = True
 ) -> Findings:
     """The same for loose matchups. Those that come to the same fight are worked out once."""
-    batches, rows = solving.batched(game, matchups)
-    return find(game, batches, runner, fallback, verdict_only=verdict_only).rows(rows)
+    by_terms: dict[AnyTerms, dict[int, AnyMatchup]] = {}
+    fights, wanted = Numbering[Any](), []
+    for matchup in matchups:
+        known = len(fights)
+        wanted.append(fights[game.identity(matchup) if game.exact_at_once == 1 else matchup])
+        if len(fights) > known:
+            by_terms.setdefault(matchup.terms, {})[known] = matchup
+    batches = []
+    for terms, group in by_terms.items():
+        numbers = 2 * np.arange(len(group))
+        batches.append(Batch(terms, [side for matchup in group.values() for side in matchup[1:]], numbers, numbers + 1))
+    rows = np.argsort([number for group in by_terms.values() for number in group])
+    return find(game, batches, effort, runner, verdict_only=verdict_only).rows(rows[wanted])

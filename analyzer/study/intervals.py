@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from analyzer.games.protocol import Game, chance_columns, mean_columns
-from analyzer.model.columns import WHOLE_FIGHT, Column, Mean
+from analyzer.games.protocol import Game
+from analyzer.model.columns import Mean
 from analyzer.study.totals import Integers, Totals
 
 Z = 1.959963984540054
@@ -49,33 +49,18 @@ def _with_room_for_the_unseen(student: Estimates, size: Integers) -> Estimates:
     return Estimates(student.value, student.value - half, student.value + half)
 
 
-def _chance(column: Column, count: Integers, totals: Totals) -> Estimates:
-    """A fight that was given up could still have ended either way, and the interval covers both."""
-    found = wilson(count, totals.trials)
-    if column.span != WHOLE_FIGHT or not totals.given_up.any():
-        return found
-    if column.name == "undecided":
-        return found._replace(low=wilson(count - totals.given_up, totals.trials).low)
-    return found._replace(high=wilson(np.minimum(count + totals.given_up, totals.trials), totals.trials).high)
-
-
 def _mean(declared: Mean, number: int, totals: Totals) -> Estimates:
     size = totals.samples[:, number]
     value, low, high = _with_room_for_the_unseen(mean(totals.sums[:, number], totals.squares[:, number], size), size)
     most = totals.most[:, number] if declared.capped else np.inf
-    low, high = np.clip(low, declared.least, most), np.clip(high, declared.least, most)
-    # The fights that were given up could have come to anything.
-    unknown = totals.given_up / np.maximum(size + totals.given_up, 1)
-    low = low - unknown * (low - declared.least)
-    high = high + unknown * np.where(unknown > 0, most - high, 0)
-    return Estimates(value, low, high)
+    return Estimates(value, np.clip(low, declared.least, most), np.clip(high, declared.least, most))
 
 
 def estimates(game: Game, totals: Totals) -> dict[str, Estimates]:
     """By column."""
     found = {}
-    for number, column in enumerate(chance_columns(game)):
-        found[column.name] = _chance(column, totals.events[:, number], totals)
-    for number, (name, declared) in enumerate(mean_columns(game).items()):
+    for number, column in enumerate(game.chance_columns):
+        found[column.name] = wilson(totals.events[:, number], totals.trials)
+    for number, (name, declared) in enumerate(game.mean_columns.items()):
         found[name] = _mean(declared, number, totals)
     return found

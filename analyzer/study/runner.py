@@ -31,6 +31,8 @@ _TASK_SECONDS = 0.2
 """The length of a task that is sent away. Those done here are a tenth of that, so that the pace is soon known."""
 _SURELY_LONG = 20.0
 """Work estimated at this many seconds is worth workers, however rough the estimate."""
+_TIMED = 3.0
+"""After this many seconds, the pace so far says how long the rest will take."""
 _LONG = 60.0
 """A wait of this many seconds is announced."""
 
@@ -170,8 +172,10 @@ class Runner:
         """Say so, once, if this much work for one core will pass a minute. It divides into at most `pieces`."""
         if self._announced or seconds <= _LONG:
             return
-        wait = seconds / min(self._cores(), pieces)
-        if wait <= _LONG:
+        self._announce_wait(seconds / min(self._cores(), pieces), cache_unseen=cache_unseen)
+
+    def _announce_wait(self, wait: float, *, cache_unseen: bool = False) -> None:
+        if self._announced or wait <= _LONG:
             return
         self._announced = True
         duration = f"roughly {progress.duration(wait)}"
@@ -182,22 +186,36 @@ class Runner:
         else:
             warn(f"this will take over a minute: {duration}")
 
-    def run(self, label: str, units: Callable[[], Iterable[Unit]], take: Take) -> None:
-        """Hand `take` each unit's tag and flat result, in any order. `units` is called twice, so none is held."""
+    def run(
+        self,
+        label: str,
+        units: Callable[[], Iterable[Unit]],
+        take: Take,
+        wanted: Callable[[Any], bool] = lambda tag: True,
+    ) -> None:
+        """Hand `take` each unit's tag and flat result, in any order. `units` is called twice, so none is held.
+
+        A unit is left out if its tag is no longer `wanted` when its turn comes.
+        """
         survey = self._survey(units(), take)
         if not any(survey.wanted):
             return
         self.announce(survey.seconds, sum(survey.wanted))
-        to_do = compress(units(), survey.wanted)
+        to_do = (unit for unit in compress(units(), survey.wanted) if wanted(unit.tag))
         if cluster := self._cluster():
             results = self._on_cluster(cluster, to_do, survey.seconds)
         else:
             results = self._on_this_machine(to_do, survey.seconds)
+        began, estimated = time.perf_counter(), 0.0
         with progress.task(label, survey.seconds) as advance, closing(results):
             for finished in results:
                 if self._cache:
                     self._cache.put((done.key, done.result) for done in finished if done.key)
-                advance(sum(done.seconds for done in finished))
+                advance(seconds := sum(done.seconds for done in finished))
+                # No estimate knows how long fights last, so the clock has the last word.
+                estimated += seconds
+                if (spent := time.perf_counter() - began) > _TIMED and estimated:
+                    self._announce_wait(spent * (survey.seconds / estimated - 1))
                 for done in finished:
                     take(done.tag, done.result.ravel())
 

@@ -1,7 +1,6 @@
 """Simulated counts for many matchups: a fixed number of trials, or as many as a precision takes."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
 from functools import partial
 from itertools import chain
 from typing import NamedTuple
@@ -10,9 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from analyzer import words
-from analyzer.errors import warn
-from analyzer.games import GAMES
-from analyzer.games.protocol import GIVE_UP_AFTER, Game, chance_columns
+from analyzer.errors import TooLong, warn
+from analyzer.games.protocol import Game
 from analyzer.model.matchups import AnyBatch, AnyMatchup
 from analyzer.study import streams
 from analyzer.study.effort import EVERY_CHANCE, Effort
@@ -31,11 +29,16 @@ class Simulated(NamedTuple):
     totals: Totals
     histograms: Mapping[str, Integers]
     """They are kept only when there is just one matchup."""
+    too_long: NDArray[np.bool_]
+    """The matchups that could not be played out. Their totals mean nothing."""
 
 
-def _simulate(name: str, matchup: AnyMatchup, seed: int, chunk: int, trials: int) -> Integers:
-    game = GAMES[name]
-    return pack(game, game.simulate(matchup, streams.stream(seed, game.identity(matchup), chunk), trials))
+def _simulate(game: Game, matchup: AnyMatchup, seed: int, chunk: int, trials: int) -> Integers:
+    """Empty if the fights are too long."""
+    try:
+        return pack(game, game.simulate(matchup, streams.stream(seed, game.stream_key(matchup), chunk), trials))
+    except TooLong:
+        return np.zeros(0, np.int64)
 
 
 class _Tally:
@@ -48,6 +51,7 @@ class _Tally:
         self.trials, self.chunks = self.totals.trials, np.zeros(size, np.int64)
         self.shortfall = np.full(size, np.inf)
         """The half-width over the wanted one."""
+        self.too_long = np.zeros(size, bool)
         self._early: dict[tuple[int, int], tuple[_Chunk, Integers]] = {}
 
     def _count(self, chunk: _Chunk, packed: Integers) -> None:
@@ -56,14 +60,15 @@ class _Tally:
         self.histograms = {name: added(so_far, counts.histograms[name]) for name, so_far in self.histograms.items()}
 
     def _half_width(self, cell: int) -> float:
-        """Of the noise alone: no number of trials makes up for fights that are given up."""
-        totals = replace(self.totals.rows(slice(cell, cell + 1)), given_up=np.zeros(1, np.int64))
-        found, watched = estimates(self._game, totals), [self._effort.show]
+        found, watched = estimates(self._game, self.totals.rows(slice(cell, cell + 1))), [self._effort.show]
         if self._effort.show == EVERY_CHANCE:
-            watched = [column.name for column in chance_columns(self._game)]
+            watched = [column.name for column in self._game.chance_columns]
         return max(float(np.nan_to_num(found[name].high[0] - found[name].low[0])) for name in watched) / 2
 
     def add(self, chunk: _Chunk, packed: Integers) -> None:
+        if not packed.size:
+            self.too_long[chunk.cell] = True
+            return
         if self._effort.precision is None:
             self._count(chunk, packed)
             return
@@ -94,25 +99,27 @@ def simulate(game: Game, batches: Sequence[AnyBatch], effort: Effort, runner: Ru
             if (done := starts[cell]) >= goals[cell]:
                 continue
             work = game.work(matchup)
-            name = f"simulate {effort.seed} {game.identity(matchup)}" if runner.caching else ""
+            name = (
+                f"simulate {effort.seed} {game.identity(matchup)}"
+                if runner.caching and matchup.terms.repeatable
+                else ""
+            )
             for chunk, size in streams.chunks(effort.trials, firsts[cell], done):
                 seconds = size * work.trial + work.setup * (chunk == firsts[cell])
-                arguments = game.name, matchup, effort.seed, chunk, size
+                arguments = game, matchup, effort.seed, chunk, size
                 key = name and f"{name} {chunk} {size}"
                 yield Unit(_Chunk(cell, chunk, size), key, seconds, _simulate, arguments, work.setup, cell)
                 if (done := done + size) >= goals[cell]:
                     break
 
-    while ((goals := tally.goals()) > tally.trials).any():
-        label = "Narrowing the intervals" if tally.trials.any() else "Simulating"
-        runner.run(label, partial(units, tally.chunks.tolist(), tally.trials.tolist(), goals.tolist()), tally.add)
+    def wanted(chunk: _Chunk) -> bool:
+        return not tally.too_long[chunk.cell]
 
-    if given_up := int(tally.totals.given_up.sum()):
-        warn(
-            f"gave up {words.count(given_up, 'fight')} after {GIVE_UP_AFTER:,} rounds and counted "
-            f"{'it' if given_up == 1 else 'them'} as undecided, so the intervals cover either ending; "
-            "the exact answer has no such limit"
-        )
-    if effort.precision is not None and (short := int((tally.shortfall > 1).sum())):
+    while ((goals := tally.goals() * ~tally.too_long) > tally.trials).any():
+        label = "Narrowing the intervals" if tally.trials.any() else "Simulating"
+        some = partial(units, tally.chunks.tolist(), tally.trials.tolist(), goals.tolist())
+        runner.run(label, some, tally.add, wanted)
+
+    if effort.precision is not None and (short := int(((tally.shortfall > 1) & ~tally.too_long).sum())):
         warn(f"{words.count(short, 'matchup')} hit the cap of {effort.trials:,} trials before the wanted precision")
-    return Simulated(tally.totals, tally.histograms)
+    return Simulated(tally.totals, tally.histograms, tally.too_long)

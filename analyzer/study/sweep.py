@@ -75,6 +75,11 @@ class Sweep:
     def shape(self) -> tuple[int, ...]:
         return tuple(len(values) for _, values in self.axes)
 
+    @property
+    def labels(self) -> dict[str, str]:
+        """Players' words for each varied path."""
+        return {place.path: place.label for place, _ in self.axes}
+
     def _numbering(self, axes: Sequence[Axis]) -> NDArray[np.intp]:
         """For each cell, the number of its combination of just these axes."""
         shape = [len(axis[1]) if any(axis is one for one in axes) else 1 for axis in self.axes]

@@ -5,28 +5,28 @@ from dataclasses import dataclass, fields
 import numpy as np
 from numpy.typing import NDArray
 
-from analyzer.games.protocol import Game, chance_columns, mean_columns
+from analyzer.games.protocol import Game
 from analyzer.model.columns import Counts
 
 Integers = NDArray[np.int64]
 
 
 def pack(game: Game, counts: Counts) -> Integers:
-    """One flat array: the fights given up, the events, the length of each spread, and then the histograms."""
-    events = [counts.events[column.name] for column in chance_columns(game)]
+    """One flat array: the events, the length of each histogram, and then the histograms."""
+    events = [counts.events[column.name] for column in game.chance_columns]
     histograms = [counts.histograms[name] for name in game.histograms]
-    return np.concatenate([[counts.given_up, *events, *map(len, histograms)], *histograms], dtype=np.int64)
+    return np.concatenate([[*events, *map(len, histograms)], *histograms], dtype=np.int64)
 
 
 def unpack(game: Game, packed: Integers) -> Counts:
-    names = [column.name for column in chance_columns(game)]
-    start = 1 + len(names) + len(game.histograms)
-    given_up, *head = packed[:start].tolist()
+    names = [column.name for column in game.chance_columns]
+    start = len(names) + len(game.histograms)
+    head = packed[:start].tolist()
     histograms = {}
     for name, length in zip(game.histograms, head[len(names) :], strict=True):
         histograms[name] = packed[start : start + length]
         start += length
-    return Counts(dict(zip(names, head, strict=False)), histograms, given_up)
+    return Counts(dict(zip(names, head, strict=False)), histograms)
 
 
 def added(first: Integers, second: Integers) -> Integers:
@@ -42,7 +42,6 @@ class Totals:
     """All that the estimates need. Each array has a row for each matchup."""
 
     trials: Integers
-    given_up: Integers
     events: Integers
     """By chance column. The rest are by mean column."""
     samples: Integers
@@ -56,14 +55,13 @@ class Totals:
         def zeros(*shape: int) -> Integers:
             return np.zeros((matchups, *shape), np.int64)
 
-        chances, means = len(chance_columns(game)), len(mean_columns(game))
-        return cls(zeros(), zeros(), zeros(chances), zeros(means), zeros(means), zeros(means), zeros(means))
+        chances, means = len(game.chance_columns), len(game.mean_columns)
+        return cls(zeros(), zeros(chances), zeros(means), zeros(means), zeros(means), zeros(means))
 
     def add(self, game: Game, matchup: int, trials: int, counts: Counts) -> None:
         self.trials[matchup] += trials
-        self.given_up[matchup] += counts.given_up
-        self.events[matchup] += [counts.events[column.name] for column in chance_columns(game)]
-        for number, mean in enumerate(mean_columns(game).values()):
+        self.events[matchup] += [counts.events[column.name] for column in game.chance_columns]
+        for number, mean in enumerate(game.mean_columns.values()):
             for name in mean.histograms:
                 fights = counts.histograms[name]
                 values = np.arange(fights.size)

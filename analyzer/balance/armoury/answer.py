@@ -14,10 +14,11 @@ from analyzer.balance.armoury.pairs import Pairs, each_against_each
 from analyzer.balance.armoury.values import FAIR, LINE, MUST_HAVE, NOT_MEASURED, TRAP, Measured, as_priced
 from analyzer.balance.league import cycles
 from analyzer.balance.meetings import Results
-from analyzer.games.shop import BANNED, FORCED, MEASURES, POINTS
+from analyzer.model.prices import BANNED, FORCED, MEASURES, POINTS
+from analyzer.present.answer import Answer
+from analyzer.present.formats import declared
 from analyzer.settings import paths, pricing
 from analyzer.settings.writing import config_lines
-from analyzer.study.answer import Answer
 from analyzer.study.runner import Runner
 
 MEANING = (
@@ -107,9 +108,12 @@ def _answer(measured: Measured, verdict: str, more_notes: Sequence[str], runner:
     pairs = each_against_each(measured, market.scores(runner))
     about["warning"] = reasons.loose_budgets(measured)
     tables = {"budgets": _budgets(measured), "lists": _lists(measured), "matchups": _matchups(pairs)}
+    items = _items(measured)
+    for table in (items, *tables.values()):
+        declared(table, [*MEASURES, "share", "score"], decimals={"points": 1})
     notes = [*_notes(measured, pairs), *more_notes]
     about |= {"worst": measured.worst(), "builds": len(market.shop.builds), "loose_budgets": measured.loose_budgets}
-    answer = Answer.of("armoury", _items(measured), verdict, notes, tables, **about)
+    answer = Answer.of("armoury", items, verdict, notes, tables, **about)
     return answer.signed(market.book, topics=market.topics())
 
 

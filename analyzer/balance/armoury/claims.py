@@ -12,7 +12,7 @@ from analyzer.balance.armoury.market import Market
 from analyzer.balance.armoury.scores import Values
 from analyzer.balance.armoury.values import FAULTS, as_priced
 from analyzer.errors import InputError, unknown
-from analyzer.games.shop import MEASURES
+from analyzer.model.prices import MEASURES
 from analyzer.settings import paths
 from analyzer.settings.config import Claim
 from analyzer.settings.rulebook import Layer, Rulebook

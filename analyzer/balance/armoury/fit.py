@@ -19,7 +19,7 @@ from analyzer import progress
 from analyzer.balance.armoury.market import Market
 from analyzer.balance.armoury.scores import Numbers, Scores, Values
 from analyzer.balance.armoury.values import EVEN, FAIR, LINE, Measured, as_priced, mean_where_given, measure
-from analyzer.games.shop import FORCED, MEASURES
+from analyzer.model.prices import FORCED, MEASURES
 from analyzer.study.runner import Runner
 
 _MOST_TRIES = 40

@@ -11,7 +11,7 @@ from analyzer import words
 from analyzer.balance.armoury.scores import Scores, Values
 from analyzer.errors import InputError
 from analyzer.games import DEFAULT_GAME
-from analyzer.games.shop import ARMOURY, PRICES, PricedGame, Shop
+from analyzer.model.prices import ARMOURY, PRICES, PricedGame, Shop
 from analyzer.settings import catalogue
 from analyzer.settings.config import Character
 from analyzer.settings.paths import Place
@@ -78,7 +78,7 @@ class Market:
         """The same for two markets whose builds, and the odds between them, are the same."""
         layers = {**self.book.filed, **self.book.given}
         for_every_build = {path: value for path, (place, value) in layers.items() if place.part == "fighter"}
-        return self.shop.terms, frozenset(for_every_build.items())
+        return self.shop.terms, tuple(build.name for build in self.shop.builds), frozenset(for_every_build.items())
 
     @cached_property
     def question(self) -> Hashable:

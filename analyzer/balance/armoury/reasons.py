@@ -8,7 +8,7 @@ from analyzer import words
 from analyzer.balance.armoury.lists import BestList
 from analyzer.balance.armoury.market import points_text
 from analyzer.balance.armoury.values import FAIR, NOT_MEASURED, TRAP, Measured
-from analyzer.games.shop import BANNED, FORCED
+from analyzer.model.prices import BANNED, FORCED
 
 _COMMON = 0.1
 """An item is mentioned if this share of fighters have it."""

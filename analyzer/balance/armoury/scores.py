@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from analyzer.games.protocol import Game
 from analyzer.model.matchups import AnyTerms, Batch
-from analyzer.study import solving
+from analyzer.study import finding
 from analyzer.study.runner import Runner
 
 Numbers = NDArray[np.intp]
@@ -41,10 +41,7 @@ class Scores:
             return
         everyone = np.arange(len(self.sides))
         batch = Batch(self._terms, self.sides, new.repeat(everyone.size), np.tile(everyone, new.size))
-        solving.vet(self._game, [batch], exact=True, advise=False)
-        won, _, undecided = solving.verdicts(
-            self._game, solving.solve(self._game, [batch], self._runner, verdict_only=True)
-        )
+        won, _, undecided = finding.find(self._game, [batch], finding.EXACTLY, self._runner, verdict_only=True).verdicts
         self._rows.update(zip(new.tolist(), (won + undecided / 2).reshape(new.size, -1), strict=True))
         self.known[new] = True
 

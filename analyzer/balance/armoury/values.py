@@ -14,7 +14,7 @@ from analyzer.balance.armoury import lists
 from analyzer.balance.armoury.lists import FORCED_SHARE, BestList, Shopper, Solution
 from analyzer.balance.armoury.market import Market
 from analyzer.balance.armoury.scores import Numbers, Scores, Values
-from analyzer.games.shop import BANNED, FORCED, MEASURES
+from analyzer.model.prices import BANNED, FORCED, MEASURES
 from analyzer.study.runner import Runner
 
 FAIR, TRAP, MUST_HAVE, NOT_MEASURED = "fair", "trap", "must-have", "not measured"

@@ -20,7 +20,7 @@ from analyzer.cli.options import (
 )
 from analyzer.cli.sections import Section
 from analyzer.cli.streams import say
-from analyzer.games import GAMES
+from analyzer.games import STOCK_GAMES
 
 section = Section("How do I set up my own game, and share it?")
 
@@ -63,7 +63,7 @@ def lab(
         str | None, Argument(metavar="[A]", help="The side that it opens on. Default: the roster's first.")
     ] = None,
     b: Annotated[str | None, Argument(metavar="[B]", help="The other side.")] = None,
-    game: Annotated[str | None, Option(metavar="|".join(GAMES), help="The game that it opens on.")] = None,
+    game: Annotated[str | None, Option(metavar="|".join(STOCK_GAMES), help="The game that it opens on.")] = None,
     out: Annotated[str, Option(metavar="FILE", help="The page.")] = "lab.html",
     runtime: Annotated[str | None, Option(metavar="URL", help="A copy of Pyodide, instead of its usual CDN.")] = None,
 ) -> None:

@@ -9,14 +9,14 @@ from analyzer.dice.notation import Dice
 from analyzer.dice.rounding import settled
 from analyzer.games.brawl import rules
 from analyzer.games.brawl.rules import NOT_BEGUN, Fight, Situation
-from analyzer.games.protocol import GIVE_UP_AFTER
+from analyzer.games.length import LONGEST_STORY
 
 
 def timeline(fight: Fight, endurance: int) -> dict[str, NDArray[np.float64]]:
     """Cumulative chances by the victim's turn, from 1: blacked out, dead if never released, awake if released."""
     awake = {Situation(1, hold="choke", holder=0): 1.0}
     blackouts: list[float] = []
-    while sum(awake.values()) > 1e-15 and len(blackouts) < GIVE_UP_AFTER:
+    while sum(awake.values()) > 1e-15 and len(blackouts) < LONGEST_STORY:
         later: dict[Situation, float] = defaultdict(float)
         blackouts.append(0.0)
         for now, weight in awake.items():

@@ -13,11 +13,13 @@ from analyzer.games.brawl.combatant import BrawlTerms, Combatant
 from analyzer.games.brawl.kit import KIT, names_in
 from analyzer.games.brawl.rules import BrawlBatch, Fight
 from analyzer.games.brawl.simulate import Simulator
-from analyzer.games.protocol import Bill, Builds, Work
+from analyzer.games.protocol import Game, Work
 from analyzer.model.columns import ENDINGS, Column, Counts, Histograms
 from analyzer.model.fields import Law, Record, Setting, settings_of
 from analyzer.model.gear import GearSection, Names
 from analyzer.model.matchups import MAX_ROUNDS
+from analyzer.model.prices import Bill, Builds
+from analyzer.model.showcase import Showcase
 
 _ADVISED = 200
 """Plan warnings are looked for in this many matchups of a batch, spread evenly."""
@@ -46,8 +48,20 @@ def _bill(has: str) -> Bill:
     return {_title(piece, settings_of(model.Brawler)): 1 for piece in names_in(has)}
 
 
-class Brawl:
-    name = "brawl"
+class Brawl(Game):
+    name, title = "brawl", "Brawl"
+    showcase = Showcase(
+        ("strength=7 boots", "unarmed=60"),
+        "unarmed",
+        range(30, 91, 20),
+        fields=dict.fromkeys(("strength", "agility", "endurance"), range(1, 11))
+        | dict.fromkeys(("unarmed", "melee"), range(0, 121, 10))
+        | dict.fromkeys(("has", "plan")),
+        rules=dict.fromkeys(("brawl.escape", "brawl.held_can_parry"))
+        | dict.fromkeys(("actions.kick.ap", "actions.clinch.ap"), range(2, 8)),
+        examples={"plan": tuple(plans.STOCK_PLANS), "damage": ("1d6", "1d6+2", "2d6", "2d6+2", "3d6")},
+        lists={"has": "kit", "needs": "kit", "banned": "actions", "actions": "actions"},
+    )
     columns: tuple[Column, ...] = rules.COLUMNS
     histograms: tuple[str, ...] = ENDINGS
     fighter: type[Record] = model.Brawler
@@ -56,7 +70,6 @@ class Brawl:
     gear_sections: tuple[GearSection, ...] = (model.ACTIONS, KIT)
     matchup_settings: Mapping[str, Setting] = {"max_rounds": MAX_ROUNDS}
     laws: tuple[Law, ...] = model.LAWS
-    exact_at_once = 1
 
     def read_words(self, words: list[str], names: Names) -> list[tuple[str, object]]:
         return model.read_words(words, names[KIT.name])
@@ -89,8 +102,8 @@ class Brawl:
 
     def refuse_too_big(self, batch: BrawlBatch, *, exact: bool) -> None:
         solved = (fight for fight in batch if exact or play.uses_best(fight))
-        biggest = max(solved, key=lambda fight: play.rough_situations(fight) * fight.a.hp * fight.b.hp, default=None)
-        if biggest and play.rough_situations(biggest) * biggest.a.hp * biggest.b.hp > play.MOST_STATES / 50:
+        biggest = max(solved, key=self._states, default=None)
+        if biggest and self._states(biggest) > play.MOST_STATES / 50:
             play.refuse_if_too_big(biggest)
 
     def warnings(self, batch: BrawlBatch) -> list[str]:
@@ -149,7 +162,7 @@ class Brawl:
         rows = (odds.columns(fight, verdict_only=verdict_only) for fight in batch)
         return np.array([[row.get(column.name, np.nan) for column in self.columns] for row in rows])
 
-    def aftermath(self, matchup: Fight) -> Histograms:
+    def exact_histograms(self, matchup: Fight) -> Histograms:
         from analyzer.games.brawl import odds
 
         return odds.aftermath(matchup)
@@ -160,9 +173,15 @@ class Brawl:
     def narrate(self, matchup: Fight, stream: np.random.Generator) -> list[str]:
         return narrate.narrate(matchup, play.settled(matchup), stream)
 
+    def _states(self, fight: Fight) -> float:
+        return play.rough_situations(fight) * fight.a.hp * fight.b.hp
+
+    def _best_play_seconds(self, fight: Fight) -> float:
+        return self._states(fight) * 7e-7 + (fight.a.hp + fight.b.hp) * 5e-4 if play.uses_best(fight) else 0.0
+
+    def solving_seconds(self, matchup: Fight) -> float:
+        return self._best_play_seconds(matchup) + 3e-3 + self._states(matchup) * 2e-7
+
     def work(self, matchup: Fight) -> Work:
-        situations, a, b = play.rough_situations(matchup), matchup.a, matchup.b
-        states = situations * a.hp * b.hp
-        solving = states * 7e-7 + (a.hp + b.hp) * 5e-4 if play.uses_best(matchup) else 0.0
-        trial = 1e-9 * (a.hp + b.hp) * (1.5 if play.uses_best(matchup) else 1)
-        return Work(solving + 3e-3 + states * 2e-7, solving + 1e-3 + situations * 5e-5, trial)
+        trial = 1e-9 * (matchup.a.hp + matchup.b.hp) * (1.5 if play.uses_best(matchup) else 1)
+        return Work(self._best_play_seconds(matchup) + 1e-3 + play.rough_situations(matchup) * 5e-5, trial)

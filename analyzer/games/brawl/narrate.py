@@ -5,7 +5,7 @@ import numpy as np
 from analyzer.games.brawl import rules
 from analyzer.games.brawl.graph import BEGIN, END, Graph, branches_of
 from analyzer.games.brawl.rules import NOT_BEGUN, Fight, Situation
-from analyzer.games.protocol import GIVE_UP_AFTER
+from analyzer.games.length import LONGEST_STORY
 
 _NAMES = "AB"
 _QUIET_ROUNDS = 30
@@ -23,14 +23,18 @@ def narrate(fight: Fight, graph: Graph, rng: np.random.Generator) -> list[str]:
     now = Situation(int(rng.random() >= graph.start_chances[0]))
     lines = [f"A has {hp[0]} hit points and B has {hp[1]}. {_NAMES[now.turn]} goes first."]
     turns = last_blow = 0
-    limit = 2 * (fight.terms.max_rounds or GIVE_UP_AFTER)
+    limit = 2 * (fight.terms.max_rounds or LONGEST_STORY)
     while True:
         me, foe = _NAMES[now.turn], _NAMES[1 - now.turn]
         if now.ap == NOT_BEGUN:
             if turns == limit:
-                return [*lines, f"Undecided after {turns // 2} rounds."]
+                ending = "Undecided" if fight.terms.max_rounds else "The fight goes on, but its story stops here,"
+                return [*lines, f"{ending} after {turns // 2} rounds."]
             if turns - last_blow > 2 * _QUIET_ROUNDS:
-                return [*lines, f"No damage for {_QUIET_ROUNDS} rounds, so the telling stops here, undecided."]
+                return [
+                    *lines,
+                    f"No damage for {_QUIET_ROUNDS} rounds, so the story stops here, with the fight undecided so far.",
+                ]
             if turns % 2 == 0:
                 lines.append(f"Round {turns // 2 + 1}")
             turns, action = turns + 1, BEGIN

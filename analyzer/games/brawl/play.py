@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from analyzer.errors import InputError
+from analyzer.errors import InputError, TooBig
 from analyzer.games.brawl.graph import Graph, explore, trimmed
 from analyzer.games.brawl.rules import Fight
 
@@ -45,8 +45,12 @@ def explored(fight: Fight) -> Graph:
 
 
 def _too_big(fight: Fight, problem: str) -> InputError:
-    instead = "give both sides a fixed plan and simulate" if uses_best(fight) else "simulate it"
-    return InputError(f"this brawl is too big to solve: {problem}. Use fewer hit points or AP, or {instead}")
+    if not uses_best(fight):
+        return TooBig(problem)
+    return InputError(
+        f"this brawl is too big to solve: {problem}. "
+        "Use fewer hit points or AP, or give both sides a fixed plan and simulate"
+    )
 
 
 def refuse_if_too_big(fight: Fight) -> None:

@@ -15,11 +15,13 @@ from analyzer.games.brawl.graph import BLACKOUT, Graph, Index
 from analyzer.games.brawl.packing import CRITICALS, MOST_CRITICALS, Fights, tidied
 from analyzer.games.brawl.stalemates import Stalemates
 from analyzer.games.brawl.stepper import Stepper
-from analyzer.games.protocol import GIVE_UP_AFTER
+from analyzer.games.length import LONG_FIGHT, MOST_ROUNDS, too_long
 from analyzer.model.columns import Counts
 
 _WIDTH = 32_000
 """Fights in play at once."""
+_SAMPLED = 32
+"""One in so many is looked at, to see whether they last too long."""
 _STEPS = 3
 """Between collections."""
 _COLLECTIONS = (MOST_CRITICALS - 1) // _STEPS
@@ -72,8 +74,11 @@ class _Tally:
         unfinished: Fights = fights[spare]
         return unfinished
 
-    def counts(self, *, limited: bool) -> Counts:
-        """Running out of time is giving up, unless the rules have `limited` the rounds."""
+    @property
+    def out_of_time(self) -> int:
+        return self._events["time_up"]
+
+    def counts(self) -> Counts:
         self._victories[0] = 0
         events, histograms = {"undecided": self._events["undecided"]}, {}
         for number, side in enumerate("ab"):
@@ -84,7 +89,7 @@ class _Tally:
             events[f"{side}_crit"] = self._events[f"{side}_crit"]
             histograms[f"{side}_rounds"] = np.trim_zeros(won.sum(1), "b")
             histograms[f"{side}_left"] = won.sum(0)
-        return Counts(events, histograms, 0 if limited else self._events["time_up"])
+        return Counts(events, histograms)
 
 
 class _Queue:
@@ -121,7 +126,7 @@ class _Queue:
 
 class Simulator:
     def __init__(self, graph: Graph, max_rounds: int | None) -> None:
-        self._limited, self._rounds = max_rounds is not None, max_rounds or GIVE_UP_AFTER
+        self._limited, self._rounds = max_rounds is not None, max_rounds or MOST_ROUNDS
         self._stepper = Stepper(graph, self._rounds)
         self._stalemates = Stalemates(graph, self._stepper)
         self._order = sampler(graph.start_chances)
@@ -147,6 +152,10 @@ class Simulator:
 
             spare = tally.add(np.concatenate(collected))
             queue.put(stepper.finish_step(spare, rng))
+            if not self._limited:
+                long_fights = _count(layout.half_turns(fights[::_SAMPLED]) > 4 * LONG_FIGHT) * _SAMPLED
+                if tally.out_of_time or 3 * long_fights > min(trials, _WIDTH) + _SAMPLED:
+                    raise too_long()
             if fights.size < _WIDTH:
                 fights = np.concatenate([fights, queue.take(_WIDTH - fights.size)])
-        return tally.counts(limited=self._limited)
+        return tally.counts()

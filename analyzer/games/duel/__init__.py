@@ -1,1 +1,1 @@
-"""The duel: opposed pools of exploding dice."""
+"""The duel: two fighters repeat a mechanic's exchange until one is out."""

@@ -1,97 +1,139 @@
 """The duel behind the Game protocol."""
 
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from analyzer.games.duel import arming, exact, loadouts, model, narrate, prices, rules, shop, simulate, stock, topics
-from analyzer.games.duel.arming import DuelBatch, Duellist, DuelMatchup, DuelTerms
-from analyzer.games.duel.columns import COLUMNS
-from analyzer.games.duel.script import script
-from analyzer.games.duel.situations import A, B
-from analyzer.games.protocol import Builds, Work
-from analyzer.games.shop import ARMOURY, PRICES, Price, Shop
-from analyzer.model.columns import ENDINGS, Column, Counts, Histograms
-from analyzer.model.fields import Law, Record, Setting
-from analyzer.model.gear import GearSection, Names
-from analyzer.model.matchups import MAX_ROUNDS
+from analyzer.games.duel import narrate, prices, shop, simulate, solve
+from analyzer.games.duel.rules import fight_of
+from analyzer.games.protocol import Game, Work
+from analyzer.mechanics import kit
+from analyzer.mechanics.protocol import Mechanic
+from analyzer.model.columns import (
+    BOTH_FALL,
+    ENDINGS,
+    OPENING,
+    VERDICT_COLUMNS,
+    Column,
+    Counts,
+    Histograms,
+    Mean,
+    left_columns,
+    rounds_column,
+)
+from analyzer.model.gear import Names
+from analyzer.model.matchups import MAX_ROUNDS, A, AnyBatch, AnyMatchup, AnyTerms, B
+from analyzer.model.prices import ARMOURY, PRICES, Builds, Price, Shop
 
 
-class Duel:
-    name = "duel"
-    columns: tuple[Column, ...] = COLUMNS
-    histograms: tuple[str, ...] = ENDINGS
-    fighter: type[Record] = model.Fighter
+def _damage_column(side: str) -> Column:
+    name = f"{side.lower()}_damage"
+    return Column(name, f"{side}'s mean damage", OPENING, Mean((name,), "", capped=True), topic="wounds")
+
+
+OPENING_COLUMNS = (
+    Column("a_wound", "A wounds B", OPENING),
+    Column("b_wound", "B wounds A", OPENING),
+    Column("a_ko", "A knocks B out", OPENING, headline=True),
+    Column("b_ko", "B knocks A out", OPENING),
+    *map(_damage_column, "AB"),
+)
+
+
+class Duel(Game):
+    name, title = "duel", "Duel"
     fighter_section = "fighters"
-    rule_sections: Mapping[str, type[Record]] = {"duel": model.DuelRules, PRICES: prices.Prices, ARMOURY: shop.Armoury}
-    gear_sections: tuple[GearSection, ...] = (model.WEAPONS, model.TRAITS)
-    matchup_settings: Mapping[str, Setting] = {"start": model.START, "max_rounds": MAX_ROUNDS}
-    laws: tuple[Law, ...] = (*model.LAWS, *prices.LAWS, *shop.LAWS)
     exact_at_once = 50_000
+    mechanic: Mechanic
+
+    def __init__(self, mechanic: Mechanic) -> None:
+        self.mechanic, both = mechanic, mechanic.can_both_fall
+        self.columns = (
+            *mechanic.events,
+            *OPENING_COLUMNS,
+            *VERDICT_COLUMNS,
+            *[BOTH_FALL] * both,
+            rounds_column("Mean exchanges", both_can_fall=both),
+            *left_columns("wounds", topic="wounds"),
+        )
+        self.histograms = (*ENDINGS, *["both_rounds"] * both, "a_damage", "b_damage")
+        self.fighter, self.gear_sections, self.showcase = mechanic.fighter, mechanic.gear_sections, mechanic.showcase
+        self.rule_sections = {
+            **mechanic.rule_sections,
+            PRICES: prices.section(mechanic),
+            ARMOURY: shop.section(mechanic),
+        }
+        self.matchup_settings = {"start": mechanic.start, "max_rounds": MAX_ROUNDS}
+        self.laws = (*mechanic.laws, *prices.LAWS, *shop.LAWS)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Duel, (self.mechanic,)
 
     def read_words(self, words: list[str], names: Names) -> list[tuple[str, object]]:
-        return loadouts.read_words(words, names)
+        return kit.read_words(words, names, self.mechanic.shorthand, self.mechanic.unnamed_weapon)
 
-    def check_names(self, fighter: model.Fighter, names: Names) -> None:
-        loadouts.carried(fighter.weapons, fighter.traits, names)
+    def check_names(self, fighter: Any, names: Names) -> None:
+        self.mechanic.carried(fighter, names)
 
-    def check_terms(self, terms: DuelTerms) -> None:
-        arming.check_armoury(terms)
+    def check_terms(self, terms: AnyTerms) -> None:
+        self.mechanic.check_terms(terms)
 
-    def side(self, fighter: model.Fighter, terms: DuelTerms) -> Duellist:
-        duellist = arming.arm(fighter, terms)
-        rules.check_pools(duellist, terms.rules)
-        return duellist
+    def side(self, fighter: Any, terms: AnyTerms) -> Any:
+        return self.mechanic.side(fighter, terms)
 
-    def refuse_too_big(self, batch: DuelBatch, *, exact: bool) -> None:
-        """The only limit is on pools, and `side` has checked it."""
-
-    def warnings(self, batch: DuelBatch) -> list[str]:
+    def warnings(self, batch: AnyBatch) -> list[str]:
         """A fighter whose blows never wound loses, however he fights. If neither's do, the odds say so themselves."""
-        if len(batch) > 1:
-            return []
-        scenes = script(batch[0]).play.scenes
-        blows = [[scene.rolls[me].harms for scene in scenes if scene.rolls[me].harms] for me in (A, B)]
-        harmless = [side for side, harms in zip("AB", blows, strict=True) if not any(map(any, filter(None, harms)))]
+        harmless = fight_of(self.mechanic, batch[0]).exchange.never_wounds(A, B) if len(batch) == 1 else []
         if len(harmless) != 1:
             return []
-        return [f"{harmless[0]} can never wound his foe: even a critical blow of his is too weak"]
+        return [f"{'AB'[harmless[0]]} can never wound his foe: even a critical blow of his is too weak"]
 
-    def even_handed(self, terms: DuelTerms) -> bool:
-        return terms.start == "fair"
+    def even_handed(self, terms: AnyTerms) -> bool:
+        return self.mechanic.even_handed(terms)
 
-    def stock_league(self, terms: DuelTerms) -> Mapping[str, Mapping[str, object]]:
-        return stock.league(terms)
+    def stock_league(self, terms: AnyTerms) -> Mapping[str, Mapping[str, object]]:
+        return self.mechanic.stock_league(terms)
 
-    def stock_builds(self, terms: DuelTerms) -> Builds:
-        return stock.builds(terms)
+    def stock_builds(self, terms: AnyTerms) -> Builds:
+        return self.mechanic.stock_builds(terms)
 
-    def price(self, fighter: model.Fighter, terms: DuelTerms) -> Price:
-        return prices.price(fighter, terms)
+    def price(self, fighter: Any, terms: AnyTerms) -> Price:
+        return prices.price(self.mechanic, fighter, terms)
 
-    def shop(self, terms: DuelTerms) -> Shop:
-        return shop.shop(terms)
+    def shop(self, terms: AnyTerms) -> Shop:
+        return shop.shop(self.mechanic, terms)
 
-    def topics(self, fighters: Sequence[model.Fighter], matchup: DuelMatchup) -> set[str]:
-        return topics.topics(fighters, (matchup.a, matchup.b), matchup.terms)
+    def topics_among(self, fighters: Sequence[Any], sides: Sequence[Any], terms: AnyTerms) -> set[str]:
+        touched = self.mechanic.topics(sides, terms) | {"wounds" for side in sides if side.wounds > 1}
+        return touched.union(*(self.mechanic.carried(fighter, terms.names).all_names(terms) for fighter in fighters))
 
-    def identity(self, matchup: DuelMatchup) -> str:
-        return f"duel {script(matchup).play}"
+    def topics(self, fighters: Sequence[Any], matchup: AnyMatchup) -> set[str]:
+        return self.topics_among(fighters, matchup[1:], matchup.terms)
 
-    def exact(self, batch: DuelBatch, *, verdict_only: bool = False) -> NDArray[np.float64]:
-        return exact.solve(batch)
-
-    def aftermath(self, matchup: DuelMatchup) -> Histograms:
-        return exact.aftermath(matchup)
-
-    def simulate(self, matchup: DuelMatchup, stream: np.random.Generator, trials: int) -> Counts:
-        return simulate.simulate(matchup, stream, trials)
-
-    def narrate(self, matchup: DuelMatchup, stream: np.random.Generator) -> list[str]:
-        return narrate.narrate(matchup, stream)
-
-    def work(self, matchup: DuelMatchup) -> Work:
+    def identity(self, matchup: AnyMatchup) -> str:
         terms, a, b = matchup
-        steps = min(terms.max_rounds or 0, 200) + a.wounds + b.wounds
-        return Work(1e-6 + 1e-8 * a.wounds * b.wounds * steps, 2e-4, 3e-9 * (a.wounds + b.wounds))
+        return f"duel {self.mechanic.identity(terms)} {terms.start} {terms.max_rounds} {a} {b}"
+
+    def stream_key(self, matchup: AnyMatchup) -> str:
+        fight = fight_of(self.mechanic, matchup)
+        return f"duel {fight.start.tolist()} {fight.fingerprint}"
+
+    def exact(self, batch: AnyBatch, *, verdict_only: bool = False) -> NDArray[np.float64]:
+        return solve.solve(self.mechanic, batch, [column.name for column in self.columns], verdict_only=verdict_only)
+
+    def exact_histograms(self, matchup: AnyMatchup) -> Histograms:
+        return solve.histograms(fight_of(self.mechanic, matchup))
+
+    def simulate(self, matchup: AnyMatchup, stream: np.random.Generator, trials: int) -> Counts:
+        return simulate.simulate(fight_of(self.mechanic, matchup), stream, trials)
+
+    def narrate(self, matchup: AnyMatchup, stream: np.random.Generator) -> list[str]:
+        return narrate.narrate(fight_of(self.mechanic, matchup), stream)
+
+    def solving_seconds(self, matchup: AnyMatchup) -> float:
+        return self.mechanic.seconds(matchup.a, matchup.b, matchup.terms)[0]
+
+    def work(self, matchup: AnyMatchup) -> Work:
+        return Work(2e-4, self.mechanic.seconds(matchup.a, matchup.b, matchup.terms)[1])

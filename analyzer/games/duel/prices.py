@@ -1,14 +1,21 @@
 """What a duellist costs."""
 
-from dataclasses import dataclass
 from typing import Any
 
 from analyzer.errors import InputError, quote
-from analyzer.games.duel import arming
-from analyzer.games.duel.arming import DuelTerms
-from analyzer.games.duel.model import Fighter
-from analyzer.games.shop import PRICES, Price
-from analyzer.model.fields import Law, Points, Record, setting
+from analyzer.mechanics.protocol import Mechanic
+from analyzer.model.fields import Law, Points, Record, Setting, record_type, settings_of
+from analyzer.model.matchups import AnyTerms
+from analyzer.model.prices import PRICES, Price
+
+LAWS = (
+    Law(
+        "house",
+        "A fighter's price is that of his stats, his weapons and his own traits; a weapon's covers its traits",
+        PRICES,
+        optional=True,
+    ),
+)
 
 
 class Amount(Points):
@@ -21,39 +28,26 @@ class Amount(Points):
         return points
 
 
-def _price(default: int, label: str, about: str) -> Any:
-    return setting(default, Amount(), label, "house", about, PRICES)
+def section(mechanic: Mechanic) -> type[Record]:
+    """`[prices]`: the points that a duellist's stats cost. His weapons and traits have `points` of their own."""
+    settings = {"base": Setting(0, Amount(), "Base price", "house", "Points that every fighter costs", PRICES)}
+    for stat, price in mechanic.shopping.prices.items():
+        label, kind = settings_of(mechanic.fighter)[stat].label, Points() if price is None else Amount()
+        about = f"Points for each 1 of {label}"
+        settings[stat] = Setting(price, kind, f"Price of {label}", "house", about, PRICES, optional=price is None)
+    return record_type("Prices", settings)
 
 
-@dataclass(frozen=True)
-class Prices(Record):
-    """The points that a duellist's stats cost. His weapons and traits have `points` of their own."""
-
-    base: float = _price(0, "Base price", "Points that every fighter costs")
-    fightin: float = _price(10, "Price of Fightin'", "Points for each attack die")
-    body: float = _price(4, "Price of Body", "Points for each 1 of Body")
-    wounds: float = _price(25, "Price of a wound", "Points for each wound")
+def of_stats(stats: Any, terms: AnyTerms) -> float:
+    """`stats` maps at least the stats that are priced to their values."""
+    (_, base), *prices = terms.rules_in(PRICES).fields().items()
+    return float(base + sum(price * stats[stat] for stat, price in prices if price))
 
 
-LAWS = (
-    Law(
-        "house",
-        "A fighter's price is that of his stats, his weapons and his own traits; a weapon's covers its traits",
-        PRICES,
-        optional=True,
-    ),
-)
-
-
-def of_stats(terms: DuelTerms, fightin: int, body: int, wounds: int) -> float:
-    prices: Prices = terms.rules_in(PRICES)
-    return prices.base + prices.fightin * fightin + prices.body * body + prices.wounds * wounds
-
-
-def price(fighter: Fighter, terms: DuelTerms) -> Price:
-    carried = arming.carried_by(fighter, terms)
-    bought = [(name, arming.weapon(name, terms).points) for name in carried.weapons]
-    bought += [(name, arming.trait(name, terms).points) for name in carried.traits]
-    total = of_stats(terms, fighter.fightin, fighter.body, fighter.wounds) + sum(points or 0 for _, points in bought)
+def price(mechanic: Mechanic, fighter: Any, terms: AnyTerms) -> Price:
+    carried = mechanic.carried(fighter, terms.names)
+    bought = [(name, mechanic.weapon(name, terms).points) for name in carried.weapons]
+    bought += [(name, terms.gear_in("traits")[name].points) for name in carried.traits]
+    total = of_stats(fighter.fields(), terms) + sum(points or 0 for _, points in bought)
     unpriced = dict.fromkeys(name for name, points in bought if points is None)
     return Price(round(total, 9), tuple(unpriced))

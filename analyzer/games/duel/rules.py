@@ -1,186 +1,52 @@
-"""The duel's rules: what is rolled in a situation, and what a blow does. Every engine follows them.
-
-A fighter's numbers may be arrays, to serve many duels at once, so choices that depend on them use numpy.
-"""
+"""A duel's own rules: how it starts, and which situation each round is in. The mechanic does the rest."""
 
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from analyzer.dice.arrays import Number, each
-from analyzer.dice.notation import Dice
-from analyzer.dice.pool import Chances, Die, Pool, check_size
-from analyzer.games.duel.arming import Damage, Duellist
-from analyzer.games.duel.conditions import View
-from analyzer.games.duel.effects import TraitEffects
-from analyzer.games.duel.model import DuelRules
-from analyzer.games.duel.situations import A, B, Situation
-from analyzer.games.duel.wounds import HITS_AHEAD, save_roll, wound_chance
-
-Fighters = tuple[Duellist, Duellist]
+from analyzer.dice.arrays import Wholes
+from analyzer.mechanics.protocol import Exchange, Mechanic, Situation, first_round, joined
+from analyzer.model.matchups import A, AnyMatchup, B
 
 
-class AttackDice(NamedTuple):
-    dice: Number
-    hit_on: Number
-    two_weapons: Number
-    rerolls: Number
-    parried: Number
+class Schedule(NamedTuple):
+    first_round: int
+    situations: list[Situation]
+    """Of the first round and those after it. The last one holds from then on."""
 
-    def pool(self, rules: DuelRules) -> Pool:
-        """For one duel."""
-        kind = die(rules, two_weapons=bool(self.two_weapons))._replace(hit_on=int(self.hit_on))
-        if kind.explode_on:  # A die explodes only if it hits.
-            kind = kind._replace(explode_on=max(kind.explode_on, kind.hit_on))
-        rerolls = 0 if self.two_weapons else int(min(self.rerolls, self.dice))
-        if rerolls:
-            kind = kind._replace(reroll_explodes=rules.reroll_explodes)
-        check_size(kind, self.dice)
-        return Pool(kind, int(self.dice), rerolls, int(self.parried))
+    @classmethod
+    def of(cls, exchange: Exchange) -> "Schedule":
+        start = exchange.terms.start
+        situations = [exchange.simplest(Situation.of(start, number)) for number in range(first_round(start), 3)]
+        while len(situations) > 1 and situations[-1] == situations[-2]:
+            situations.pop()
+        return cls(first_round(start), situations)
+
+    def at(self, number: int) -> Situation:
+        return self.situations[min(number - self.first_round, len(self.situations) - 1)]
 
 
-class Blow(NamedTuple):
-    strength: Number
-    body: Number
-    """The victim's, with his toughness."""
-    protection: Number
-    """What is left of the victim's, once it is pierced."""
-    damage: Damage
+def start_of(exchange: Exchange, a: Wholes, b: Wholes) -> Wholes:
+    """The first state, from each fighter's row of `Exchange.starts`."""
+    return np.array([*joined(a, b), *exchange.shared_start()], np.int64)
 
 
-class Attack(NamedTuple):
-    """One fighter's part in an exchange. His *lead* is his hits less the foe's, after parries."""
+class Fight(NamedTuple):
+    """One matchup, made ready. A is fighter 0 of the exchange, and B is fighter 1."""
 
-    dice: AttackDice
-    reach: Number
-    score: Number
-    wins_from: Number
-    """The least lead with which he wins."""
-    critical_from: Number
-    blows: tuple[Blow, Blow] | None
-    """The plain blow and the critical, or None if his win lands neither."""
+    exchange: Exchange
+    schedule: Schedule
+    start: Wholes
+    fingerprint: str
 
 
-def die(rules: DuelRules, *, two_weapons: bool = False) -> Die:
-    plain = Die(rules.sides, rules.hit_on, rules.sides if rules.explode_on is None else rules.explode_on)
-    if not two_weapons:
-        return plain
-    return plain._replace(
-        reroll_first=True, reroll_extra=rules.reroll == "all-dice", reroll_explodes=rules.reroll_explodes
-    )
+@lru_cache(maxsize=16)
+def _fight(mechanic: Mechanic, matchup: AnyMatchup) -> Fight:
+    exchange = mechanic.exchange(matchup.terms, (matchup.a, matchup.b))
+    start = start_of(exchange, exchange.starts(A)[A], exchange.starts(B)[B])
+    return Fight(exchange, Schedule.of(exchange), start, exchange.fingerprint(np.array([A]), np.array([B])))
 
 
-def check_pools(me: Duellist, rules: DuelRules) -> None:
-    """Refuse at once a fighter whose own pools are too long to work with."""
-    check_size(die(rules, two_weapons=me.two_weapons), me.fightin)
-    if isinstance(rules.wound, str) and rules.wound in HITS_AHEAD:
-        check_size(die(rules), max(me.body, (me.body + me.modifier) * rules.critical_multiplier))
-
-
-def view(fighters: Fighters, me: int, now: Situation, *, critical: bool) -> View:
-    return View(
-        first=now.first,
-        charging=now.charge and me == A,
-        charged=now.charge and me == B,
-        wounded=now.states[me].wounded,
-        foe_wounded=now.states[1 - me].wounded,
-        won_last=now.states[me].won_last,
-        outnumbering=now.places[me].outnumbering,
-        outnumbered=now.places[me].outnumbered,
-        critical=critical,
-        foe_has=fighters[1 - me].kit.has,
-    )
-
-
-def _effects(fighters: Fighters, now: Situation, *, critical: bool) -> list[TraitEffects]:
-    return [fighters[me].kit.effects(view(fighters, me, now, critical=critical)) for me in (A, B)]
-
-
-def _reaches(fighters: Fighters, now: Situation, rules: DuelRules) -> tuple[Number, Number]:
-    """The Reach that counts for each in this exchange."""
-    a, b = fighters[A].reach, fighters[B].reach
-    if rules.reach_cap is not None:
-        cut = np.minimum(a, b + rules.reach_cap), np.minimum(b, a + rules.reach_cap)
-    else:
-        cut = a, b
-    if rules.reach == "first" and not now.first:
-        return 0, 0
-    if not rules.crowding:
-        return cut
-    crowded = ((a > b) & now.states[A].crowded) | ((b > a) & now.states[B].crowded)
-    instead = (cut[B], cut[A]) if rules.reach == "reversing" else (0, 0)
-    return np.where(crowded, instead[A], cut[A]), np.where(crowded, instead[B], cut[B])
-
-
-def _blow(fighters: Fighters, me: int, effects: list[TraitEffects], multiplier: int) -> Blow:
-    striker, victim, mine, theirs = fighters[me], fighters[1 - me], effects[me], effects[1 - me]
-    damage = striker.kit.damage
-    return Blow(
-        strength=(striker.body + striker.modifier + mine.modifier) * multiplier,
-        body=np.maximum(victim.body + theirs.toughness, 0),
-        protection=np.maximum(theirs.protection - mine.pierce, 0),
-        damage=damage._replace(bonus=damage.bonus + mine.extra_damage),
-    )
-
-
-def exchange(a: Duellist, b: Duellist, now: Situation, rules: DuelRules) -> tuple[Attack, Attack]:
-    fighters = a, b
-    effects = _effects(fighters, now, critical=False)
-    on_a_critical = _effects(fighters, now, critical=True)
-    reaches = _reaches(fighters, now, rules)
-    reach_in_dice, reach_in_total = (reaches, (0, 0)) if rules.reach == "dice" else ((0, 0), reaches)
-    scores = [effects[me].score + now.places[me].score for me in (A, B)]
-
-    def attack(me: int) -> Attack:
-        foe, mine, theirs = 1 - me, effects[me], effects[1 - me]
-        blows = None
-        if now.places[me].lands_blows and not now.states[me].surprised:
-            blows = _blow(fighters, me, effects, 1), _blow(fighters, me, on_a_critical, rules.critical_multiplier)
-        if now.bushwhack:  # Nobody rolls, so each has a lead of 0: a critical for A, and a loss for B.
-            needs = 0 if me == A else 1
-            return Attack(AttackDice(0, rules.hit_on, False, 0, 0), 0, 0, needs, needs, blows)
-
-        extra_dice = mine.dice + theirs.foe_dice + reach_in_dice[me] + now.places[me].dice
-        if now.charge and me == A:
-            extra_dice = extra_dice + rules.charge_dice
-        dice = AttackDice(
-            dice=np.maximum(fighters[me].fightin + extra_dice, 0),
-            hit_on=np.minimum(np.maximum(rules.hit_on - mine.accuracy, 1), rules.sides),
-            two_weapons=fighters[me].two_weapons,
-            rerolls=mine.rerolls,
-            parried=theirs.parry,
-        )
-
-        head_start = reach_in_total[me] + scores[me] - reach_in_total[foe] - scores[foe]
-        takes_draws = (mine.wins_draws > 0) & (theirs.wins_draws == 0)
-        wins_from = 1 - head_start - takes_draws
-        margin = np.maximum(rules.critical_margin - mine.keen, 1)
-        critical_from = margin - head_start if rules.critical_on == "total" else np.maximum(margin, wins_from)
-        return Attack(dice, reach_in_total[me], scores[me], wins_from, critical_from, blows)
-
-    return attack(A), attack(B)
-
-
-def wounds_removed(rolled: int, most: int) -> int:
-    """A wound removes at least one, and any beyond the `most` that the victim has are lost."""
-    return min(max(rolled, 1), most)
-
-
-@lru_cache(maxsize=1024)
-def _by_wounds_removed(dice: int, sides: int, bonus: int, most: int) -> Chances:
-    chances = np.zeros(most + 1)
-    for rolled, chance in Dice(dice, sides, bonus).totals():
-        chances[wounds_removed(rolled, most)] += chance
-    chances /= chances.sum()
-    return chances
-
-
-def harm(blow: Blow, most: int, rules: DuelRules) -> dict[int, Any]:
-    """The chance that a blow removes each number of wounds, from 0, from a victim who started with `most`."""
-    plain_die = die(rules)
-    wounds = each(lambda strength, body: wound_chance(rules.wound, plain_die, strength, body), blow.strength, blow.body)
-    unsaved = wounds * each(lambda protection: 1 - save_roll(protection).chance(), blow.protection)
-    shares = each(lambda *damage: _by_wounds_removed(*damage, most), *blow.damage)
-    possible = np.flatnonzero(shares.reshape(most + 1, -1).any(1)).tolist()
-    return {0: 1 - unsaved} | {removed: unsaved * shares[removed] for removed in possible}
+def fight_of(mechanic: Mechanic, matchup: AnyMatchup) -> Fight:
+    return (_fight if matchup.terms.repeatable else _fight.__wrapped__)(mechanic, matchup)

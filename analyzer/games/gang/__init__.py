@@ -1,1 +1,1 @@
-"""Gang fights: a schedule of the duel's exchanges, with no map. All of their own rules are house rules."""
+"""Gang fights: a schedule of a mechanic's exchanges, with no map. All of their own rules are house rules."""

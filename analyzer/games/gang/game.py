@@ -1,73 +1,103 @@
 """Gang fights behind the Game protocol."""
 
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from analyzer.errors import InputError
-from analyzer.games.duel import prices, topics
+from analyzer.games.duel import prices
 from analyzer.games.duel.game import Duel
-from analyzer.games.duel.model import LAWS as DUEL_LAWS
-from analyzer.games.duel.model import DuelRules
-from analyzer.games.gang import bands, model, narrate, simulate, size
-from analyzer.games.gang.bands import Band, Fight, GangBatch, GangTerms, gang_rules
-from analyzer.games.gang.columns import COLUMNS, HISTOGRAMS
-from analyzer.games.gang.exact import Solution
-from analyzer.games.gang.script import identity, script
-from analyzer.games.protocol import Builds, Work
-from analyzer.games.shop import PRICES, Price
-from analyzer.model.columns import Column, Counts, Histograms
-from analyzer.model.fields import Law, Record, Setting
-from analyzer.model.gear import GearSection, Names
+from analyzer.games.gang import model, narrate, rules, sides, simulate, size
+from analyzer.games.gang.sides import Fight, Side, gang_rules
+from analyzer.games.gang.solve import Solution
+from analyzer.games.gang.table import Table
+from analyzer.games.protocol import Game, Work
+from analyzer.games.teams import COPIES, FATES, MEMBERS
+from analyzer.mechanics.protocol import Mechanic
+from analyzer.model.columns import BOTH_FALL, ENDINGS, VERDICT_COLUMNS, Column, Counts, Histograms, Mean, rounds_column
+from analyzer.model.fields import settings_of
+from analyzer.model.gear import Names
+from analyzer.model.matchups import AnyBatch, AnyTerms
+from analyzer.model.prices import PRICES, Builds, Price
 
-_STOCK_GANGS = ("2x F5 sword", "3x F4 sword", "4x F4 axe", "5x F3 axe", "7x F2 knife")
+_SLIDERS = {
+    "most_attackers": range(1, 7),
+    "outnumber_dice": range(4),
+    "outnumber_score": range(4),
+    "rout_at": range(1, 101),
+}
 
 
-class GangFight:
-    name = "gang"
-    columns: tuple[Column, ...] = COLUMNS
-    histograms: tuple[str, ...] = HISTOGRAMS
-    fighter: type[Record] = model.Gang
+def _losses_column(side: str) -> Column:
+    name = f"{side.lower()}_losses"
+    return Column(name, f"{side}'s mean losses", mean=Mean((name,), "no fight ends", capped=True), headline=True)
+
+
+class GangFight(Game):
+    name, title = "gang", "Gang fight"
+    fighter = model.Gang
     fighter_section = "gangs"
-    rule_sections: Mapping[str, type[Record]] = {"duel": DuelRules, "gang": model.GangRules, PRICES: prices.Prices}
-    gear_sections: tuple[GearSection, ...] = Duel.gear_sections
-    matchup_settings: Mapping[str, Setting] = Duel.matchup_settings
-    laws: tuple[Law, ...] = (*model.LAWS, *DUEL_LAWS, *prices.LAWS)
-    exact_at_once = 1
+    mechanic: Mechanic
+    member_game: Duel
 
     def __init__(self, duel: Duel) -> None:
-        self.member_game = duel
+        self.member_game, self.mechanic, both = duel, duel.mechanic, duel.mechanic.can_both_fall
+        self.columns = (
+            *VERDICT_COLUMNS,
+            *[BOTH_FALL] * both,
+            Column("a_rout", "A's victory by B's flight", topic="rout"),
+            Column("b_rout", "B's victory by A's flight", topic="rout"),
+            *map(_losses_column, "AB"),
+            rounds_column("Mean rounds", both_can_fall=both),
+        )
+        self.histograms = (*ENDINGS, *["both_rounds"] * both, "a_losses", "b_losses", *FATES)
+        own = {"gang": self.mechanic.gang_rules, PRICES: duel.rule_sections[PRICES]}
+        self.rule_sections = {**self.mechanic.rule_sections, **own}
+        self.gear_sections, self.matchup_settings = duel.gear_sections, duel.matchup_settings
+        self.laws = (*model.LAWS, *self.mechanic.laws, *prices.LAWS)
+        sliders = {name: _SLIDERS.get(name) for name in settings_of(self.mechanic.gang_rules) if name != "order"}
+        stronger, weaker = duel.showcase.sides
+        self.showcase = duel.showcase._replace(
+            sides=(f"{weaker} count=2", f"{stronger} count=3"),
+            mapped=COPIES,
+            mapped_values=range(1, 7),
+            fields={MEMBERS: None, COPIES: range(1, 21), "nerve": range(13)},
+            rules={"start": None} | {f"gang.{name}": values for name, values in sliders.items()},
+            trials=100_000,
+        )
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return GangFight, (self.member_game,)
 
     def read_words(self, words: list[str], names: Names) -> list[tuple[str, object]]:
+        """Each member is checked as a duellist, once the rosters can say who he is."""
         return [("members", " ".join(words))]
 
-    def check_names(self, fighter: model.Gang, names: Names) -> None:
-        """Each member is checked as a duellist, once the rosters can say who he is."""
-
-    def check_terms(self, terms: GangTerms) -> None:
+    def check_terms(self, terms: AnyTerms) -> None:
         self.member_game.check_terms(terms)
 
-    def side(self, fighter: model.Gang, terms: GangTerms) -> Band:
-        return bands.muster(fighter, terms, self.member_game.side)
+    def side(self, fighter: model.Gang, terms: AnyTerms) -> Side:
+        self.mechanic.check_gangs(terms)
+        return sides.side(fighter, terms, self.member_game)
 
-    def price(self, fighter: model.Gang, terms: GangTerms) -> Price:
-        return bands.price(fighter, terms)
+    def price(self, fighter: model.Gang, terms: AnyTerms) -> Price:
+        return sides.price(fighter, terms, self.member_game)
 
-    def refuse_too_big(self, batch: GangBatch, *, exact: bool) -> None:
+    def refuse_too_big(self, batch: AnyBatch, *, exact: bool) -> None:
         for fight in batch:
-            size.refuse_too_big(fight, exact=exact)
+            size.refuse_too_many_kinds(fight)
+            if exact:
+                size.refuse_too_big_to_solve(self.mechanic, fight)
 
-    def warnings(self, batch: GangBatch) -> list[str]:
-        return []
-
-    def even_handed(self, terms: GangTerms) -> bool:
+    def even_handed(self, terms: AnyTerms) -> bool:
         return self.member_game.even_handed(terms)
 
-    def stock_league(self, terms: GangTerms) -> Mapping[str, Mapping[str, object]]:
-        return {members: {"members": members} for members in _STOCK_GANGS}
+    def stock_league(self, terms: AnyTerms) -> Mapping[str, Mapping[str, object]]:
+        return {members: {"members": members} for members in self.mechanic.stock_gangs(terms)}
 
-    def stock_builds(self, terms: GangTerms) -> Builds:
+    def stock_builds(self, terms: AnyTerms) -> Builds:
         raise InputError(
             "a gang costs what its members do, so price them in the duel; `league --game gang` gives gangs' fair points"
         )
@@ -75,28 +105,42 @@ class GangFight:
     def topics(self, fighters: Sequence[model.Gang], matchup: Fight) -> set[str]:
         terms, a, b = matchup
         members = [member.fighter for gang in fighters for member in gang.members]
-        touched = topics.topics(members, (*a.kinds, *b.kinds), terms)
-        if gang_rules(terms).rout_at < 100:
-            touched.add("rout")
-        return touched
+        touched = self.member_game.topics_among(members, (*a.kinds, *b.kinds), terms)
+        return touched | {"rout"} if gang_rules(terms).rout_at < 100 else touched
+
+    def _table(self, fight: Fight) -> Table:
+        return Table(self.mechanic, fight.terms, (fight.a.kinds, fight.b.kinds))
 
     def identity(self, matchup: Fight) -> str:
-        return identity(script(matchup))
+        terms, schedule = matchup.terms, gang_rules(matchup.terms)
+        gangs = [(side.kinds, side.line, rules.morale(side, schedule)) for side in (matchup.a, matchup.b)]
+        return f"gang {self.mechanic.identity(terms)} {schedule} {terms.start} {terms.max_rounds} {gangs}"
 
-    def exact(self, batch: GangBatch, *, verdict_only: bool = False) -> NDArray[np.float64]:
-        rows = (Solution(script(fight)).columns() for fight in batch)
+    def stream_key(self, matchup: Fight) -> str:
+        a, b, exchange = matchup.a, matchup.b, self._table(matchup).exchange
+        pairs = np.arange(max(len(a.kinds), len(b.kinds)))
+        fingerprint = exchange.fingerprint(pairs % len(a.kinds), len(a.kinds) + pairs % len(b.kinds))
+        return f"gang {a.line} {b.line} {[kind.wounds for kind in (*a.kinds, *b.kinds)]} {fingerprint}"
+
+    def _solution(self, fight: Fight) -> Solution:
+        return Solution(fight, size.table_to_solve(self.mechanic, fight))
+
+    def exact(self, batch: AnyBatch, *, verdict_only: bool = False) -> NDArray[np.float64]:
+        rows = (self._solution(fight).columns() for fight in batch)
         return np.array([[row[column.name] for column in self.columns] for row in rows])
 
-    def aftermath(self, matchup: Fight) -> Histograms:
-        return Solution(script(matchup)).histograms()
+    def exact_histograms(self, matchup: Fight) -> Histograms:
+        return self._solution(matchup).histograms()
 
     def simulate(self, matchup: Fight, stream: np.random.Generator, trials: int) -> Counts:
-        return simulate.simulate(script(matchup), stream, trials)
+        return simulate.simulate(self.mechanic, matchup, stream, trials)
 
     def narrate(self, matchup: Fight, stream: np.random.Generator) -> list[str]:
-        return narrate.narrate(matchup, stream)
+        return narrate.narrate(matchup, self._table(matchup), stream)
+
+    def solving_seconds(self, matchup: Fight) -> float:
+        return self.work(matchup).setup + size.solving_seconds(self.mechanic, matchup)
 
     def work(self, matchup: Fight) -> Work:
-        wounds = sum(band.kinds[kind].wounds for band in (matchup.a, matchup.b) for kind in band.line)
-        setup = 5e-3 + 1e-6 * size.pairings(matchup)
-        return Work(setup + size.solving_seconds(matchup), setup, 6e-8 * wounds)
+        wounds = sum(side.kinds[kind].wounds for side in (matchup.a, matchup.b) for kind in side.line)
+        return Work(5e-3 + 1e-5 * len(matchup.a.kinds) * len(matchup.b.kinds), 4e-8 * wounds)

@@ -4,15 +4,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from analyzer.games.teams import COUNT, MembersKind
-from analyzer.model.fields import Choice, Law, Points, Record, Text, Whole, setting
+from analyzer.model.fields import Law, Points, Record, Text, Whole, setting
 
 NERVE_DICE = "2d6"
-
-
-class _Share(Whole):
-    def others(self, value: int | None) -> list[int]:
-        """One per cent more or less would change nothing in most gangs."""
-        return [share for share in (25, 50, 100) if share != value]
 
 
 @dataclass(frozen=True)
@@ -24,26 +18,6 @@ class Gang(Record):
     nerve: int = setting(7, Whole(0, 12), "Nerve", "house", "A rout test fails if 2D6 is above it", "rout")
     points: float | None = setting(None, Points(), "Points", "house", "Its price, if not the sum of its members'")
     name: str = setting("", Text(), "Name", "house")
-
-
-@dataclass(frozen=True)
-class GangRules(Record):
-    order: str = setting(
-        "random", Choice("random", "listed"), "Line-up", "house", "Whether a gang is shuffled or stands as written"
-    )
-    most_attackers: int = setting(3, Whole(1, 100), "Most attackers", "house", "How many can fight one foe in a round")
-    outnumber_dice: int = setting(
-        1, Whole(0, 100), "Dice for ganging up", "house", "More attack dice for each friend who fought that foe first"
-    )
-    outnumber_score: int = setting(
-        1, Whole(0, 100), "Score for ganging up", "house", "More score for each friend who fought that foe first"
-    )
-    strikes_back: str = setting(
-        "all", Choice("all", "first"), "Strikes back at", "house", "The foes on whom an outnumbered fighter lands blows"
-    )
-    rout_at: int = setting(
-        100, _Share(1, 100), "Rout tests from", "house", "Per cent of a gang lost, from which it tests its nerve"
-    )
 
 
 LAWS = (

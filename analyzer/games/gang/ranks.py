@@ -1,6 +1,6 @@
 """One gang's line in each of many fights, as an array of (place, fight).
 
-A fighter is one narrow number, his *token*: his face in the high bits and the wounds that he has left in the low ones.
+A fighter is one narrow number, his *token*, laid out as `tokens.py` says.
 A token of 0 is nobody. Whole rows of tokens are moved by arithmetic, which costs far less than indexing.
 """
 
@@ -9,22 +9,18 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from analyzer.games.gang.script import Troop
-
 Tokens = NDArray[Any]
 
 
 class Ranks:
-    def __init__(self, troop: Troop, fights: int, rng: np.random.Generator, *, shuffle: bool) -> None:
-        self.wound_bits = max(troop.wounds).bit_length()
-        self._type = np.min_scalar_type((len(troop.kinds) << self.wound_bits) - 1)
-        self._counting = np.min_scalar_type(len(troop.line))
-        fresh = np.array([(kind << self.wound_bits) | wounds for kind, wounds in enumerate(troop.wounds)], self._type)
-        if shuffle and fresh.size > 1:
-            self.tokens: Tokens = self._shuffled(troop.line, fresh, fights, rng)
+    def __init__(self, line: tuple[int, ...], fresh: Tokens, fights: int, rng: np.random.Generator | None) -> None:
+        """`line` is the kind at each place, and `fresh` each kind's first token. An `rng` shuffles each line."""
+        self._type, self._counting = fresh.dtype, np.min_scalar_type(len(line))
+        if rng and fresh.size > 1:
+            self.tokens: Tokens = self._shuffled(line, fresh, fights, rng)
         else:
-            self.tokens = np.repeat(fresh.take(troop.line)[:, None], fights, axis=1)
-        self.standing = np.full(fights, len(troop.line), np.int16)
+            self.tokens = np.repeat(fresh.take(line)[:, None], fights, axis=1)
+        self.standing = np.full(fights, len(line), np.int16)
 
     def _shuffled(self, line: tuple[int, ...], fresh: Tokens, fights: int, rng: np.random.Generator) -> Tokens:
         """Each place draws a ticket from a hat, in which those that are left are numbered kind after kind."""
@@ -37,12 +33,6 @@ class Ranks:
             tickets_up_to -= at_or_before
             np.subtract(fresh[-1], (at_or_before * rises).sum(axis=0, dtype=self._type), out=row)
         return tokens
-
-    def faces(self, tokens: Tokens) -> Tokens:
-        return tokens // (1 << self.wound_bits)  # numpy divides bytes faster than it shifts them.
-
-    def wounds(self, tokens: Tokens) -> Tokens:
-        return tokens & ((1 << self.wound_bits) - 1)
 
     def close_up(self) -> None:
         """Each moves forward by the number who fell before him: first by 1 if it is odd, and then by 2, 4 and so on."""
@@ -64,7 +54,7 @@ class Ranks:
         self.standing = passed.astype(np.int16)
         self.tokens = tokens[: max(int(passed.max()), 1)]
 
-    def send_home(self, over: NDArray[np.bool_]) -> None:
+    def empty(self, over: NDArray[np.bool_]) -> None:
         """Empty the line in these fights."""
         self.tokens *= ~over
         self.standing *= ~over

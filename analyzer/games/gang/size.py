@@ -1,21 +1,24 @@
 """How big a gang fight is, judged before any work is done on it."""
 
 import math
-from collections import Counter
+from collections import Counter, defaultdict
 from functools import lru_cache
 from itertools import groupby
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from analyzer.dice.pool import Chances
-from analyzer.errors import InputError
-from analyzer.games.gang import pairing
-from analyzer.games.gang.bands import Band, Fight, gang_rules
-from analyzer.games.gang.cast import Cast, casts
-from analyzer.games.gang.script import cues
+from analyzer.errors import InputError, TooBig
+from analyzer.games.gang import rules
+from analyzer.games.gang.sides import Fight, Side, gang_rules
+from analyzer.games.gang.table import Table
+from analyzer.markov.graph import Numbering
+from analyzer.mechanics.protocol import Mechanic, Situation
+from analyzer.model.matchups import A, AnyTerms, B
 
 MOST_PAIRINGS = 2_000_000
-"""Of two faces in one scene. Each takes about 200 bytes."""
+"""Of two statuses in one situation."""
 MOST_SECONDS = 8.0
 """The solver takes a fight whose estimate is no more than this. The estimate is the same on every machine."""
 _COUNTLESS = 1e15
@@ -23,22 +26,50 @@ _STEP, _POSITION, _ELIMINATION = 9e-7, 1e-4, 1e-9
 """Rough seconds for one way in which a round can go, for one position, and for one product in solving a loop."""
 
 
-def _conditions(band: Band, cast: Cast) -> list[int]:
-    """By kind, how many different things a fighter who stands can be: his faces, with each number of wounds."""
-    found = [0] * len(band.kinds)
-    for kind, state in cast.faces:
-        wounds = band.kinds[kind].wounds
-        if not cast.kept[kind].wounded:
-            found[kind] += wounds
-        else:
-            found[kind] += wounds - 1 if state.wounded else 1
-    return found
+class _Whole(NamedTuple):
+    """A table that lists every row, and how much can happen in it."""
+
+    table: Table
+    conditions: list[list[int]]
+    """By side and kind: how many different things one who stands can be, by his status and his wounds."""
+    states: list[int]
+    """By side: the most statuses that one kind can have with the same wounds."""
+    ways: int
+    """The most outcomes of one exchange."""
 
 
-def _lines(band: Band, conditions: list[int], *, shuffled: bool) -> Chances:
+def _whole_table(mechanic: Mechanic, terms: AnyTerms, kinds: Any, situations: frozenset[Situation]) -> _Whole | None:
+    table = Table(mechanic, terms, kinds)
+    try:
+        rows = table.every_row(sorted(set(map(table.exchange.simplest, situations)), key=repr))
+    except TooBig:
+        return None
+    conditions, states = [], []
+    for side in (A, B):
+        changes: dict[int, set[tuple[int, int]]] = defaultdict(set)
+        for statuses, outcomes in rows:
+            changes[statuses[side]].update((outcome.statuses[side], outcome.lost[side]) for outcome in outcomes)
+        men = Numbering(enumerate(table.starts[side][:, 0].tolist()))
+        for status, wounds in men.states:
+            men.of((following, wounds - lost) for following, lost in changes[status] if lost < wounds)
+        by_kind = Counter(table.kind(side, status) for status, _ in men)
+        conditions.append([by_kind[kind] for kind in range(len(kinds[side]))])
+        states.append(max(Counter((table.kind(side, status), wounds) for status, wounds in men).values()))
+    return _Whole(table, conditions, states, max(len(outcomes) for _, outcomes in rows))
+
+
+_kept_whole_table = lru_cache(maxsize=16)(_whole_table)
+
+
+def _whole(mechanic: Mechanic, fight: Fight) -> _Whole | None:
+    work_out = _kept_whole_table if fight.terms.repeatable else _whole_table
+    return work_out(mechanic, fight.terms, (fight.a.kinds, fight.b.kinds), frozenset(rules.situations(fight)))
+
+
+def _lines(side: Side, conditions: list[int], *, shuffled: bool) -> Chances:
     """Entry n is the most lines of n fighters that the gang can come to."""
     lines = np.ones(1)
-    for kind, run in groupby(band.line):
+    for kind, run in groupby(side.line):
         longer = np.zeros(lines.size + (size := len(list(run))))
         # The ways to place those of this run among each number of others.
         mixes, looks = np.ones(lines.size), 1.0
@@ -51,29 +82,21 @@ def _lines(band: Band, conditions: list[int], *, shuffled: bool) -> Chances:
     return lines
 
 
-def _ways_of_an_exchange(fight: Fight, states: list[int]) -> int:
-    """A draw or a harmless win, and each number of wounds to either."""
-    ways = 1 if max(states) == 1 else 3
-    for band, foes in ((fight.a, fight.b), (fight.b, fight.a)):
-        histograms = (kind.kit.damage.dice * (kind.kit.damage.sides - 1) + 1 for kind in band.kinds)
-        ways += min(
-            max(histograms) + any(kind.kit.asks("critical") for kind in band.kinds), max(f.wounds for f in foes.kinds)
-        )
-    return ways
-
-
 @lru_cache(maxsize=4096)
-def solving_seconds(fight: Fight) -> float:
+def solving_seconds(mechanic: Mechanic, fight: Fight) -> float:
     """It errs on the high side, as it counts positions that the fight may never reach."""
-    rules, sides = gang_rules(fight.terms), casts(fight).sides
-    lines = [
-        _lines(band, _conditions(band, cast), shuffled=rules.order == "random")
-        for band, cast in zip((fight.a, fight.b), sides, strict=True)
-    ]
-    if lines[0].sum() * lines[1].sum() * _POSITION > MOST_SECONDS:
+    schedule, sides = gang_rules(fight.terms), (fight.a, fight.b)
+
+    def lines_if_few(conditions: list[list[int]]) -> list[Chances] | None:
+        a, b = (
+            _lines(side, own, shuffled=schedule.order == "random") for side, own in zip(sides, conditions, strict=True)
+        )
+        return [a, b] if a.sum() * b.sum() * _POSITION <= MOST_SECONDS else None
+
+    whole = lines_if_few([[1] * len(side.kinds) for side in sides]) and _whole(mechanic, fight)
+    if not whole or not (lines := lines_if_few(whole.conditions)):
         return math.inf
-    states = [max(Counter(face.kind for face in cast.faces).values()) for cast in sides]
-    ways = float(_ways_of_an_exchange(fight, states))
+    states, ways = whole.states, float(whole.ways)
 
     a, b = np.arange(1, lines[0].size)[:, None], np.arange(1, lines[1].size)
     many, few = np.maximum(a, b), np.minimum(a, b)
@@ -81,7 +104,7 @@ def solving_seconds(fight: Fight) -> float:
     # Outcomes multiply from exchange to exchange, but those that leave the same lines are merged.
     exchanges, merged = np.zeros_like(few), np.where(a >= b, b_up_to[few], a_up_to[few])
     with np.errstate(over="ignore"):
-        for size in pairing.waves(many, few, rules):
+        for size in rules.waves(many, few, schedule):
             exchanges = exchanges + size
             merged = merged * np.where(a >= b, a_up_to[size], b_up_to[size])
         steps = np.minimum(2 * ways**exchanges, merged * few * ways ** (exchanges / few) / 4)
@@ -90,19 +113,22 @@ def solving_seconds(fight: Fight) -> float:
         return float(lines[0][1:] @ each @ lines[1][1:])
 
 
-def pairings(fight: Fight) -> int:
-    a, b = casts(fight).sides
-    return len(a.faces) * len(b.faces) * len(list(cues(fight)))
-
-
-def refuse_too_big(fight: Fight, *, exact: bool) -> None:
-    if (needed := pairings(fight)) > MOST_PAIRINGS:
+def refuse_too_many_kinds(fight: Fight) -> None:
+    places = {(now.many, now.wave) for now in rules.situations(fight) if now.wave or now.many is None}
+    if (needed := len(fight.a.kinds) * len(fight.b.kinds) * len(places)) > MOST_PAIRINGS:
         raise InputError(
             f"these gangs' {len(fight.a.kinds):,} and {len(fight.b.kinds):,} kinds of fighter can meet in {needed:,} "
             f"ways, and the limit is {MOST_PAIRINGS:,}; use fewer different fighters, or lower gang.most_attackers"
         )
-    if exact and solving_seconds(fight) > MOST_SECONDS:
-        raise InputError(
-            f"this fight of {fight.a.size:,} against {fight.b.size:,} has too many positions to solve exactly; "
-            "simulate it instead, as with --precision 0.001"
-        )
+
+
+def refuse_too_big_to_solve(mechanic: Mechanic, fight: Fight) -> None:
+    if solving_seconds(mechanic, fight) > MOST_SECONDS:
+        raise TooBig(f"{fight.a.size:,} against {fight.b.size:,} have too many positions")
+
+
+def table_to_solve(mechanic: Mechanic, fight: Fight) -> Table:
+    refuse_too_big_to_solve(mechanic, fight)
+    whole = _whole(mechanic, fight)
+    assert whole
+    return whole.table

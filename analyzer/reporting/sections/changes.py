@@ -8,14 +8,13 @@ import pandas as pd
 
 from analyzer import words
 from analyzer.balance.diff import diff
-from analyzer.games import GAMES
 from analyzer.plots import charts
+from analyzer.present.answer import Answer
+from analyzer.present.formats import cell
 from analyzer.reporting.brief import Brief
 from analyzer.reporting.conditions import qualified
 from analyzer.reporting.pieces import Section
-from analyzer.settings import paths
 from analyzer.settings.rulebook import Rulebook
-from analyzer.study.answer import Answer, cell
 from analyzer.study.finding import Fallback
 
 _EDITS = {"path": "Setting", "status": "Edit", "old": "Before", "new": "Now"}
@@ -27,7 +26,7 @@ def _claims(answer: Answer) -> pd.DataFrame:
     def standing(row: Mapping[Any, Any], when: str) -> str:
         if words.missing(row[f"{when}_holds"]):
             return "not claimed"
-        return f"{cell(row, f'{when}_value')}, {'holds' if row[f'{when}_holds'] else 'fails'}"
+        return f"{cell(answer.tables['claims'], row, f'{when}_value')}, {'holds' if row[f'{when}_holds'] else 'fails'}"
 
     rows = answer.tables["claims"].to_dict("records")
     told = [(row["name"], standing(row, "old"), standing(row, "new")) for row in rows]
@@ -38,13 +37,17 @@ def write(section: Section, brief: Brief) -> None:
     if brief.baseline is None:
         return
     answer = diff(
-        brief.baseline, brief.config, list(GAMES.values()), brief.settings, brief.runner, Fallback(brief.effort.seed)
+        brief.baseline,
+        brief.config,
+        list(brief.config.games.values()),
+        brief.settings,
+        brief.runner,
+        Fallback(brief.effort.seed),
     )
     verdict = answer.verdict
     if len(answer):  # The verdict quotes the odds of the first row.
-        game = GAMES[answer["game"][0]]
-        own = paths.for_game(game, brief.settings)
-        verdict = qualified(verdict, *(Rulebook.open(game, config, own) for config in (brief.config, brief.baseline)))
+        books = (Rulebook.all_of(config, brief.settings) for config in (brief.config, brief.baseline))
+        verdict = qualified(verdict, *(own[answer["game"][0]] for own in books))
     section.conclude(f"Against the baseline: {verdict}")
     section.say(*answer.notes)
     if len(answer):

@@ -7,9 +7,8 @@ import pandas as pd
 
 from analyzer import words
 from analyzer.balance import claims
-from analyzer.games import GAMES
-from analyzer.games.shop import FORCED
 from analyzer.model.fields import show
+from analyzer.model.prices import FORCED
 from analyzer.reporting import conditions, people
 from analyzer.reporting.brief import Brief
 from analyzer.reporting.pieces import Section
@@ -18,11 +17,11 @@ from analyzer.study.finding import Fallback
 from analyzer.study.sweep import Sweep
 
 Row = Mapping[Any, Any]
-"""One of `check`'s."""
+"""One of `check`'s, with the claim's `game` and what its column is the `mean` of."""
 
 
 def _range(row: Row, ends: tuple[str, str] = ("low", "high")) -> str:
-    return " to ".join(claims.amount(row[end], row["column"]) for end in ends)
+    return " to ".join(claims.amount(row[end], row["mean"]) for end in ends)
 
 
 def _worst_case(claim: Claim, row: Row) -> str:
@@ -34,7 +33,7 @@ def _worst_case(claim: Claim, row: Row) -> str:
 
 def _measure(claim: Claim, row: Row) -> str:
     if not claim.armoury:
-        return people.measure(GAMES[claim.game], claim.column)
+        return str(row["game"].column(claim.column).title)
     item = row["worst_case"].partition(";")[0].removeprefix("item=")
     return f"The score of a player who {'must' if claim.armoury == FORCED else 'may not'} take {item}"
 
@@ -42,7 +41,7 @@ def _measure(claim: Claim, row: Row) -> str:
 def _value(row: Row) -> str:
     if row.get("value_low", 0) < row.get("value_high", 0):
         return f"simulated at {_range(row, ('value_low', 'value_high'))}"
-    return claims.amount(row["value"], row["column"])
+    return claims.amount(row["value"], row["mean"])
 
 
 def _failure(claim: Claim, row: Row) -> str:
@@ -73,7 +72,8 @@ def write(section: Section, brief: Brief) -> None:
     answer = claims.check(brief.config, brief.settings, brief.runner, Fallback(brief.effort.seed)).signed(
         *brief.books.values()
     )
-    checked = list(zip(brief.config.claims, answer.to_dict("records"), strict=True))
+    found = zip(brief.config.claims, answer.to_dict("records"), answer.about["outcomes"], strict=True)
+    checked = [(claim, row | {"mean": one.mean, "game": brief.config.game(claim.game)}) for claim, row, one in found]
     failed = [(claim, row) for claim, row in checked if not row["holds"]]
     if failed:
         fail = "fails" if len(failed) == 1 else "fail"

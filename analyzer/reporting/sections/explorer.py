@@ -8,7 +8,6 @@ from numpy.typing import NDArray
 
 from analyzer.balance.meetings import entrants
 from analyzer.errors import InputError
-from analyzer.games.protocol import column_number
 from analyzer.model.matchups import Batch
 from analyzer.reporting import conditions, people
 from analyzer.reporting.brief import Brief
@@ -43,7 +42,7 @@ def _odds(book: Rulebook, fighters: Sequence[Character], starts: Sequence[str], 
         sides = [opened.side(fighter, side) for side in paths.SIDES for fighter in fighters]
         batches.append(Batch(opened.terms, sides, a, b + len(fighters)))
     table = solving.solve(book.game, batches, runner)
-    chances = table[:, [column_number(book.game, name) for name in _OUTCOMES]]
+    chances = table[:, [book.game.column_number(name) for name in _OUTCOMES]]
     return base64.b64encode(_codes(chances).astype("<u2").tobytes()).decode()
 
 
@@ -79,7 +78,7 @@ def write(section: Section, brief: Brief) -> None:
         "fighters": menus,
         "starts": [{"name": start, "about": sentence_case(clause("start", start))} for start in starts],
         "chosen": {"a": fighters[0].name, "b": fighters[:2][-1].name, "start": book.value(place)},
-        "outcomes": [{"name": name, "label": people.measure(book.game, name)} for name in _OUTCOMES],
+        "outcomes": [{"name": name, "label": book.game.column(name).title} for name in _OUTCOMES],
         "odds": odds,
     }
     section.pieces.append(Explorer(explorer))

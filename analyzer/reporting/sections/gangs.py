@@ -9,17 +9,17 @@ from analyzer.balance.league import league
 from analyzer.balance.meetings import entrants
 from analyzer.balance.worth import worth
 from analyzer.errors import InputError
-from analyzer.games import GAMES
 from analyzer.plots import labels
 from analyzer.plots.grids import heatmaps
+from analyzer.present import odds as odds_of
+from analyzer.present.formats import declared
 from analyzer.reporting import conditions
 from analyzer.reporting.brief import Brief
 from analyzer.reporting.conditions import qualified
 from analyzer.reporting.pieces import Section
-from analyzer.settings import paths
 from analyzer.settings.rulebook import Rulebook
-from analyzer.study import finding, grids, solving
-from analyzer.study.effort import Effort
+from analyzer.study import finding
+from analyzer.study.effort import EITHER, Effort
 from analyzer.study.finding import Fallback
 from analyzer.study.sweep import Sweep
 
@@ -56,11 +56,12 @@ def _one_more(section: Section, level: Rulebook, brief: Brief) -> None:
         needed = worth(sweep, "fightin", brief.runner, fallback).iloc[0]
         rows.append({"fight": f"{few} against {few + 1}", "worth": needed["worth"], "why": needed["why"]})
         matchups.append(sweep.first_matchup)
-    found = finding.find_each(game, matchups, brief.runner, fallback)
+    found = finding.find_each(game, matchups, fallback, brief.runner)
     table = pd.DataFrame(rows)
-    table.insert(1, "a_victory", found.column(game, "a_victory").value)
+    table.insert(1, "a_victory", found.column("a_victory").value)
+    declared(table, ["a_victory"], decimals={"worth": 3})
 
-    pair_wins = found.column(game, "b_victory").value[0]
+    pair_wins = found.column("b_victory").value[0]
     verdict = f"Two average fighters beat one in {words.percent(pair_wins)} of their fights."
     if not words.missing(dice := table["worth"].iloc[_FEW.index(_FOES)]):
         verdict += f" To be even with {_FOES + 1}, a gang of {_FOES} needs {dice:.2f} more Fightin' dice each."
@@ -71,10 +72,8 @@ def _one_more(section: Section, level: Rulebook, brief: Brief) -> None:
 
 def _number_against_skill(section: Section, level: Rulebook, brief: Brief) -> None:
     sweep = Sweep.of(level, "average", f"{_FOES}x average", {"a.count": _NUMBERS, "a.fightin": _FIGHTIN})
-    effort = Effort(exact=True)
-    if not all(solving.can_solve(level.game, batch) for batch in sweep.batches):
-        effort = Effort(trials=min(brief.effort.trials, _MOST_HEATMAP_TRIALS), seed=brief.effort.seed)
-    grid = grids.frame(grids.measure(sweep, effort, brief.runner))
+    effort = Effort(EITHER, min(brief.effort.trials, _MOST_HEATMAP_TRIALS), seed=brief.effort.seed)
+    grid = odds_of.grid(sweep, effort, brief.runner)
     title = f"Numbers against skill: A's gang against {_FOES} average fighters"
     drawn = grid.drop(columns=["a", "b"])
     draw = partial(heatmaps, drawn, ["a.count", "a.fightin"], "a_victory", title, labels.footnote(grid))
@@ -99,14 +98,13 @@ def _own_gangs(section: Section, book: Rulebook, brief: Brief) -> None:
 
 
 def write(section: Section, brief: Brief) -> None:
-    game = GAMES["gang"]
-    book = Rulebook.open(game, brief.config, paths.for_game(game, brief.settings))
+    book = Rulebook.all_of(brief.config, brief.settings)["gang"]
     level = conditions.level(book.without_names(), ["members", "count"])
     section.say(_OUR_RULES, conditions.set_aside(book, level))
     try:
         _one_more(section, level, brief)
         _number_against_skill(section, level, brief)
-        if game.name in brief.config.rosters:
+        if book.game.name in brief.config.rosters:
             section.heading("Your gangs")
             _own_gangs(section, book, brief)
     except InputError as error:

@@ -6,16 +6,16 @@ import numpy as np
 import pandas as pd
 
 from analyzer import words
-from analyzer.games import GAMES
-from analyzer.games.protocol import chance_columns
+from analyzer.games import STOCK_GAMES
 from analyzer.plots import labels, parts
 from analyzer.plots.grids import heatmaps
+from analyzer.present import odds as odds_of
+from analyzer.present.answer import Answer
 from analyzer.reporting import conditions
 from analyzer.reporting.brief import Brief
 from analyzer.reporting.conditions import qualified
 from analyzer.reporting.pieces import Section
-from analyzer.study import grids
-from analyzer.study.answer import Answer
+from analyzer.study import finding
 from analyzer.study.effort import Effort
 from analyzer.study.sweep import Sweep
 
@@ -24,7 +24,7 @@ _ADVANTAGE = "A's Reach advantage"
 
 
 def _against_exact(simulated: pd.DataFrame, exact: pd.DataFrame, effort: Effort) -> str:
-    names = [column.name for column in chance_columns(GAMES["duel"])]
+    names = [column.name for column in STOCK_GAMES["duel"].chance_columns]
     truth, estimate = exact[names].to_numpy(), simulated[names].to_numpy()
     low, high = (simulated[[f"{name}_{end}" for name in names]].to_numpy() for end in ("low", "high"))
     errors = np.abs(estimate - truth)
@@ -44,7 +44,7 @@ def write(section: Section, brief: Brief) -> None:
     vary = {"a.fightin": FIGHTIN, "b.fightin": FIGHTIN, "a.reach": range(5), "b.body": range(2, 5)}
     book = conditions.without_fields(book, ["fightin", "reach", "b.body"])
     sweep = Sweep.of(book.amended({"b.reach": 2}), "average", "average", vary)
-    simulated, exact = (grids.frame(grids.measure(sweep, how, runner)) for how in (effort, Effort(exact=True)))
+    simulated, exact = (odds_of.grid(sweep, how, runner) for how in (effort, finding.EXACTLY))
     simulated.insert(3, "reach_advantage", simulated["a.reach"] - 2)
     drawn = simulated.drop(columns=["a", "b"]).rename(columns={"reach_advantage": _ADVANTAGE})
     drawn["changed"] = book.changed()
@@ -55,7 +55,7 @@ def write(section: Section, brief: Brief) -> None:
     )
     section.say(qualified(layout, book))
     for column, name in (("a_victory", "victory"), ("a_win", "win"), ("a_crit", "critical"), ("a_ko", "ko")):
-        label = labels.column_label(drawn, column)
+        label = labels.label(drawn, column)
         section.heading(label)
         if not exact[column].any():
             never = Answer.of("grid", exact, qualified("That cannot happen in any of these matchups.", book))

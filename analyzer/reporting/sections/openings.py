@@ -7,13 +7,13 @@ import pandas as pd
 
 from analyzer import words
 from analyzer.plots.grids import heatmaps
+from analyzer.present import odds as odds_of
 from analyzer.reporting import conditions
 from analyzer.reporting.brief import Brief
 from analyzer.reporting.conditions import qualified
 from analyzer.reporting.pieces import Section
 from analyzer.settings.rulebook import Rulebook
-from analyzer.study import grids
-from analyzer.study.effort import Effort
+from analyzer.study import finding
 from analyzer.study.runner import Runner
 from analyzer.study.sweep import Sweep
 
@@ -27,7 +27,7 @@ _WHAT_STARTS_ARE = (
 
 def _knives(book: Rulebook, path: str, values: Sequence[object], runner: Runner) -> pd.DataFrame:
     sweep = Sweep.of(book, "knife", "knife", {**_SKILLS, path: values})
-    return grids.frame(grids.measure(sweep, Effort(exact=True), runner))
+    return odds_of.grid(sweep, finding.EXACTLY, runner)
 
 
 def _summary(grid: pd.DataFrame, cases: Sequence[str]) -> str:

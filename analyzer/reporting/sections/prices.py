@@ -6,11 +6,11 @@ from analyzer import words
 from analyzer.balance.cost import cost
 from analyzer.errors import InputError
 from analyzer.games import DEFAULT_GAME
-from analyzer.plots.labels import path_label
+from analyzer.plots.labels import label
+from analyzer.present.answer import Answer, largest_first
 from analyzer.reporting.brief import Brief
 from analyzer.reporting.conditions import qualified
 from analyzer.reporting.pieces import Section
-from analyzer.study.answer import Answer, largest_first
 
 _MOST_TOLD = 4
 _WHAT_THEY_ARE = (
@@ -25,8 +25,8 @@ def _verdict(game: str, answer: Answer) -> str:
     anchor, points = answer.about["anchor"]
     others = answer[(answer["item"] != anchor) & (answer["points"] != 0)].dropna()
     rows = largest_first(others, others["points"])[:_MOST_TOLD].to_dict("records")
-    prices = words.listed(f"{path_label(row['item'])} {words.number(row['points'], 1)}" for row in rows)
-    opening = f"In the {game}, if a step of {path_label(anchor)} costs {points:g} points"
+    prices = words.listed(f"{label(answer, row['item'])} {words.number(row['points'], 1)}" for row in rows)
+    opening = f"In the {game}, if a step of {label(answer, anchor)} costs {points:g} points"
     if not rows:
         return f"{opening}, nothing else is worth any."
     which = "the fair prices" if len(others) <= _MOST_TOLD else f"the largest {_MOST_TOLD} of {len(others)} fair prices"
@@ -35,7 +35,7 @@ def _verdict(game: str, answer: Answer) -> str:
 
 def _fit(answer: Answer) -> str:
     """A build's name is its fields as they are typed, such as `fightin=2 body=5`."""
-    notes = [re.sub(r"(\w+)=", lambda field: f"{path_label(field[1])} ", note) for note in answer.notes]
+    notes = [re.sub(r"(\w+)=", lambda field: f"{label(answer, field[1])} ", note) for note in answer.notes]
     if "mean_error" in answer.about:
         missed = words.in_100(answer.about["mean_error"], of="fights")
         notes.insert(0, f"On average, these prices misjudge a matchup by {missed}.")
@@ -58,7 +58,7 @@ def write(section: Section, brief: Brief) -> None:
             section.conclude(qualified(verdict, book))
         else:
             section.say(qualified(verdict, book))
-        shown = answer.assign(item=answer["item"].map(path_label))
+        shown = answer.assign(item=[label(answer, item) for item in answer["item"]])
         headings = {"item": "Item", "points": "Fair points"}
         section.table(f"{game}-prices", f"Fair points in the {game}", answer, len(answer), shown, headings)
         section.chart(f"{game}-prices", answer, book, verdict)

@@ -7,6 +7,8 @@ from analyzer import words
 from analyzer.balance.worth import worth
 from analyzer.plots import labels
 from analyzer.plots.grids import heatmaps
+from analyzer.present import odds as odds_of
+from analyzer.present.answer import Answer
 from analyzer.reporting import conditions
 from analyzer.reporting.brief import Brief
 from analyzer.reporting.conditions import qualified
@@ -14,9 +16,7 @@ from analyzer.reporting.pieces import Section
 from analyzer.settings import paths
 from analyzer.settings.phrasing import clause, sentence_case
 from analyzer.settings.rulebook import Rulebook
-from analyzer.study import grids
-from analyzer.study.answer import Answer
-from analyzer.study.effort import Effort
+from analyzer.study import finding
 from analyzer.study.runner import Runner
 from analyzer.study.sweep import Sweep
 
@@ -42,7 +42,7 @@ def _qualified(text: str, book: Rulebook) -> str:
 def _trade_off(section: Section, level: Rulebook, runner: Runner) -> None:
     vary = {"a.fightin": _FIGHTIN, "a.reach": range(2 * _REACH_OF_B + 1)}
     sweep = Sweep.of(level.amended({"b.reach": _REACH_OF_B}), "average", "average", vary)
-    grid = grids.frame(grids.measure(sweep, Effort(exact=True), runner))
+    grid = odds_of.grid(sweep, finding.EXACTLY, runner)
     drawn = grid.drop(columns=["a", "b"]).assign(**{_ADVANTAGE: grid["a.reach"] - _REACH_OF_B})
     foe = f"B has Fightin' {level.fighter(sweep.b, 'b').fightin} and Reach {_REACH_OF_B}"
     footnote = f"Exact odds. {labels.changed(level.changed())}"

@@ -10,12 +10,12 @@ from analyzer import words
 from analyzer.balance import claims
 from analyzer.balance.rulings import rulings
 from analyzer.errors import InputError
+from analyzer.present.answer import Answer
 from analyzer.reporting import conditions, people
 from analyzer.reporting.brief import Brief
 from analyzer.reporting.conditions import qualified
 from analyzer.reporting.pieces import Section
 from analyzer.settings.phrasing import clause, sentence_case
-from analyzer.study.answer import Answer
 from analyzer.study.finding import Fallback
 from analyzer.study.sweep import Sweep
 

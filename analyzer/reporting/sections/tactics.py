@@ -11,13 +11,13 @@ from analyzer.balance.tactics import tactics
 from analyzer.errors import InputError
 from analyzer.games.brawl import explain, plans
 from analyzer.games.brawl.plans import BEST
+from analyzer.present.answer import Answer
 from analyzer.reporting import conditions
 from analyzer.reporting.brief import Brief
 from analyzer.reporting.conditions import qualified
 from analyzer.reporting.pieces import Section
 from analyzer.settings.phrasing import clause, sentence_case
 from analyzer.settings.rulebook import Rulebook
-from analyzer.study.answer import Answer
 from analyzer.study.sweep import Sweep
 
 _MOST_IDLE_TOLD = 6

@@ -1,0 +1,118 @@
+"""Exact odds for a batch of duels, solved as arrays."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+from analyzer.dice.arrays import Wholes, grouped
+from analyzer.dice.pool import Chances
+from analyzer.errors import TooBig
+from analyzer.games.duel.rules import Fight, start_of
+from analyzer.games.duel.states import Explored, Means, explore
+from analyzer.markov.chain import Visits
+from analyzer.markov.graph import Index
+from analyzer.mechanics.protocol import Exchange, Mechanic, first_round
+from analyzer.model.columns import LONGEST_TABLE, RAREST_ROUND, Histograms
+from analyzer.model.matchups import A, AnyBatch, B
+
+_CELLS_AT_ONCE = 200_000
+"""Pairs of wounds, times duels. It bounds the memory."""
+
+
+def _groups(exchange: Exchange, batch: AnyBatch) -> Iterator[tuple[Index, Wholes]]:
+    """The duels that can be solved together, and the state that they start in."""
+    a, b = exchange.starts(A), exchange.starts(B)
+    columns = [*(column.take(batch.a) for column in a.T), *(column.take(batch.b) for column in b.T)]
+    for duels in grouped([*columns, *exchange.families(batch.a, batch.b)], len(batch)).members():
+        start = start_of(exchange, a[batch.a[duels[0]]], b[batch.b[duels[0]]])
+        size = max(_CELLS_AT_ONCE // int((start[A] + 1) * (start[B] + 1)), 1)
+        for first in range(0, duels.size, size):
+            yield duels[first : first + size], start
+
+
+def followed(exchange: Exchange, a: Index, b: Index, start: Wholes, means: Means = "none") -> tuple[Explored, Visits]:
+    """The chain of some duels, and the visits to its states. Their steps are counted unless `means` is none."""
+    found, terms = explore(exchange, a, b, start, means), exchange.terms
+    most_steps = terms.max_rounds and terms.max_rounds + 1 - first_round(terms.start)
+    visits = found.chain.follow(most_steps, timed=means != "none")
+    for fault, chances in found.faults.items():
+        exchange.refuse(fault, a, b, (visits.mean * chances).sum(0))
+    return found, visits
+
+
+def endings(found: Explored) -> Chances:
+    """Shape (3, states): 1 where the fight has ended in A's victory, in B's, and with both out."""
+    a_stands, b_stands = found.wounds.T > 0
+    return np.array([a_stands & ~b_stands, b_stands & ~a_stands, ~a_stands & ~b_stands], float)
+
+
+def _mean(total: Any, chance: Any) -> Any:
+    return total / np.where(chance > 0, chance, np.nan)
+
+
+def _opening_columns(found: Explored, start: Wholes) -> dict[str, Any]:
+    opening = found.opening
+    columns = {name: means[0] for name, means in opening.means.items()}
+    for side, foe in (("a", B), ("b", A)):
+        down = np.minimum(start[foe] - opening.after[:, foe], start[foe])
+        weights = np.array([down > 0, down == start[foe], down], float)
+        columns[f"{side}_wound"], columns[f"{side}_ko"], columns[f"{side}_damage"] = weights @ opening.chance
+    return columns
+
+
+def _columns(exchange: Exchange, a: Index, b: Index, start: Wholes, *, verdict_only: bool) -> dict[str, Any]:
+    found, visits = followed(exchange, a, b, start, "none" if verdict_only else "opening")
+    ends = endings(found)
+    a_victory, b_victory, both_fall = ends @ visits.mean
+    columns = {"a_victory": a_victory, "b_victory": b_victory, "undecided": visits.unfinished + both_fall}
+    if verdict_only:
+        return columns
+    a_left, b_left = (ends[:2] * found.wounds.T) @ visits.mean
+    exchanges = _mean(ends.sum(0) @ visits.steps, a_victory + b_victory + both_fall)
+    columns |= {"both_fall": both_fall, "rounds": exchanges + (first_round(exchange.terms.start) - 1)}
+    return (
+        columns
+        | {"a_left": _mean(a_left, a_victory), "b_left": _mean(b_left, b_victory)}
+        | _opening_columns(found, start)
+    )
+
+
+def solve(mechanic: Mechanic, batch: AnyBatch, names: list[str], *, verdict_only: bool) -> Chances:
+    """Shape (duels, names)."""
+    exchange = mechanic.exchange(batch.terms, batch.sides)
+    table = np.full((len(names), len(batch)), np.nan)
+    for duels, start in _groups(exchange, batch):
+        found = _columns(exchange, batch.a[duels], batch.b[duels], start, verdict_only=verdict_only)
+        for row, name in zip(table, names, strict=True):
+            if name in found:
+                row[duels if duels.size < row.size else slice(None)] = found[name]
+    return table.T
+
+
+def histograms(fight: Fight) -> Histograms:
+    found, visits = followed(fight.exchange, np.array([A]), np.array([B]), fight.start)
+    ends, chances, skipped = endings(found), visits.mean[:, 0], fight.schedule.first_round
+    most_steps = (fight.exchange.terms.max_rounds or LONGEST_TABLE) + 1 - skipped
+    by_step = found.chain.endings_by_step(ends, most_steps, ends.sum(0) @ chances - RAREST_ROUND)
+    rounds = dict(zip(("a_rounds", "b_rounds", "both_rounds"), np.pad(by_step, ((0, 0), (skipped, 0))), strict=True))
+    wounds = found.wounds.T.astype(np.intp)
+    left = {f"{name}_left": np.bincount(wounds[side], ends[side] * chances) for side, name in enumerate("ab")}
+    return rounds | {name: histogram.astype(float) for name, histogram in left.items()}
+
+
+@lru_cache(maxsize=4)
+def _stalemates(exchange: Exchange, start: tuple[int, ...], place: int) -> frozenset[tuple[int, ...]]:
+    try:
+        found = explore(exchange, np.array([A]), np.array([B]), np.array(start))
+    except TooBig:
+        return frozenset()
+    stuck = ~found.chain.can_end
+    states = zip(found.wounds[stuck].tolist(), (found.rests[rest] for rest in found.rest[stuck]), strict=True)
+    return frozenset((*wounds, *rest[1:]) for wounds, rest in states if rest[0] == place)
+
+
+def stalemates(fight: Fight) -> frozenset[tuple[int, ...]]:
+    """The states from which, after round 2, the fight is known never to end."""
+    return _stalemates(fight.exchange, tuple(fight.start.tolist()), len(fight.schedule.situations) - 1)

@@ -1,0 +1,94 @@
+"""A gang fight's own rules: who fights whom, what ganging up gives, and who flees. Every engine follows them.
+
+Fighters in a line are counted from 0. The numbers standing may be arrays, to serve many fights at once.
+"""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from analyzer.dice.arrays import Number
+from analyzer.dice.notation import Dice
+from analyzer.games.gang.model import NERVE_DICE
+from analyzer.games.gang.sides import Fight, Side, gang_rules
+from analyzer.mechanics.protocol import Situation, first_round
+from analyzer.model.gangs import GangSchedule
+from analyzer.model.matchups import A, B
+
+BUSHWHACK_ROUND = 0
+
+
+class Place(NamedTuple):
+    """How the two in an exchange came to meet: one against one, or as one of several of the gang `many`."""
+
+    many: int | None = None
+    wave: int = 0
+
+
+SINGLE_COMBAT = Place()
+
+
+class Pairing(NamedTuple):
+    fighters: tuple[int, int]
+    """Where A's stands in his line, and where B's does."""
+    place: Place
+
+
+def waves(many: Number, few: Number, rules: GangSchedule) -> Iterator[Number]:
+    """How many fight in each wave, when `many` go against `few`. Each wave faces the first of the few."""
+    for _ in range(rules.most_attackers):
+        in_wave = np.minimum(many, few)
+        if not in_wave.any():
+            return
+        yield in_wave
+        many = many - in_wave
+
+
+@lru_cache(maxsize=4096)
+def pairings(standing: tuple[int, int], rules: GangSchedule, *, bushwhack: bool = False) -> tuple[Pairing, ...]:
+    """One round's exchanges, in order."""
+    many = A if bushwhack or standing[A] >= standing[B] else B
+    few = standing[1 - many]
+    sizes = [int(size) for size in waves(standing[many], few, rules)]
+    ganged_up_on = sizes[1] if len(sizes) > 1 and not bushwhack else 0
+    found = []
+    for wave, size in enumerate(sizes):
+        for foe in range(size):
+            attacker = wave * few + foe
+            place = Place(many, wave) if foe < ganged_up_on else SINGLE_COMBAT
+            found.append(Pairing((attacker, foe) if many == A else (foe, attacker), place))
+    return tuple(found)
+
+
+def situations(fight: Fight) -> set[Situation]:
+    """Every one that an exchange of this fight could be in."""
+    start, most = fight.terms.start, gang_rules(fight.terms).most_attackers
+    found = {Situation.of(start, number) for number in range(first_round(start), 3)}
+    for many, side in enumerate((fight.a, fight.b)):
+        if (most_waves := min(most, side.size)) > 1:
+            found |= {Situation.of(start, number, many, wave) for number in (1, 2) for wave in range(most_waves)}
+    return found
+
+
+class Morale(NamedTuple):
+    tests_from: int
+    """The gang tests when at most this many of it stand."""
+    fails: float
+
+
+def morale(side: Side, rules: GangSchedule) -> Morale:
+    bearable = side.size * (100 - rules.rout_at) // 100
+    fails = sum(chance for total, chance in Dice.parse(NERVE_DICE).totals() if fails_test(total, side))
+    # Rounded, so that the chance of a sure failure is 1.
+    return Morale(bearable, round(float(fails), 14)) if bearable and fails else Morale(0, 0.0)
+
+
+def rout_chances(a_fails: Any, b_fails: Any) -> tuple[Any, Any, Any]:
+    """That B alone fails its test, that A alone does, and that the fight goes on."""
+    return b_fails * (1 - a_fails), a_fails * (1 - b_fails), a_fails * b_fails + (1 - a_fails) * (1 - b_fails)
+
+
+def fails_test(rolled: int, side: Side) -> bool:
+    return rolled > side.nerve

@@ -1,0 +1,54 @@
+"""Exact odds for a small gang fight, from the chain of its positions."""
+
+import numpy as np
+
+from analyzer.dice.pool import Chances
+from analyzer.games.gang.positions import Ending, Rounds
+from analyzer.games.gang.sides import Fight
+from analyzer.games.gang.table import Table
+from analyzer.mechanics.protocol import first_round
+from analyzer.model.columns import LONGEST_TABLE, RAREST_ROUND, Histograms
+from analyzer.model.matchups import A, B
+
+
+class Solution:
+    def __init__(self, fight: Fight, table: Table) -> None:
+        self._fight, self._first_round = fight, first_round(fight.terms.start)
+        self._found = found = Rounds(fight, table).explore()
+        self._visits = found.chain.follow(fight.terms.max_rounds and fight.terms.max_rounds + 1 - self._first_round)
+        for state, fault, chance in found.faults:
+            table.refuse(*fault, chance * self._visits.mean[state, 0])
+        endings = [state for state in found.states if isinstance(state, Ending)]
+        self._chances = self._visits.mean[found.chain.absorbing, 0]
+        self._won = np.array([[ending.winner == winner for ending in endings] for winner in (A, B, None)], float)
+        """By winner (A, B or nobody) and ending."""
+        self._routs = np.array([ending.rout for ending in endings], bool)
+        self._standing = np.array([ending.standing for ending in endings], np.intp).reshape(-1, 2).T
+
+    def columns(self) -> dict[str, float]:
+        ended, both_fall = self._chances.sum() or np.nan, self._won[-1] @ self._chances
+        found = {"undecided": self._visits.unfinished[0] + both_fall, "both_fall": both_fall}
+        found["rounds"] = self._visits.steps[self._found.chain.absorbing].sum() / ended + self._first_round - 1
+        for side, name in enumerate("ab"):
+            found[f"{name}_victory"] = self._won[side] @ self._chances
+            found[f"{name}_rout"] = (self._won[side] * self._routs) @ self._chances
+            found[f"{name}_losses"] = self._chances @ (self._fight.sides[side].size - self._standing[side]) / ended
+        return found
+
+    def _rounds(self) -> Chances:
+        """By winner and round."""
+        chain, most_rounds = self._found.chain, self._fight.terms.max_rounds or LONGEST_TABLE
+        kinds = np.zeros((len(self._won), chain.size))
+        kinds[:, chain.absorbing] = self._won
+        by_step = chain.endings_by_step(kinds, most_rounds + 1 - self._first_round, self._chances.sum() - RAREST_ROUND)
+        return np.pad(by_step, ((0, 0), (self._first_round, 0)))
+
+    def histograms(self) -> Histograms:
+        found = dict(zip(("a_rounds", "b_rounds", "both_rounds"), self._rounds(), strict=True))
+        fates = np.tensordot(self._visits.mean[:, 0], self._found.fates, 1)
+        for side, name in enumerate("ab"):
+            gang, standing = self._fight.sides[side], self._standing[side]
+            found[f"{name}_left"] = np.bincount(standing, self._chances * self._won[side], gang.size + 1)
+            found[f"{name}_losses"] = np.bincount(gang.size - standing, self._chances, gang.size + 1)
+            found[f"{name}_falls"], found[f"{name}_knockouts"] = fates[side, :, : len(gang.kinds)]
+        return {name: histogram.astype(float) for name, histogram in found.items()}

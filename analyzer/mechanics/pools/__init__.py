@@ -1,0 +1,1 @@
+"""The stock mechanic: opposed pools of exploding dice, with Reach."""

@@ -1,0 +1,177 @@
+"""From a fighter and the armoury to the numbers that he brings to a fight."""
+
+from collections import Counter
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from analyzer.dice.arrays import Number
+from analyzer.dice.notation import Dice
+from analyzer.errors import InputError, unknown
+from analyzer.mechanics import kit
+from analyzer.mechanics.kit import Carried
+from analyzer.mechanics.pools import conditions
+from analyzer.mechanics.pools.conditions import View, When
+from analyzer.mechanics.pools.effects import BLOW, STAGES, TraitEffects, effects_of
+from analyzer.mechanics.pools.model import DuelRules, Fighter, Trait, Weapon, unnamed_weapon
+from analyzer.model.matchups import Terms
+
+_BARE_HANDS = Weapon(reach=0, hands=0)
+
+
+class Bonus(NamedTuple):
+    when: When
+    effect: str
+    amount: Number
+
+
+class Damage(NamedTuple):
+    """The wounds that a blow removes, as dice."""
+
+    dice: Number
+    sides: Number
+    bonus: Number
+
+
+class Kit(NamedTuple):
+    """All that a fighter, his weapons and his traits add to his stats."""
+
+    bonuses: tuple[Bonus, ...]
+    damage: Damage
+    marks: tuple[tuple[str, Number], ...]
+    """Whether he has each name that some trait's `foe_has` asks for."""
+
+    def has(self, name: str) -> Any:
+        return dict(self.marks).get(name, False)
+
+    def effects(self, view: View) -> TraitEffects:
+        """The sum of the bonuses whose conditions hold."""
+        totals: dict[str, Any] = {}
+        for when, effect, amount in self.bonuses:
+            counts = conditions.holds(when, view)
+            if counts is not False:
+                totals[effect] = totals.get(effect, 0) + amount * counts
+        return TraitEffects(**totals) if totals else _NO_EFFECTS
+
+
+_NO_EFFECTS = TraitEffects()
+
+
+class Duellist(NamedTuple):
+    """A fighter with his weapons turned into numbers. Body + `modifier` is his Strength before traits."""
+
+    fightin: Number
+    body: Number
+    wounds: Number
+    reach: Number
+    modifier: Number
+    two_weapons: Number
+    kit: Kit
+
+
+DuelTerms = Terms[DuelRules, Weapon]
+
+
+def trait(name: str, terms: DuelTerms) -> Trait:
+    found: Trait = terms.gear_in("traits")[name]
+    return found
+
+
+def weapon(name: str, terms: DuelTerms) -> Weapon:
+    return terms.gear.get(name) or unnamed_weapon(name) or _BARE_HANDS
+
+
+def _asked_for(terms: DuelTerms) -> Iterator[tuple[str, str]]:
+    """Each trait with a `foe_has`, and the name that it asks for."""
+    for name, one in terms.gear_in("traits").items():
+        yield from ((name, condition.name) for condition in conditions.parse(one.when) if condition.name)
+
+
+def check_conditions(terms: DuelTerms) -> None:
+    everything = [*terms.gear, *terms.gear_in("traits")]
+    for name, asked in _asked_for(terms):
+        if asked not in everything:
+            raise InputError(f"traits.{name}.when: {unknown('weapon or trait', asked, everything)}")
+
+
+def _modifier(held: Weapon, body: int) -> int:
+    """A weapon with a Strength of its own has the modifier that makes up the difference."""
+    return held.modifier if held.strength is None else held.strength - body
+
+
+def _blow_effects(held: Weapon, terms: DuelTerms) -> list[tuple[object, ...]]:
+    """What its traits add to its blow, with no name in it."""
+    return sorted(
+        (bonus.effect, bonus.amount, sorted((condition.subject, condition.wanted) for condition in bonus.when))
+        for bonus in _from_traits(kit.listed(held.traits), terms)
+        if STAGES[bonus.effect] == BLOW
+    )
+
+
+def _striking(names: tuple[str, ...], body: int, terms: DuelTerms) -> int:
+    """The place, among his weapons, of the one that he strikes with. No tie goes by name."""
+
+    def rank(place: int) -> tuple[Any, ...]:
+        held = weapon(names[place], terms)
+        reach, damage = held.reach if terms.rules.strikes_with == "longest" else 0, Dice.parse(held.damage)
+        stated = reach, _modifier(held, body), damage.mean, held.extra_damage, held.pierce
+        # Two that differ only in what their traits' `foe_has` names go by their order in the config.
+        defined = list(terms.gear).index(names[place]) if names[place] in terms.gear else len(terms.gear)
+        return *stated, _blow_effects(held, terms), -damage.count, -damage.sides, held.strength is None, -defined
+
+    return max(range(len(names)), key=rank, default=0)
+
+
+def _from_traits(names: list[str] | tuple[str, ...], terms: DuelTerms) -> list[Bonus]:
+    traits = [trait(name, terms) for name in names]
+    return [Bonus(conditions.parse(one.when), *effect) for one in traits for effect in effects_of(one)]
+
+
+@lru_cache(maxsize=4096)
+def _kit(carried: Carried, striking: int, own: tuple[tuple[str, int], ...], terms: DuelTerms) -> Kit:
+    bonuses = [*(Bonus((), *effect) for effect in own), *_from_traits(carried.traits, terms)]
+    weapons = [weapon(name, terms) for name in carried.weapons] or [_BARE_HANDS]
+    for place, held in enumerate(weapons):
+        brought = [Bonus((), *effect) for effect in effects_of(held)]
+        brought += _from_traits(kit.listed(held.traits), terms)
+        bonuses += [bonus for bonus in brought if place == striking or STAGES[bonus.effect] != BLOW]
+    totals: Counter[tuple[When, str]] = Counter()
+    for when, effect, amount in bonuses:
+        totals[when, effect] += amount
+    damage = Dice.parse(weapons[striking].damage)
+    marks = carried.all_names(terms) & {asked for _, asked in _asked_for(terms)}
+    return Kit(
+        tuple(Bonus(when, effect, amount) for (when, effect), amount in sorted(totals.items()) if amount),
+        Damage(damage.count, damage.sides, damage.bonus),
+        tuple((name, True) for name in sorted(marks)),
+    )
+
+
+class _Arms(NamedTuple):
+    reach: int
+    modifier: int
+    two_weapons: bool
+    kit: Kit
+
+
+@lru_cache(maxsize=4096)
+def _arms(weapons: str, traits: str, body: int, own: tuple[tuple[str, int], ...], terms: DuelTerms) -> _Arms:
+    carried = kit.carried(weapons, traits, terms.names, unnamed_weapon)
+    carried.check_hands(terms)
+    held = [weapon(name, terms) for name in carried.weapons] or [_BARE_HANDS]
+    striking = _striking(carried.weapons, body, terms)
+    reach = max(one.reach for one in held)
+    return _Arms(reach, _modifier(held[striking], body), len(held) == 2, _kit(carried, striking, own, terms))
+
+
+def arm(fighter: Fighter, terms: DuelTerms) -> Duellist:
+    arms = _arms(fighter.weapons, fighter.traits, fighter.body, effects_of(fighter), terms)
+    return Duellist(
+        fighter.fightin,
+        fighter.body,
+        fighter.wounds,
+        arms.reach if fighter.reach is None else fighter.reach,
+        arms.modifier if fighter.modifier is None else fighter.modifier,
+        arms.two_weapons if fighter.two_weapons is None else fighter.two_weapons,
+        arms.kit,
+    )

@@ -1,0 +1,67 @@
+"""Many duellists as one, whose every number is an array with an entry for each."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from analyzer.dice.arrays import Number
+from analyzer.mechanics.pools.arming import Bonus, Damage, Duellist, Kit
+
+
+def _one_kit(kits: Sequence[Kit]) -> Kit:
+    amounts: dict[Any, NDArray[np.int64]] = defaultdict(lambda: np.zeros(len(kits), np.int64))
+    marks: dict[str, NDArray[np.bool_]] = defaultdict(lambda: np.zeros(len(kits), bool))
+    for number, kit in enumerate(kits):
+        for when, effect, amount in kit.bonuses:
+            amounts[when, effect][number] = amount
+        for name, has in kit.marks:
+            marks[name][number] = has
+    bonuses = tuple(Bonus(when, effect, amount) for (when, effect), amount in amounts.items())
+    return Kit(bonuses, Damage(*np.array([kit.damage for kit in kits], np.int64).T), tuple(marks.items()))
+
+
+def _entries(values: NDArray[Any], numbers: NDArray[np.intp]) -> Number:
+    """A value that all share stays one number, which costs nothing to work with."""
+    chosen = values.take(numbers)
+    return chosen[0].item() if (chosen == chosen[0]).all() else chosen
+
+
+class Duellists:
+    def __init__(self, duellists: Sequence[Duellist]) -> None:
+        *stats, kits = zip(*duellists, strict=True)
+        self._stats = np.array(stats, np.int64)
+        # Fighters with the same kit mostly share one object, and comparing those is far quicker than hashing.
+        distinct = {id(kit): kit for kit in kits}
+        numbers = {identity: number for number, identity in enumerate(distinct)}
+        self._kit_of = np.array([numbers[id(kit)] for kit in kits])
+        self._kit = _one_kit(list(distinct.values()))
+        self._kits = len(distinct)
+        self.subjects = {condition.subject for bonus in self._kit.bonuses for condition in bonus.when}
+        """All that the conditions of anybody's kit are about."""
+
+    def stat(self, name: str) -> NDArray[np.int64]:
+        values: NDArray[np.int64] = self._stats[Duellist._fields.index(name)]
+        return values
+
+    def asks(self, subject: str) -> NDArray[np.bool_]:
+        """By duellist, whether some condition of his kit is about this."""
+        by_kit = np.zeros(self._kits, bool)
+        for bonus in self._kit.bonuses:
+            if any(condition.subject == subject for condition in bonus.when):
+                by_kit |= bonus.amount != 0
+        return by_kit.take(self._kit_of)
+
+    def pick(self, numbers: NDArray[np.intp]) -> Duellist:
+        """These duellists, in this order, with only the bonuses that one of them has."""
+        kits = self._kit_of.take(numbers if self._kits > 1 else numbers[:1])
+        present = np.bincount(kits, minlength=self._kits) > 0
+        bonuses = (bonus for bonus in self._kit.bonuses if bonus.amount[present].any())
+        kit = Kit(
+            tuple(bonus._replace(amount=_entries(bonus.amount, kits)) for bonus in bonuses),
+            Damage(*(_entries(values, kits) for values in self._kit.damage)),
+            tuple((name, _entries(has, kits)) for name, has in self._kit.marks),
+        )
+        return Duellist._make([*(_entries(values, numbers) for values in self._stats), kit])

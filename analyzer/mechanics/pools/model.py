@@ -1,0 +1,214 @@
+"""Duellists, weapons, traits and the duel's settings."""
+
+import re
+from dataclasses import dataclass
+
+from analyzer.dice.notation import Dice
+from analyzer.errors import InputError, quote
+from analyzer.mechanics import kit
+from analyzer.mechanics.kit import HANDS, NO_TRAITS, UNARMED, Loadout, TraitList
+from analyzer.mechanics.pools import conditions
+from analyzer.mechanics.pools.conditions import ALWAYS, WhenKind
+from analyzer.mechanics.pools.effects import ROLL, STAGES, Effects, TraitEffects, effects_of
+from analyzer.mechanics.pools.wounds import WoundKind, WoundRule
+from analyzer.mechanics.protocol import STARTS
+from analyzer.model.fields import Choice, DiceKind, Flag, Law, Points, Record, Setting, Text, Whole, setting
+from analyzer.model.gangs import GangSchedule
+
+
+class _DamageKind(DiceKind):
+    def parse(self, raw: object) -> str:
+        text = super().parse(raw)
+        if Dice.parse(text).mean < 0:
+            raise InputError(f"must not be negative, as {quote(raw)} is")
+        return text
+
+    def describe(self) -> str:
+        return "a number, or dice such as 1d3"
+
+
+# A dataclass takes the fields of its last base first. So a weapon's and a fighter's stats come before their effects.
+@dataclass(frozen=True)
+class _WeaponStats(Record):
+    reach: int = setting(0, Whole(0, 500), "Reach", "core", "Added to the hits")
+    modifier: int = setting(0, Whole(-500, 500), "Strength modifier", "house", "Added to Body for a blow's Strength")
+    damage: str = setting("1", _DamageKind(), "Damage", "house", "Wounds that its blow removes", optional=True)
+    strength: int | None = setting(
+        None, Whole(0, 500, "none"), "Strength", "house", "Replaces Body + modifier, as for a pistol", optional=True
+    )
+    hands: int = setting(1, HANDS, "Hands", "house", "Hands that it takes", optional=True)
+    points: float | None = setting(None, Points(), "Points", "house", "Its price, with its traits", optional=True)
+    traits: str = setting(NO_TRAITS, TraitList(), "Traits", "house", "Its special rules", optional=True)
+
+
+@dataclass(frozen=True)
+class Weapon(Effects, _WeaponStats):
+    """Its damage and its blow effects count only if it is the weapon that strikes."""
+
+
+@dataclass(frozen=True)
+class _TraitStats(Record):
+    when: str = setting(ALWAYS, WhenKind(), "Condition", "house", "When its effects count", optional=True)
+    hands: int = setting(0, HANDS, "Hands", "house", "Hands that it takes, as a shield does", optional=True)
+    points: float | None = setting(None, Points(), "Points", "house", "Its price, if it is for sale", optional=True)
+
+
+@dataclass(frozen=True)
+class Trait(TraitEffects, _TraitStats):
+    """A named set of effects: a shield, armour, a skill or a weapon's special rule."""
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if any(condition.subject == "critical" for condition in conditions.parse(self.when)):
+            for effect, _ in effects_of(self):
+                if STAGES[effect] == ROLL:
+                    raise InputError(
+                        f"when: 'critical' is known only at the blow, but {effect} changes the roll before it; "
+                        "put that in a trait of its own"
+                    )
+
+
+STOCK_WEAPONS = {"knife": Weapon(1, points=15), "axe": Weapon(2, points=20), "sword": Weapon(3, points=40)}
+SHORTHAND = {"f": "fightin", "b": "body", "w": "wounds"}
+WEAPONS, TRAITS = kit.sections(Weapon, Trait, [*SHORTHAND, "r"], stock=STOCK_WEAPONS, needs=("reach",))
+
+
+def unnamed_weapon(word: str) -> Weapon | None:
+    """`R2` is a weapon of Reach 2."""
+    found = re.fullmatch(r"r([-+−]?[0-9][0-9.]*)", word)
+    return Weapon(found[1]) if found else None  # type: ignore[arg-type]  # A record parses its fields.
+
+
+@dataclass(frozen=True)
+class _FighterStats(Record):
+    fightin: int = setting(3, Whole(0, 500), "Fightin'", "house", "Attack dice")
+    body: int = setting(3, Whole(0, 500), "Body", "house", "Strength of blows, and resistance to them")
+    wounds: int = setting(1, Whole(1, 100), "Wounds", "house", "Wounds that it takes to knock the fighter out")
+    weapons: str = setting(UNARMED, Loadout(), "Weapons", "house", "What the fighter holds")
+    traits: str = setting(NO_TRAITS, TraitList(), "Traits", "house", "His armour, shield and skills", optional=True)
+    reach: int | None = setting(None, Whole(0, 500, "auto"), "Reach", "core", "Overrides the longest weapon's Reach")
+    modifier: int | None = setting(
+        None, Whole(-500, 500, "auto"), "Strength modifier", "house", "Overrides the weapons' modifier"
+    )
+    two_weapons: bool | None = setting(None, Flag(optional=True), "Second weapon", "core", "Overrides the re-roll")
+    points: float | None = setting(None, Points(), "Points", "house", "The fighter's price")
+    name: str = setting("", Text(), "Name", "house")
+
+
+@dataclass(frozen=True)
+class Fighter(Effects, _FighterStats):
+    """A duellist. `reach`, `modifier` and `two_weapons` override what the weapons give; effects add to theirs."""
+
+
+@dataclass(frozen=True)
+class DuelRules(Record):
+    sides: int = setting(6, Whole(2, 100), "Sides of a die", "core", "Sides of each die in a pool")
+    hit_on: int = setting(5, Whole(1, 100), "Hits on", "core", "The lowest face that is a hit")
+    explode_on: int | None = setting(
+        None, Whole(0, 100, "top"), "Explodes on", "core", "The lowest face that adds a die (top face; 0: never)"
+    )
+    critical_margin: int = setting(3, Whole(1, 500), "Critical margin", "core", "A win by this much is a critical")
+    critical_multiplier: int = setting(2, Whole(1, 10), "Critical multiplier", "core", "Times Strength on a critical")
+    critical_on: str = setting(
+        "total", Choice("total", "dice"), "Critical counted on", "house", "Whether Reach counts towards a critical"
+    )
+    wound: WoundRule = setting("opposed", WoundKind(), "Wound rule", "house", "How a blow's Strength becomes a wound")
+    strikes_with: str = setting(
+        "strongest", Choice("strongest", "longest"), "Strikes with", "house", "Whose modifier two weapons use", "two"
+    )
+    reroll: str = setting(
+        "attack-dice", Choice("attack-dice", "all-dice"), "Re-rolls", "house", "Which misses two weapons re-roll", "two"
+    )
+    reroll_explodes: bool = setting(
+        True, Flag(), "Re-rolls explode", "house", "Whether a re-roll can explode", "reroll"
+    )
+    reach: str = setting(
+        "always",
+        Choice("always", "first", "closing", "reversing", "dice"),
+        "Reach counts",
+        "core",
+        "How Reach counts; every way but always is a house rule",
+        optional=True,
+    )
+    reach_cap: int | None = setting(
+        None, Whole(0, 500, "none"), "Reach cap", "house", "The most by which Reach can exceed the foe's", optional=True
+    )
+    closes_on: str = setting(
+        "win", Choice("win", "draw"), "Closes in on", "house", "What gets a shorter weapon inside the guard", "crowding"
+    )
+    charge_dice: int = setting(1, Whole(0, 100), "Charge dice", "house", "More attack dice for a charge", "charge")
+
+    @property
+    def crowding(self) -> bool:
+        """Whether a shorter weapon can get inside the guard of a longer one."""
+        return self.reach in ("closing", "reversing")
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.hit_on > self.sides:
+            raise InputError(f"hit_on: must be from 1 to sides ({self.sides}), not {self.hit_on}")
+        lowest = max(2, self.hit_on)
+        if self.explode_on and not lowest <= self.explode_on <= self.sides:
+            raise InputError(f"explode_on: must be 0 (never) or from {lowest} to {self.sides}, not {self.explode_on}")
+
+
+@dataclass(frozen=True)
+class GangRules(GangSchedule):
+    outnumber_dice: int = setting(
+        1, Whole(0, 100), "Dice for ganging up", "house", "More attack dice for each friend who fought that foe first"
+    )
+    outnumber_score: int = setting(
+        1, Whole(0, 100), "Score for ganging up", "house", "More score for each friend who fought that foe first"
+    )
+    strikes_back: str = setting(
+        "all", Choice("all", "first"), "Strikes back at", "house", "The foes on whom an outnumbered fighter lands blows"
+    )
+
+
+START = Setting(
+    "fair",
+    Choice(*STARTS),
+    "Start",
+    "core",
+    "How the fight opens; the charge is a house rule",
+)
+
+LAWS = (
+    Law("core", "Total is hits plus the longest weapon's Reach; the higher total lands one blow"),
+    Law("core", "A blow's Strength is Body plus the weapon's modifier"),
+    Law("core", "With two weapons, each attack die that misses is re-rolled once", "two"),
+    Law("core", "A surprised fighter who wins lands no blow, and stops being surprised", "surprise"),
+    Law("core", "A bushwhacker wins without a roll and lands a critical; the victim is then surprised", "surprise"),
+    Law("house", "Extra dice hit and explode in turn, without limit; zero dice score zero hits", "pool"),
+    Law("house", "Equal totals are a draw, and no blow lands"),
+    Law("house", "A blow of Strength 0 or less never wounds"),
+    Law("house", "Exchanges repeat until one fighter has no wounds left"),
+    Law("house", "Stats left out are Fightin' 3, Body 3 and 1 wound"),
+    Law("house", "Bare hands have Reach 0 and modifier 0, and never count as a second weapon"),
+    Law(
+        "house",
+        "The effects of a fighter, his weapons and his traits add up; only one weapon strikes",
+        "effects",
+        optional=True,
+    ),
+    Law(
+        "house",
+        "A trait's conditions are read just before the exchange, and critical at the blow",
+        "when",
+        optional=True,
+    ),
+    Law(
+        "house",
+        "Armour saves a wound on a D6 of 7 less protection, plus pierce; a 1 always fails",
+        "save",
+        optional=True,
+    ),
+    Law("house", "An unsaved wound removes the weapon's damage plus extra damage, at least 1", "damage", optional=True),
+    Law(
+        "house",
+        "A fighter whom a shorter weapon closes in on is crowded until he wins an exchange",
+        "crowding",
+        optional=True,
+    ),
+    Law("house", "In a charge, A has more attack dice in the first exchange", "charge", optional=True),
+)

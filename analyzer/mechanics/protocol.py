@@ -1,0 +1,244 @@
+"""What a mechanic gives to duels and gang fights.
+
+A *state* is one row of whole numbers: A's wounds left, B's, the rest of A's state, the rest of B's, and then whatever
+the two share. Fighters go by their numbers in the list that an `Exchange` was made for.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from analyzer.dice.arrays import Number, Wholes
+from analyzer.dice.pool import Chances
+from analyzer.errors import InputError, quote
+from analyzer.markov.graph import Index
+from analyzer.mechanics import kit
+from analyzer.model.columns import Column
+from analyzer.model.fields import Law, Record, Setting
+from analyzer.model.gangs import GangSchedule
+from analyzer.model.gear import GearSection, Names
+from analyzer.model.matchups import A, AnyTerms
+from analyzer.model.prices import Builds
+from analyzer.model.showcase import Showcase
+
+FAIR, SURPRISE, BUSHWHACK, CHARGE = STARTS = "fair", "surprise", "bushwhack", "charge"
+OUTNUMBER = "outnumber"
+"""As a duel's start: A fights as the second of two attackers throughout. Only the armoury asks for it."""
+_UNLIKELY = 1e-12
+
+
+def first_round(start: str) -> int:
+    """A bushwhack is round 0."""
+    return 0 if start == BUSHWHACK else 1
+
+
+class Situation(NamedTuple):
+    """The facts of an exchange, apart from its fighters and their state."""
+
+    first: bool = False
+    """Whether it is round 1, or the bushwhack before it."""
+    opening: str = FAIR
+    """In those rounds, what A has over B."""
+    many: int | None = None
+    """The side whose fighter is one of several on one foe."""
+    wave: int = 0
+    """How many of them fought that foe before him in this round."""
+
+    @classmethod
+    def of(cls, start: str, number: int, many: int | None = None, wave: int = 0) -> "Situation":
+        """In the round of this number. All rounds after the first are alike."""
+        if start == OUTNUMBER:
+            return cls(number == 1, FAIR, A, 1)
+        opening = FAIR if number > 1 else SURPRISE if (start, number) == (BUSHWHACK, 1) else start
+        return cls(number <= 1, opening, many, wave)
+
+
+class Outcomes(NamedTuple):
+    """All that one exchange can come to, from each of some states, for each of some pairs of fighters."""
+
+    source: Index
+    """By outcome, ascending: the number of the state that it comes from."""
+    after: Wholes
+    """By outcome: the state that it leads to. Wounds may go below 0."""
+    chance: Chances
+    """Shape (outcomes, pairs)."""
+    means: Mapping[str, Chances] = {}
+    """Shape (states, pairs): the chance of each of the mechanic's events. They are given only if asked for."""
+    faults: Mapping[str, Chances] = {}
+    """Shape (states, pairs): by its message, the chance that the rules cannot be followed. It has no outcome."""
+
+
+class Rolled(NamedTuple):
+    """Many fights after one exchange. Those in one state are alike, so only their number is kept."""
+
+    states: Wholes
+    """Wounds stop at 0."""
+    fights: Wholes
+    events: Mapping[str, int] = {}
+    """The fights in which each happened. They are given only if asked for."""
+
+
+Solver = Callable[[Wholes, Situation, bool], Outcomes]
+"""From states, the situation and whether the `means` are wanted."""
+Roller = Callable[[Wholes, Wholes, Situation, bool], Rolled]
+"""From states, the fights in each, the situation and whether the `events` are wanted."""
+
+
+class Exchange(ABC):
+    """A mechanic's exchange on some terms, made ready for any two of some fighters."""
+
+    sees_wounds = True
+    """If not, the wounds lost do not depend on those left, and the outcomes from one state serve for any wounds."""
+    own_state: tuple[str, ...] = ()
+    shared_state: tuple[str, ...] = ()
+    """The names of the numbers in a fighter's state, and of those that the two share."""
+    key = ""
+    """How to read the dice of a told exchange."""
+
+    def __init__(self, terms: AnyTerms, fighters: Sequence[Any]) -> None:
+        self.terms, self.fighters = terms, fighters
+
+    def starts(self, side: int) -> Wholes:
+        """By fighter, as A or as B: his wounds and then the rest of his state, as a fight begins."""
+        return np.array([[fighter.wounds] for fighter in self.fighters])
+
+    def shared_start(self) -> tuple[int, ...]:
+        return ()
+
+    def simplest(self, now: Situation) -> Situation:
+        """The situation without the facts that change nothing for these fighters."""
+        return now
+
+    def families(self, a: Index, b: Index) -> list[Number]:
+        """Only pairs that agree in all of these may be given to one solver."""
+        return []
+
+    def fingerprint(self, a: Index, b: Index) -> str:
+        """It keys the random draws, so it must hold no name, and nothing that cannot touch a fight of these pairs."""
+        return ""
+
+    def never_wounds(self, a: int, b: int) -> list[int]:
+        """The sides that surely cannot wound the other."""
+        return []
+
+    def refuse(self, fault: str, a: Index, b: Index, chances: Chances) -> None:
+        """Raise a fault of the rules, if the fight of one of these pairs is at all likely to come to it."""
+        for pair in np.flatnonzero(chances > _UNLIKELY)[:1]:
+            names = (quote(getattr(self.fighters[side[pair]], "name", "")) for side in (a, b))
+            raise InputError(f"{fault}, when {' fights '.join(names)}")
+
+    @abstractmethod
+    def solver(self, a: Index, b: Index) -> Solver:
+        """For the exact solver, and for gang fights. Pair k is fighter `a[k]` against `b[k]`."""
+
+    @abstractmethod
+    def roller(self, a: int, b: int, rng: np.random.Generator) -> Roller:
+        """For the duel's simulator. It must roll the dice of each fight, or the solver would check nothing."""
+
+    @abstractmethod
+    def tell(
+        self, a: int, b: int, state: Sequence[int], now: Situation, names: tuple[str, str], rng: np.random.Generator
+    ) -> tuple[list[int], list[str]]:
+        """For the narrator: one exchange with real dice. It gives the next state, and lines that tell it."""
+
+
+def joined(a: NDArray[Any], b: NDArray[Any]) -> Wholes:
+    """States from each fighter's wounds and own state, which are on the last axis."""
+    return np.concatenate([a[..., :1], b[..., :1], a[..., 1:], b[..., 1:]], axis=-1)
+
+
+def parted(states: Wholes) -> tuple[Wholes, Wholes]:
+    """The reverse, for states in which nothing is shared."""
+    own = (states.shape[-1] - 2) // 2
+    return states[..., [0, *range(2, 2 + own)]], states[..., [1, *range(2 + own, 2 + 2 * own)]]
+
+
+class Shopping(NamedTuple):
+    """A mechanic's defaults for `[prices]` and `[armoury]`. None is for what the designer must give."""
+
+    prices: Mapping[str, float | None]
+    """By stat, of one point of it."""
+    values: Mapping[str, str | None]
+    """By stat, those among the builds."""
+    budgets: str | None = None
+    most_weapons: int = 1
+
+
+class Mechanic(ABC):
+    """Its fighter has the fields `wounds`, `weapons`, `traits`, `points` and `name`, and its gear has `hands`."""
+
+    fighter: type[Record]
+    gear_sections: tuple[GearSection, ...]
+    """The weapons, the traits, and any of its own."""
+    rule_sections: Mapping[str, type[Record]]
+    gang_rules: type[Record] = GangSchedule
+    start: Setting
+    laws: tuple[Law, ...] = ()
+    events: tuple[Column, ...] = ()
+    """Its own columns, which are about the opening exchange."""
+    can_both_fall = True
+    shorthand: Mapping[str, str] = {}
+    """By the letters of a word such as `F3`, its stat."""
+    shopping: Shopping
+
+    @property
+    @abstractmethod
+    def showcase(self) -> Showcase: ...
+
+    @abstractmethod
+    def side(self, fighter: Any, terms: AnyTerms) -> Any:
+        """The numbers that a fighter brings to a fight, with his kit. They are hashable, and have `wounds`."""
+
+    @abstractmethod
+    def exchange(self, terms: AnyTerms, fighters: Sequence[Any]) -> Exchange: ...
+
+    @abstractmethod
+    def stock_league(self, terms: AnyTerms) -> Mapping[str, Mapping[str, Any]]: ...
+
+    @abstractmethod
+    def stock_builds(self, terms: AnyTerms) -> Builds: ...
+
+    def stock_gangs(self, terms: AnyTerms) -> Sequence[str]:
+        """The members of the gangs that meet when the designer has none."""
+        return [f"3x {name}" for name in self.stock_league(terms)]
+
+    def seconds(self, a: Any, b: Any, terms: AnyTerms) -> tuple[float, float]:
+        """Roughly, to solve one duel of a batch, and to simulate it once."""
+        return 1e-5 * (5 + a.wounds * b.wounds), 1e-8 * (5 + a.wounds + b.wounds)
+
+    def unnamed_weapon(self, word: str) -> Record | None:
+        """The weapon that a word stands for without being its name."""
+        return None
+
+    def weapon(self, name: str, terms: AnyTerms) -> Any:
+        return terms.gear.get(name) or self.unnamed_weapon(name)
+
+    def carried(self, fighter: Any, names: Names) -> kit.Carried:
+        return kit.carried(fighter.weapons, fighter.traits, names, self.unnamed_weapon)
+
+    def check_terms(self, terms: AnyTerms) -> None:
+        """Refuse rules and gear that are sound piece by piece, but not together."""
+        kit.check_armoury(terms)
+
+    def check_gangs(self, terms: AnyTerms) -> None:
+        """Refuse terms under which there can be no gang fight."""
+        return
+
+    def identity(self, terms: AnyTerms) -> str:
+        """All of the terms that an exchange reads, apart from the start and the fighters' own numbers."""
+        return f"{type(self).__name__} {[terms.rules_in(section) for section in self.rule_sections]}"
+
+    def even_handed(self, terms: AnyTerms) -> bool:
+        """Whether it makes no difference who is A."""
+        return terms.start == FAIR
+
+    def topics(self, sides: Sequence[Any], terms: AnyTerms) -> set[str]:
+        """The parts of the rules that a fight among these fighters touches, besides their gear."""
+        return set()
+
+    def can_count(self, trait: Any, foes: Sequence[set[str]], most_wounds: int, terms: AnyTerms) -> bool:
+        """Whether a trait's `when` can hold in a duel on these terms. Each foe is the names of all his kit."""
+        return True

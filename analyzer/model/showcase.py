@@ -1,0 +1,20 @@
+"""How a game opens in the lab and in `explore`. The rest of their forms comes from its settings' declarations."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+
+class Showcase(NamedTuple):
+    sides: tuple[str, str]
+    """The matchup that it opens on."""
+    mapped: str
+    """The field that the first heatmap varies for both sides."""
+    mapped_values: range
+    fields: Mapping[str, range | None]
+    rules: Mapping[str, range | None]
+    """These two get a control in `explore`. A number has the values that a slider or a grid covers by default."""
+    examples: Mapping[str, tuple[str, ...]] = {}
+    """Values to offer, for fields that take free text."""
+    lists: Mapping[str, str] = {"weapons": "weapons", "traits": "traits"}
+    """The fields whose values are names joined by +, with the section of gear that has those names."""
+    trials: int = 1_000_000

@@ -1,0 +1,94 @@
+"""A table that comes with its verdict."""
+
+from collections.abc import Collection, Mapping, Sequence
+from typing import Any
+
+import pandas as pd
+
+from analyzer.present import markup
+from analyzer.present.formats import readable
+from analyzer.settings import catalogue
+from analyzer.settings.rulebook import Rulebook
+from analyzer.study.finding import Fallback
+from analyzer.study.sweep import Sweep, changes
+
+
+def largest_first(table: pd.DataFrame, amounts: pd.Series) -> pd.DataFrame:
+    """The rows by the size of their amounts, whatever the sign. Ties keep their order."""
+    return table.iloc[(-amounts.abs().to_numpy()).argsort(kind="stable")]
+
+
+class Answer(pd.DataFrame):
+    """A DataFrame with a one-sentence `verdict`, further `notes`, and more `tables` by name.
+
+    `analyzer.chart(answer)` draws it. Anything derived from it is a plain DataFrame.
+    """
+
+    _metadata = ["kind", "verdict", "notes", "tables", "about"]  # noqa: RUF012 - pandas reads this list.
+    kind: str
+    verdict: str
+    notes: Sequence[str]
+    tables: Mapping[str, pd.DataFrame]
+    about: Mapping[str, Any]
+    """The facts behind the verdict, and what the question was."""
+
+    @classmethod
+    def of(
+        cls,
+        kind: str,
+        table: pd.DataFrame,
+        verdict: str,
+        notes: Sequence[str] = (),
+        tables: Mapping[str, pd.DataFrame] | None = None,
+        **about: Any,
+    ) -> "Answer":
+        answer = cls(table.reset_index(drop=True))
+        assert isinstance(answer, Answer)
+        answer.kind, answer.verdict, answer.notes = kind, verdict, [note for note in notes if note]
+        answer.attrs = table.attrs
+        answer.tables, answer.about = dict(tables or {}), about
+        return answer
+
+    @property
+    def _constructor(self) -> type[pd.DataFrame]:
+        return pd.DataFrame
+
+    def signed(
+        self, *sources: Rulebook | Sweep, topics: set[str] | None = None, also: Collection[str] = ()
+    ) -> "Answer":
+        """Add what the answer rests on: the changed settings, and the house rules (on some `topics` only).
+
+        `also` holds topics that no fight touches, such as prices.
+        """
+        rules = []
+        for source in sources:
+            if isinstance(source, Sweep) and not topics:
+                rules += source.house_rules()
+            else:
+                rules += catalogue.house_rules(source.book if isinstance(source, Sweep) else source, topics)
+            if also and isinstance(source, Rulebook):
+                rules += catalogue.house_rules(source, set(also))
+        self.about = {**self.about, "changed": changes(sources), "house_rules": list(dict.fromkeys(rules))}
+        return self
+
+    def with_method(self, fallback: Fallback) -> "Answer":
+        """Say what was simulated for it, in a note and as `about["simulated"]`."""
+        if fallback.simulated:
+            self.notes, self.about = [*self.notes, fallback.method], {**self.about, "simulated": fallback.method}
+        return self
+
+    def to_frame(self) -> pd.DataFrame:
+        frame = pd.DataFrame(self)
+        frame.attrs = self.attrs
+        return frame
+
+    def _repr_html_(self) -> str:
+        head, *body = readable(self, 15)
+        table = markup.table(head, body)
+        more = []
+        if len(self) > len(body):
+            more.append(f"The first {len(body)} of {len(self):,} rows.")
+        if self.tables:
+            more.append(f"Also in .tables: {', '.join(self.tables)}.")
+        verdict = f"<p>{markup.tagged('strong', self.verdict)}</p>"
+        return markup.in_notebook(verdict + table + markup.tagged("p", *self.notes, *more))
