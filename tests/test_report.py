@@ -53,7 +53,7 @@ between = [0.5, 1]
 
 
 def contents(path):
-    return {str(file.relative_to(path)): file.read_bytes() for file in Path(path).rglob("*") if file.is_file()}
+    return {file.relative_to(path).as_posix(): file.read_bytes() for file in Path(path).rglob("*") if file.is_file()}
 
 
 def configs(home):
