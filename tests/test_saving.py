@@ -70,3 +70,26 @@ def test_an_infinite_bound_is_inf_but_null_in_json(suffix):
     whole = Path(f"table{suffix}").read_bytes()
     results.save(row, f"row{suffix}")
     assert Path(f"row{suffix}").read_bytes() == whole
+
+
+def test_a_table_too_wide_for_a_sheet_is_refused_and_not_cut():
+    # Excel's last column is XFD, the 16,384th. The index is a column too.
+    widest = pd.DataFrame([range(16_384)])
+    assert saved(widest, ".xlsx")[1][-1] == "16383"
+    with pytest.raises(analyzer.InputError, match=r"wide\.xlsx: a sheet holds 16,384 columns, not 16,385"):
+        analyzer.save(widest.set_axis(["Maud"]), "wide.xlsx")
+    assert not Path("wide.xlsx").exists()
+
+
+@pytest.mark.parametrize("table", [{"x" * 32_768: [1]}, {"name": ["x" * 32_768]}], ids=["heading", "cell"])
+def test_text_too_long_for_a_cell_is_refused_and_not_cut(table):
+    with pytest.raises(analyzer.InputError, match="32,767 characters"):
+        analyzer.save(pd.DataFrame(table), "long.xlsx")
+
+
+def test_a_further_table_too_long_for_a_sheet_goes_on_in_the_next(monkeypatch):
+    monkeypatch.setattr(results, "_XLSX_ROWS", 3)
+    results.save(ODDS[:1], "book.xlsx", {"all": ODDS, "none": ODDS[:0]})
+    sheets = pd.read_excel("book.xlsx", sheet_name=None, engine="openpyxl")
+    chances = {name: list(sheet["chance"]) for name, sheet in sheets.items()}
+    assert chances == {"results": [0.1], "all": [0.1, 0.2, 0.3], "all 2": [0.4], "none": []}

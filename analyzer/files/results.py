@@ -15,13 +15,13 @@ from typing import Any, TextIO
 import numpy as np
 
 from analyzer import words
-from analyzer.errors import InputError
+from analyzer.errors import InputError, at
 from analyzer.files import destinations
 from analyzer.files.sheets import FORMULA_STARTS
 from analyzer.files.text import PathLike
 
 SUFFIXES = (".csv", ".json", ".xlsx", ".parquet", ".md")
-_XLSX_ROWS, _XLSX_TEXT = 1_048_575, 32_767
+_XLSX_ROWS, _XLSX_COLUMNS, _XLSX_TEXT = 1_048_575, 16_384, 32_767
 
 Table = Any
 """A DataFrame, or one row as a mapping, which spares a single matchup the import of pandas."""
@@ -130,19 +130,35 @@ def _write_markdown(table: Table, file: TextIO) -> None:
     file.writelines(markdown_table(row for part in ([list(table)], _rows(table)) for row in part))
 
 
+def _write_text(sheet: Any, line: int, column: int, text: str, style: Any = None) -> None:
+    if len(text) > _XLSX_TEXT:
+        raise InputError(f"a cell of an XLSX file holds at most {_XLSX_TEXT:,} characters; use .csv")
+    sheet.write_string(line, column, text, style)
+
+
 def _fill_sheet(sheet: Any, table: Table, heading_style: Any) -> None:
+    if (width := len(list(table))) > _XLSX_COLUMNS:
+        raise InputError(f"a sheet holds {_XLSX_COLUMNS:,} columns, not {width:,}; use .csv or .parquet")
     sheet.freeze_panes(1, 0)
     for column, heading in enumerate(map(str, table)):
         sheet.set_column(column, column, max(len(heading) + 2, 10))
-        sheet.write_string(0, column, heading, heading_style)
+        _write_text(sheet, 0, column, heading, heading_style)
     for line, row in enumerate(_rows(table), start=1):
         for column, value in enumerate(row):
             if isinstance(value, bool):
                 sheet.write_boolean(line, column, value)
             elif isinstance(value, int | float) and math.isfinite(value):  # A sheet has no infinity but the text "inf".
                 sheet.write_number(line, column, value)
-            elif value is not None and sheet.write_string(line, column, str(value)):
-                raise InputError(f"a cell of an XLSX file holds at most {_XLSX_TEXT:,} characters; use .csv")
+            elif value is not None:
+                _write_text(sheet, line, column, str(value))
+
+
+def _as_sheets(tables: Mapping[str, Table]) -> Iterator[tuple[str, Table]]:
+    """A table that is too long for the sheet `NAME` goes on in `NAME 2`, and so on."""
+    for name, table in tables.items():
+        labelled = _with_labels(table)
+        for part, start in enumerate(range(0, len(table) or 1, _XLSX_ROWS), start=1):
+            yield name if part == 1 else f"{name} {part}", labelled.iloc[start : start + _XLSX_ROWS]
 
 
 class _Packed(io.BytesIO):
@@ -202,8 +218,8 @@ def save(table: Table, path: PathLike, more: Mapping[str, Table] | None = None) 
     table = _with_labels(table)
     with destinations.atomically(path) as scratch:
         if suffix == ".xlsx":
-            fitting = {name: _with_labels(other) for name, other in (more or {}).items() if len(other) <= _XLSX_ROWS}
-            _write_xlsx({"results": table, **fitting}, scratch)
+            with at(str(path)):
+                _write_xlsx({"results": table, **dict(_as_sheets(more or {}))}, scratch)
         elif suffix == ".parquet":
             _write_parquet(table, scratch)
         else:
