@@ -14,7 +14,6 @@ from helpers import write
 
 import analyzer
 from analyzer.cli import streams
-from analyzer.files import locks
 from analyzer.reporting import folder
 
 unix = pytest.mark.skipif(os.name != "posix", reason="uses a Unix shell or its limits")
@@ -141,10 +140,18 @@ def test_reports_that_come_to_one_folder_at_once_take_turns():
 
 
 def test_a_folder_that_stays_locked_is_refused(monkeypatch):
-    monkeypatch.setattr(locks, "PATIENCE_SECONDS", 0.05)
-    with locks.locked(Path()), pytest.raises(analyzer.InputError, match="another run"):
+    monkeypatch.setattr(folder, "PATIENCE_SECONDS", 0.05)
+    with folder.locked(Path()), pytest.raises(analyzer.InputError, match="another run"):
         folder.publish(Path(), {"index.html": b""}, [])
     assert os.listdir() == []
+
+
+@unix
+def test_a_run_that_is_killed_does_not_keep_the_folder_locked():
+    script = "from analyzer.reporting.folder import Path, locked, os\nwith locked(Path()): os._exit(9)"
+    assert subprocess.run([sys.executable, "-c", script], check=False).returncode == 9
+    folder.publish(Path(), {"index.html": b""}, [])
+    assert sorted(os.listdir()) == ["index.html", "manifest.json"]
 
 
 def test_no_folder_of_a_report_is_made_for_its_owner_alone(monkeypatch):

@@ -4,18 +4,34 @@ import json
 import os
 import re
 import shutil
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
+
+from filelock import SoftFileLock, Timeout
 
 from analyzer import words
 from analyzer.errors import InputError
 from analyzer.files.destinations import refuse_inputs, scratch_beside
-from analyzer.files.locks import locked
 from analyzer.files.text import PathLike
 
 MANIFEST = "manifest.json"
+LOCK, PATIENCE_SECONDS = ".melee-odds.lock", 10
 _PAGES = ("index.html", "lab.html", "report.md", "verdicts.md")
 _OWN_NAME = re.compile(r"figures/[a-z0-9-]+\.png|data/[a-z0-9-]+\.csv|(index|lab)\.html|report\.md|verdicts\.md")
+
+
+@contextmanager
+def locked(folder: Path) -> Iterator[None]:
+    """Keep other runs out. Unlike a FileLock, a SoftFileLock leaves no file behind in a folder that people commit."""
+    try:
+        with SoftFileLock(folder / LOCK, timeout=PATIENCE_SECONDS):
+            yield
+    except Timeout:
+        raise InputError(
+            f"{folder}: another run has been writing there for {PATIENCE_SECONDS} s; try again, "
+            f"or if there is no other run, delete {folder / LOCK}"
+        ) from None
 
 
 def _owned(folder: Path) -> set[str]:
