@@ -6,7 +6,7 @@ from roster_reading import read, refused
 
 import analyzer
 
-PLAIN_TO_SEE = [
+NOT_WESTERN = [
     ("cp1250", "Łukasz Paweł Małgorzata"),
     ("mac_roman", "Jürgen Renée"),
     ("mac_roman", "François Søren"),
@@ -16,8 +16,6 @@ PLAIN_TO_SEE = [
     ("gbk", "张三 李四"),
     ("cp1253", "Νίκος Γιώργος"),
     ("cp949", "홍길동 철수"),
-]
-HARD_TO_TELL = [
     *(("cp1250", name) for name in ("Dvořák", "Jiří", "Čech", "Győző", "Węgrzyn", "Kovačić", "Żaneta")),
     *(("mac_roman", name) for name in ("Björn", "José", "Iñigo", "Zoë")),
     *[("cp932", "侍"), ("cp1251", "Ян"), ("gbk", "武松"), ("gbk", "王")],
@@ -32,28 +30,44 @@ def gang(names, encoding, name="gang.csv"):
     return write(name, ("name,fightin,body\n" + "".join(f"{one},3,3\n" for one in names.split())).encode(encoding))
 
 
-@pytest.mark.parametrize(("encoding", "names"), PLAIN_TO_SEE)
-def test_another_encoding_is_guessed_with_a_warning(encoding, names):
-    got = read(gang(names, encoding))
-    assert list(got.table["name"]) == names.split()
-    assert "--encoding" in got.notes
-
-
-@pytest.mark.parametrize(("encoding", "names"), HARD_TO_TELL)
-def test_too_little_text_to_guess_from_is_still_warned_of(encoding, names):
-    assert "--encoding" in read(gang(names, encoding)).notes
+@pytest.mark.parametrize(("encoding", "names"), NOT_WESTERN)
+def test_another_encoding_is_read_once_it_is_named(cli, encoding, names):
+    assert "--encoding" in cli("roster", gang(names, encoding)).err
     got = read(gang(names, encoding), encoding=encoding)
-    assert (list(got.table["name"]), got.notes) == ([names], "")
+    assert (list(got.table["name"]), got.notes) == (names.split(), "")
 
 
-@pytest.mark.parametrize("name", WESTERN.split())
-def test_windows_1252_is_read_with_no_warning(name):
+@pytest.mark.parametrize("name", [*WESTERN.split(), "Ûrgøth"])
+def test_windows_1252_is_read_with_one_line_that_says_so(name):
     got = read(gang(name, "cp1252"))
-    assert (list(got.table["name"]), got.notes) == ([name], "")
+    (note,) = got.notes.splitlines()
+    assert list(got.table["name"]) == [name]
+    assert "Windows-1252" in note and "--encoding" in note
+    assert read(gang(name, "cp1252"), encoding="cp1252").notes == ""
 
 
-def test_a_fanciful_western_name_is_not_changed():
-    assert list(read(gang("Ûrgøth", "cp1252")).table["name"]) == ["Ûrgøth"]
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"])
+@pytest.mark.parametrize("names", ["Rat", WESTERN, "Иван", "侍", "Jiří 🙂"])
+def test_unicode_is_read_with_no_note(encoding, names):
+    got = read(gang(names, encoding))
+    assert (list(got.table["name"]), got.notes) == (names.split(), "")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_an_accent_at_the_end_of_a_long_file(encoding):
+    names = " ".join([*(f"Ganger-{'x' * 200}-{number}" for number in range(1500)), "Zoë"])
+    assert read(gang(names, encoding)).table["name"].iloc[-1] == "Zoë"
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+@pytest.mark.parametrize("end", ["\x1a", "\0" * 40])
+def test_padding_at_the_end_of_a_file(encoding, end):
+    assert read(write("gang.csv", f"name,F\nZoë,4\n{end}".encode(encoding))).rows("name", "fightin") == [["Zoë", 4]]
+
+
+def test_a_file_that_is_only_partly_utf_8_shows_the_garbled_name():
+    mixed = write("gang.csv", "name,fightin\nJürgen,2\n".encode() + "Renée,3\n".encode("cp1252"))
+    assert "If 'JÃ¼rgen' is wrong" in read(mixed).notes
 
 
 def test_the_encoding_is_named_in_the_shell(cli):

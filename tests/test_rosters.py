@@ -23,7 +23,7 @@ GANG = [
     ["The Deacon", 4, 4, 2, 3, 0, True, 140],
     ["Knuckles", 4, 5, 1, 0, 0, False, 45],
 ]
-noted = pytest.mark.filterwarnings("ignore:.*left out")
+noted = pytest.mark.filterwarnings("ignore:.*left out", "ignore:.*is not Unicode")
 
 
 def rows(source, **options):
@@ -93,9 +93,8 @@ def test_refused_samples(cli, name, said):
         ("name,fightin\n", "no rows under them"),
         ("just,some\nwords,here\n", "no row of headings"),
         ("", "is empty"),
-        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(range(256)), "not a text file"),
+        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(range(256)), "is not text"),
         (b"PK\x03\x04 not really", "damaged"),
-        ("name,fightin\nJürgen,2\n".encode() + "Renée,3\n".encode("cp1252"), "line 3: mixes UTF-8"),
     ],
 )
 def test_what_is_ambiguous_is_refused(content, said):

@@ -25,7 +25,7 @@ class Setup(TypedDict, total=False):
     roster: Any
     """A table of fighters, brawlers or weapons (a file or a DataFrame), or a list of them."""
     encoding: str | None
-    """Of text files that are not Unicode, such as "cp1250". By default it is guessed."""
+    """Of text files that are not Unicode, such as "cp1250". By default it is Windows-1252."""
 
 
 class Options(Setup, total=False):

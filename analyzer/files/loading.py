@@ -6,11 +6,12 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from analyzer.errors import InputError, quote, warn
-from analyzer.files import encodings, extras, gangs, rosters
+from analyzer.files import extras, gangs, rosters
 from analyzer.files.faults import Faults
 from analyzer.files.headings import FIGHTERS, TRAITS, WEAPONS
 from analyzer.files.rosters import SECTIONS, Entry, Reading
 from analyzer.files.tables import Table, find_tables, leave_out
+from analyzer.files.text import check_encoding
 from analyzer.games import GAMES
 from analyzer.games.fields import key, settings_of
 from analyzer.games.gear import Names
@@ -186,7 +187,7 @@ def load(
     """Rosters given here win over the config. `settings` are looked at for the gear that they add, but not kept."""
     faults = Faults()
     if encoding is not None:
-        encoding = encodings.check_name(encoding)
+        encoding = check_encoding(encoding)
     base, sections, own = Config(), dict[str, list[Entry]](), _Rosters((), faults, encoding)
     if isinstance(config, Config):
         base = config

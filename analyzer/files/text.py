@@ -2,19 +2,15 @@
 
 import codecs
 import os
+import re
 
-from analyzer.errors import InputError
-from analyzer.files import encodings
+from analyzer.errors import InputError, quote, warn
 from analyzer.locations import user_path
 
 MOST_BYTES = 20_000_000
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+_UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
+_WESTERN = "cp1252"
+_HOW_TO_NAME = 'save it as UTF-8, or name its encoding: --encoding NAME, or encoding="NAME" in Python or a config'
 
 PathLike = str | os.PathLike[str]
 
@@ -30,53 +26,32 @@ def read_bytes(path: PathLike) -> bytes:
     return data
 
 
-def _line_of(data: bytes, offset: int) -> int:
-    return len((data[:offset] + b".").splitlines())
-
-
-def _partly_utf8(data: bytes) -> bool:
-    """Whether some line with accents is sound UTF-8, which legacy text almost never is by chance."""
-    return any(not line.isascii() and "\ufffd" not in line.decode("utf-8", "replace") for line in data.splitlines())
-
-
-def _unicode_form(data: bytes) -> str:
-    """By the mark at its start, or by the zero that UTF-16 puts beside each Latin letter."""
-    for mark, name in _MARKS:
-        if data.startswith(mark):
-            return name
-    start = data[:2000]
-    even, odd = start[::2].count(0), start[1::2].count(0)
-    if max(even, odd) > len(start) / 8 > 2 * min(even, odd):
-        return "utf-16-be" if even > odd else "utf-16-le"
-    return "utf-8"
-
-
-def _not_unicode(data: bytes, source: str, encoding: str | None, first_bad_byte: int) -> str:
-    if encoding is not None:
-        try:
-            return data.decode(encoding)
-        except UnicodeError as error:
-            line = _line_of(data, getattr(error, "start", 0))
-            raise InputError(f"{source}, line {line}: is not text in {encoding}, the encoding that was named") from None
-    if b"\0" in data.rstrip(b"\0"):
-        raise InputError(f"{source}: is not a text file")
-    if _partly_utf8(data):
-        line = _line_of(data, first_bad_byte)
-        raise InputError(f"{source}, line {line}: mixes UTF-8 with another encoding; save it again, or give --encoding")
-    return encodings.guess(data, source)
+def check_encoding(name: object) -> str:
+    try:
+        if isinstance(name, str):
+            b"text".decode(name, "ignore")  # Unlike a lookup, this refuses codecs such as base64.
+            return codecs.lookup(name).name
+    except (LookupError, ValueError):
+        pass
+    raise InputError(f"unknown encoding {quote(name)}; usual ones are cp1252, cp1250, cp1251, mac_roman, cp932 and gbk")
 
 
 def decode(data: bytes, source: str, encoding: str | None = None) -> str:
     """`encoding` is for text that is not Unicode, so that one name serves a mixed set of files."""
-    form = _unicode_form(data)
+    import chardet  # The lab has this module, and no chardet.
+
+    # Left to choose among all encodings, chardet takes some Western names for Central European ones.
+    # It names none for a short text with a control character, which is no reason to refuse that.
+    candidates = (*_UNICODE, _WESTERN)
+    found = chardet.detect(data, max_bytes=MOST_BYTES, compat_names=False, include_encodings=candidates)["encoding"]
+    used = found if found in _UNICODE else encoding or found or "utf-8"
     try:
-        text = data.decode(form)
-    except UnicodeDecodeError as error:
-        if form != "utf-8":
-            raise InputError(f"{source}: starts as {form.removesuffix('-sig').upper()}, but is damaged") from None
-        text = _not_unicode(data, source, encoding, error.start)
-    text = text.rstrip("\0\x1a").replace("\ufeff", "")
+        text = data.decode(used).rstrip("\0\x1a").replace("\ufeff", "")
+    except UnicodeError as error:
+        line = len((data[: getattr(error, "start", 0)] + b".").splitlines())
+        raise InputError(f"{source}, line {line}: is not text in {used}; {_HOW_TO_NAME}") from None
     if "\0" in text:
-        line = text.count("\n", 0, text.index("\0")) + 1
-        raise InputError(f"{source}: is not a text file; line {line} holds a zero byte")
+        raise InputError(f"{source}: is not a text file, as it holds a zero byte")
+    if used == _WESTERN and encoding is None and (word := re.search(r"[A-Za-z]{0,20}[^\x00-\x7f]+\w*", text)):
+        warn(f"{source}: is not Unicode, and was read as Windows-1252. If {quote(word[0])} is wrong, {_HOW_TO_NAME}")
     return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")

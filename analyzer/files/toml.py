@@ -11,10 +11,9 @@ from typing import Annotated, Any
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from analyzer.errors import InputError, quote, unknown, warn
-from analyzer.files import encodings
 from analyzer.files.faults import Faults
 from analyzer.files.rosters import Entry
-from analyzer.files.text import PathLike, decode, read_bytes
+from analyzer.files.text import PathLike, check_encoding, decode, read_bytes
 from analyzer.games import DEFAULT_GAME, GAMES, game_named
 from analyzer.games.fields import key, settings_of
 from analyzer.games.protocol import Game, mean_columns
@@ -79,7 +78,7 @@ def _own_encoding(data: bytes) -> str | None:
     """The key `encoding`, which is needed before the file can be parsed. A bad name is reported after that."""
     with suppress(InputError):
         if found := re.search(rb"""(?m)^[ \t]*encoding[ \t]*=[ \t]*["']([\w -]+)["']""", data):
-            return encodings.check_name(found[1].decode())
+            return check_encoding(found[1].decode())
     return None
 
 
@@ -122,7 +121,7 @@ class _Reader:
             raise InputError(f"{self._place('format')}: format must be {FORMAT}, not {quote(version)}{newer}")
         if "encoding" in table:
             with self._faults.at(self._place("encoding")):
-                self.document.encoding = encodings.check_name(table.pop("encoding"))
+                self.document.encoding = check_encoding(table.pop("encoding"))
         with self._faults.at(self._place("roster")):
             self._rosters(table.pop("roster", []))
         for game in GAMES.values():
