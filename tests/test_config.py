@@ -54,6 +54,7 @@ def test_a_custom_wound_table(text, encoding):
 
 
 CLAIM = '[[claims]]\na = "F3"\nb = "F3"\n'
+NO_PAIRS = ["0.5", "[0.5]", "[0, 0.5, 1]", '["0", "1"]', "[false, true]", "[0, nan]", "[0, inf]"]
 
 
 @pytest.mark.parametrize(
@@ -79,6 +80,11 @@ CLAIM = '[[claims]]\na = "F3"\nb = "F3"\n'
         (CLAIM + "between = [0.6, 0.4]", "lower number first"),
         (CLAIM + 'between = [0, 1]\ncolumn = "a_choke"', "unknown duel column"),
         (CLAIM + 'between = [0, 1]\nfor_all = { b.bdy = "1..2" }', "did you mean 'b.body'"),
+        (CLAIM, "line 1, column 3: claim 1: between must be two numbers"),
+        *((f"{CLAIM}between = {pair}", "line 4, column 1: claim 1: between must be two") for pair in NO_PAIRS),
+        ('[[claims]]\na = "F3"\nbetween = [0, 1]', "line 1, column 3: claim 1: b is missing"),
+        (CLAIM + "between = [0, 1]\nname = 3", "line 5, column 1: claim 1: name must be text"),
+        (CLAIM + 'between = [0, 1]\nset = "start=charge"', "line 5, column 1: claim 1: set must be a table"),
         ("[claims]\na = 1", "two pairs of brackets"),
     ],
 )

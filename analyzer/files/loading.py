@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from analyzer.errors import InputError, quote, warn
 from analyzer.files import extras, gangs, rosters
+from analyzer.files.config import read_config
 from analyzer.files.faults import Faults
 from analyzer.files.headings import FIGHTERS, TRAITS, WEAPONS
 from analyzer.files.rosters import SECTIONS, Entry, Reading
@@ -192,11 +193,9 @@ def load(
     if isinstance(config, Config):
         base = config
     elif isinstance(config, str | os.PathLike):
-        from analyzer.files import toml
-
-        document = toml.read(config, faults, encoding)
+        document = read_config(config, faults, encoding)
         base = Config(document.settings, {}, tuple(document.claims), (str(config), *map(str, document.rosters)))
-        sections, own = document.entries, _Rosters(document.rosters, faults, document.encoding)
+        sections, own = document.entries, _Rosters(document.rosters, faults, document.encoding or encoding)
     elif config is not None:
         raise InputError(f"config must be a file's path or a Config, not {quote(config)}")
     sources = _as_list(roster)

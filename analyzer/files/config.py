@@ -6,9 +6,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Annotated, Any
-
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from typing import Any
 
 from analyzer.errors import InputError, quote, unknown, warn
 from analyzer.files.faults import Faults
@@ -26,25 +24,7 @@ from analyzer.study.effort import column_named
 
 Keys = tuple[str, ...]
 
-
-class _ClaimSection(BaseModel):
-    model_config = ConfigDict(strict=True, extra="forbid", allow_inf_nan=False)
-
-    name: str = ""
-    between: Annotated[list[float], Field(min_length=2, max_length=2)]
-    game: str = DEFAULT_GAME
-    set: dict[str, Any] = {}
-    for_all: dict[str, Any] = {}
-
-
-class _FightClaim(_ClaimSection):
-    a: str
-    b: str
-    column: str = "a_victory"
-
-
-class _ArmouryClaim(_ClaimSection):
-    armoury: str
+_CLAIM_KEYS = ("name", "a", "b", "between", "column", "game", "set", "for_all", "armoury")
 
 
 @dataclass
@@ -82,31 +62,32 @@ def _own_encoding(data: bytes) -> str | None:
     return None
 
 
+def _lines_of_keys(text: str) -> dict[Keys, str]:
+    """Where each section and key stands, which tomllib does not tell. The keys of a claim include its number."""
+    lines: dict[Keys, str] = {}
+    section: Keys = ()
+    claims = 0
+    for number, line in enumerate(text.split("\n"), start=1):
+        if found := re.match(r"""\s*(\[{0,2})((?:"[^"]*"|'[^']*'|[\w. -])+)[\]=]""", line[:500]):
+            keys = tuple("".join(parts) for parts in re.findall(r""""([^"]*)"|'([^']*)'|([\w-]+)""", found[2]))
+            if found[1]:
+                claims += found[1] == "[["
+                section = (keys[0], str(claims), *keys[1:]) if keys[:1] == ("claims",) else keys
+            lines.setdefault(section if found[1] else section + keys, f"line {number}, column {found.start(2) + 1}")
+    return lines
+
+
 class _Reader:
-    def __init__(self, path: PathLike, faults: Faults, encoding: str | None) -> None:
-        self._path, self._faults = path, faults
-        data = read_bytes(path)
-        # Text pasted from a web page or a word processor brings non-breaking spaces.
-        self._text = decode(data, str(path), _own_encoding(data) or encoding).replace("\u00a0", " ")
-        if not self._text.strip():
-            warn(f"{path}: is empty, so the default game is used")
-        self.document = Document(encoding=encoding)
-        self._lines: dict[Keys, tuple[int, int]] = {}
-        section: Keys = ()
-        claims = 0
-        for number, line in enumerate(self._text.split("\n"), start=1):
-            if found := re.match(r"""\s*(\[{0,2})((?:"[^"]*"|'[^']*'|[\w. -])+)[\]=]""", line[:500]):
-                keys = tuple("".join(parts) for parts in re.findall(r""""([^"]*)"|'([^']*)'|([\w-]+)""", found[2]))
-                if found[1]:
-                    claims += found[1] == "[["
-                    section = (keys[0], str(claims), *keys[1:]) if keys[:1] == ("claims",) else keys
-                self._lines.setdefault(section if found[1] else section + keys, (number, found.start(2) + 1))
+    def __init__(self, text: str, path: PathLike, faults: Faults) -> None:
+        self._text, self._path, self._faults = text, path, faults
+        self._lines = _lines_of_keys(text)
+        self.document = Document()
 
     def _place(self, *keys: str) -> str:
         """The line of the key, or of the nearest table that holds it."""
         for size in range(len(keys), 0, -1):
             if found := self._lines.get(keys[:size]):
-                return f"{self._path}, line {found[0]}, column {found[1]}"
+                return f"{self._path}, {found}"
         return str(self._path)
 
     def read(self) -> None:
@@ -192,49 +173,72 @@ class _Reader:
         if not isinstance(sections, list) or not all(isinstance(section, dict) for section in sections):
             raise InputError("write each claim under [[claims]], with two pairs of brackets")
         for number, section in enumerate(sections, start=1):
-            shape = _ArmouryClaim if "armoury" in section else _FightClaim
-            try:
-                given = shape.model_validate(section)
-            except ValidationError as errors:
-                for error in errors.errors():
-                    name = str(error["loc"][0])
-                    cause = f"{name}: {error['msg'].lower()}"
-                    if error["type"] == "extra_forbidden" and name in _FightClaim.model_fields:
-                        cause = f"a claim on the armoury covers every item, so it takes no {name}"
-                    elif error["type"] == "extra_forbidden":
-                        cause = str(unknown("key", name, {**_FightClaim.model_fields, **_ArmouryClaim.model_fields}))
-                    elif name == "between":
-                        cause = "between must be two numbers, as in between = [0.20, 0.45]"
+            causes = {name: _misfit(section, name) for name in (*section, *_needed_by(section))}
+            for name, cause in causes.items():
+                if cause:
                     self._faults.add(f"{self._place('claims', str(number), name)}: claim {number}", cause)
-                continue
-            with self._faults.at(f"{self._place('claims', str(number))}: claim {number}"):
-                self.document.claims.append(_claim(given))
+            if not any(causes.values()):
+                with self._faults.at(f"{self._place('claims', str(number))}: claim {number}"):
+                    self.document.claims.append(_claim(section))
 
 
-def _claim(given: _ClaimSection) -> Claim:
-    game, (low, high) = game_named(given.game), given.between
-    column = column_named(game, given.column) if isinstance(given, _FightClaim) else ""
+def _needed_by(claim: Mapping[str, Any]) -> Keys:
+    return ("between",) if "armoury" in claim else ("a", "b", "between")
+
+
+def _misfit(claim: Mapping[str, Any], name: str) -> str | None:
+    """What is wrong with the type of one key of a claim, or with its being there or not."""
+    value = claim.get(name)
+    if name not in _CLAIM_KEYS:
+        return str(unknown("key", name, _CLAIM_KEYS))
+    if name == "between":
+        is_pair = isinstance(value, list) and len(value) == 2
+        if is_pair and all(type(end) in (int, float) and abs(end) < 1e300 for end in claim[name]):
+            return None
+        return "between must be two numbers, as in between = [0.20, 0.45]"
+    if value is None:
+        return f'{name} is missing; name a fighter, as in {name} = "F3 sword"'
+    if "armoury" in claim and name in ("a", "b", "column"):
+        return f"a claim on the armoury covers every item, so it takes no {name}"
+    if name in ("set", "for_all"):
+        return None if isinstance(value, dict) else f"{name} must be a table, as in {name} = {{ b.body = 4 }}"
+    return None if isinstance(value, str) else f"{name} must be text in quotation marks, not {quote(value)}"
+
+
+def _claim(given: Mapping[str, Any]) -> Claim:
+    game, (low, high) = game_named(given.get("game", DEFAULT_GAME)), map(float, given["between"])
+    column = "" if "armoury" in given else column_named(game, given.get("column", "a_victory"))
     if not 0 <= low <= high:
-        raise InputError(f"between needs 0 or more, with the lower number first, not {given.between}")
+        raise InputError(f"between needs 0 or more, with the lower number first, not {given['between']}")
     if column not in mean_columns(game) and high > 1:
         raise InputError(f"between takes chances from 0 to 1; for {high:g}%, write {high / 100:g}")
-    settings, cases = ({".".join(keys): raw for keys, raw in _leaves(table)} for table in (given.set, given.for_all))
+    settings = {".".join(keys): raw for keys, raw in _leaves(given.get("set", {}))}
+    cases = {".".join(keys): raw for keys, raw in _leaves(given.get("for_all", {}))}
     for path, raw in settings.items():
         paths.locate(game, path).parse(raw)
     for path, raw in cases.items():
         ranges.values(paths.locate(game, path), raw)
-    if isinstance(given, _ArmouryClaim):
-        measure = key(given.armoury)
+    if "armoury" in given:
+        measure = key(given["armoury"])
         if measure not in MEASURES:
-            raise unknown("armoury value", given.armoury, MEASURES)
-        name = given.name or f"Every item of the armoury: {measure}"
+            raise unknown("armoury value", given["armoury"], MEASURES)
+        name = given.get("name") or f"Every item of the armoury: {measure}"
         return Claim(name, "", "", (low, high), game=game.name, set=settings, for_all=cases, armoury=measure)
-    assert isinstance(given, _FightClaim)
-    name = given.name or f"{given.a} against {given.b}: {column}"
-    return Claim(name, given.a, given.b, (low, high), column, game.name, settings, cases)
+    name = given.get("name") or f"{given['a']} against {given['b']}: {column}"
+    return Claim(name, given["a"], given["b"], (low, high), column, game.name, settings, cases)
 
 
-def read(path: PathLike, faults: Faults, encoding: str | None = None) -> Document:
-    reader = _Reader(path, faults, encoding)
+def parse_config(text: str, path: PathLike, faults: Faults) -> Document:
+    """It touches no file and needs only numpy, so the lab can use it. `path` is for messages and rosters."""
+    reader = _Reader(text, path, faults)
     reader.read()
     return reader.document
+
+
+def read_config(path: PathLike, faults: Faults, encoding: str | None = None) -> Document:
+    data = read_bytes(path)
+    # Text pasted from a web page or a word processor brings non-breaking spaces.
+    text = decode(data, str(path), _own_encoding(data) or encoding).replace("\u00a0", " ")
+    if not text.strip():
+        warn(f"{path}: is empty, so the default game is used")
+    return parse_config(text, path, faults)
