@@ -246,14 +246,15 @@ def test_the_page_is_small_and_what_it_carries_runs_on_numpy_alone():
     script = """
 import os, sys
 sys.path.insert(0, ".")
-allowed = {*sys.stdlib_module_names, "numpy", "analyzer"} - {"sqlite3"}
+allowed = {*sys.stdlib_module_names, "numpy", "analyzer", "tomli_w"} - {"sqlite3"}
 class Only:
     def find_spec(self, name, *rest):
         if name.partition(".")[0] not in allowed and not name.startswith("_"):
             raise ModuleNotFoundError(name, name=name)
 sys.meta_path.insert(0, Only())
 from analyzer.laboratory import session
-assert os.path.realpath(session.__file__).startswith(os.path.realpath("."))
+for module in (session, sys.modules["tomli_w"]):
+    assert os.path.realpath(module.__file__).startswith(os.path.realpath("."))
 lab = session.Session(open("cargo.json").read())
 for address in ("game=duel", "game=gang", "game=brawl", "game=brawl&a=plan%3Dbest"):
     *_, last = lab.parts(address + "&trials=100&xs=3&ys=3")

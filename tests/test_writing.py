@@ -2,7 +2,7 @@
 
 import pytest
 from helpers import DATA, ROOT, write
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 import analyzer
@@ -31,6 +31,7 @@ def test_unset_values_read_back():
 
 
 @given(st.text(st.characters(exclude_categories=["Cs"]), min_size=1).filter(lambda name: name == name.strip()))
+@example("a\u00a0b\ufeff\r\x1a")
 def test_any_name_reads_back(name):
     rosters = {"duel": (Character(name, {"fightin": 4}),)}
     assert read_back(analyzer.Config(rosters=rosters)).rosters == rosters

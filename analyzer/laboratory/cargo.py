@@ -1,7 +1,11 @@
 """What the page carries of the designer's game, as JSON: nothing in it is ever run."""
 
 import json
+from importlib import metadata
+from pathlib import Path
 from typing import NamedTuple
+
+import tomli_w
 
 from analyzer.errors import InputError
 from analyzer.games import GAMES
@@ -18,6 +22,14 @@ class Cargo(NamedTuple):
     claims: str
     """As TOML. The lab only hands them on."""
     opening: State
+
+
+def libraries() -> dict[str, str]:
+    """The files of tomli-w, with its licence, by their names in the page. Pyodide brings numpy and tomllib."""
+    sources = sorted(Path(tomli_w.__file__).parent.glob("*.py"))
+    licence = next(file for file in metadata.files("tomli-w") or () if file.name == "LICENSE")
+    files = {f"tomli_w/{source.name}": source.read_text("utf-8") for source in sources}
+    return {**files, "tomli_w/LICENSE": licence.read_text("utf-8")}
 
 
 def as_text(path: str, value: object) -> str:

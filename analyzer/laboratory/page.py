@@ -88,7 +88,7 @@ def _package(packed: str) -> str:
     files = {f"analyzer/{source.relative_to(_PACKAGE).as_posix()}": source.read_text("utf-8") for source in sources}
     data = io.BytesIO()
     with zipfile.ZipFile(data, "w") as archive:
-        for name, text in {**files, "cargo.json": packed}.items():
+        for name, text in {**files, **cargo.libraries(), "cargo.json": packed}.items():
             archive.writestr(zipfile.ZipInfo(name), text, zipfile.ZIP_DEFLATED)
     return _base64(data.getvalue())
 

@@ -2,9 +2,10 @@
 
 import dataclasses
 import numbers
-import re
 from collections.abc import Iterable, Mapping
 from typing import Any
+
+import tomli_w
 
 from analyzer.games import GAMES
 from analyzer.games.fields import show
@@ -13,66 +14,63 @@ from analyzer.settings.config import Claim, Config
 from analyzer.settings.paths import Place
 
 FORMAT = 1
+_ESCAPES = {0xA0: "\\u00A0", 0xFEFF: "\\uFEFF"}
+"""Reading a file cleans these two characters away, as they come with pasted text."""
+
+Changes = Iterable[tuple[Place, Any]]
 
 
-def _escaped(character: str) -> str:
-    if character in '"\\':
-        return f"\\{character}"
-    return character if character.isprintable() else f"\\U{ord(character):08X}"
-
-
-def _string(text: str) -> str:
-    return f'"{"".join(map(_escaped, text))}"'
-
-
-def _key(name: str) -> str:
-    return name if re.fullmatch(r"[A-Za-z0-9_-]+", name) else _string(name)
-
-
-def _value(value: object) -> str:
+def _plain(value: object) -> Any:
     """Whatever TOML has no type for is written as it would be typed."""
+    if isinstance(value, bool):
+        return value
     if isinstance(value, numbers.Real):
-        return show(value)
+        return int(value) if isinstance(value, numbers.Integral) else float(value)
     if isinstance(value, Mapping):
-        return f"{{ {', '.join(_assignments(value))} }}"
+        return {str(name): _plain(item) for name, item in value.items()}
     if isinstance(value, list | tuple | range):
-        return f"[{', '.join(map(_value, value))}]"
-    return _string(show(value))
+        return [_plain(item) for item in value]
+    return show(value)
 
 
-def _assignments(values: Mapping[Any, Any]) -> list[str]:
-    return [f"{_key(str(name))} = {_value(value)}" for name, value in values.items()]
+def _toml(document: Mapping[str, Any]) -> str:
+    return tomli_w.dumps(_plain(document)).translate(_ESCAPES).rstrip("\n")
 
 
-def config_lines(changes: Iterable[tuple[Place, Any]]) -> str:
-    """Keys with no section come first, as they must."""
-    sections: dict[str, list[str]] = {"": []}
+def _keys(place: Place) -> tuple[str, ...]:
+    return tuple(filter(None, (place.section, place.owner, place.field)))
+
+
+def _sections(changes: Changes) -> dict[str, Any]:
+    document: dict[str, Any] = {}
     for place, value in changes:
-        first, _, rest = place.path.rpartition(".")[0].partition(".")
-        title = f"{first}.{_key(rest)}" if rest else first
-        typed = place.shown(value) if value is None else value
-        sections.setdefault(title, [f"[{title}]"]).append(f"{place.field} = {_value(typed)}")
-    return "\n\n".join("\n".join(lines) for lines in sections.values() if lines)
+        *titles, name = _keys(place)
+        section = document
+        for title in titles:
+            section = section.setdefault(title, {})
+        section[name] = place.shown(value) if value is None else value
+    return document
+
+
+def config_lines(changes: Changes) -> str:
+    return _toml(_sections(changes))
+
+
+def _given(claim: Claim) -> dict[str, Any]:
+    values = {field: getattr(claim, field.name) for field in dataclasses.fields(claim)}
+    return {field.name: value for field, value in values.items() if value and value != field.default}
 
 
 def claims_text(claims: Iterable[Claim]) -> str:
-    sections = []
-    for claim in claims:
-        values = {field: getattr(claim, field.name) for field in dataclasses.fields(claim)}
-        given = {field.name: value for field, value in values.items() if value and value != field.default}
-        sections.append("\n".join(["[[claims]]", *_assignments(given)]))
-    return "\n\n".join(sections)
+    return "\n\n".join(_toml({"claims": [_given(claim)]}) for claim in claims)
 
 
 def config_text(config: Config) -> str:
     """A whole config in one file: its rosters become sections."""
-    parts = [
-        f"format = {FORMAT}",
-        config_lines((paths.anywhere(path), value) for path, value in paths.flatten(config.settings).items()),
-    ]
+    settings = ((paths.anywhere(path), value) for path, value in paths.flatten(config.settings).items())
+    document = {"format": FORMAT, **_sections(settings)}
     for game, roster in config.rosters.items():
         for character in roster:
             fields = {name: value for name, value in character.fields.items() if name != "name"}
-            parts.append("\n".join([f"[{GAMES[game].fighter_section}.{_key(character.name)}]", *_assignments(fields)]))
-    parts.append(claims_text(config.claims))
-    return "\n\n".join(filter(None, parts)) + "\n"
+            document.setdefault(GAMES[game].fighter_section, {})[character.name] = fields
+    return "\n\n".join(filter(None, [_toml(document), claims_text(config.claims)])) + "\n"
