@@ -18,7 +18,7 @@ from analyzer.games.protocol import Game, mean_columns
 from analyzer.games.shop import MEASURES
 from analyzer.locations import user_path
 from analyzer.settings import paths, ranges
-from analyzer.settings.config import Claim
+from analyzer.settings.config import Character, Claim, Config
 from analyzer.settings.writing import FORMAT
 from analyzer.study.effort import column_named
 
@@ -37,6 +37,16 @@ class Document:
     rosters: list[Path] = field(default_factory=list)
     encoding: str | None = None
     """Of the file and its rosters, where they are not Unicode."""
+
+    @property
+    def config(self) -> Config:
+        """Without the rosters that it names, and with no check that its parts go together."""
+        rosters = {
+            name: tuple(Character(entry.name, entry.fields) for entry in entries)
+            for name, game in GAMES.items()
+            if (entries := self.entries.get(game.fighter_section))
+        }
+        return Config(self.settings, rosters, tuple(self.claims))
 
 
 def _takes_table(keys: Keys) -> bool:

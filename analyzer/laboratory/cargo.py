@@ -1,6 +1,7 @@
-"""What the page carries of the designer's game, as JSON: nothing in it is ever run."""
+"""What the page carries of the designer's game, as the text of a balance.toml: nothing in it is ever run."""
 
 import json
+from dataclasses import replace
 from importlib import metadata
 from pathlib import Path
 from typing import NamedTuple
@@ -8,12 +9,12 @@ from typing import NamedTuple
 import tomli_w
 
 from analyzer.errors import InputError
-from analyzer.games import GAMES
-from analyzer.games.fields import settings_of, show
+from analyzer.files.config import parse_config
+from analyzer.files.faults import Faults
 from analyzer.laboratory.state import State
 from analyzer.settings import paths
-from analyzer.settings.config import Character, Config
-from analyzer.settings.writing import claims_text
+from analyzer.settings.config import Config
+from analyzer.settings.writing import claims_text, config_text
 
 
 class Cargo(NamedTuple):
@@ -40,27 +41,14 @@ def as_text(path: str, value: object) -> str:
 
 
 def packed(config: Config, opening: State) -> str:
-    rosters = {
-        game: {one.name: {field: show(value) for field, value in one.fields.items()} for one in roster}
-        for game, roster in config.rosters.items()
-    }
     settings = {path: as_text(path, value) for path, value in paths.flatten(config.settings).items()}
-    claims = claims_text(config.claims)
-    return json.dumps({"settings": settings, "rosters": rosters, "claims": claims, "opening": opening.address})
-
-
-def _character(game: str, name: str, fields: dict[str, str]) -> Character:
-    declared = settings_of(GAMES[game].fighter)
-    return Character(name, {field: declared[field].kind.parse(text) for field, text in fields.items()})
+    game = config_text(replace(config, settings=settings, claims=()))
+    return json.dumps({"config": game, "claims": claims_text(config.claims), "opening": opening.address})
 
 
 def unpacked(text: str) -> Cargo:
-    data = json.loads(text)
-    settings = {paths.anywhere(path).path: paths.anywhere(path).parse(raw) for path, raw in data["settings"].items()}
-    rosters = {
-        game: tuple(_character(game, name, fields) for name, fields in roster.items())
-        for game, roster in data["rosters"].items()
-    }
+    data, faults = json.loads(text), Faults()
+    config = parse_config(data["config"], "the lab's config", faults).config
+    faults.refuse()
     claims = f"{data['claims']}\n" if data["claims"] else ""
-    config = Config(settings, rosters)
     return Cargo(config, claims, State.read(data["opening"], config))
