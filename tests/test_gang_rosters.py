@@ -33,10 +33,9 @@ def test_namesakes_who_differ_take_their_gangs_names():
     assert "the same name" in refused(write("twice.csv", HEAD + "Juve,Rats,2,2,knife\nJuve,Rats,3,2,axe\n"))
 
 
-@pytest.mark.parametrize("count", ["0", "a few", "1d6"])
+@pytest.mark.parametrize("count", ["-1", "a few", "1d6"])
 def test_a_gang_is_never_read_at_the_wrong_size(count):
-    found, notes = gangs(f"Boss,Rats,1,4,axe\nJuve,Rats,{count},2,knife\n")
-    assert not found and "left out the column 'Count'" in notes and "the wrong size" in notes
+    assert "line 2, column 3 (Count)" in refused(write("gangs.csv", f"{HEAD}Juve,Rats,{count},2,knife\n"))
 
 
 def test_notes_on_a_count_with_no_gang_and_a_fighter_with_none():

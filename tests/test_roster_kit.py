@@ -6,9 +6,11 @@ from helpers import DATA, write
 from roster_reading import read, refused
 
 import analyzer
-from analyzer.files import extras, headings
+from analyzer.files import cells, headings, rosters, tables
+from analyzer.files.faults import Faults
+from analyzer.files.headings import Column
 from analyzer.games.duel.effects import Effects
-from analyzer.games.fields import Whole, settings_of
+from analyzer.games.fields import Setting, Whole, settings_of
 
 TRAITS = """Trait;When;Hands;Cost;Parry;Save;Dice;Strength;Description
 Shield;;1;10 pts;1;;;;
@@ -75,9 +77,9 @@ def test_three_tables_give_the_odds_of_the_same_kit_as_text():
     assert analyzer.duel("Maud", foe, roster=files, exact=True).a_victory == as_text.a_victory
 
 
-@pytest.mark.parametrize("cells", ["sword + shield,", "Sword,Shield", '"Shield, Sword",-', "sword and shield,"])
-def test_a_shield_among_the_weapons_is_no_second_weapon(cells):
-    got = read(write("gang.csv", f"name,F,B,weapon,off-hand\nAda,3,3,{cells}\n"), settings=SHIELD)
+@pytest.mark.parametrize("held", ["sword + shield,", "Sword,Shield", '"Shield, Sword",-', "sword and shield,"])
+def test_a_shield_among_the_weapons_is_no_second_weapon(held):
+    got = read(write("gang.csv", f"name,F,B,weapon,off-hand\nAda,3,3,{held}\n"), settings=SHIELD)
     assert got.rows("weapons", "traits", "two_weapons") == [["sword", "shield", False]]
 
 
@@ -105,23 +107,68 @@ def test_armour_as_a_save_or_as_protection():
 @pytest.mark.parametrize(
     ("content", "heading", "field", "default"),
     [
-        ("name,F,B,Armour\nA,3,3,2\nB,3,3,Mesh\n", "Armour", "protection", 0),
-        ("name,F,B,Armour\nA,3,3,2\nB,3,3,6\n", "Armour", "protection", 0),
+        ("name,F,B,Armour\nA,3,3,Flak Mk 2\nB,3,3,Mesh\n", "Armour", "protection", 0),
+        ("name,F,B,Armour\nA,3,3,11\nB,3,3,-\nTotal,6,6,3\n", "Armour", "protection", 0),
         ("name,F,B,Skills\nA,3,3,Dodge\nB,3,3,\n", "Skills", "traits", "none"),
-        ("weapon,reach,Damage\nA,1,2\nB,1,see text\n", "Damage", "damage", "1"),
-        ("weapon,reach,AP\nA,1,-1\nB,1,3\n", "AP", "pierce", 0),
-        ("weapon,reach,Hands\nA,1,2\nB,1,1.5\n", "Hands", "hands", 1),
+        ("name,F,B,Parry\nA,3,3,45\nB,3,3,5%\n", "Parry", "parry", 0),
+        ("weapon,reach,Damage\nA,1,heavy\nB,1,see text\n", "Damage", "damage", "1"),
+        ("weapon,reach,Dice\nA,1,1d8\nB,1,2d6\n", "Dice", "dice", 0),
+        ("weapon,reach,AP\nA,1,4\nB,1,3\n", "AP", "pierce", 0),
+        ("weapon,reach,Hand\nA,1,left\nB,1,right\n", "Hand", "hands", 1),
     ],
 )
-def test_a_column_that_does_not_fit_is_left_out_whole(content, heading, field, default):
+def test_a_column_in_which_no_cell_fits_is_the_designers_own(content, heading, field, default):
     got = read(write("table.csv", content), settings=SHIELD)
     assert list(got.table[field]) == [default, default]
-    assert f"left out the column {heading!r}: line" in got.notes
+    assert f"left out the column {heading!r}: line 2" in got.notes
     assert "read the column" not in got.notes
 
 
-def test_a_misspelt_extra_heading_gets_a_hint():
-    assert "'Damge' (did you mean 'damage'?)" in read(write("arms.csv", "weapon,reach,Damge\nCosh,1,2\n")).notes
+@pytest.mark.parametrize(
+    ("heading", "good", "bad"),
+    [
+        ("Armour", "2", "Mesh"),
+        ("Armour", "2", "6"),
+        ("Parry", "1", "45"),
+        ("Traits", "Shield", "Dodge"),
+        ("Damage", "2", "see text"),
+        ("AP", "-1", "3"),
+        ("Hands", "2", "1.5"),
+        ("Cost", "90", "ask"),
+        # No cell fits, but one nearly does.
+        ("Traits", "", "Sheild"),
+        ("Traits", "", "Shield + Dodge"),
+        ("Armour", "", "Mesh (5+)"),
+        ("Save", "", "5++"),
+        ("Damage", "", "D3*"),
+        ("Cost", "", "90 silver"),
+        ("Cost", "", "1.250"),
+        ("Cost", "", "#ERROR"),
+    ],
+)
+def test_in_any_other_column_a_cell_that_does_not_fit_is_refused(heading, good, bad):
+    said = refused(write("arms.csv", f"weapon,reach,{heading}\nA,1,{good}\nB,1,{bad}\n"), settings=SHIELD)
+    assert said.startswith(f"arms.csv, line 3, column 3 ({heading}): ")
+    assert "rename its heading" in said
+
+
+def test_two_columns_of_traits_are_both_read():
+    content = "name,F,B,Skills,Special rules\nAda,3,3,Berserk,Mail + Berserk\n"
+    assert read(write("gang.csv", content), roster=write("t.csv", TRAITS)).rows("traits") == [["berserk+mail"]]
+
+
+def test_two_columns_of_one_number_must_agree():
+    assert read(write("gang.csv", "name,F,Armour,Save\nA,3,2,5+\nB,3,,4+\n")).rows("protection") == [[2], [3]]
+    assert "(Save): '4+' disagrees with 'Armour'" in refused(write("gang.csv", "name,F,Armour,Save\nA,3,2,4+\n"))
+
+
+def test_a_fighter_with_only_kit_beside_his_name_is_read():
+    assert read(write("gang.csv", "name,F,B,Parry\nAda,,,1\n")).rows("name", "fightin", "parry") == [["Ada", 3, 1]]
+
+
+def test_a_misspelt_extra_heading_is_refused_if_its_cells_fit():
+    assert "'Damge'; did you mean 'damage'?" in refused(write("arms.csv", "weapon,reach,Damge\nCosh,1,2\n"))
+    assert "unknown column 'Damge'" in read(write("arms.csv", "weapon,reach,Damge\nCosh,1,blunt\n")).notes
 
 
 def test_traits_in_a_game_that_defines_none():
@@ -143,31 +190,24 @@ def two_handed_maul():
     write("gang.csv", "Name,F,B,Weapons\nBrute,3,5,maul+knife\n")
 
 
-@pytest.mark.parametrize(
-    "user",
-    [
-        'roster = ["arms.csv", "gang.csv"]',
-        'roster = "arms.csv"\n[fighters.Brute]\nweapons = "maul+knife"',
-        'roster = "arms.csv"\n[[claims]]\na = "maul+knife"\nb = "axe"\nbetween = [0, 1]',
-        'roster = "arms.csv"\n[[claims]]\na = "F3"\nb = "F3"\nbetween = [0, 1]\nfor_all."a.weapons" = "axe,maul+axe"',
-    ],
-)
-def test_hands_that_would_give_somebody_three_are_left_out(two_handed_maul, user):
-    with pytest.warns(analyzer.OddsWarning) as notes:
-        config = analyzer.load(write("balance.toml", user))
-    assert any("left out the column 'Hands'" in str(note.message) and "3 hands" in str(note.message) for note in notes)
-    assert "weapons.maul.hands" not in config.settings
-    assert config.settings["weapons.maul.damage"] == "2"
+@noted
+def test_a_third_hand_is_refused_at_its_row_however_the_files_come(two_handed_maul):
+    for files in (
+        {"config": write("balance.toml", 'roster = ["arms.csv", "gang.csv"]')},
+        {"roster": ["gang.csv", "arms.csv"]},
+        {"config": analyzer.load(roster="arms.csv"), "roster": "gang.csv"},
+    ):
+        with pytest.raises(analyzer.InputError, match=r"gang\.csv, line 2: .* take 3 hands"):
+            analyzer.load(**files)
+    assert analyzer.load(roster=["gang.csv", "arms.csv"], settings={"weapons.maul.hands": 1}).named("duel", "Brute")
 
 
 @noted
-def test_hands_give_way_to_a_roster_that_is_added_later(two_handed_maul):
-    config = analyzer.load(roster="arms.csv")
+def test_a_weapon_keeps_its_hands_whoever_in_the_config_holds_it(two_handed_maul):
+    config = analyzer.load(write("balance.toml", 'roster = "arms.csv"\n[fighters.Brute]\nweapons = "maul+knife"'))
     assert config.settings["weapons.maul.hands"] == 2
-    got = read("gang.csv", config=config)
-    assert got.rows("two_weapons") == [[True]]
-    assert "left out the column 'Hands'" in got.notes
-    assert config.settings["weapons.maul.hands"] == 2
+    with pytest.raises(analyzer.InputError, match=r"'Brute'.* take 3 hands"):
+        analyzer.duel("Brute", "F3", config=config)
 
 
 def test_a_config_wins_over_an_extra_column_of_its_own_roster():
@@ -176,14 +216,16 @@ def test_a_config_wins_over_an_extra_column_of_its_own_roster():
     with pytest.warns(analyzer.OddsWarning) as notes:
         settings = analyzer.load(config).settings
     assert (settings["weapons.maul.points"], settings["weapons.cosh.points"]) == (40, 7)
-    assert any("'Cost' disagrees with the config" in str(note.message) for note in notes)
+    assert any(
+        "weapons.maul.points is 5 here, but 40 in the config, which stands" in str(note.message) for note in notes
+    )
 
 
 @pytest.mark.parametrize(
     "aside",
     [
         "Skill,When,Cost\nDodge,When he is charged,5",
-        "Skill,When,Cost\nDodge,foe_has musket,5",
+        "Skill,When,Save\nDodge,When he is charged,see text",
         "Skill,Cost\nSword,5",
         "Weapon,Range,Damage\nMusket,24,2",
         "Name,Strength,Range,Cost\nMusket,4,24,15",
@@ -195,6 +237,20 @@ def test_a_sheet_of_the_designers_notes_does_not_stop_the_gang(aside):
     assert (list(got.table.tables), got.rows("name", "fightin")) == (["fighters"], [["Ada", 4]])
     assert "'Notes'" in got.notes
     assert "left out" in got.notes
+
+
+@pytest.mark.parametrize(
+    ("table", "said"),
+    [
+        ("Trait,Dice\nBerserk,2\nFrenzy,lots", "line 3, column 2 (Dice)"),
+        ("Trait,When,Dice\nBerserk,wonded,2", "did you mean 'wounded'"),
+        ("Trait,When,Dice\nDodge,foe_has musket,1", "unknown weapon or trait 'musket'"),
+        ("Trait,When,Parrry\nGuard,,1", "did you mean 'parry'"),
+        ("Weapon,Damage\nAxe,2\nMusket,2", "'Musket' is a new weapon"),
+    ],
+)
+def test_one_fault_never_drops_a_table_that_changes_the_odds(table, said):
+    assert said in refused(workbook(Gang="Name,F,B\nAda,4,3", More=table))
 
 
 def test_traits_below_or_above_the_gang():
@@ -221,10 +277,25 @@ def test_what_was_read_can_be_read_again(content):
     pd.testing.assert_frame_equal(read("saved.csv").table.to_frame(), first.to_frame())
 
 
-def test_a_heading_that_is_no_field_is_kept_as_a_label(monkeypatch):
-    monkeypatch.setitem(headings._EXTRA_FIELDS["fighters"], "age", "age")
-    monkeypatch.setitem(extras._LABELS, "age", Whole(0, 99))
-    assert read(write("gang.csv", "name,F,B,Age\nAda,3,3,41\n")).rows("age") == [[41]]
+def test_the_headings_and_their_notation_are_a_value():
+    grit = Column("grit", ["Grit", "G"], "grit", Setting(0, Whole(0, 9), "Grit", "house"), cells.number_with(r"\+$"))
+    stock = headings.STOCK.columns
+    vocabulary = headings.Vocabulary({**stock, "fighters": [*stock["fighters"], grit]})
+    (table,) = tables.find_tables(write("gang.csv", "Name;G\nAda;4+\n"), None, vocabulary)
+    assert [entry.fields for entry in rosters.read(table, {}, Faults()).entries] == [{"grit": 4}]
+
+
+@pytest.mark.parametrize(
+    ("name", "said"),
+    [
+        ("refuse-one-misspelt-trait.csv", ["line 7, column 4 (Skills)", "did you mean 'berserk'"]),
+        ("refuse-one-odd-cost.csv", ["line 3, column 4 (Cost)", "'ask'"]),
+        ("refuse-three-hands.csv", ["line 6", "'Maud'", "3 hands"]),
+    ],
+)
+def test_one_bad_cell_or_row_of_a_sample_is_refused_at_its_place(cli, name, said):
+    ran = cli("duel", "F3", "F3", "--roster", DATA / "rosters" / name)
+    assert ran.status == 2 and all(words in ran.err for words in [name, *said])
 
 
 def test_the_samples_extra_columns():

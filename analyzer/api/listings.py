@@ -11,8 +11,7 @@ from analyzer import words
 from analyzer.api.session import ConfigSource, Setup, session
 from analyzer.errors import InputError, at, unknown, warn
 from analyzer.files import loading
-from analyzer.files.gangs import REPEATED
-from analyzer.files.headings import FIXED_STRENGTH, GIVES, TRAITS
+from analyzer.files.headings import COUNT, FIXED_STRENGTH, GANG, STRENGTH, TRAITS
 from analyzer.files.rosters import Entry
 from analyzer.files.text import PathLike
 from analyzer.games import GAMES
@@ -79,7 +78,7 @@ def _people(book: Rulebook, entries: list[Entry]) -> pd.DataFrame:
         worked_out = {field: getattr(side, field, None) for field, value in given.items() if value is None}
         worked_out |= getattr(side, "from_gear", {})
         worked_out["points"] = pricing.price_of(book, character)
-        labels = {label: value for label, value in entry.labels.items() if label != REPEATED}
+        labels = {GANG: entry.gang, COUNT: entry.count} if entry.gang else {}
         rows.append({"name": entry.name, **given, **worked_out, **labels})
     return _listing(rows, book.game.fighter, with_kit=with_kit)
 
@@ -104,7 +103,7 @@ def _gear(book: Rulebook, section: GearSection, entries: list[Entry]) -> pd.Data
     rows = [{"name": entry.name, **items[key(entry.name)].fields()} for entry in entries]
     table = _listing(rows, section.item, with_kit=section.name == TRAITS or _uses_kit(book, []))
     # In a table of weapons the heading Strength means a modifier, and this table may be saved and read again.
-    return table.rename(columns={GIVES[FIXED_STRENGTH]: FIXED_STRENGTH})
+    return table.rename(columns={STRENGTH: FIXED_STRENGTH})
 
 
 def roster(
@@ -128,7 +127,7 @@ def roster(
         kind = book.game.fighter_section
         if kind not in tables and (entries := loaded.given.get(kind)):
             tables[kind] = _teams(book, entries) if book.members else _people(book, entries)
-            distinct = (Character(entry.name, entry.fields) for entry in entries if REPEATED not in entry.labels)
+            distinct = (Character(entry.name, entry.fields) for entry in entries if not entry.repeated)
             notes += pricing.price_notes(book, distinct)
     for book in books.values():
         for section in book.game.gear_sections:

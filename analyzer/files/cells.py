@@ -2,37 +2,34 @@
 
 import re
 import unicodedata
-from collections.abc import Collection
-from functools import lru_cache
+from collections.abc import Callable, Collection
+from functools import lru_cache, partial
 from typing import Any
 
 from analyzer.errors import InputError, quote
-from analyzer.files.headings import NEGATIVE_AP, SAVE
 from analyzer.files.sheets import ERROR, UNSAVED, Percentage
 from analyzer.games.duel.loadouts import BARE_HANDS
 from analyzer.games.fields import DiceKind, Flag, Kind, Points, Whole, key
 
+Notation = Callable[[Kind, str], Any]
+"""Gives the value of a cell that is not empty, or raises an InputError."""
+
 _NOTHING = {"", "-", "--", "---", "n/a", "na", "n.a.", "none", "null", "nil", "nan"}
+_TOTAL = r"(?:(?:grand|sub|gang|roster)[ -]?)?(?:totals?|sum|summe|gesamt|\u03c3)(?: (?:points|pts|cost))?:?"
 _AS_USER = r"(?:as\s+)?(?:user|body|b|s|str|strength)"
-_SKILLS = ("unarmed", "melee", "athletics", "body_control")
-_AFFIXES = {
-    "fightin": r"^f\s*|\s*dice$",
-    "body": r"^b\s*",
-    "wounds": r"^w\s*",
-    "hands": r"[ -]?h(?:and(?:s|ed)?)?$",
-    "reach": r"^r(?:each)?\s*",
-    "modifier": rf"^{_AS_USER}\s*(?=[+-])",
-    "points": r"^[$€£]\s*|\s*(?:pts?\.?|points?|credits?|creds?|cr|g[cp]|gold|crowns?|caps?|[$€£¢])$",
-    **dict.fromkeys(_SKILLS, r"\s*%$"),
-}
-_HANDS_IN_WORDS = {"one": "1", "two": "2", "both": "2"}
-_BEST_SAVE = 5
-"""A save of 2+, as a 1 always fails."""
+_CURRENCY = r"^[$€£]\s*|\s*(?:pts?\.?|points?|credits?|creds?|cr|g[cp]|gold|crowns?|caps?|[$€£¢])$"
 _TICKS = {"y": True, "x": True, "✓": True, "✔": True, "t": True, "n": False, "f": False}
 _TICKS |= {"wahr": True, "falsch": False, "vrai": True, "faux": False, "1.0": True, "0.0": False}
 _DASHES = str.maketrans(
     dict.fromkeys("\u2212\u2010\u2011\u2012\u2013\u2014", "-") | dict.fromkeys("\u200b\u200e\u200f\u2060", None)
 )
+_BEST_SAVE = 5
+"""The protection of a save of 2+, as a 1 always fails."""
+_LARGEST_EFFECT = 10
+
+
+class NearMiss(InputError):
+    """A cell that does not fit its field, but was clearly meant for it."""
 
 
 @lru_cache(maxsize=4096)
@@ -47,23 +44,24 @@ def is_nothing(cell: str) -> bool:
     return tidy(cell) in _NOTHING
 
 
+def says_total(cell: str) -> bool:
+    return bool(re.fullmatch(_TOTAL, tidy(cell)))
+
+
 def check_not_broken(cell: str) -> None:
     if cell == ERROR:
-        raise InputError(f"holds a spreadsheet's error ({ERROR}), not a value")
+        raise NearMiss(f"holds a spreadsheet's error ({ERROR}), not a value")
     if cell == UNSAVED:
-        raise InputError(
+        raise NearMiss(
             f"holds a formula that was never calculated ({UNSAVED}); open the file in a spreadsheet, "
             "recalculate and save it"
         )
 
 
-def _as_shown(cell: Percentage, kind: Whole) -> str:
-    """A skill shown as 70% is stored as 0.7. One shown as 7000% is a 70 that was given the format afterwards."""
-    try:
-        percent = float(cell) * 100
-    except ValueError:
-        return str(cell)
-    return f"{percent:.12g}%" if percent <= kind.high else str(cell)
+def without_remark(cell: str) -> str:
+    """The number or dice that it starts with, or else a roll within it: `2` of `2 (3)`, and `5+` of `Mesh, 5+`."""
+    found = re.search(r"^[^\w+-]*([+-]?\w*[0-9]\w*(?:[.,][0-9]+)?[+%]?)|\b([0-9]\+)", tidy(cell)[:100])
+    return found[1] or found[2] if found else cell
 
 
 def _numeral(text: str, highest: float) -> str:
@@ -74,7 +72,7 @@ def _numeral(text: str, highest: float) -> str:
             decimal = f"{found[1]}.{found[2]}".rstrip("0").rstrip(".")
             if len(decimal.partition(".")[2]) == 3:
                 decimal += "0"  # Or it would be as doubtful as what was typed.
-            raise InputError(f"{quote(text)} could be {found[1]}{found[2]} or {decimal}; write one of those")
+            raise NearMiss(f"{quote(text)} could be {found[1]}{found[2]} or {decimal}; write one of those")
     elif found := re.fullmatch(r"([1-9][0-9]{0,2}([.,'’ ])[0-9]{3}(?:\2[0-9]{3})*)((?!\2)[.,][0-9]+)?", text):
         text = found[1].replace(found[2], "") + (found[3] or "")
     if re.fullmatch(r"[+-]?[0-9](?:[.,][0-9]{1,15})?e\+?0?[0-9]", text):
@@ -82,29 +80,9 @@ def _numeral(text: str, highest: float) -> str:
     return text.replace(",", ".")
 
 
-@lru_cache(maxsize=4096, typed=True)
-def value(field: str, kind: Kind, cell: str) -> Any:
-    """The field's value, from a cell that is not empty."""
-    if isinstance(cell, Percentage) and field in _SKILLS and isinstance(kind, Whole):
-        cell = _as_shown(cell, kind)
-    text = tidy(cell)
-    if field == SAVE:
-        return _protection(cell)
-    if field == NEGATIVE_AP:
-        return _pierce(kind, cell)
-    if field == "when":
-        return kind.parse(text)
-    if isinstance(kind, DiceKind):
-        return kind.parse(re.sub(r"^([0-9]+)[.,]0$", r"\1", text))
-    if isinstance(kind, Flag):
-        return _TICKS[text] if text in _TICKS else kind.parse(cell)
-    if not isinstance(kind, Whole | Points):
-        return kind.parse(cell)
-    if field == "modifier" and re.fullmatch(_AS_USER, text):
-        return 0
-    text = re.sub(_AFFIXES.get(field, "^$"), "", text.removeprefix("'"))
-    if field == "hands":
-        text = _HANDS_IN_WORDS.get(text, text)
+@lru_cache(maxsize=4096)
+def _number(kind: Kind, cell: str, affix: str = "^$") -> Any:
+    text = re.sub(affix, "", tidy(cell).removeprefix("'"))
     numeral = _numeral(text, kind.high if isinstance(kind, Whole) else 1e9)
     try:
         return kind.parse(numeral)
@@ -112,32 +90,82 @@ def value(field: str, kind: Kind, cell: str) -> Any:
         return kind.parse(cell)  # It fails too, and quotes the cell as it was typed.
 
 
-def _protection(cell: str) -> Any:
-    """Under Armour or Save: the roll that saves, from `6+` to `2+`, or the protection itself."""
-    if found := re.fullmatch(r"([2-7]) ?\+", tidy(cell)):
-        return 7 - int(found[1])
-    try:
-        return value("protection", Whole(0, _BEST_SAVE), cell)
-    except InputError:
-        raise InputError(f"must be a save such as 5+, or from 0 to {_BEST_SAVE}, not {quote(cell)}") from None
+# Notations
 
 
-def _pierce(kind: Kind, cell: str) -> Any:
-    """Under AP: what is taken off a save is written as a negative number."""
-    number = value("ap", Whole(-1000, 1000), cell)
-    if number > 0:
-        raise InputError(f"{number} is positive, so it may be action points; for pierce, write -{number}")
-    return kind.parse(-number)
+def usual(kind: Kind, cell: str) -> Any:
+    if isinstance(kind, Whole | Points):
+        return _number(kind, cell, _CURRENCY if isinstance(kind, Points) else "^$")
+    if isinstance(kind, DiceKind):
+        return kind.parse(re.sub(r"^([0-9]+)[.,]0$", r"\1", tidy(cell)))
+    if isinstance(kind, Flag) and tidy(cell) in _TICKS:
+        return _TICKS[tidy(cell)]
+    return kind.parse(cell)
+
+
+def number_with(affix: str) -> Notation:
+    """`affix` is a pattern for what may stand before or after the number, in small letters."""
+    return partial(_number, affix=affix)
+
+
+def condition(kind: Kind, cell: str) -> Any:
+    return kind.parse(tidy(cell))
+
+
+def effect(kind: Kind, cell: str) -> Any:
+    """A Parry of 45 is some other game's percentage, and as an effect it would win every fight."""
+    amount = usual(kind, cell)
+    if abs(amount) > _LARGEST_EFFECT:
+        raise InputError(f"{amount} is too large; in a table, an effect is at most {_LARGEST_EFFECT}")
+    return amount
+
+
+def hands(kind: Kind, cell: str) -> Any:
+    in_words = re.fullmatch(r"(one|two|both)(?:[ -]?h(?:and(?:s|ed)?)?)?", tidy(cell))
+    if in_words:
+        return 1 if in_words[1] == "one" else 2
+    return _number(kind, cell, r"[ -]?h(?:and(?:s|ed)?)?$")
+
+
+def skill(kind: Kind, cell: str) -> Any:
+    """A skill shown as 70% is stored as 0.7. One shown as 7000% is a 70 that was given the format afterwards."""
+    is_share = isinstance(cell, Percentage) and re.fullmatch(r"[0-9.]+", cell)
+    if is_share and isinstance(kind, Whole) and float(cell) * 100 <= kind.high:
+        cell = f"{float(cell) * 100:.12g}%"
+    return _number(kind, cell, r"\s*%$")
+
+
+def modifier(kind: Kind, cell: str) -> Any:
+    return 0 if re.fullmatch(_AS_USER, tidy(cell)) else _number(kind, cell, rf"^{_AS_USER}\s*(?=[+-])")
 
 
 def strength_as_modifier(kind: Kind, cell: str) -> Any:
     """Under the heading Strength, only a sign or a word tells a modifier from the blow's whole Strength."""
-    modifier = value("modifier", kind, cell)
-    if modifier and tidy(cell).lstrip("'")[0].isdigit():
+    amount = modifier(kind, cell)
+    if amount and tidy(cell).lstrip("'")[0].isdigit():
         raise InputError(
-            f"a bare {modifier} could be a Strength or a modifier; write '+{modifier}', or head the column 'modifier'"
+            f"a bare {amount} could be a Strength or a modifier; for a Strength, head the column 'fixed strength', "
+            f"and for a modifier, write '+{amount}' or head the column 'modifier'"
         )
-    return modifier
+    return amount
+
+
+def armour(kind: Kind, cell: str) -> Any:
+    """The roll that saves, from `6+` to `2+`, or the protection itself."""
+    if found := re.fullmatch(r"([2-7]) ?\+", tidy(cell)):
+        return 7 - int(found[1])
+    try:
+        return _number(Whole(0, _BEST_SAVE), cell)
+    except InputError:
+        raise InputError(f"must be a save such as 5+, or from 0 to {_BEST_SAVE}, not {quote(cell)}") from None
+
+
+def negative_ap(kind: Kind, cell: str) -> Any:
+    """What is taken off a save is written as a negative number."""
+    number = _number(Whole(-1000, 1000), cell)
+    if number > 0:
+        raise InputError(f"{number} is positive, so it may be action points; for pierce, write -{number}")
+    return effect(kind, str(-number))
 
 
 def names(cell: str, known: Collection[str]) -> list[str]:

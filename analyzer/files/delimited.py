@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import chain, islice
 
 from analyzer.errors import InputError
-from analyzer.files import headings
+from analyzer.files.headings import Vocabulary
 from analyzer.files.sheets import FORMULA_STARTS, Row, Sheet, filled
 from analyzer.files.text import MOST_BYTES
 
@@ -40,14 +40,14 @@ def _split(text: str, delimiter: str, source: str) -> Iterator[Row]:
         raise InputError(f"{source}, line {line}: {error}") from None
 
 
-def read(text: str, source: str) -> Sheet:
+def read(text: str, source: str, vocabulary: Vocabulary) -> Sheet:
     """The delimiter is the one under which a row holds the most known headings."""
 
     def merit(delimiter: str) -> tuple[int, int]:
         most = (0, 0)
         try:
             for row in islice(_split(text, delimiter, source), _SAMPLE_ROWS):
-                most = max(most, (headings.count_core(row.cells), headings.count_known(row.cells)))
+                most = max(most, (vocabulary.count_core(row.cells), vocabulary.count_known(row.cells)))
         except InputError:
             pass  # If this delimiter wins, the full reading reports it.
         return most

@@ -2,84 +2,47 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
 
 from analyzer import words
 from analyzer.errors import quote, warn
-from analyzer.files import cells
-from analyzer.files.extras import Extra
-from analyzer.files.headings import COUNT, FIGHTERS, GANG
 from analyzer.files.rosters import Entry, Reading
 from analyzer.games.teams import MEMBERS, Member, Members
 from analyzer.settings.config import Character, name_key
-
-REPEATED = "repeated"
-"""The label of a row that only puts an earlier row's fighter in another gang."""
-
-
-def _gang_cell(reading: Reading, entry: Entry) -> str:
-    columns = [column for column, field in reading.table.layout.extras.items() if field == GANG]
-    cell = entry.row.shown(min(columns)) if columns and entry.row else ""
-    return "" if cells.is_nothing(cell) else " ".join(cell.split())
-
-
-def _description(reading: Reading, entry: Entry) -> object:
-    """All that a row says of the fighter himself."""
-    extras = reading.table.layout.extras.items()
-    own = {field: entry.row.shown(column) for column, field in extras if entry.row and field not in (GANG, COUNT)}
-    return entry.fields, own
 
 
 def tell_apart(readings: Iterable[Reading]) -> None:
     """Several gangs may each have a Juve. Rows that agree are one fighter; otherwise each takes his gang's name."""
     by_name = defaultdict(list)
-    for reading in readings:
-        if reading.table.layout.kind == FIGHTERS and GANG in reading.table.layout.extras.values():
-            for number, entry in enumerate(reading.entries):
-                by_name[name_key(entry.name)].append((reading, number, entry))
-    for rows in by_name.values():
-        gangs = [_gang_cell(reading, entry) for reading, _, entry in rows]
-        if len(rows) == 1 or not all(gangs) or len(set(map(name_key, gangs))) < len(rows):
+    for entry in (entry for reading in readings for entry in reading.entries if entry.gang):
+        by_name[name_key(entry.name)].append(entry)
+    for namesakes in by_name.values():
+        first, *others = namesakes
+        if len({name_key(entry.gang) for entry in namesakes}) < len(namesakes):
+            continue  # The same name twice in one gang is refused later.
+        if all(entry.fields == first.fields for entry in others):
+            for entry in others:
+                entry.repeated = True
             continue
-        first, *others = (_description(reading, entry) for reading, _, entry in rows)
-        if all(other == first for other in others):
-            for _, _, entry in rows[1:]:
-                entry.labels[REPEATED] = True
-            continue
-        renamed = []
-        for (reading, number, entry), gang in zip(rows, gangs, strict=True):
-            reading.entries[number] = replace(entry, name=f"{entry.name} ({gang})")
-            renamed.append(quote(reading.entries[number].name))
-        warn(f"{reading.table.sheet.source}: fighters of one name differ, so they are called {words.listed(renamed)}")
-
-
-def pair_up(extras: Sequence[Extra]) -> None:
-    """Of one table. A count means nothing without a gang, and a gang without its counts would be the wrong size."""
-    gangs, counts = ([extra for extra in extras if extra.gives == field] for field in (GANG, COUNT))
-    if counts and all(count.left_out for count in counts):
-        for gang in gangs:
-            gang.left_out = gang.left_out or f"without {quote(counts[0].heading)}, the gangs would be the wrong size"
-    if all(gang.left_out for gang in gangs):
-        for count in counts:
-            count.left_out = count.left_out or "it counts fighters in a gang, but no Gang column was read"
+        for entry in namesakes:
+            entry.name = f"{entry.name} ({entry.gang})"
+        renamed = words.listed(quote(entry.name) for entry in namesakes)
+        warn(f"{first.place}: fighters of one name differ, so they are called {renamed}")
 
 
 def listed_in(readings: Iterable[Reading]) -> list[Entry]:
     """Each gang, with its members in the order of their rows."""
-    firsts: dict[str, Entry] = {}
-    members: dict[str, list[Member]] = defaultdict(list)
+    rows = defaultdict(list)
     for reading in readings:
-        enlisted = [entry for entry in reading.entries if GANG in entry.labels]
-        for entry in enlisted:
-            gang = name_key(entry.labels[GANG])
-            firsts.setdefault(gang, entry)
-            members[gang].append(Member(entry.labels.get(COUNT, 1), entry.name))
-        if enlisted and (loners := [quote(entry.name) for entry in reading.entries if GANG not in entry.labels]):
+        loners = [quote(entry.name) for entry in reading.entries if not entry.gang]
+        if 0 < len(loners) < len(reading.entries):
             warn(f"{reading.table.sheet.source}: in no gang, as the cell is empty: {words.listed(loners)}")
-    return [
-        Entry(" ".join(first.labels[GANG].split()), {MEMBERS: Members(members[gang])}, first.place)
-        for gang, first in firsts.items()
-    ]
+        for entry in (entry for entry in reading.entries if entry.gang):
+            rows[name_key(entry.gang)].append(entry)
+    gangs = []
+    for entries in rows.values():
+        members = Members(Member(entry.count, entry.name) for entry in entries)
+        gangs.append(Entry(entries[0].gang, {MEMBERS: members}, entries[0].place))
+    return gangs
 
 
 def joined(known: Sequence[Character], own: Sequence[Entry], given: Sequence[Entry]) -> tuple[Character, ...]:

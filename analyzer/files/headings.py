@@ -1,122 +1,50 @@
-"""The headings that a roster may have, and the field that each one names.
-
-To teach a table another heading, add a line to `_EXTRA`: the field of its record, and the ways to spell it.
-"""
+"""The headings that a roster may have: the field that each one gives, and the notation of its cells."""
 
 import re
 import unicodedata
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
-from functools import lru_cache
+from functools import lru_cache, partial
 
-from analyzer.errors import nearest
+from analyzer.files import cells
+from analyzer.files.cells import Notation
+from analyzer.games import GAMES, teams
 from analyzer.games.duel.effects import Effects
-from analyzer.games.fields import settings_of
+from analyzer.games.fields import Record, Setting, Text, settings_of
 
-# The kinds of table.
+# The kinds of table, and what their rows are.
 FIGHTERS, BRAWLERS, WEAPONS, TRAITS = "fighters", "brawlers", "weapons", "traits"
-
-# Columns that are no field of their own: the second of a fighter's `weapons`, and a weapon's `modifier` renamed.
-OFF_HAND, STRENGTH = "off_hand", "strength"
-# Columns that give a field in a notation of their own, or under a name that is not taken.
-SAVE, NEGATIVE_AP, FIXED_STRENGTH = "save", "negative_ap", "fixed_strength"
-# Columns that say which gang a fighter is in, and how many of him it has.
-GANG, COUNT = "gang", "count"
-GIVES = {SAVE: "protection", NEGATIVE_AP: "pierce", FIXED_STRENGTH: "strength"}
-
-_PERSON = "character, character name, model, model name, unit, ganger, warrior, fighter, fighter name"
-_POINTS = "points, point, pts, pt, cost, price, points cost, point cost, points value, credits, creds"
-_MODIFIER = "modifier, mod, strength modifier, strength mod, str mod, str modifier, s mod, strength bonus"
-_HANDS = "hands, hand, handedness"
-_TRAITS = "traits, trait, skills, special rules, special rule, special, abilities"
-_EFFECTS = {
-    **{name: f"{name}, {declared.label}" for name, declared in settings_of(Effects).items()},
-    SAVE: "armour, armor, save, sv, armour save, armor save",
+GAME_OF = {FIGHTERS: GAMES["duel"], BRAWLERS: GAMES["brawl"]}
+SECTIONS = {section.name: section for game in GAMES.values() for section in game.gear_sections}
+RECORDS: Mapping[str, type[Record]] = {
+    **{kind: game.fighter for kind, game in GAME_OF.items()},
+    **{kind: SECTIONS[kind].item for kind in (WEAPONS, TRAITS)},
 }
-
-_CORE = {
-    FIGHTERS: {
-        "name": f"name, names, {_PERSON}, fighters, duellist, duelist",
-        "fightin": "fightin, fighting, fight, f, fightin dice, attack dice",
-        "body": "body, b, bod",
-        "wounds": "wounds, wound, w, wnd, wnds",
-        "weapons": "weapons, weapon, weapon 1, main weapon, main hand, primary, primary weapon, first weapon, wpn",
-        OFF_HAND: "off hand, off hand weapon, weapon 2, second weapon, 2nd weapon, secondary, secondary weapon",
-        "reach": "reach, r",
-        "modifier": _MODIFIER,
-        "two_weapons": "two weapons, 2 weapons, dual wield, dual wielding",
-        "points": _POINTS,
-    },
-    BRAWLERS: {
-        "name": f"name, names, {_PERSON}, brawler, brawlers, brawler name",
-        STRENGTH: "strength, str, st",
-        "perception": "perception, per, pe",
-        "endurance": "endurance, end, en",
-        "agility": "agility, agi, agl, ag",
-        "luck": "luck, lck, lk",
-        "unarmed": "unarmed, unarmed skill",
-        "melee": "melee, melee skill, melee weapons",
-        "athletics": "athletics",
-        "body_control": "body control",
-        "ap": "ap, action points",
-        "hp": "hp, hit points, health",
-        "armour": "armour, armor",
-        "boots": "boots",
-        "male": "male",
-        "holding": "holding",
-        "plan": "plan, tactics",
-        "banned": "banned, banned actions",
-        "points": _POINTS,
-    },
-    WEAPONS: {
-        "name": "name, names, weapon, weapons, weapon name, item",
-        "reach": "reach, r",
-        "modifier": _MODIFIER,
-        STRENGTH: "strength, str, s",
-    },
-    TRAITS: {
-        "name": f"name, names, {_TRAITS}, trait name, skill, skill name, ability",
-        "when": "when, condition, conditions",
-        "hands": _HANDS,
-        "points": _POINTS,
-        "modifier": f"{_MODIFIER}, strength, str",
-        **_EFFECTS,
-    },
-}
-"""A bad cell under a core heading refuses the table, and so does a misspelling of the heading."""
-
 _MAIN_KINDS = (FIGHTERS, BRAWLERS, WEAPONS)
 """Their core headings mark a row of headings wherever they stand. A trait's are too common as words for that."""
 
-_EXTRA: dict[str, dict[str, str]] = {
-    FIGHTERS: {
-        "traits": _TRAITS,
-        **_EFFECTS,
-        GANG: "gang, gang name, warband, crew",
-        COUNT: "count, quantity, qty, copies",
-    },
-    BRAWLERS: {"has": "has, kit"},
-    WEAPONS: {
-        "damage": "damage, dmg, dam, d",
-        FIXED_STRENGTH: "fixed strength, own strength",
-        "hands": _HANDS,
-        "points": _POINTS,
-        "traits": _TRAITS,
-        NEGATIVE_AP: "ap",
-        **_EFFECTS,
-    },
-    TRAITS: {},
-}
-"""An extra heading may be the designer's own word for something else, so it never keeps a file from opening.
-
-Its column is read, with a note, if all its cells fit. If not, it is left out with a note.
-"""
-
+OFF_HAND, STRENGTH, FIXED_STRENGTH, GANG, COUNT = "off_hand", "strength", "fixed_strength", "gang", "count"
 INITIALS = {"s": STRENGTH, "p": "perception", "e": "endurance", "a": "agility", "l": "luck"}
 """They name a brawler's attributes only once the table is known to be of brawlers."""
 
 _NOT_MISSPELT = {"weaponskill", "weapontype", "bodytype", "flight", "fright"}
 """Usual headings of other games, which only look like ours."""
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    """What a heading means."""
+
+    name: str
+    spellings: Sequence[str]
+    field: str
+    setting: Setting
+    notation: Notation = cells.usual
+    lists: str = ""
+    """The section of gear whose names its cells list, if they do."""
+    extra: bool = False
+    """Whether tables also use the heading in other senses. If not, it is a core heading."""
 
 
 @lru_cache(maxsize=4096)
@@ -133,86 +61,174 @@ def plain(heading: str) -> str:
     return "".join(_words(heading))
 
 
-def _by_spelling(fields: Mapping[str, str]) -> dict[str, str]:
-    return {plain(spelling): field for field, spellings in fields.items() for spelling in spellings.split(", ")}
+@lru_cache(maxsize=16_384)
+def _is_a_slip(typed: str, spelling: str) -> bool:
+    """Whether about one letter is wrong, missing, added or swapped. `rounds` is no slip for `wounds`."""
+    if len(spelling) < 4 or abs(len(spelling) - len(typed)) > 2:
+        return False
+    if typed[0] == spelling[0] and sorted(typed) == sorted(spelling):
+        return True
+    starts_alike = typed[0] in spelling[:2] or typed[1:] == spelling
+    enough = 0.75 if len(spelling) == 4 else 0.79  # One wrong letter of four, or of five.
+    return starts_alike and SequenceMatcher(None, typed, spelling).ratio() >= enough
 
 
-_CORE_FIELDS = {kind: _by_spelling(fields) for kind, fields in _CORE.items()}
-_EXTRA_FIELDS = {kind: _by_spelling(fields) for kind, fields in _EXTRA.items()}
-_CORE_SPELLINGS = {spelling for kind in _MAIN_KINDS for spelling in _CORE_FIELDS[kind]}
-_ALL_SPELLINGS = {spelling for fields in (*_CORE_FIELDS.values(), *_EXTRA_FIELDS.values()) for spelling in fields}
+class Vocabulary:
+    """The columns of each kind of table. Of two that share a spelling, the later has it."""
+
+    def __init__(self, columns: Mapping[str, Sequence[Column]]) -> None:
+        self.columns = columns
+        self._spelt = {
+            kind: {plain(spelling): column for column in of_kind for spelling in column.spellings}
+            for kind, of_kind in columns.items()
+        }
+        self._known = {spelling for spelt in self._spelt.values() for spelling in spelt}
+        self._core = {spelling for kind in _MAIN_KINDS for spelling in self._spelt[kind] if self.core(kind, spelling)}
+
+    def column(self, kind: str, heading: str) -> Column | None:
+        return self._spelt[kind].get(plain(heading))
+
+    def core(self, kind: str, heading: str) -> str | None:
+        """The name of the core column that it heads."""
+        column = self.column(kind, heading)
+        return column.name if column and not column.extra else None
+
+    def is_core(self, heading: str) -> bool:
+        return plain(heading) in self._core
+
+    def is_known(self, heading: str) -> bool:
+        return plain(heading) in self._known
+
+    def is_name(self, heading: str) -> bool:
+        return any(self.core(kind, heading) == "name" for kind in _MAIN_KINDS)
+
+    def names_traits(self, heading: str) -> bool:
+        return self.core(TRAITS, heading) == "name" and not self.is_name(heading)
+
+    def count_core(self, headings: Iterable[str]) -> int:
+        return len(self._core.intersection(map(plain, headings)))
+
+    def count_known(self, headings: Iterable[str]) -> int:
+        return len(self._known.intersection(map(plain, headings)))
+
+    def misspelt(self, kind: str, heading: str) -> Column | None:
+        """The column that an unknown heading is a slip for."""
+        typed = plain(heading)
+        if not typed or typed in self._known or typed in _NOT_MISSPELT:
+            return None
+        slips = [spelling for spelling in self._spelt[kind] if _is_a_slip(typed, spelling)]
+        best = max(slips, key=lambda spelling: SequenceMatcher(None, typed, spelling).ratio(), default="")
+        return self._spelt[kind].get(best)
+
+    def is_misspelt(self, heading: str) -> bool:
+        """As a core heading."""
+        return any(column and not column.extra for column in (self.misspelt(kind, heading) for kind in _MAIN_KINDS))
+
+    def named_within(self, kind: str, heading: str) -> Column | None:
+        """The core column that a word of an unknown heading names, as in `Base Fightin`."""
+        named = [word for word in _words(heading) if len(word) >= 4 and self.core(kind, word)]
+        return self.column(kind, named[0]) if named and plain(heading) not in _NOT_MISSPELT else None
 
 
-def core_field(kind: str, heading: str) -> str | None:
-    return _CORE_FIELDS[kind].get(plain(heading))
+# The stock games' columns
 
 
-def extra_field(kind: str, heading: str) -> str | None:
-    return _EXTRA_FIELDS[kind].get(plain(heading))
+def _column(
+    settings: Mapping[str, Setting],
+    name: str,
+    spellings: str = "",
+    notation: Notation = cells.usual,
+    *,
+    field: str = "",
+    lists: str = "",
+    extra: bool = False,
+) -> Column:
+    """Its name is its first spelling and, unless `field` is given, its field."""
+    others = spellings.split(", ") if spellings else []
+    return Column(name, (name, *others), field or name, settings[field or name], notation, lists, extra)
 
 
-def is_core(heading: str) -> bool:
-    """In any main kind of table."""
-    return plain(heading) in _CORE_SPELLINGS
+_LABELS = {
+    "name": Setting("", Text(), "Name", "house"),
+    GANG: Setting("", Text(), "Gang", "house"),
+    COUNT: Setting(None, teams.COUNT, "Count", "house"),
+}
+_fighter, _brawler, _weapon, _trait = (partial(_column, {**_LABELS, **settings_of(one)}) for one in RECORDS.values())
 
+_PERSON = "names, character, character name, model, model name, unit, ganger, warrior, fighter, fighter name"
+_POINTS = "point, pts, pt, cost, price, points cost, point cost, points value, credits, creds"
+_MODIFIER = "mod, strength modifier, strength mod, str mod, str modifier, s mod, strength bonus"
+_HANDS = "hand, handedness"
+_TRAITS = "trait, skills, special rules, special rule, special, abilities"
+_REACH = cells.number_with(r"^r(?:each)?\s*")
 
-def is_known(heading: str) -> bool:
-    """In any kind of table."""
-    return plain(heading) in _ALL_SPELLINGS
+_effect = partial(_column, settings_of(Effects))
+_TRAIT_EFFECTS = [
+    *(_effect(name, declared.label) for name, declared in settings_of(Effects).items()),
+    _effect("armour", "armor, save, sv, armour save, armor save", cells.armour, field="protection"),
+]
+_EFFECTS = [
+    replace(column, notation=cells.effect if column.notation is cells.usual else column.notation, extra=True)
+    for column in _TRAIT_EFFECTS
+]
 
-
-def is_name(heading: str) -> bool:
-    return any(core_field(kind, heading) == "name" for kind in _MAIN_KINDS)
-
-
-def names_traits(heading: str) -> bool:
-    return core_field(TRAITS, heading) == "name" and not is_name(heading)
-
-
-def count_core(cells: Iterable[str]) -> int:
-    return len({plain(cell) for cell in cells if is_core(cell)})
-
-
-def count_known(cells: Iterable[str]) -> int:
-    return len({plain(cell) for cell in cells if is_known(cell)})
-
-
-def _likeness(typed: str, spelling: str) -> float:
-    """From 0 to 1. With another first letter it is another word, as `rounds` is beside `wounds`."""
-    same_start = typed[0] == spelling[0]
-    if same_start and sorted(typed) == sorted(spelling):
-        return 0.9
-    first_letter_lost_swapped_or_added = typed[0] == spelling[1] or typed[1:] == spelling
-    if same_start or first_letter_lost_swapped_or_added:
-        return SequenceMatcher(None, typed, spelling).ratio()
-    return 0
-
-
-@lru_cache(maxsize=4096)
-def misspelt_field(kind: str, heading: str) -> str | None:
-    """The core field that was meant, if about one letter is wrong, missing, added or swapped."""
-    typed = plain(heading)
-    if not typed or is_known(heading) or typed in _NOT_MISSPELT:
-        return None
-    candidates = [known for known in _CORE_FIELDS[kind] if len(known) >= 4 and abs(len(known) - len(typed)) <= 2]
-    best = max(candidates, key=lambda known: _likeness(typed, known), default=None)
-    if best is None:
-        return None
-    enough = 0.75 if len(best) == 4 else 0.79  # One wrong letter of four, or of five.
-    return _CORE_FIELDS[kind][best] if _likeness(typed, best) >= enough else None
-
-
-def is_misspelt(heading: str) -> bool:
-    return any(misspelt_field(kind, heading) for kind in _MAIN_KINDS)
-
-
-def nearest_extra(kind: str, heading: str) -> str | None:
-    """The extra heading that may have been meant."""
-    return nearest(heading, (one for spellings in _EXTRA[kind].values() for one in spellings.split(", ")), cutoff=0.8)
-
-
-def fields_within(kind: str, heading: str) -> list[str]:
-    """The core fields that one word of an unknown heading names, as in `Base Fightin`."""
-    if is_known(heading) or plain(heading) in _NOT_MISSPELT:
-        return []
-    return [field for word in _words(heading) if len(word) >= 4 and (field := core_field(kind, word))]
+_FIGHTERS = [
+    _fighter("name", f"{_PERSON}, fighters, duellist, duelist"),
+    _fighter("fightin", "fighting, fight, f, fightin dice, attack dice", cells.number_with(r"^f\s*|\s*dice$")),
+    _fighter("body", "b, bod", cells.number_with(r"^b\s*")),
+    _fighter("wounds", "wound, w, wnd, wnds", cells.number_with(r"^w\s*")),
+    _fighter("weapons", "weapon, weapon 1, main weapon, main hand, primary, primary weapon, first weapon, wpn"),
+    _fighter(
+        OFF_HAND, "off hand weapon, weapon 2, second weapon, 2nd weapon, secondary, secondary weapon", field="weapons"
+    ),
+    _fighter("reach", "r", _REACH),
+    _fighter("modifier", _MODIFIER, cells.modifier),
+    _fighter("two_weapons", "2 weapons, dual wield, dual wielding"),
+    _fighter("points", _POINTS),
+    _fighter("traits", _TRAITS, lists=TRAITS, extra=True),
+    _fighter(GANG, "gang name, warband, crew", extra=True),
+    _fighter(COUNT, "quantity, qty, copies", extra=True),
+    *_EFFECTS,
+]
+_BRAWLERS = [
+    _brawler("name", f"{_PERSON}, brawler, brawlers, brawler name"),
+    _brawler(STRENGTH, "str, st"),
+    _brawler("perception", "per, pe"),
+    _brawler("endurance", "end, en"),
+    _brawler("agility", "agi, agl, ag"),
+    _brawler("luck", "lck, lk"),
+    _brawler("unarmed", "unarmed skill", cells.skill),
+    _brawler("melee", "melee skill, melee weapons", cells.skill),
+    _brawler("athletics", "", cells.skill),
+    _brawler("body_control", "", cells.skill),
+    _brawler("ap", "action points"),
+    _brawler("hp", "hit points, health"),
+    _brawler("armour", "armor"),
+    *map(_brawler, ("boots", "male", "holding")),
+    _brawler("plan", "tactics"),
+    _brawler("banned", "banned actions"),
+    _brawler("points", _POINTS),
+    _brawler("has", "kit", lists="kit", extra=True),
+]
+_WEAPONS = [
+    _weapon("name", "names, weapon, weapons, weapon name, item"),
+    _weapon("reach", "r", _REACH),
+    _weapon("modifier", _MODIFIER, cells.modifier),
+    _weapon(STRENGTH, "str, s", cells.strength_as_modifier, field="modifier"),
+    _weapon(FIXED_STRENGTH, "own strength", field="strength", extra=True),
+    _weapon("damage", "dmg, dam, d", extra=True),
+    _weapon("hands", _HANDS, cells.hands, extra=True),
+    _weapon("points", _POINTS, extra=True),
+    _weapon("traits", _TRAITS, lists=TRAITS, extra=True),
+    _weapon("ap", "", cells.negative_ap, field="pierce", extra=True),
+    *_EFFECTS,
+]
+_TRAIT_COLUMNS = [
+    _trait("name", f"names, traits, {_TRAITS}, trait name, skill, skill name, ability"),
+    _trait("when", "condition, conditions", cells.condition),
+    _trait("hands", _HANDS, cells.hands),
+    _trait("points", _POINTS),
+    _trait("modifier", f"{_MODIFIER}, strength, str", cells.modifier),
+    *_TRAIT_EFFECTS,
+]
+STOCK = Vocabulary({FIGHTERS: _FIGHTERS, BRAWLERS: _BRAWLERS, WEAPONS: _WEAPONS, TRAITS: _TRAIT_COLUMNS})

@@ -2,8 +2,7 @@
 
 from analyzer import words
 from analyzer.errors import InputError, quote
-from analyzer.files import headings
-from analyzer.files.headings import BRAWLERS, FIGHTERS, INITIALS, OFF_HAND, STRENGTH, TRAITS, WEAPONS
+from analyzer.files.headings import BRAWLERS, FIGHTERS, INITIALS, OFF_HAND, STRENGTH, TRAITS, WEAPONS, Vocabulary, plain
 
 # Fields that tell the kind. The others, such as points, may stand in any table.
 _ONLY_A_DUELLISTS = {"fightin", "body", OFF_HAND, "two_weapons"}
@@ -23,16 +22,18 @@ _SIGNS_OF_WEAPONS = {
 _SIGNS_OF_GOODS = {"weight", "encumbrance", "enc", "bulk", "rarity", "availability"}
 
 
-def _fields(kind: str, cells: list[str]) -> dict[str, str]:
-    """The core fields that the headings would name in this kind of table, each with its heading."""
-    named = {cell: headings.core_field(kind, cell) or headings.misspelt_field(kind, cell) for cell in cells}
-    return {field: cell for cell, field in named.items() if field}
+def _core_columns(kind: str, cells: list[str], vocabulary: Vocabulary) -> dict[str, str]:
+    """The names of those that the headings would mean in this kind of table, each with its heading."""
+    meant = {cell: vocabulary.column(kind, cell) or vocabulary.misspelt(kind, cell) for cell in cells}
+    return {column.name: cell for cell, column in meant.items() if column and not column.extra}
 
 
 class _Evidence:
-    def __init__(self, cells: list[str]) -> None:
-        spelt = {headings.plain(cell): cell for cell in cells}
-        as_fighters, as_brawlers, as_weapons = (_fields(kind, cells) for kind in (FIGHTERS, BRAWLERS, WEAPONS))
+    def __init__(self, cells: list[str], vocabulary: Vocabulary) -> None:
+        spelt = {plain(cell): cell for cell in cells}
+        as_fighters, as_brawlers, as_weapons = (
+            _core_columns(kind, cells, vocabulary) for kind in (FIGHTERS, BRAWLERS, WEAPONS)
+        )
         if INITIALS.keys() <= spelt.keys():
             as_brawlers |= {field: spelt[initial] for initial, field in INITIALS.items()}
 
@@ -43,12 +44,12 @@ class _Evidence:
         self.has_reach_or_modifier = self.has_reach or "modifier" in as_weapons
 
         # What the names are headed: `Fighter`, `Brawler`, `Weapon`, or just `Name`, which says nothing.
-        names = [cell for cell in cells if headings.is_name(cell)]
-        of_people = [cell for cell in names if not headings.core_field(WEAPONS, cell)]
+        names = [cell for cell in cells if vocabulary.is_name(cell)]
+        of_people = [cell for cell in names if not vocabulary.core(WEAPONS, cell)]
         self.names_people = bool(of_people)
-        self.names_brawlers = any(not headings.core_field(FIGHTERS, cell) for cell in of_people)
+        self.names_brawlers = any(not vocabulary.core(FIGHTERS, cell) for cell in of_people)
         self.names_weapons = bool(names) and "name" not in as_fighters and "name" not in as_brawlers
-        self.names_traits = not names and any(map(headings.names_traits, cells))
+        self.names_traits = not names and any(map(vocabulary.names_traits, cells))
         self.has_when = "when" in spelt
 
         self.sign_of_people = self.names_people or bool(_SIGNS_OF_PEOPLE & spelt.keys())
@@ -106,9 +107,9 @@ def _are_traits(seen: _Evidence) -> bool:
     return seen.names_traits or (seen.has_when and not other_signs)
 
 
-def kind_of(cells: list[str]) -> str:
+def kind_of(cells: list[str], vocabulary: Vocabulary) -> str:
     """The first of these rules that applies settles it."""
-    seen = _Evidence([cell for cell in cells if cell])
+    seen = _Evidence([cell for cell in cells if cell], vocabulary)
     if seen.names_weapons and "fightin" not in seen.duellists:
         return WEAPONS
     if _are_traits(seen):

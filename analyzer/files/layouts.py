@@ -4,11 +4,10 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from analyzer.errors import InputError, quote
-from analyzer.files import headings
-from analyzer.files.headings import BRAWLERS, FIGHTERS, INITIALS, OFF_HAND, SAVE, STRENGTH
-from analyzer.files.kinds import kind_of
+from analyzer.files.headings import BRAWLERS, FIGHTERS, INITIALS, STRENGTH, Column, Vocabulary, plain
+from analyzer.files.kinds import ONLY_A_BRAWLERS, kind_of
 
-_SAME_FIELD = ((STRENGTH, "modifier"), (SAVE, "protection"))
+MAIN_STATS = {"fightin": "Fightin'", "body": "Body"}
 
 
 class Fault(NamedTuple):
@@ -18,77 +17,99 @@ class Fault(NamedTuple):
 
 @dataclass
 class Layout:
-    """Columns are counted from 0."""
+    """An index counts columns from 0."""
 
     kind: str
-    columns: dict[str, int] = field(default_factory=dict)
-    """By core field."""
-    extras: dict[int, str] = field(default_factory=dict)
-    """The extra field of each column that has one. Whether it is read depends on its cells."""
+    names: int = -1
+    """The index of the names."""
+    columns: dict[int, Column] = field(default_factory=dict)
+    """The others that we know, by index. Whether an extra one is read depends on its cells."""
+    misspelt: dict[int, Column] = field(default_factory=dict)
+    """What the headings that are nearly known ones would be."""
     unknown: list[str] = field(default_factory=list)
     unused: dict[str, str] = field(default_factory=dict)
     """The headings that we know but do not read here, each with the reason."""
     faults: list[Fault] = field(default_factory=list)
 
+    def giving(self, name: str) -> list[int]:
+        """The indices of the columns that give a field."""
+        if name == "name":
+            return [self.names] if self.names >= 0 else []
+        return [index for index, column in self.columns.items() if column.field == name]
 
-def _core_field(kind: str, heading: str) -> str | None:
-    initial = INITIALS.get(headings.plain(heading)) if kind == BRAWLERS else None
-    return initial or headings.core_field(kind, heading)
+    def note_on_missing_stats(self) -> str | None:
+        """People whose stats are under headings that we do not know must not pass for average in silence."""
+        has_others = self.unknown or self.unused or any(column.extra for column in self.columns.values())
+        if self.kind == FIGHTERS:
+            missing = [label for name, label in MAIN_STATS.items() if not self.giving(name)]
+            if len(missing) == 2 and (has_others or not self.giving("weapons")):
+                return "no column gives Fightin' or Body, so every fighter has the default for both"
+            if missing and has_others:
+                return f"no column gives {missing[0]}, so every fighter has the default"
+        if self.kind == BRAWLERS and has_others and not any(map(self.giving, (STRENGTH, *ONLY_A_BRAWLERS))):
+            return "read as brawlers, but no column gives an attribute or a skill, so every brawler has the defaults"
+        return None
+
+    @property
+    def core(self) -> set[str]:
+        """The names of the core columns, besides that of the names."""
+        return {column.name for column in self.columns.values() if not column.extra}
 
 
-def _is_plain_name(heading: str) -> bool:
-    return headings.plain(heading) == "name"
+def did_you_mean(heading: str, meant: Column) -> str:
+    return f"unknown heading {quote(heading)}; did you mean {quote(meant.name)}? If not, give it a less similar name"
 
 
-def _place_core(layout: Layout, cells: list[str], column: int, name: str) -> None:
-    if name == "weapons" and name in layout.columns:
-        name = OFF_HAND
-    meaning_the_same = next((pair for pair in _SAME_FIELD if name in pair), (name,))
-    earlier = next((cells[layout.columns[one]] for one in meaning_the_same if one in layout.columns), None)
-    if earlier is None:
-        layout.columns[name] = column
-    elif _is_plain_name(earlier) and not _is_plain_name(cells[column]):
-        layout.unused[cells[column]] = f"the names are under {quote(earlier)}"
+def _place_known(layout: Layout, headings: list[str], index: int, column: Column) -> None:
+    heading, earlier = headings[index], [headings[other] for other in layout.giving(column.field)]
+    is_second_weapon = column.field == "weapons" and len(earlier) == 1
+    if not earlier and column.field == "name":
+        layout.names = index
+    elif not earlier or column.extra or is_second_weapon:
+        layout.columns[index] = column
+    elif plain(earlier[0]) == "name" != plain(heading):
+        layout.unused[heading] = f"the names are under {quote(earlier[0])}"
     else:
-        layout.faults.append(Fault(f"{quote(cells[column])} says the same as {quote(earlier)}; keep one", column))
+        layout.faults.append(Fault(f"{quote(heading)} says the same as {quote(earlier[-1])}; keep one", index))
 
 
-def _field_meant(layout: Layout, heading: str) -> str | None:
-    """The core field for which an unknown heading must not be dropped."""
-    misspelt = headings.misspelt_field(layout.kind, heading)
-    is_a_short_word_of_its_own = misspelt in layout.columns and len(headings.plain(heading)) < 6  # Note beside Name.
-    if misspelt and not is_a_short_word_of_its_own:
-        return misspelt
-    return next((name for name in headings.fields_within(layout.kind, heading) if name not in layout.columns), None)
+def _meant(layout: Layout, heading: str, vocabulary: Vocabulary) -> Column | None:
+    """The column for which an unknown heading must not be dropped."""
+    if column := vocabulary.misspelt(layout.kind, heading):
+        could_be_a_word_of_its_own = len(plain(heading)) < 6  # As Note is, beside Name.
+        if not (layout.giving(column.field) and could_be_a_word_of_its_own):
+            return column
+    column = vocabulary.named_within(layout.kind, heading)
+    return None if column and layout.giving(column.field) else column
 
 
-def _place_other(layout: Layout, cells: list[str], column: int) -> None:
-    heading = cells[column]
-    if name := headings.extra_field(layout.kind, heading):
-        layout.extras[column] = name
-    elif headings.is_known(heading):
+def _place_other(layout: Layout, heading: str, index: int, vocabulary: Vocabulary) -> None:
+    if vocabulary.is_known(heading):
         layout.unused[heading] = f"the table was read as {layout.kind}, which have no such field"
-    elif meant := _field_meant(layout, heading):
-        cause = f"unknown heading {quote(heading)}; did you mean {quote(meant)}? If not, give it a less similar name"
-        layout.faults.append(Fault(cause, column))
+        return
+    if meant := _meant(layout, heading, vocabulary):
+        layout.misspelt[index] = meant
+    if meant and not meant.extra:
+        layout.faults.append(Fault(did_you_mean(heading, meant), index))
     else:
         layout.unknown.append(heading)
 
 
-def layout_of(cells: list[str]) -> Layout:
+def layout_of(headings: list[str], vocabulary: Vocabulary) -> Layout:
     try:
-        layout = Layout(kind_of(cells))
+        layout = Layout(kind_of(headings, vocabulary))
     except InputError as error:
         return Layout(FIGHTERS, faults=[Fault(str(error))])
+    initials = INITIALS if layout.kind == BRAWLERS else {}
+    others = []
     # A plain "Name" comes first, so that it is the name whatever else could be.
-    columns = sorted((column for column, cell in enumerate(cells) if cell), key=lambda c: not _is_plain_name(cells[c]))
-    core = {column: _core_field(layout.kind, cells[column]) for column in columns}
-    for column, name in core.items():
-        if name:
-            _place_core(layout, cells, column, name)
-    for column, name in core.items():
-        if not name:
-            _place_other(layout, cells, column)
-    if "name" not in layout.columns and not layout.faults:
+    for index, heading in sorted(enumerate(headings), key=lambda pair: plain(pair[1]) != "name"):
+        if column := vocabulary.column(layout.kind, initials.get(plain(heading), heading)):
+            _place_known(layout, headings, index, column)
+        elif heading:
+            others.append(index)
+    for index in others:
+        _place_other(layout, headings[index], index, vocabulary)
+    if not layout.giving("name") and not layout.faults:
         layout.faults.append(Fault("no column is headed 'name'"))
     return layout

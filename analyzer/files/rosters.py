@@ -1,163 +1,257 @@
-"""A table's rows, read into the core fields of fighters, brawlers, weapons or traits."""
+"""A table's rows, read into the fields of fighters, brawlers, weapons or traits."""
 
-import dataclasses
 import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from analyzer import words
-from analyzer.errors import InputError, quote
-from analyzer.files import cells, headings, sheets
+from analyzer.errors import InputError, nearest, quote, unknown
+from analyzer.files import cells, sheets
+from analyzer.files.cells import NearMiss
 from analyzer.files.faults import Faults
-from analyzer.files.headings import BRAWLERS, FIGHTERS, GIVES, OFF_HAND, STRENGTH, TRAITS, WEAPONS
-from analyzer.files.kinds import ONLY_A_BRAWLERS
+from analyzer.files.headings import COUNT, GAME_OF, GANG, RECORDS, SECTIONS, TRAITS, WEAPONS, Column
+from analyzer.files.layouts import MAIN_STATS, did_you_mean
 from analyzer.files.sheets import Row
 from analyzer.files.tables import Table
-from analyzer.games import GAMES
-from analyzer.games.fields import Points, Record, Whole, key, settings_of
+from analyzer.games.fields import Points, Whole, key, settings_of
 from analyzer.games.gear import Names
 
-SECTIONS = {section.name: section for game in GAMES.values() for section in game.gear_sections}
-_GAME_OF = {FIGHTERS: GAMES["duel"], BRAWLERS: GAMES["brawl"]}
-RECORDS: Mapping[str, type[Record]] = {
-    **{kind: game.fighter for kind, game in _GAME_OF.items()},
-    **{kind: SECTIONS[kind].item for kind in (WEAPONS, TRAITS)},
-}
-_TOTAL = re.compile(
-    r"(?:(?:grand|sub|gang|roster)[ -]?)?(?:totals?|sum|summe|gesamt|\u03c3)(?: (?:points|pts|cost))?:?"
-)
-_MAIN_STATS = {"fightin": "Fightin'", "body": "Body"}
 _MOST_UNKNOWN_SHOWN = 20
 
 
-@dataclasses.dataclass(frozen=True)
+@dataclass
 class Entry:
     """One row, or one section of a config, and where it stands."""
 
     name: str
     fields: dict[str, Any]
     place: str
-    row: Row | None = None
-    labels: dict[str, Any] = dataclasses.field(default_factory=dict)
-    """What extra columns say of the row that is no field of its record."""
+    gang: str = ""
+    count: int = 1
+    """How many of him his gang has."""
+    repeated: bool = False
+    """Whether the row only puts an earlier row's fighter in another gang."""
 
 
 class Reading(NamedTuple):
     table: Table
     entries: list[Entry]
+    columns: Mapping[int, Column]
+    """Those that were read, by index."""
     notes: list[str]
 
 
+def _plural(noun: str, things: Sequence[object]) -> str:
+    return noun if len(things) == 1 else f"{noun}s"
+
+
+# Cells
+
+
+def _listed(section: str, cell: str, names: Names) -> list[str]:
+    known = names[section]
+    listed = cells.names(cell, known)
+    for name in (name for name in listed if name not in known):
+        if not known:
+            raise InputError(f"{quote(cell)} is listed, but this game defines no {section}")
+        error = unknown(SECTIONS[section].noun, name, known)
+        raise NearMiss(error) if any(nearest(one, known, cutoff=0.75) for one in listed) else error
+    return listed
+
+
+def _value(column: Column, cell: str, names: Names) -> Any:
+    cells.check_not_broken(cell)
+    return _listed(column.lists, cell, names) if column.lists else column.notation(column.setting.kind, cell)
+
+
+def _misfit(column: Column, cell: str, names: Names) -> InputError | None:
+    """Why a cell does not fit, unless it is a near miss."""
+    try:
+        _value(column, cell, names)
+    except InputError as error:
+        return None if isinstance(error, NearMiss) else error
+    return None
+
+
+def _is_for_bare_hands(table: Table, row: Row) -> bool:
+    return table.layout.kind == WEAPONS and key(table.name(row)) in SECTIONS[WEAPONS].reserved
+
+
+def _filled(table: Table, index: int) -> dict[str, Row]:
+    """The distinct cells of a column that say something of somebody, each with its first row."""
+    filled: dict[str, Row] = {}
+    for row in table.rows:
+        is_somebody = table.name(row) and not cells.says_total(table.name(row))
+        if is_somebody and not cells.is_nothing(row.shown(index)) and not _is_for_bare_hands(table, row):
+            filled.setdefault(row.shown(index), row)
+    return filled
+
+
+def _some_cell_fits(table: Table, index: int, column: Column, names: Names) -> bool:
+    """Or nearly fits."""
+    texts = (text for cell in _filled(table, index) for text in (cell, cells.without_remark(cell)))
+    return any(_misfit(column, text, names) is None for text in texts)
+
+
+def changes_the_game(table: Table, names: Names) -> bool:
+    """Whether a table of gear names a weapon that exists, or gives some trait an effect."""
+    if table.layout.kind == WEAPONS:
+        return any(key(table.name(row)) in names[WEAPONS] for row in table.rows)
+    columns = {**table.layout.columns, **table.layout.misspelt}
+    effects = {index: column for index, column in columns.items() if column.field not in ("name", "when", "points")}
+    return any(_some_cell_fits(table, index, column, names) for index, column in effects.items())
+
+
+# Columns
+
+
+def _why_left_out(table: Table, index: int, names: Names) -> str | None:
+    """An extra column is the designer's own if none of its filled cells fits, or nearly fits."""
+    column = table.layout.columns[index]
+    if column.field == COUNT:
+        return None if table.layout.giving(GANG) else "it counts fighters in a gang, but there is no Gang column"
+    if not column.extra or _some_cell_fits(table, index, column, names):
+        return None
+    for cell, row in _filled(table, index).items():
+        return f"{table.sheet.line_word} {row.line}: {_misfit(column, cell, names)}, and no other cell fits either"
+    return None
+
+
+def _notes_on_columns(table: Table, left_out: Mapping[int, str], extras_used: Mapping[int, Column]) -> list[str]:
+    layout, notes = table.layout, []
+    if layout.unknown:
+        listed = words.listed(map(quote, layout.unknown), _MOST_UNKNOWN_SHOWN)
+        notes.append(f"left out the unknown {_plural('column', layout.unknown)} {listed}")
+    by_reason = defaultdict(list)
+    for heading, reason in [*layout.unused.items(), *((table.heading(index), left_out[index]) for index in left_out)]:
+        by_reason[reason].append(quote(heading))
+    for reason, unused in by_reason.items():
+        notes.append(f"left out the {_plural('column', unused)} {words.listed(unused, len(unused))}: {reason}")
+    used = []
+    for index, column in sorted(extras_used.items()):
+        heading = table.heading(index)
+        used.append(quote(heading) if key(heading) == key(column.field) else f"{quote(heading)} as {column.field}")
+    if used:
+        notes.append(f"read the {_plural('column', used)} {words.listed(used, len(used))}")
+    if missing := layout.note_on_missing_stats():
+        notes.append(missing)
+    return notes
+
+
+# Rows
+
+
 class _Reader:
-    def __init__(self, table: Table, names: Names, faults: Faults) -> None:
-        self._table, self._names, self._faults = table, names, faults
-        self._kind, self._columns = table.layout.kind, table.layout.columns
-        self._stats = sorted(self._columns.keys() - {"name"}, key=self._columns.__getitem__)
-        self._declared = settings_of(RECORDS[self._kind])
+    def __init__(self, table: Table, columns: Mapping[int, Column], names: Names, faults: Faults) -> None:
+        self._table, self._kind, self._columns = table, table.layout.kind, columns
+        self._names, self._faults = names, faults
+        self._core = [index for index, column in columns.items() if not column.extra]
+        self._extra = [index for index, column in columns.items() if column.extra and column.field != GANG]
         self._checked: set[tuple[str, str]] = set()
-        self._sums: dict[str, float] = defaultdict(float)
-        self._notes: dict[str, list[int]] = defaultdict(list)
+        self._sums: dict[int, float] = defaultdict(float)
+        self.lines_noted: dict[str, list[int]] = defaultdict(list)
+        self.extras_used: dict[int, Column] = {}
+        """Those that gave somebody more than the default."""
 
-    def _name(self, row: Row) -> str:
-        return row.own(self._columns["name"])
-
-    def _cell(self, row: Row, field: str) -> str:
+    def _cell(self, row: Row, index: int) -> str:
         """A row with no name of its own is nobody, so cells that are merged down into it are not its own either."""
-        if field not in self._columns:
-            return ""
-        return row.shown(self._columns[field]) if self._name(row) else row.own(self._columns[field])
+        return row.shown(index) if self._table.name(row) else row.own(index)
 
-    # Rows that are nobody
-
-    def _is_total(self, row: Row, given: Mapping[str, str]) -> bool:
+    def _is_total(self, row: Row, given: Mapping[int, str]) -> bool:
         """It is labelled so and nobody's weapons or plan; or it has no name, and its numbers are the sums."""
-        if name := self._name(row):
-            personal = (given.get(field, "") for field in ("weapons", OFF_HAND, "plan", "holding"))
-            return bool(_TOTAL.fullmatch(cells.tidy(name))) and all(map(cells.is_nothing, personal))
-        label = next(cell for cell in row.cells if cell)
-        if _TOTAL.fullmatch(cells.tidy(label)):
+        if name := self._table.name(row):
+            personal = (index for index in given if self._columns[index].field in ("weapons", "plan", "holding"))
+            return cells.says_total(name) and all(cells.is_nothing(given[index]) for index in personal)
+        if cells.says_total(next(cell for cell in row.cells if cell)):
             return True
         try:
-            price = Points()
-            return all(cells.value("points", price, cell) == self._sums.get(field) for field, cell in given.items())
+            return all(cells.usual(Points(), cell) == self._sums.get(index) for index, cell in given.items())
         except InputError:
             return False
 
-    def _is_units(self, row: Row, given: Mapping[str, str]) -> bool:
+    def _is_units(self, row: Row, given: Mapping[int, str]) -> bool:
         """It comes first, has no name, and has only words where numbers belong."""
-        if row is not self._table.rows[0] or self._name(row) or re.search("[0-9]", "".join(given.values())):
+        if row is not self._table.rows[0] or self._table.name(row) or re.search("[0-9]", "".join(given.values())):
             return False
-        return all(name in self._declared and isinstance(self._declared[name].kind, Whole | Points) for name in given)
+        return all(isinstance(self._columns[index].setting.kind, Whole | Points) for index in given)
 
     def _needs_no_stats(self, row: Row) -> bool:
-        if not self._name(row):
+        name = self._table.name(row)
+        if not name:
             return False
         if self._kind == TRAITS:  # One with only a description may still be listed by a fighter.
             return sum(map(bool, row.cells)) > 1
-        is_known_weapon = self._kind == WEAPONS and key(self._name(row)) in self._names[WEAPONS]
-        if is_known_weapon and any(map(row.shown, self._table.layout.extras)):
+        is_new_weapon = self._kind == WEAPONS and key(name) not in self._names[WEAPONS]
+        if not is_new_weapon and any(map(row.shown, self._extra)):
             return True
-        return len(self._stats) <= 1 and len(row.cells) > 1  # With only one stat to give, it may be left empty.
+        return len(self._core) <= 1 and len(row.cells) > 1  # With only one stat to give, it may be left empty.
 
     def _left_out_as(self, row: Row) -> str | None:
-        given = {field: cell for field in self._stats if (cell := self._cell(row, field))}
+        given = {index: cell for index in self._core if (cell := self._cell(row, index))}
         if not given and not self._needs_no_stats(row):
             return "text with no stats beside it"
         if self._is_units(row, given):
             return "a row of units"
         if self._is_total(row, given):
             return "a row of totals"
-        if self._kind == WEAPONS and key(self._name(row)) in SECTIONS[WEAPONS].reserved:
-            return f"{quote(self._name(row))}, as bare hands are no weapon,"
+        if _is_for_bare_hands(self._table, row):
+            return f"{quote(self._table.name(row))}, as bare hands are no weapon,"
         return None
-
-    # Rows that are somebody
 
     def _check_names(self, field: str, value: str) -> None:
         """Of the weapons or actions in a cell."""
         if (field, value) not in self._checked:
-            game = _GAME_OF[self._kind]
+            game = GAME_OF[self._kind]
             game.check_names(game.fighter(**{field: value}), self._names)
             self._checked.add((field, value))
 
+    def _add_names(self, field: str, listed: list[str], fields: dict[str, Any]) -> None:
+        """To those that earlier cells of the row gave."""
+        earlier = fields[field].split("+") if field in fields else []
+        new = listed if field == "weapons" else [name for name in listed if name not in earlier]
+        fields[field] = settings_of(RECORDS[self._kind])[field].kind.parse("+".join([*earlier, *new]))
+
     def _read_weapons(self, cell: str, fields: dict[str, Any]) -> None:
         """A shield, or any other trait, may be listed among them."""
-        traits = self._names[TRAITS]
-        listed = cells.names(cell, {*self._names[WEAPONS], *traits})
-        held = [*fields.get("weapons", "").split("+"), *(name for name in listed if name not in traits)]
-        for name in filter(None, held):
-            self._check_names("weapons", name)
-        fields["weapons"] = self._declared["weapons"].kind.parse([name for name in held if name])
-        if own := [name for name in listed if name in traits]:
-            fields["traits"] = self._declared["traits"].kind.parse([*fields.get("traits", "none").split("+"), *own])
-
-    def _read_cell(self, field: str, row: Row, fields: dict[str, Any]) -> None:
-        cell = self._cell(row, field)
         cells.check_not_broken(cell)
-        is_strength_of_a_weapon = field == STRENGTH and self._kind == WEAPONS
-        target = "modifier" if is_strength_of_a_weapon else GIVES.get(field, field)
-        if field in ("weapons", OFF_HAND):
-            self._read_weapons(cell, fields)
-        elif cells.is_nothing(cell):
-            if self._kind == WEAPONS and cell:  # For a weapon, a dash is 0 and not the stock weapon's value.
-                fields[target] = 0
-                if target == "reach":
-                    self._notes[f"took {quote(cell)} for a Reach of 0"].append(row.line)
-        elif is_strength_of_a_weapon:
-            fields[target] = cells.strength_as_modifier(self._declared[target].kind, cell)
-        else:
-            value = cells.value(field, self._declared[target].kind, cell)
-            if field in ("plan", "banned"):
-                self._check_names(field, value)
-            fields[target] = value
+        listed = cells.names(cell, {*self._names[WEAPONS], *self._names[TRAITS]})
+        for name in listed:
+            self._check_names("weapons", name)
+        self._add_names("weapons", [name for name in listed if name not in self._names[TRAITS]], fields)
+        if traits := [name for name in listed if name in self._names[TRAITS]]:
+            self._add_names("traits", traits, fields)
+
+    def _read_blank(self, row: Row, cell: str, field: str, fields: dict[str, Any]) -> None:
+        if field in MAIN_STATS:
+            self.lines_noted[f"took the default for an empty {field}"].append(row.line)
+        elif self._kind == WEAPONS and cell and field in ("reach", "modifier"):
+            fields[field] = 0  # A dash is 0, and not the stock weapon's value.
+            if field == "reach":
+                self.lines_noted[f"took {quote(cell)} for a Reach of 0"].append(row.line)
+
+    def _read_value(self, cell: str, index: int, fields: dict[str, Any]) -> None:
+        column = self._columns[index]
+        value = _value(column, cell, self._names)
+        if column.lists:
+            self._add_names(column.field, value, fields)
+        elif fields.setdefault(column.field, value) != value:
+            other = self._table.heading(self._table.layout.giving(column.field)[0])
+            raise InputError(f"{quote(cell)} disagrees with {quote(other)}, which also gives {column.field}")
+        if column.field in ("plan", "banned"):
+            self._check_names(column.field, value)
+        if type(value) in (int, float):
+            self._sums[index] += value
+        if column.extra and value != column.setting.default:
+            self.extras_used[index] = column
 
     def _read_name(self, row: Row) -> str:
-        name, column = " ".join(unicodedata.normalize("NFC", self._name(row)).split()), self._columns["name"]
-        try:
+        name, index = " ".join(unicodedata.normalize("NFC", self._table.name(row)).split()), self._table.layout.names
+        with self._faults.at(self._table.place(row, index)):
             cells.check_not_broken(name)
-            if column in row.merged:
+            if index in row.merged:
                 raise InputError("the name is merged over rows whose stats differ; give each name one row")
             if not name:
                 raise InputError("the name is missing")
@@ -165,95 +259,68 @@ class _Reader:
                 SECTIONS[self._kind].key_of(name)
             if self._kind == TRAITS and key(name) in self._names[WEAPONS]:
                 raise InputError(f"{quote(name)} is also a weapon, and the two may not share a name")
-        except InputError as error:
-            self._faults.add(self._table.place(row, column), error)
         return name
 
     def _check_for_stray_cells(self, row: Row) -> None:
         header = self._table.header.cells
-        for column, cell in enumerate(row.cells):
-            if cell and column >= len(header):
+        for index, cell in enumerate(row.cells):
+            if cell and index >= len(header):
                 cause = f"{quote(cell)} has no heading; if it belongs to the cell before, put both in quotation marks"
-                self._faults.add(self._table.place(row, column), cause)
-            elif cell and not header[column]:
-                self._notes[f"left out column {column + 1}, which has no heading,"].append(row.line)
+                self._faults.add(self._table.place(row, index), cause)
+            elif cell and not header[index]:
+                self.lines_noted[f"left out column {index + 1}, which has no heading,"].append(row.line)
 
     def _entry(self, row: Row) -> Entry:
         name, fields = self._read_name(row), dict[str, Any]()
-        for field in self._stats:
+        for index, column in self._columns.items():
+            cell = self._cell(row, index)
             try:
-                self._read_cell(field, row, fields)
+                if column.field == "weapons":
+                    self._read_weapons(cell, fields)
+                elif cells.is_nothing(cell):
+                    self._read_blank(row, cell, column.field, fields)
+                else:
+                    self._read_value(cell, index, fields)
             except InputError as error:
-                self._faults.add(self._table.place(row, self._columns[field]), error)
-                if field in self._declared:  # So that it is not reported again as missing.
-                    fields.setdefault(field, self._declared[field].default)
-            if field in _MAIN_STATS and field not in fields:
-                self._notes[f"took the default for an empty {field}"].append(row.line)
-            if type(fields.get(field)) in (int, float):
-                self._sums[field] += fields[field]
+                way_out = " (if the column means something else, rename its heading)" if column.extra else ""
+                self._faults.add(self._table.place(row, index), f"{error}{way_out}")
+                fields.setdefault(column.field, column.setting.default)  # So that it is not also reported as missing.
         self._check_for_stray_cells(row)
         if self._kind == TRAITS:
             with self._faults.at(self._table.place(row)):
                 RECORDS[TRAITS](**fields)  # Its condition may not go with its effects.
-        return Entry(name, fields, self._table.place(row), row)
+        gang, count = " ".join(fields.pop(GANG, "").split()), fields.pop(COUNT, 1)
+        return Entry(name, fields, self._table.place(row), gang, count)
 
-    def read(self) -> Reading:
-        sheet, entries = self._table.sheet, list[Entry]()
+    def entries(self) -> list[Entry]:
+        entries = []
         for row in self._table.rows:
             if self._faults.full:
                 break
             if what := self._left_out_as(row):
-                self._notes[f"left out {what}"].append(row.line)
+                self.lines_noted[f"left out {what}"].append(row.line)
             else:
                 entries.append(self._entry(row))
-        if len(entries) > sheets.MOST_ROWS:
-            self._faults.add("", sheets.too_many_rows(sheet.source))
-        notes = _notes_on_columns(self._table)
-        for what, lines in self._notes.items():
-            notes.append(f"{what} on {_plural(sheet.line_word, lines)} {words.listed(lines)}")
-        return Reading(self._table, entries, [f"{sheet.source}: {note}" for note in notes])
-
-
-def _plural(noun: str, things: Sequence[object]) -> str:
-    return noun if len(things) == 1 else f"{noun}s"
-
-
-def _note_on_missing_stats(table: Table) -> str | None:
-    """People whose stats are under headings that we do not know must not pass for average in silence."""
-    layout = table.layout
-    drops_columns = bool(layout.unknown or layout.unused or layout.extras)
-    if layout.kind == FIGHTERS:
-        missing = [label for field, label in _MAIN_STATS.items() if field not in layout.columns]
-        if len(missing) == 2 and (drops_columns or "weapons" not in layout.columns):
-            return "no column gives Fightin' or Body, so every fighter has the default for both"
-        if missing and drops_columns:
-            return f"no column gives {missing[0]}, so every fighter has the default"
-    if layout.kind == BRAWLERS and drops_columns and not layout.columns.keys() & {STRENGTH, *ONLY_A_BRAWLERS}:
-        return "read as brawlers, but no column gives an attribute or a skill, so every brawler has the defaults"
-    return None
-
-
-def _with_a_hint(kind: str, heading: str) -> str:
-    meant = headings.nearest_extra(kind, heading)
-    return f"{quote(heading)} (did you mean {quote(meant.lower())}?)" if meant else quote(heading)
-
-
-def _notes_on_columns(table: Table) -> list[str]:
-    layout, notes = table.layout, []
-    if layout.unknown:
-        shown = [_with_a_hint(layout.kind, heading) for heading in layout.unknown]
-        unknown = words.listed(shown, _MOST_UNKNOWN_SHOWN)
-        notes.append(f"left out the unknown {_plural('column', layout.unknown)} {unknown}")
-    by_reason = defaultdict(list)
-    for heading, reason in layout.unused.items():
-        by_reason[reason].append(quote(heading))
-    for reason, unused in by_reason.items():
-        notes.append(f"left out the {_plural('column', unused)} {words.listed(unused, len(unused))}: {reason}")
-    if missing := _note_on_missing_stats(table):
-        notes.append(missing)
-    return notes
+        return entries
 
 
 def read(table: Table, names: Names, faults: Faults) -> Reading:
     """`names` are those of every game's gear, as far as it is known."""
-    return _Reader(table, names, faults).read()
+    layout, sheet = table.layout, table.sheet
+    for fault in layout.faults:
+        faults.add(table.place(table.header, fault.column), fault.cause)
+    if layout.faults:
+        return Reading(table, [], {}, [])
+    for index, meant in layout.misspelt.items():
+        if _some_cell_fits(table, index, meant, names):
+            faults.add(table.place(table.header, index), did_you_mean(table.heading(index), meant))
+    left_out = {index: reason for index in layout.columns if (reason := _why_left_out(table, index, names))}
+    columns = {index: column for index, column in layout.columns.items() if index not in left_out}
+    reader = _Reader(table, columns, names, faults)
+    entries = reader.entries()
+    if len(entries) > sheets.MOST_ROWS:
+        faults.add("", sheets.too_many_rows(sheet.source))
+    notes = _notes_on_columns(table, left_out, reader.extras_used)
+    for what, lines in reader.lines_noted.items():
+        notes.append(f"{what} on {_plural(sheet.line_word, lines)} {words.listed(lines)}")
+    return Reading(table, entries, columns, [f"{sheet.source}: {note}" for note in notes])

@@ -39,16 +39,6 @@ class Claim:
 
 
 @dataclass(frozen=True)
-class ExtraColumn:
-    """A column of a table of gear that is to be left out after all, if a roster that is added later does not fit it."""
-
-    source: str
-    heading: str
-    gives: str
-    paths: tuple[str, ...]
-
-
-@dataclass(frozen=True)
 class Config:
     settings: Mapping[str, Any] = field(default_factory=dict)
     """Values by path, for all games."""
@@ -57,7 +47,6 @@ class Config:
     claims: tuple[Claim, ...] = ()
     sources: tuple[str, ...] = ()
     """The files that were read, as the user named them."""
-    extra_columns: tuple[ExtraColumn, ...] = field(default=(), compare=False, repr=False)
 
     @cached_property
     def _by_name(self) -> dict[tuple[str, str], Character]:
