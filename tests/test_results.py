@@ -32,7 +32,9 @@ def test_names_stay_text_in_every_format(cli, gang):
     assert [row["name"] for row in json.loads(Path("out.json").read_text())] == NAMES
     assert list(pd.read_parquet("out.parquet")["name"]) == NAMES
     markdown = Path("out.md").read_text()
-    assert {line.replace("\\|", "").count("|") for line in markdown.splitlines()} == {9}
+    assert {line.replace("\\|", "").count("|") for line in markdown.splitlines()} == {
+        len(pd.read_csv("out.csv").columns) + 1
+    }
     assert "<script>" not in markdown
     for name in ("out.csv", "out.xlsx"):
         pd.testing.assert_frame_equal(analyzer.roster(name), analyzer.roster(gang))

@@ -267,7 +267,8 @@ def test_people_see_only_the_kit_that_is_used(cli):
     assert "toughness" not in shown
     columns = list(cli("roster", gang, "--format", "csv").frame.columns)
     assert columns[7:10] == ["points", "weapons", "traits"]
-    assert "toughness" in columns
+    assert {"toughness", "gang", "count"} <= set(columns)
+    assert list(cli("roster", write("plain.csv", "name,F\nAda,3\n"), "--format", "csv").frame.columns) == columns
 
 
 @pytest.mark.parametrize("content", [TRAITS, "weapon,reach,fixed strength,damage\nPistol,1,4,1d3\nCosh,1,,\n"])

@@ -27,7 +27,8 @@ noted = pytest.mark.filterwarnings("ignore:.*left out", "ignore:.*is not Unicode
 
 
 def rows(source, **options):
-    return roster(source, **options).astype(object).to_numpy().tolist()
+    table = roster(source, **options)
+    return table[COLUMNS if "fightin" in table else ["name", "reach", "modifier"]].astype(object).to_numpy().tolist()
 
 
 def refusal(content, name="gang.csv"):
@@ -39,7 +40,7 @@ def refusal(content, name="gang.csv"):
 @pytest.mark.parametrize("name", ["clean.csv", "excel-german.csv", "typed.csv", "unicode-text.txt"])
 def test_the_same_five_fighters(cli, name):
     ran = cli("roster", ROSTERS / name, "--format", "json")
-    assert ran.rows == [dict(zip(COLUMNS, row, strict=True)) for row in GANG]
+    assert [[row[column] for column in COLUMNS] for row in ran.rows] == GANG
     assert ("'Notes'" in ran.err and "totals on line 8" in ran.err) == (name == "typed.csv")
 
 

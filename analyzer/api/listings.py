@@ -11,7 +11,7 @@ from analyzer import words
 from analyzer.api.session import ConfigSource, Setup, session
 from analyzer.errors import InputError, at, unknown, warn
 from analyzer.files import loading
-from analyzer.files.headings import COUNT, FIXED_STRENGTH, GANG, STRENGTH, TRAITS
+from analyzer.files.headings import COUNT, FIGHTERS, FIXED_STRENGTH, GANG, STRENGTH
 from analyzer.files.rosters import Entry
 from analyzer.files.text import PathLike
 from analyzer.games import GAMES
@@ -40,34 +40,26 @@ def rules(*, game: str | None = None, **options: Unpack[Setup]) -> Answer:
     return Answer.of("rules", table, catalogue.ORIGINS)
 
 
-def _uses_kit(book: Rulebook, entries: list[Entry]) -> bool:
-    """Whether the game, or one of these fighters, has any of the optional settings."""
-    declared = settings_of(book.game.fighter)
-    if any(declared[field].optional for entry in entries for field in entry.fields):
-        return True
-    return any(place.setting.optional and book.value(place) != place.setting.default for place in book.places())
-
-
-def _listing(rows: list[dict[str, Any]], record: type[Record], *, with_kit: bool) -> pd.DataFrame:
-    """With kit, programs get all its columns, and people those that somebody in the table uses."""
+def _listing(rows: list[dict[str, Any]], record: type[Record]) -> pd.DataFrame:
+    """Programs get every column. People are spared the columns of kit that nobody in the table uses."""
     table, declared = pd.DataFrame(rows), settings_of(record)
+    unused = []
     for field, about in declared.items():
         may_be_empty = isinstance(about.kind, Points) or (about.optional and about.default is None)
         if may_be_empty:
             whole = all(float(amount).is_integer() for amount in table[field].dropna())
             table[field] = table[field].astype("Int64" if whole else float)
-    optional = [field for field, about in declared.items() if about.optional]
-    if not with_kit:
-        return table.drop(columns=optional)
-    table.attrs[UNUSED] = [field for field in optional if all(row[field] == declared[field].default for row in rows)]
+        if about.optional and all(row[field] == about.default for row in rows):
+            unused.append(field)
+    table.attrs[UNUSED] = unused
     return table
 
 
 def _people(book: Rulebook, entries: list[Entry]) -> pd.DataFrame:
     """As each would fight: with defaults filled in, and with what weapons and attributes give."""
-    declared, with_kit = settings_of(book.game.fighter), _uses_kit(book, entries)
+    declared = settings_of(book.game.fighter)
     fields = [field for field in declared if field not in ("name", "weapons")]
-    if with_kit and "weapons" in declared:  # Without kit, Reach and modifier say all there is to say of them.
+    if "weapons" in declared:  # The numbers come first, and then the kit.
         fields.insert(fields.index("points") + 1, "weapons")
     rows = []
     for entry in entries:
@@ -78,9 +70,12 @@ def _people(book: Rulebook, entries: list[Entry]) -> pd.DataFrame:
         worked_out = {field: getattr(side, field, None) for field, value in given.items() if value is None}
         worked_out |= getattr(side, "from_gear", {})
         worked_out["points"] = pricing.price_of(book, character)
-        labels = {GANG: entry.gang, COUNT: entry.count} if entry.gang else {}
-        rows.append({"name": entry.name, **given, **worked_out, **labels})
-    return _listing(rows, book.game.fighter, with_kit=with_kit)
+        rows.append({"name": entry.name, **given, **worked_out})
+    table = _listing(rows, book.game.fighter)
+    if book.game.fighter_section == FIGHTERS:
+        table[GANG] = [entry.gang or None for entry in entries]
+        table[COUNT] = pd.array([entry.count if entry.gang else None for entry in entries], "Int64")
+    return table
 
 
 def _teams(book: Rulebook, entries: list[Entry]) -> pd.DataFrame:
@@ -101,7 +96,7 @@ def _teams(book: Rulebook, entries: list[Entry]) -> pd.DataFrame:
 def _gear(book: Rulebook, section: GearSection, entries: list[Entry]) -> pd.DataFrame:
     items = book.terms.gear_in(section.name)
     rows = [{"name": entry.name, **items[key(entry.name)].fields()} for entry in entries]
-    table = _listing(rows, section.item, with_kit=section.name == TRAITS or _uses_kit(book, []))
+    table = _listing(rows, section.item)
     # In a table of weapons the heading Strength means a modifier, and this table may be saved and read again.
     return table.rename(columns={STRENGTH: FIXED_STRENGTH})
 
