@@ -152,6 +152,30 @@ def test_in_any_other_column_a_cell_that_does_not_fit_is_refused(heading, good, 
     assert "rename its heading" in said
 
 
+@noted
+def test_under_save_a_bare_number_is_the_roll():
+    # Equal but for their saves, of 3+ and 5+: a blow gets through 2 times in 6 on Maud, and 4 times in 6 on Juve.
+    odds = analyzer.duel("Maud", "Juve", roster=DATA / "rosters" / "bare-save.csv", exact=True)
+    assert odds.a_victory == pytest.approx(2 / 3)
+
+
+@pytest.mark.parametrize("heading", ["Save", "Sv", "Armour save"])
+@pytest.mark.parametrize("table", ["name,F,{}\nAda,3,{}\n", "trait,{}\nMail,{}\n"])
+def test_the_ways_to_write_a_save(heading, table):
+    for cell, protection in {"2": 5, "3+": 4, "4.0": 3, "6": 1, "7": 0, "0": 0, "-": 0, "+1": 1}.items():
+        assert read(write("table.csv", table.format(heading, cell))).rows("protection") == [[protection]]
+    for doubtful in ("1", "1+", "+3"):
+        assert "must be the roll that saves" in refused(write("table.csv", table.format(heading, doubtful)))
+
+
+def test_a_modifier_is_never_taken_for_a_fixed_strength():
+    head = "weapon,reach,fixed strength\n"
+    table = read(write("arms.csv", f"{head}Maul,2,4\nPipe,2,As user\n")).table
+    assert table["fixed_strength"].fillna(-1).tolist() == [4, -1]
+    assert "'+1' adds to Body" in refused(write("arms.csv", f"{head}Maul,2,4\nPipe,2,+1\n"))
+    assert "not 'Sx2'" in refused(write("arms.csv", f"{head}Maul,2,Sx2\n"))
+
+
 def test_two_columns_of_traits_are_both_read():
     content = "name,F,B,Skills,Special rules\nAda,3,3,Berserk,Mail + Berserk\n"
     assert read(write("gang.csv", content), roster=write("t.csv", TRAITS)).rows("traits") == [["berserk+mail"]]

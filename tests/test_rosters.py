@@ -63,7 +63,7 @@ def test_weapons():
         ("refuse-dice-in-number.csv", ["line 3, column 2 (fightin)", "'D3'", "line 3, column 3 (body)", "'4(5)'"]),
         ("refuse-unknown-weapon.csv", ["line 3", "did you mean 'sword'"]),
         ("refuse-same-name.csv", ["line 2", "line 3", "same name"]),
-        ("refuse-bare-strength.csv", ["line 2", "'+4'", "'modifier'"]),
+        ("refuse-bare-strength.csv", ["line 2", "'fixed strength'", "'+4'", "'modifier'"]),
     ],
 )
 def test_refused_samples(cli, name, said):

@@ -150,6 +150,18 @@ def strength_as_modifier(kind: Kind, cell: str) -> Any:
     return amount
 
 
+def fixed_strength(kind: Kind, cell: str) -> Any:
+    """No table uses this heading in another sense, so every cell is meant for it."""
+    if re.fullmatch(_AS_USER, tidy(cell)):
+        return None
+    if re.match(rf"'?(?:{_AS_USER}\s*)?[+-]", tidy(cell)):
+        raise NearMiss(f"{quote(cell)} adds to Body, so it belongs in a column headed 'modifier'")
+    try:
+        return _number(kind, cell)
+    except InputError as error:
+        raise NearMiss(error) from None
+
+
 def armour(kind: Kind, cell: str) -> Any:
     """The roll that saves, from `6+` to `2+`, or the protection itself."""
     if found := re.fullmatch(r"([2-7]) ?\+", tidy(cell)):
@@ -158,6 +170,16 @@ def armour(kind: Kind, cell: str) -> Any:
         return _number(Whole(0, _BEST_SAVE), cell)
     except InputError:
         raise InputError(f"must be a save such as 5+, or from 0 to {_BEST_SAVE}, not {quote(cell)}") from None
+
+
+def save(kind: Kind, cell: str) -> Any:
+    """A bare number is the roll too, since a spreadsheet drops the plus sign. `+1` can only be a better save."""
+    if found := re.fullmatch(r"'?([2-7])(?: ?\+|[.,]0+)?", tidy(cell)):
+        return 7 - int(found[1])
+    if re.fullmatch(r"'?(?:0(?:[.,]0+)?|\+ ?1)", tidy(cell)):
+        return _number(kind, cell)
+    error = NearMiss if re.fullmatch(r"'?\+? ?[1-6](?:[.,]0+)?\+?", tidy(cell)) else InputError
+    raise error(f"must be the roll that saves, from 2+ to 6+, not {quote(cell)}; a bonus goes under 'protection'")
 
 
 def negative_ap(kind: Kind, cell: str) -> Any:

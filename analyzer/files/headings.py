@@ -165,7 +165,8 @@ _REACH = cells.number_with(r"^r(?:each)?\s*")
 _effect = partial(_column, settings_of(Effects))
 _TRAIT_EFFECTS = [
     *(_effect(name, declared.label) for name, declared in settings_of(Effects).items()),
-    _effect("armour", "armor, save, sv, armour save, armor save", cells.armour, field="protection"),
+    _effect("armour", "armor", cells.armour, field="protection"),
+    _effect("save", "sv, armour save, armor save", cells.save, field="protection"),
 ]
 _EFFECTS = [
     replace(column, notation=cells.effect if column.notation is cells.usual else column.notation, extra=True)
@@ -215,7 +216,7 @@ _WEAPONS = [
     _weapon("reach", "r", _REACH),
     _weapon("modifier", _MODIFIER, cells.modifier),
     _weapon(STRENGTH, "str, s", cells.strength_as_modifier, field="modifier"),
-    _weapon(FIXED_STRENGTH, "own strength", field="strength", extra=True),
+    _weapon(FIXED_STRENGTH, "own strength", cells.fixed_strength, field="strength", extra=True),
     _weapon("damage", "dmg, dam, d", extra=True),
     _weapon("hands", _HANDS, cells.hands, extra=True),
     _weapon("points", _POINTS, extra=True),
