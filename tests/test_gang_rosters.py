@@ -3,7 +3,7 @@
 import tomllib
 
 import pytest
-from helpers import write
+from helpers import DATA, write
 from roster_reading import read, refused
 
 import analyzer
@@ -38,10 +38,35 @@ def test_a_gang_is_never_read_at_the_wrong_size(count):
     assert "line 2, column 3 (Count)" in refused(write("gangs.csv", f"{HEAD}Juve,Rats,{count},2,knife\n"))
 
 
-def test_notes_on_a_count_with_no_gang_and_a_fighter_with_none():
+def test_a_count_with_no_gang_is_noted():
     assert "no Gang column" in gangs("Juve,3,2\n", "Name,Count,Fightin\n")[1]
-    found, notes = gangs("Boss,Rats,1,4,axe\nJuve,,3,2,knife\n")
-    assert found == {"Rats": "Boss"} and "in no gang, as the cell is empty: 'Juve'" in notes
+
+
+def sample(name):
+    return gangs((DATA / "rosters" / name).read_text(), head="")
+
+
+def test_a_gang_that_is_named_once_has_the_rows_below():
+    found, notes = sample("gang-named-once.csv")
+    assert found == {"Rats": "Maud, 3x Juve", "Saints": "Champ, 4x Ganger"} and "named on one row only" in notes
+    assert list(read("gangs.csv").table.tables["gangs"]["fighters"]) == [4, 5]
+
+
+def test_a_gang_that_is_named_on_a_row_of_its_own():
+    rows = "Rats,,,\n,Maud,1,5\n,Juve,x3,2\nTotal,,4,\nSaints,,,\n,Juve,2x,2\n-,Hired gun,,4\nTotal,,2,\n"
+    found, notes = gangs(rows, "Gang,Name,Count,F\n")
+    assert found == {"Rats": "Maud, 3x Juve", "Saints": "2x Juve"} and "in no gang" in notes
+
+
+def test_where_gangs_are_named_on_every_row_an_empty_cell_is_no_gang():
+    found, notes = gangs("Boss,Rats,1,4,axe\nRunt,Rats,1,1,axe\nJuve,,3,2,knife\n")
+    assert found == {"Rats": "Boss, Runt"} and "in no gang, as the cell names none: 'Juve'" in notes
+
+
+def test_a_count_of_0_fields_none_of_him():
+    assert sample("count-of-none.csv")[0] == {"Rats": "Maud", "Saints": "Champ"}
+    found, notes = gangs("Boss,Rats,1,4,axe\nJuve,Saints,0,2,knife\n")
+    assert found == {"Rats": "Boss"} and "left out the gang 'Saints'" in notes
 
 
 def test_the_config_gives_a_rosters_gang_its_nerve_and_can_be_written_out():

@@ -2,12 +2,36 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 
 from analyzer import words
 from analyzer.errors import quote, warn
+from analyzer.files import cells
+from analyzer.files.headings import GANG
 from analyzer.files.rosters import Entry, Reading
+from analyzer.files.tables import Table
 from analyzer.games.teams import MEMBERS, Member, Members
 from analyzer.settings.config import Character, name_key
+
+
+def filled_down(table: Table) -> Table:
+    """Where every gang is named on one row only, the rows below with an empty cell belong to it."""
+    if not table.layout.giving(GANG):
+        return table
+    index = table.layout.giving(GANG)[0]
+    rows, named, gang, was_filled = [], list[str](), "", False
+    for row in table.rows:
+        cell = row.shown(index)
+        if not cells.is_nothing(cell) and not cells.says_total(cell):
+            gang = cell
+            named.append(name_key(gang))
+        elif gang and not cell and table.name(row) and not cells.says_total(table.name(row)):
+            row, was_filled = row._replace(merged={**row.merged, index: gang}), True
+        rows.append(row)
+    if not was_filled or len(set(named)) < len(named):
+        return table
+    warn(f"{table.sheet.source}: every gang is named on one row only, so the rows below it were read as its members")
+    return replace(table, rows=rows)
 
 
 def tell_apart(readings: Iterable[Reading]) -> None:
@@ -35,13 +59,16 @@ def listed_in(readings: Iterable[Reading]) -> list[Entry]:
     for reading in readings:
         loners = [quote(entry.name) for entry in reading.entries if not entry.gang]
         if 0 < len(loners) < len(reading.entries):
-            warn(f"{reading.table.sheet.source}: in no gang, as the cell is empty: {words.listed(loners)}")
+            warn(f"{reading.table.sheet.source}: in no gang, as the cell names none: {words.listed(loners)}")
         for entry in (entry for entry in reading.entries if entry.gang):
             rows[name_key(entry.gang)].append(entry)
     gangs = []
     for entries in rows.values():
-        members = Members(Member(entry.count, entry.name) for entry in entries)
-        gangs.append(Entry(entries[0].gang, {MEMBERS: members}, entries[0].place))
+        name, place = entries[0].gang, entries[0].place
+        if members := Members(Member(entry.count, entry.name) for entry in entries if entry.count):
+            gangs.append(Entry(name, {MEMBERS: members}, place))
+        else:
+            warn(f"{place}: left out the gang {quote(name)}, as all its counts are 0")
     return gangs
 
 

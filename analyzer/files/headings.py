@@ -11,7 +11,7 @@ from analyzer.files import cells
 from analyzer.files.cells import Notation
 from analyzer.games import GAMES, teams
 from analyzer.games.duel.effects import Effects
-from analyzer.games.fields import Record, Setting, Text, settings_of
+from analyzer.games.fields import Record, Setting, Text, Whole, settings_of
 
 # The kinds of table, and what their rows are.
 FIGHTERS, BRAWLERS, WEAPONS, TRAITS = "fighters", "brawlers", "weapons", "traits"
@@ -151,7 +151,7 @@ def _column(
 _LABELS = {
     "name": Setting("", Text(), "Name", "house"),
     GANG: Setting("", Text(), "Gang", "house"),
-    COUNT: Setting(None, teams.COUNT, "Count", "house"),
+    COUNT: Setting(None, Whole(0, teams.MOST_MEMBERS), "Count", "house"),
 }
 _fighter, _brawler, _weapon, _trait = (partial(_column, {**_LABELS, **settings_of(one)}) for one in RECORDS.values())
 
@@ -188,7 +188,7 @@ _FIGHTERS = [
     _fighter("points", _POINTS),
     _fighter("traits", _TRAITS, lists=TRAITS, extra=True),
     _fighter(GANG, "gang name, warband, crew", extra=True),
-    _fighter(COUNT, "quantity, qty, copies", extra=True),
+    _fighter(COUNT, "quantity, qty, copies", cells.number_with(r"^[x×] ?| ?[x×]$"), extra=True),
     *_EFFECTS,
 ]
 _BRAWLERS = [

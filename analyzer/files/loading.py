@@ -155,7 +155,7 @@ class _Loader:
                 with faults.at(f"{entry.place}: {kind}.{entry.name}"):
                     game.check_names(game.fighter(**entry.fields), names)
             for among in (self._given, self._own):
-                readings = [rosters.read(table, names, faults) for table in among.of_kind(kind)]
+                readings = [rosters.read(gangs.filled_down(table), names, faults) for table in among.of_kind(kind)]
                 for reading in readings:
                     among.keep(reading)
                 gangs.tell_apart(readings)
