@@ -1,5 +1,7 @@
 """Which kind of table a file is. The right results of the sample files are in data/rosters/README.md."""
 
+import zipfile
+
 import pytest
 from helpers import DATA, write
 from roster_reading import read, refused
@@ -106,3 +108,87 @@ def test_the_limit_on_rows_is_exact(monkeypatch):
     full = "Our gang\nname,fightin\n" + "".join(f"N{number},3\n" for number in range(50))
     assert len(read(write("gang.csv", full + "Total,150\n")).table) == 50
     assert "over 50 rows" in refused(write("gang.csv", full + "One more,3\n"))
+
+
+def test_numbered_columns_are_no_misspelt_weapons():
+    got = read(SAMPLES / "numbered-columns.csv")
+    assert got.rows("name", "fightin", "weapons") == [["Ash", 4, "unarmed"], ["Birch", 3, "unarmed"]]
+    assert "left out the unknown columns 'weapon_1_attacks' and 'weapon_1_max_range'" in got.notes
+    named = "name,F,weapon_1_name,weapon_1_attacks,weapon_2_name\nAsh,4,axe,3,knife\n"
+    assert read(write("gang.csv", named)).rows("weapons") == [["axe+knife"]]
+
+
+def test_the_index_that_pandas_saved_is_no_misspelt_unarmed():
+    got = read(SAMPLES / "pandas-index.csv")
+    assert (got.kind, got.rows("name", "strength")) == ("brawlers", [["Ash", 6], ["Birch", 4]])
+    assert got.rows("unarmed") == read(write("bar.csv", "name,strength,agility\nAsh,6,5\nBirch,4,7\n")).rows("unarmed")
+    assert "left out the unknown column 'Unnamed: 0'" in got.notes
+    assert read(write("gang.csv", "Unnamed: 0,name,F\n0,Ash,4\n")).rows("name", "fightin") == [["Ash", 4]]
+
+
+@pytest.mark.parametrize(
+    "heading", ["Body armour", "Wounds taken", "Weapon range", "Ranged weapon", "Victory points", "Weapon 3", "Quality"]
+)
+def test_a_heading_that_only_looks_like_ours_is_left_out(heading):
+    others = "name,F,weapon" if heading == "Weapon 3" else "name,F,reach"
+    assert f"unknown column {heading!r}" in read(write("gang.csv", f"{others},{heading}\nAda,4,,2\n")).notes
+
+
+@pytest.mark.parametrize(
+    ("heading", "meant"),
+    [("Max wounds", "wounds"), ("Body score", "body"), ("Total cost", "points"), ("Hand weapon", "weapons")],
+)
+def test_a_heading_that_is_ours_in_more_words_is_never_dropped(heading, meant):
+    assert f"did you mean {meant!r}" in refused(write("gang.csv", f"name,F,{heading}\nAda,4,2\n"))
+
+
+def test_melee_weapons_are_a_fighters_weapons_and_a_brawlers_skill():
+    assert read(write("gang.csv", "name,F,Melee weapon\nAda,4,axe\n")).rows("weapons") == [["axe"]]
+    assert read(write("gang.csv", "name,F,B,Melee weapons\nAda,4,3,axe\n")).rows("weapons") == [["axe"]]
+    assert read(write("bar.csv", "name,Strength,Melee weapons\nAda,4,70\n")).rows("melee") == [[70]]
+
+
+def test_with_no_other_column_of_names_type_holds_them():
+    got = read(SAMPLES / "names-under-type.csv")
+    assert got.rows("name", "gang", "fightin") == [["Boss", "Moles", 4], ["Runt", "Moles", 2]]
+    assert "the names were taken from column 2 (Type)" in got.notes
+    assert read(write("gang.csv", "Type,Name,F\nBoss,Ada,4\n")).rows("name") == [["Ada"]]
+    assert "did you mean 'name'" in refused(write("gang.csv", "Type,Nmae,F,B\nBoss,Ada,4,3\n"))
+
+
+@pytest.mark.parametrize("corner", ["", "Unnamed: 0", "Fighter type", "Class"])
+def test_other_headings_over_the_names(corner):
+    assert read(write("gang.csv", f"{corner},F,B\nAda,4,3\n")).rows("name", "fightin") == [["Ada", 4]]
+
+
+def test_row_numbers_are_no_names():
+    assert "no column is headed 'name'" in refused(write("gang.csv", ",F,B\n0,4,3\n"))
+
+
+def test_unknown_headings_are_quoted():
+    said = refused(SAMPLES / "refuse-unknown-headings.csv")
+    assert "line 1: these are headings that we do not know: 'list', 'equipment' and 'price'" in said
+    said = refused(write("gang.csv", "Die Ratten\nWer;Kampf\nAda;4\n"))
+    assert "line 2: these are headings that we do not know: 'Wer' and 'Kampf'" in said
+    assert "all stand in one cell" in refused(write("gang.csv", '"name|F|B"\n"Ada|4|3"\n'))
+
+
+def test_a_battlescribe_catalogue_is_refused_as_one():
+    assert "is XML, a BattleScribe catalogue" in refused(SAMPLES / "refuse-battlescribe.cat")
+    with zipfile.ZipFile("moles.catz", "w") as packed:
+        packed.write(SAMPLES / "refuse-battlescribe.cat", "Moles.cat")
+    assert "a BattleScribe file" in refused("moles.catz")
+
+
+@pytest.mark.parametrize(
+    ("content", "what"),
+    [
+        ('[\n{"name": "Ada", "fightin": 4}\n]', "JSON"),
+        ('<?xml version="1.0"?><gang/>'.encode("utf-16"), "XML"),
+        ("<!DOCTYPE html><table></table>", "a web page"),
+        (b"%PDF-1.7\n\xe2\xe3\xcf\xd3\0", "a PDF"),
+        (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1", "an old .xls"),
+    ],
+)
+def test_another_format_is_refused_by_its_name(content, what):
+    assert f"gang.csv: is {what}" in refused(write("gang.csv", content))

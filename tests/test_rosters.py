@@ -92,7 +92,7 @@ def test_refused_samples(cli, name, said):
         ("weapon,modifier\nMaul,+2\n", "needs a reach"),
         ("name,plan\nRat,pnuch\n", "did you mean 'punch'"),
         ("name,fightin\n", "no rows under them"),
-        ("just,some\nwords,here\n", "no row of headings"),
+        ("just,some\nwords,here\n", "line 1: these are headings that we do not know: 'just' and 'some'"),
         ("", "is empty"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(range(256)), "is not text"),
         (b"PK\x03\x04 not really", "damaged"),

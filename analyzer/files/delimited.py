@@ -41,13 +41,14 @@ def _split(text: str, delimiter: str, source: str) -> Iterator[Row]:
 
 
 def read(text: str, source: str, vocabulary: Vocabulary) -> Sheet:
-    """The delimiter is the one under which a row holds the most known headings."""
+    """The delimiter is the one under which a row holds the most known headings, or else the most cells."""
 
-    def merit(delimiter: str) -> tuple[int, int]:
-        most = (0, 0)
+    def merit(delimiter: str) -> tuple[int, int, int]:
+        most = (0, 0, 0)
         try:
             for row in islice(_split(text, delimiter, source), _SAMPLE_ROWS):
-                most = max(most, (vocabulary.count_core(row.cells), vocabulary.count_known(row.cells)))
+                known = vocabulary.count_known(row.cells)
+                most = max(most, (vocabulary.count_core(row.cells), known, 0 if known else len(row.cells)))
         except InputError:
             pass  # If this delimiter wins, the full reading reports it.
         return most

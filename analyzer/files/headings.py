@@ -28,8 +28,12 @@ OFF_HAND, STRENGTH, FIXED_STRENGTH, GANG, COUNT = "off_hand", "strength", "fixed
 INITIALS = {"s": STRENGTH, "p": "perception", "e": "endurance", "a": "agility", "l": "luck"}
 """They name a brawler's attributes only once the table is known to be of brawlers."""
 
-_NOT_MISSPELT = {"weaponskill", "weapontype", "bodytype", "flight", "fright"}
+_NOT_MISSPELT = {"weaponskill", "weapontype", "bodytype", "flight", "fright", "party", "country", "counter", "quality"}
 """Usual headings of other games, which only look like ours."""
+_FILLERS = {"score", "stat", "value", "rating", "level", "pool", "dice", "base", "max", "total", "inches"}
+"""Words that leave the meaning of a heading as it is, if they follow it."""
+_OTHER_SENSES = {"ranged", "missile", "shooting", "victory", "experience", "xp", "fate", "skill", "player"}
+"""Words that give a heading another meaning, as in `Victory points`."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,6 +58,11 @@ def _words(heading: str) -> tuple[str, ...]:
     text = re.sub(r"(?<=\w)\s*[(\[][^0-9)\]]*[)\]]", "", text)
     text = re.sub(r"[\u0300-\u036f\u02bc]", "", text)
     return tuple(re.findall(r"[^\W_]+", text))
+
+
+def is_blank(heading: str) -> bool:
+    """pandas calls a column with no heading `Unnamed: 0`, and saves it so."""
+    return not heading or bool(re.fullmatch(r"Unnamed: ?[0-9]+(?:\.[0-9]+|_level_[0-9]+)?", heading))
 
 
 def plain(heading: str) -> str:
@@ -114,7 +123,7 @@ class Vocabulary:
     def misspelt(self, kind: str, heading: str) -> Column | None:
         """The column that an unknown heading is a slip for."""
         typed = plain(heading)
-        if not typed or typed in self._known or typed in _NOT_MISSPELT:
+        if not typed or is_blank(heading) or typed in self._known or typed in _NOT_MISSPELT:
             return None
         slips = [spelling for spelling in self._spelt[kind] if _is_a_slip(typed, spelling)]
         best = max(slips, key=lambda spelling: SequenceMatcher(None, typed, spelling).ratio(), default="")
@@ -125,9 +134,13 @@ class Vocabulary:
         return any(column and not column.extra for column in (self.misspelt(kind, heading) for kind in _MAIN_KINDS))
 
     def named_within(self, kind: str, heading: str) -> Column | None:
-        """The core column that a word of an unknown heading names, as in `Base Fightin`."""
-        named = [word for word in _words(heading) if len(word) >= 4 and self.core(kind, word)]
-        return self.column(kind, named[0]) if named and plain(heading) not in _NOT_MISSPELT else None
+        """The core column that an unknown heading ends with. `Base Fightin` is Fightin', but `Body armour` no Body."""
+        words = list(_words(heading))
+        while words and words[-1] in _FILLERS:
+            words.pop()
+        if not words or len(words[-1]) < 4 or _OTHER_SENSES.intersection(words):
+            return None
+        return self.column(kind, words[-1]) if self.core(kind, words[-1]) else None
 
 
 # The stock games' columns
@@ -155,9 +168,11 @@ _LABELS = {
 }
 _fighter, _brawler, _weapon, _trait = (partial(_column, {**_LABELS, **settings_of(one)}) for one in RECORDS.values())
 
-_PERSON = "names, character, character name, model, model name, unit, ganger, warrior, fighter, fighter name"
+_PERSON = "names, character, character name, model, model name, unit, unit name, ganger, warrior, fighter, fighter name"
 _POINTS = "point, pts, pt, cost, price, points cost, point cost, points value, credits, creds"
 _MODIFIER = "mod, strength modifier, strength mod, str mod, str modifier, s mod, strength bonus"
+_FIRST_WEAPON = "weapon 1, weapon 1 name, main weapon, main hand, primary, primary weapon, first weapon"
+_SECOND_WEAPON = "weapon 2, weapon 2 name, off hand weapon, secondary, secondary weapon, second weapon, 2nd weapon"
 _HANDS = "hand, handedness"
 _TRAITS = "trait, skills, special rules, special rule, special, abilities"
 _REACH = cells.number_with(r"^r(?:each)?\s*")
@@ -178,10 +193,8 @@ _FIGHTERS = [
     _fighter("fightin", "fighting, fight, f, fightin dice, attack dice", cells.number_with(r"^f\s*|\s*dice$")),
     _fighter("body", "b, bod", cells.number_with(r"^b\s*")),
     _fighter("wounds", "wound, w, wnd, wnds", cells.number_with(r"^w\s*")),
-    _fighter("weapons", "weapon, weapon 1, main weapon, main hand, primary, primary weapon, first weapon, wpn"),
-    _fighter(
-        OFF_HAND, "off hand weapon, weapon 2, second weapon, 2nd weapon, secondary, secondary weapon", field="weapons"
-    ),
+    _fighter("weapons", f"weapon, weapon name, wpn, melee weapon, melee weapons, {_FIRST_WEAPON}"),
+    _fighter(OFF_HAND, _SECOND_WEAPON, field="weapons"),
     _fighter("reach", "r", _REACH),
     _fighter("modifier", _MODIFIER, cells.modifier),
     _fighter("two_weapons", "2 weapons, dual wield, dual wielding"),
@@ -212,7 +225,7 @@ _BRAWLERS = [
     _brawler("has", "kit", lists="kit", extra=True),
 ]
 _WEAPONS = [
-    _weapon("name", "names, weapon, weapons, weapon name, item"),
+    _weapon("name", "names, weapon, weapons, weapon name, melee weapon, item"),
     _weapon("reach", "r", _REACH),
     _weapon("modifier", _MODIFIER, cells.modifier),
     _weapon(STRENGTH, "str, s", cells.strength_as_modifier, field="modifier"),

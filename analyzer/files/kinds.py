@@ -37,8 +37,9 @@ class _Evidence:
         if INITIALS.keys() <= spelt.keys():
             as_brawlers |= {field: spelt[initial] for initial, field in INITIALS.items()}
 
-        self.duellists = {field: cell for field, cell in as_fighters.items() if field in _A_DUELLISTS}
         self.brawlers = {field: cell for field, cell in as_brawlers.items() if field in _A_BRAWLERS}
+        both = self.brawlers.values()  # Melee weapons is a brawler's skill too.
+        self.duellists = {name: cell for name, cell in as_fighters.items() if name in _A_DUELLISTS and cell not in both}
         self.has_strength = STRENGTH in as_brawlers
         self.has_reach = "reach" in as_weapons
         self.has_reach_or_modifier = self.has_reach or "modifier" in as_weapons

@@ -1,13 +1,30 @@
 """Which column of a table holds which field."""
 
+import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import takewhile
 from typing import NamedTuple
 
 from analyzer.errors import InputError, quote
-from analyzer.files.headings import BRAWLERS, FIGHTERS, INITIALS, STRENGTH, Column, Vocabulary, plain
+from analyzer.files.headings import BRAWLERS, FIGHTERS, INITIALS, STRENGTH, Column, Vocabulary, is_blank, plain
 from analyzer.files.kinds import ONLY_A_BRAWLERS, kind_of
+from analyzer.files.sheets import Row
 
 MAIN_STATS = {"fightin": "Fightin'", "body": "Body"}
+_TYPES = (
+    "type",
+    "fightertype",
+    "unittype",
+    "modeltype",
+    "trooptype",
+    "profile",
+    "class",
+    "role",
+    "creature",
+    "monster",
+)
+"""These hold the names, if no other column does."""
 
 
 class Fault(NamedTuple):
@@ -22,6 +39,8 @@ class Layout:
     kind: str
     names: int = -1
     """The index of the names."""
+    names_stand_in: bool = False
+    """Whether their heading is none of names."""
     columns: dict[int, Column] = field(default_factory=dict)
     """The others that we know, by index. Whether an extra one is read depends on its cells."""
     misspelt: dict[int, Column] = field(default_factory=dict)
@@ -76,8 +95,8 @@ def _place_known(layout: Layout, headings: list[str], index: int, column: Column
 def _meant(layout: Layout, heading: str, vocabulary: Vocabulary) -> Column | None:
     """The column for which an unknown heading must not be dropped."""
     if column := vocabulary.misspelt(layout.kind, heading):
-        could_be_a_word_of_its_own = len(plain(heading)) < 6  # As Note is, beside Name.
-        if not (layout.giving(column.field) and could_be_a_word_of_its_own):
+        could_be_meant_as_it_is = len(plain(heading)) < 6 or re.search("[0-9]", heading)  # Note, or Weapon 3.
+        if not (layout.giving(column.field) and could_be_meant_as_it_is):
             return column
     column = vocabulary.named_within(layout.kind, heading)
     return None if column and layout.giving(column.field) else column
@@ -95,7 +114,16 @@ def _place_other(layout: Layout, heading: str, index: int, vocabulary: Vocabular
         layout.unknown.append(heading)
 
 
-def layout_of(headings: list[str], vocabulary: Vocabulary) -> Layout:
+def _names_elsewhere(headings: list[str], rows: Sequence[Row]) -> int:
+    """With no heading of names, they stand under an empty corner, as in a block of stats, or under Type or the like."""
+    for index in takewhile(lambda index: is_blank(headings[index]), range(len(headings))):
+        if 2 * sum(any(map(str.isalpha, row.own(index))) for row in rows) > len(rows):
+            return index
+    spelt = [plain(heading) for heading in headings]
+    return next((spelt.index(heading) for heading in _TYPES if heading in spelt), -1)
+
+
+def layout_of(headings: list[str], vocabulary: Vocabulary, rows: Sequence[Row] = ()) -> Layout:
     try:
         layout = Layout(kind_of(headings, vocabulary))
     except InputError as error:
@@ -108,8 +136,11 @@ def layout_of(headings: list[str], vocabulary: Vocabulary) -> Layout:
             _place_known(layout, headings, index, column)
         elif heading:
             others.append(index)
-    for index in others:
+    stand_in = _names_elsewhere(headings, rows) if layout.names < 0 else -1
+    for index in (index for index in others if index != stand_in):
         _place_other(layout, headings[index], index, vocabulary)
-    if not layout.giving("name") and not layout.faults:
-        layout.faults.append(Fault("no column is headed 'name'"))
+    if layout.names < 0 and not layout.faults:
+        layout.names, layout.names_stand_in = stand_in, True
+        if stand_in < 0:
+            layout.faults.append(Fault("no column is headed 'name'"))
     return layout

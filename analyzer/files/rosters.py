@@ -122,6 +122,8 @@ def _why_left_out(table: Table, index: int, names: Names) -> str | None:
 
 def _notes_on_columns(table: Table, left_out: Mapping[int, str], extras_used: Mapping[int, Column]) -> list[str]:
     layout, notes = table.layout, []
+    if layout.names_stand_in:
+        notes.append(f"no column is headed 'name', so the names were taken from {table.column(layout.names)}")
     if layout.unknown:
         listed = words.listed(map(quote, layout.unknown), _MOST_UNKNOWN_SHOWN)
         notes.append(f"left out the unknown {_plural('column', layout.unknown)} {listed}")
@@ -267,7 +269,7 @@ class _Reader:
             if cell and index >= len(header):
                 cause = f"{quote(cell)} has no heading; if it belongs to the cell before, put both in quotation marks"
                 self._faults.add(self._table.place(row, index), cause)
-            elif cell and not header[index]:
+            elif cell and not header[index] and index != self._table.layout.names:
                 self.lines_noted[f"left out column {index + 1}, which has no heading,"].append(row.line)
 
     def _entry(self, row: Row) -> Entry:

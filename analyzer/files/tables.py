@@ -2,10 +2,11 @@
 
 import os
 import re
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from itertools import islice, zip_longest
-from typing import Any
+from typing import Any, NamedTuple
 
+from analyzer import words
 from analyzer.errors import InputError, quote, warn
 from analyzer.files import delimited, sheets
 from analyzer.files.headings import TRAITS, WEAPONS, Vocabulary
@@ -15,6 +16,25 @@ from analyzer.files.text import PathLike, decode, read_bytes
 
 _RULED_LINE = re.compile(r"[-:=+ ]*---[-:=+ ]*")
 _MOST_WARNINGS = 10
+_OTHER_FORMATS = {
+    r"\xd0\xcf\x11\xe0": "an old .xls or a password-protected workbook",
+    r"PK\x03\x04.{26}[^/\0]*\.(?:cat|gst|ros)": "packed XML, a BattleScribe file",
+    r"\s*<.*<catalogue\b.*battle[Ss]cribe": "XML, a BattleScribe catalogue",
+    r"\s*<.*battle[Ss]cribe": "XML, a BattleScribe roster or game system",
+    r"(?i)\s*<(?:!doctype html|html|table)\b": "a web page",
+    r"\s*<\?xml": "XML",
+    r'\s*(?:\{\s*"|\[\s*[{\[])': "JSON",
+    r"%PDF-": "a PDF",
+}
+"""What people keep their tables in besides, by how the file starts."""
+
+
+class _Block(NamedTuple):
+    """A table whose headings have not been looked into."""
+
+    header: Row
+    rows: list[Row]
+    doubtful: bool = False
 
 
 @dataclass(eq=False)
@@ -22,8 +42,8 @@ class Table:
     sheet: Sheet
     header: Row
     layout: Layout
-    rows: list[Row] = field(default_factory=list)
-    doubtful: bool = False
+    rows: list[Row]
+    doubtful: bool
     """Whether it may be just the designer's notes.
 
     That is a table with too few core headings to be sure of, or of weapons with neither Reach nor modifier, in a file
@@ -33,28 +53,36 @@ class Table:
     def name(self, row: Row) -> str:
         return row.own(self.layout.names) if self.layout.names >= 0 else ""
 
-    def heading(self, column: int) -> str:
-        return " ".join(self.header.own(column).split())
+    def heading(self, index: int) -> str:
+        return " ".join(self.header.own(index).split())
 
-    def place(self, row: Row, column: int | None = None) -> str:
+    def column(self, index: int) -> str:
+        return f"column {index + 1} ({self.heading(index)})" if self.heading(index) else f"column {index + 1}"
+
+    def place(self, row: Row, index: int | None = None) -> str:
         place = f"{self.sheet.source}, {self.sheet.line_word} {row.line}"
-        if column is None:
+        if index is None:
             return place
-        if row is self.header or not self.heading(column):
-            return f"{place}, column {column + 1}"
-        return f"{place}, column {column + 1} ({self.heading(column)})"
+        return f"{place}, column {index + 1}" if row is self.header else f"{place}, {self.column(index)}"
+
+
+def _refuse_other_formats(start: str, source: str) -> None:
+    for pattern, what in _OTHER_FORMATS.items():
+        if re.match(pattern, start, re.DOTALL):
+            raise InputError(f"{source}: is {what}; save or copy its table as plain .xlsx or .csv")
 
 
 def _sheets_in(path: PathLike, encoding: str | None, vocabulary: Vocabulary) -> list[Sheet]:
     """What a file is follows from its content, not from its name."""
     data, source = read_bytes(path), str(path)
-    if data.startswith(b"\xd0\xcf\x11\xe0"):
-        raise InputError(f"{source}: is an old .xls or a password-protected workbook; save it as plain .xlsx or .csv")
+    _refuse_other_formats(data[:2000].decode("latin-1"), source)
     if data.startswith(b"PK\x03\x04"):
         from analyzer.files import workbooks  # It loads calamine.
 
         return workbooks.read(data, source)
-    return [delimited.read(decode(data, source, encoding), source, vocabulary)]
+    text = decode(data, source, encoding)
+    _refuse_other_formats(text[:2000], source)
+    return [delimited.read(text, source, vocabulary)]
 
 
 def _is_first_header(texts: list[str], vocabulary: Vocabulary) -> bool:
@@ -98,23 +126,27 @@ def _two_rows_as_one(header: Row, row: Row, vocabulary: Vocabulary) -> Row | Non
     return Row(row.line, cells) if cells != header.cells else None
 
 
+def _table(sheet: Sheet, block: _Block, vocabulary: Vocabulary) -> Table:
+    layout = layout_of(block.header.cells, vocabulary, block.rows)
+    may_be_ranged_weapons = layout.kind == WEAPONS and not layout.core & {"reach", "modifier"}
+    return Table(sheet, block.header, layout, block.rows, block.doubtful or may_be_ranged_weapons)
+
+
 def _tables_in(sheet: Sheet, vocabulary: Vocabulary) -> list[Table]:
-    tables: list[Table] = []
+    blocks: list[_Block] = []
     is_sure_of_one = False
     for row in sheet.rows:
         texts = [cell for cell in row.cells if cell]
-        if tables and not tables[-1].rows and (header := _two_rows_as_one(tables[-1].header, row, vocabulary)):
-            tables[-1] = Table(sheet, header, layout_of(header.cells, vocabulary))
+        if blocks and not blocks[-1].rows and (header := _two_rows_as_one(blocks[-1].header, row, vocabulary)):
+            blocks[-1] = _Block(header, [])
         elif _is_later_header(texts, vocabulary) if is_sure_of_one else _is_first_header(texts, vocabulary):
-            header, is_sure_of_one = _as_header(row), True
-            layout = layout_of(header.cells, vocabulary)
-            may_be_ranged_weapons = layout.kind == WEAPONS and not layout.core & {"reach", "modifier"}
-            tables.append(Table(sheet, header, layout, doubtful=may_be_ranged_weapons))
-        elif _is_doubtful_header(texts, vocabulary, first=not tables):
-            tables.append(Table(sheet, row, layout_of(row.cells, vocabulary), doubtful=True))
-        elif tables and not all(map(_RULED_LINE.fullmatch, texts)):
-            tables[-1].rows.append(row)
-    return tables
+            blocks.append(_Block(_as_header(row), []))
+            is_sure_of_one = True
+        elif _is_doubtful_header(texts, vocabulary, first=not blocks):
+            blocks.append(_Block(row, [], doubtful=True))
+        elif blocks and not all(map(_RULED_LINE.fullmatch, texts)):
+            blocks[-1].rows.append(row)
+    return [_table(sheet, block, vocabulary) for block in blocks]
 
 
 def _tables_of_a_file(found: list[Sheet], vocabulary: Vocabulary) -> list[Table]:
@@ -166,6 +198,20 @@ def _warn_of_swallowed_rows(table: Table) -> None:
         )
 
 
+def _unknown_headings(sheet: Sheet) -> InputError:
+    """The first of the fullest rows is the likeliest to hold them."""
+    row = max(sheet.rows[:20], key=lambda row: sum(map(bool, row.cells)))
+    headings = [quote(cell) for cell in row.cells if cell]
+    said = f"{sheet.source}, {sheet.line_word} {row.line}: these are headings that we do not know: "
+    said += words.listed(headings, 12)
+    if len(headings) == 1 and re.search(r"[,;|\t]", headings[0]):
+        return InputError(f"{said}. They all stand in one cell, so split each row into columns")
+    return InputError(
+        f"{said}. A roster has 'name' and some of 'fightin', 'body' and 'weapons'; of 'strength', 'agility' and "
+        "'unarmed'; of 'reach' and 'modifier'; or of 'when' and the effects"
+    )
+
+
 def find_tables(source: Any, encoding: str | None, vocabulary: Vocabulary) -> list[Table]:
     if isinstance(source, str | os.PathLike):
         found = _sheets_in(source, encoding, vocabulary)
@@ -178,10 +224,7 @@ def find_tables(source: Any, encoding: str | None, vocabulary: Vocabulary) -> li
     if not found:
         raise InputError(f"{source}: is empty")
     if not tables:
-        raise InputError(
-            f"{source}: no row of headings was found. A roster has 'name' and some of 'fightin', 'body' and 'weapons'; "
-            "of 'strength', 'agility' and 'unarmed'; of 'reach' and 'modifier'; or of 'when' and the effects"
-        )
+        raise _unknown_headings(found[0])
     if not any(table.rows or table.layout.faults for table in tables):
         raise InputError(f"{tables[0].place(tables[0].header)}: there are headings, but no rows under them")
     for sheet in found:
