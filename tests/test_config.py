@@ -46,6 +46,17 @@ def test_the_command_line_overrides_the_file_and_output_names_it(cli):
     assert "did you mean 'Rat'" in cli("duel", "Ratt", "sword", "--config", "game.toml").err
 
 
+def test_a_roster_that_overrides_the_config_says_so(cli):
+    game = "[weapons.axe]\nreach = 2\npoints = 35\n[fighters.Rat]\nfightin = 6\n[fighters.Maud]\nfightin = 5\n"
+    write("balance.toml", game + '[gangs.Rats]\nmembers = "2x Rat"\n')
+    write("all.csv", "Weapon,Reach,Cost\nAxe,2,20\nName,F,Gang\nRat,2,Rats\nMaud,5,Rats\n")
+    said = " ".join(cli("duel", "Rat", "axe", "--exact", "--roster", "all.csv").err.split())
+    assert "all.csv: its values win: weapons.axe.points = 20 over 35 (balance.toml, line 3, column 1)" in said
+    assert "describes these otherwise: 'Rat' (all.csv, line 4)" in said
+    assert "members of 'Rats' too, and this roster wins" in said
+    assert "axe.reach" not in said and "'Maud'" not in said
+
+
 @pytest.mark.parametrize("text", ["[duel]\nwound = { -1 = 0.25, 0 = 0.5 }", '[duel.wound]\n"-1" = 0.25\n"+0" = 0.5'])
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_a_custom_wound_table(text, encoding):

@@ -17,7 +17,7 @@ from analyzer.settings import paths, ranges
 from analyzer.settings.config import Config
 from analyzer.settings.paths import Place, Settings
 from analyzer.settings.rulebook import Rulebook
-from analyzer.settings.writing import config_lines
+from analyzer.settings.writing import edits
 from analyzer.study.answer import Answer
 from analyzer.study.finding import Fallback
 from analyzer.study.runner import Runner
@@ -84,7 +84,7 @@ def _conflict(trials: Sequence[_Trial], count: int) -> list[int]:
 
 class _Search:
     def __init__(self, config: Config, vary: Mapping[str, Any], settings: Settings | None) -> None:
-        self.claims, self._config = claims.required(config), config
+        self.claims, self.config = claims.required(config), config
         self.dials = [_dial(config, path, raw) for path, raw in vary.items()]
         varied = {dial.place.path for dial in self.dials}
         if len(varied) < len(self.dials):
@@ -106,7 +106,7 @@ class _Search:
     def stage(self, values: tuple[Any, ...]) -> list[claims.Staged]:
         """The claims as they would stand with these lines pasted into the config."""
         pasted = {place.path: value for place, value in self.changes(values)}
-        config = replace(self._config, settings={**self._config.settings, **pasted})
+        config = replace(self.config, settings={**self.config.settings, **pasted})
         for game in GAMES.values():
             _ = Rulebook.open(game, config).terms
         return [(claim, claims.stage(claim, config, self._settings)) for claim in self.claims]
@@ -166,10 +166,9 @@ def _fixed(search: _Search, trials: Sequence[_Trial]) -> Answer:
     """Of equally small fixes, the one that leaves the claims the most room comes first."""
     fixes = sorted((trial for trial in trials if not trial.miss), key=lambda trial: -trial.room)
     changes = search.changes(fixes[0].values)
-    lines = config_lines(changes)
+    lines, instructions = edits(search.config, changes)
     if changes:
-        verdict = f"Every claim holds with {_told(changes)}."
-        notes = [f"Paste into balance.toml (where a [section] is there already, put its lines under it):\n\n{lines}"]
+        verdict, notes = f"Every claim holds with {_told(changes)}.", [instructions]
     else:
         verdict, notes = "Every claim holds already, so nothing need change.", []
     table = pd.DataFrame([_row(search, fix) for fix in fixes])

@@ -9,7 +9,7 @@ from typing import Any
 from analyzer.errors import InputError, quote
 from analyzer.files.sheets import ERROR, UNSAVED, Percentage
 from analyzer.games.duel.loadouts import BARE_HANDS
-from analyzer.games.fields import DiceKind, Flag, Kind, Points, Whole, key
+from analyzer.games.fields import DiceKind, Flag, Kind, Points, Whole, key, show
 
 Notation = Callable[[Kind, str], Any]
 """Gives the value of a cell that is not empty, or raises an InputError."""
@@ -188,6 +188,15 @@ def negative_ap(kind: Kind, cell: str) -> Any:
     if number > 0:
         raise InputError(f"{number} is positive, so it may be action points; for pierce, write -{number}")
     return effect(kind, str(-number))
+
+
+def written(notation: Notation, value: Any) -> str:
+    """A cell that gives this value."""
+    if notation is save and value:
+        return f"{7 - value}+"
+    if notation is negative_ap:
+        return str(-value)
+    return f"{value:+}" if notation is strength_as_modifier else show(value)
 
 
 def names(cell: str, known: Collection[str]) -> list[str]:

@@ -18,7 +18,7 @@ from analyzer.games.protocol import Game, mean_columns
 from analyzer.games.shop import MEASURES
 from analyzer.locations import user_path
 from analyzer.settings import paths, ranges
-from analyzer.settings.config import Character, Claim, Config
+from analyzer.settings.config import Character, Claim, Config, Source
 from analyzer.settings.writing import FORMAT
 from analyzer.study.effort import column_named
 
@@ -32,6 +32,7 @@ class Document:
     """What one file says, before its rosters are read."""
 
     settings: dict[str, Any] = field(default_factory=dict)
+    source_of: dict[str, Source] = field(default_factory=dict)
     entries: dict[str, list[Entry]] = field(default_factory=dict)
     claims: list[Claim] = field(default_factory=list)
     rosters: list[Path] = field(default_factory=list)
@@ -46,7 +47,7 @@ class Document:
             for name, game in GAMES.items()
             if (entries := self.entries.get(game.fighter_section))
         }
-        return Config(self.settings, rosters, tuple(self.claims))
+        return Config(self.settings, rosters, tuple(self.claims), source_of=self.source_of)
 
 
 def _takes_table(keys: Keys) -> bool:
@@ -151,13 +152,14 @@ class _Reader:
                         raise InputError(f"{path} is new, but has no settings")
                     # Gear exists only by its settings, so it gets one at its default.
                     first, declared = next(iter(settings_of(gear[keys[0]].item).items()))
-                    path, raw = f"{path}.{first}", declared.default
+                    keys, path, raw = (*keys, first), f"{path}.{first}", declared.default
                 if len(keys) > 1 and keys[-1] in ("format", "roster", "encoding"):
                     raise InputError(f"{keys[-1]} must stand at the top of the file, before any [section]")
                 place = paths.locate(paths.games_with(path)[0], path)
                 if place.path in self.document.settings:
                     raise InputError(f"{place.path} is given twice")
                 self.document.settings[place.path] = place.parse(raw)
+                self.document.source_of[place.path] = Source(self._place(*keys), keys)
 
     def _fighters(self, game: Game, section: object) -> None:
         title, declared = game.fighter_section, settings_of(game.fighter)

@@ -85,5 +85,7 @@ def joined(known: Sequence[Character], own: Sequence[Entry], given: Sequence[Ent
             warn(f"{entry.place}: the config lists the members of {quote(entry.name)} too, and its list stands")
         gangs[name_key(entry.name)] = Character(entry.name, {**entry.fields, **fields_of(entry)})
     for entry in given:
+        if str(fields_of(entry).get(MEMBERS, entry.fields[MEMBERS])) != str(entry.fields[MEMBERS]):
+            warn(f"{entry.place}: the config lists the members of {quote(entry.name)} too, and this roster wins")
         gangs[name_key(entry.name)] = Character(entry.name, {**fields_of(entry), **entry.fields})
     return tuple(gangs.values())

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any, NamedTuple
 
+from analyzer import words
 from analyzer.errors import InputError, quote, warn
 from analyzer.files import gangs, headings, rosters
 from analyzer.files.config import Document, read_config
@@ -14,15 +15,16 @@ from analyzer.files.rosters import Entry, Reading
 from analyzer.files.tables import Table, find_tables
 from analyzer.files.text import check_encoding
 from analyzer.games import GAMES
-from analyzer.games.fields import key, settings_of
+from analyzer.games.fields import key, settings_of, show
 from analyzer.games.gear import Names
 from analyzer.locations import user_path
 from analyzer.settings import paths
-from analyzer.settings.config import Character, Config, name_key
+from analyzer.settings.config import Character, Config, Source, name_key
 from analyzer.settings.paths import Settings
 from analyzer.settings.rulebook import Rulebook
 
 _GANGS = GAMES["gang"]
+_MOST_SHOWN = 10
 
 
 class Loaded(NamedTuple):
@@ -69,12 +71,19 @@ def _distinct(entries: Iterable[Entry], kind: str, faults: Faults) -> dict[str, 
     return named
 
 
+def _say_who_is_replaced(known: Iterable[Character], given: Iterable[Entry]) -> None:
+    earlier = {name_key(one.name): one.fields for one in known}
+    if differing := [entry for entry in given if earlier.get(name_key(entry.name), entry.fields) != entry.fields]:
+        listed = words.listed((f"{quote(entry.name)} ({entry.place})" for entry in differing), _MOST_SHOWN)
+        warn(f"the roster wins over the config, which describes these otherwise: {listed}")
+
+
 class _Loader:
     def __init__(self, base: Config, own: _Rosters, given: _Rosters, settings: Settings | None, faults: Faults) -> None:
         self._base, self._own, self._given, self._faults = base, own, given, faults
         flat = paths.flatten(settings)
         self._set_gear = {path: value for path, value in flat.items() if paths.anywhere(path).part == "gear"}
-        self.values = dict(base.settings)
+        self.values, self.source_of = dict(base.settings), dict(base.source_of)
 
     def _books(self) -> dict[str, Rulebook]:
         config = Config(self.values)
@@ -84,9 +93,9 @@ class _Loader:
         """Of every game's gear, by section."""
         return {section: list(names) for book in self._books().values() for section, names in book.names.items()}
 
-    def _gear_settings(self, reading: Reading, faults: Faults) -> dict[str, Any]:
+    def _gear_settings(self, reading: Reading, faults: Faults) -> dict[str, tuple[Any, Source]]:
         """What a table of weapons or traits adds to the values so far."""
-        layout, found = reading.table.layout, dict[str, Any]()
+        layout, found = reading.table.layout, dict[str, tuple[Any, Source]]()
         section = SECTIONS[layout.kind]
         for entry in (entry for entry in reading.entries if section.can_name(entry.name)):
             path, fields = f"{section.name}.{key(entry.name)}", entry.fields
@@ -100,22 +109,22 @@ class _Loader:
             if not fields and not section.needs and not any(known.startswith(f"{path}.") for known in self.values):
                 first, declared = next(iter(settings_of(section.item).items()))
                 fields = {first: declared.default}  # Gear exists by having a setting.
-            found |= {f"{path}.{field}": value for field, value in fields.items()}
+            found |= {f"{path}.{field}": (value, reading.source(entry, field)) for field, value in fields.items()}
         return found
 
     def _defer_to_config(self, reading: Reading, faults: Faults) -> None:
         """A config and its own roster must agree, but in an extra column the config stands."""
         extra = {column.field for column in reading.columns.values() if column.extra}
         for entry in reading.entries:
-            for field, value in list(entry.fields.items()):
+            for field in list(entry.fields):
                 path = f"{reading.table.layout.kind}.{key(entry.name)}.{field}"
-                if (in_config := self._base.settings.get(path, value)) == value:
+                if path not in self._base.settings:
                     continue
-                clash = f"{path} is {value} here, but {in_config} in the config"
-                if field in extra:
+                here, in_config = entry.fields.pop(field), self._base.settings[path]
+                clash = f"{path} is {here} here, but {in_config} in the config"
+                if here != in_config and field in extra:
                     warn(f"{entry.place}: {clash}, which stands")
-                    del entry.fields[field]
-                else:
+                elif here != in_config:
                     faults.add(entry.place, f"{clash}; keep one")
 
     def _add_table_of_gear(self, table: Table, among: _Rosters, names: Names) -> None:
@@ -133,7 +142,18 @@ class _Loader:
             warn(f"{table.place(table.header)}: left out this table of {kind}, because of {faults.first}")
             return
         among.keep(reading)
-        self.values |= found
+        self._say_what_wins(table, {path: value for path, (value, _) in found.items()})
+        for path, (value, source) in found.items():
+            self.values[path], self.source_of[path] = value, source
+
+    def _say_what_wins(self, table: Table, values: Mapping[str, Any]) -> None:
+        changes = []
+        for path, value in values.items():
+            if (earlier := show(self.values.get(path, value))) != show(value):
+                where = self.source_of[path].place if path in self.source_of else "the config"
+                changes.append(f"{path} = {show(value)} over {earlier} ({where})")
+        if changes:
+            warn(f"{table.sheet.source}: its values win: {words.listed(changes, _MOST_SHOWN)}")
 
     def add_gear(self) -> None:
         """Traits come first, as weapons list them. A trait needs only the weapons' names, which it may not share."""
@@ -160,9 +180,11 @@ class _Loader:
                     among.keep(reading)
                 gangs.tell_apart(readings)
             everyone = {name_key(one.name): one for one in self._base.rosters.get(name, ())}
-            for entries in ([*sections.get(kind, ()), *self._own.rows(kind)], self._given.rows(kind)):
-                for who, entry in _distinct(entries, kind, faults).items():
-                    everyone[who] = Character(entry.name, entry.fields)
+            for who, entry in _distinct([*sections.get(kind, ()), *self._own.rows(kind)], kind, faults).items():
+                everyone[who] = Character(entry.name, entry.fields)
+            given = _distinct(self._given.rows(kind), kind, faults)
+            _say_who_is_replaced(everyone.values(), given.values())
+            everyone |= {who: Character(entry.name, entry.fields) for who, entry in given.items()}
             if everyone:
                 named[name] = tuple(everyone.values())
         return named
@@ -199,7 +221,9 @@ def load(
         encoding = check_encoding(encoding)
     if isinstance(config, str | os.PathLike):
         document = read_config(config, faults, encoding)
-        base = replace(document.config, rosters={}, sources=(str(config), *map(str, document.rosters)))
+        base = replace(
+            document.config, rosters={}, file=str(config), sources=(str(config), *map(str, document.rosters))
+        )
     elif isinstance(config, Config | None):
         base = config or Config()
     else:
@@ -218,7 +242,7 @@ def load(
     read[_GANGS.fighter_section] = given_gangs = gangs.listed_in(given.readings)
     if all_gangs := gangs.joined(people.get(_GANGS.name, ()), gangs.listed_in(own.readings), given_gangs):
         people[_GANGS.name] = all_gangs
-    files = (str(source) for source in sources if isinstance(source, str | os.PathLike))
-    loaded = replace(base, settings=loader.values, rosters=people, sources=(*base.sources, *files))
+    sources_read = (*base.sources, *(str(source) for source in sources if isinstance(source, str | os.PathLike)))
+    loaded = replace(base, settings=loader.values, rosters=people, sources=sources_read, source_of=loader.source_of)
     loader.check_as_a_whole(loaded)
     return Loaded(loaded, read)

@@ -5,6 +5,7 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, NamedTuple
 
 from analyzer import words
@@ -18,6 +19,7 @@ from analyzer.files.sheets import Row
 from analyzer.files.tables import Table
 from analyzer.games.fields import Points, Whole, key, settings_of
 from analyzer.games.gear import Names
+from analyzer.settings.config import Source
 
 _MOST_UNKNOWN_SHOWN = 20
 
@@ -42,6 +44,15 @@ class Reading(NamedTuple):
     columns: Mapping[int, Column]
     """Those that were read, by index."""
     notes: list[str]
+
+    def source(self, entry: Entry, field: str) -> Source:
+        """Of one field of a weapon or a trait."""
+        kind = self.table.layout.kind
+        for index, column in self.columns.items():
+            if column.field == field:
+                keys = (kind, entry.name, self.table.heading(index))
+                return Source(entry.place, keys, partial(cells.written, column.notation))
+        return Source(entry.place, (kind, entry.name, field))
 
 
 def _plural(noun: str, things: Sequence[object]) -> str:

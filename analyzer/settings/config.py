@@ -1,7 +1,7 @@
 """A designer's own game, as read from balance.toml and rosters."""
 
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -39,6 +39,18 @@ class Claim:
 
 
 @dataclass(frozen=True)
+class Source:
+    """Where a setting was given."""
+
+    place: str
+    """The file and the line."""
+    keys: tuple[str, ...]
+    """Its path as that file spells it, such as ("weapons", "Power Fist", "Cost")."""
+    as_cell: Callable[[Any], str] | None = None
+    """If the file is a roster, how a value is written in that column."""
+
+
+@dataclass(frozen=True)
 class Config:
     settings: Mapping[str, Any] = field(default_factory=dict)
     """Values by path, for all games."""
@@ -47,6 +59,10 @@ class Config:
     claims: tuple[Claim, ...] = ()
     sources: tuple[str, ...] = ()
     """The files that were read, as the user named them."""
+    file: str = field(default="", compare=False)
+    """Which of those is the config file, if any is."""
+    source_of: Mapping[str, Source] = field(default_factory=dict, compare=False, repr=False)
+    """By path, where the value that won was given."""
 
     @cached_property
     def _by_name(self) -> dict[tuple[str, str], Character]:

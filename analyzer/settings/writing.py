@@ -3,7 +3,7 @@
 import dataclasses
 import numbers
 from collections.abc import Iterable, Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 import tomli_w
 
@@ -37,14 +37,21 @@ def _toml(document: Mapping[str, Any]) -> str:
     return tomli_w.dumps(_plain(document)).translate(_ESCAPES).rstrip("\n")
 
 
-def _keys(place: Place) -> tuple[str, ...]:
+def _keys(place: Place, config: Config) -> tuple[str, ...]:
+    """As the config file spells them, since TOML would take any other spelling for a second section."""
+    in_config = {path: source.keys for path, source in config.source_of.items() if not source.as_cell}
+    if place.path in in_config:
+        return in_config[place.path]
+    for path, (*titles, name) in in_config.items():
+        if path == place.path.removesuffix(place.field) + name.lower():  # Another key of the same section.
+            return (*titles, place.field)
     return tuple(filter(None, (place.section, place.owner, place.field)))
 
 
-def _sections(changes: Changes) -> dict[str, Any]:
+def _sections(changes: Changes, config: Config) -> dict[str, Any]:
     document: dict[str, Any] = {}
     for place, value in changes:
-        *titles, name = _keys(place)
+        *titles, name = _keys(place, config)
         section = document
         for title in titles:
             section = section.setdefault(title, {})
@@ -52,8 +59,30 @@ def _sections(changes: Changes) -> dict[str, Any]:
     return document
 
 
-def config_lines(changes: Changes) -> str:
-    return _toml(_sections(changes))
+class Edits(NamedTuple):
+    lines: str
+    """All the changes, as TOML."""
+    instructions: str
+    """For a person: the lines to paste into the config file, and the cells to change in the rosters."""
+
+
+def edits(config: Config, changes: Changes) -> Edits:
+    """A value that a roster gave must be changed there, as pasted lines would lose to it or clash with it."""
+    changes, to_paste, cells = list(changes), [], []
+    for place, value in changes:
+        source = config.source_of.get(place.path)
+        if not (source and source.as_cell):
+            to_paste.append((place, value))
+        elif config.settings.get(place.path) != value:
+            _, name, heading = source.keys
+            cells.append(f"{source.place}: set the {heading} of {name} to {source.as_cell(value)}")
+    parts = []
+    if cells:
+        parts += ["Change these cells of your rosters:", "\n".join(cells)]
+    if to_paste:
+        how = "where a [section] is there already, put its lines under it, in place of the old ones"
+        parts += [f"Paste into {config.file or 'balance.toml'} ({how}):", _toml(_sections(to_paste, config))]
+    return Edits(_toml(_sections(changes, config)), "\n\n".join(parts))
 
 
 def _given(claim: Claim) -> dict[str, Any]:
@@ -68,7 +97,7 @@ def claims_text(claims: Iterable[Claim]) -> str:
 def config_text(config: Config) -> str:
     """A whole config in one file: its rosters become sections."""
     settings = ((paths.anywhere(path), value) for path, value in paths.flatten(config.settings).items())
-    document = {"format": FORMAT, **_sections(settings)}
+    document = {"format": FORMAT, **_sections(settings, Config())}
     for game, roster in config.rosters.items():
         for character in roster:
             fields = {name: value for name, value in character.fields.items() if name != "name"}

@@ -16,7 +16,7 @@ from analyzer.balance.league import cycles
 from analyzer.balance.meetings import Results
 from analyzer.games.shop import BANNED, FORCED, MEASURES, POINTS
 from analyzer.settings import paths, pricing
-from analyzer.settings.writing import config_lines
+from analyzer.settings.writing import edits
 from analyzer.study.answer import Answer
 from analyzer.study.runner import Runner
 
@@ -138,14 +138,12 @@ def fitted(market: Market, runner: Runner) -> Answer:
     hopeless_names = [items[item].name for item in hopeless]
     if hopeless:
         verdict += f" Even when free, {_are(hopeless_names, TRAP)}: {_remedy(after, hopeless)}."
-    lines = config_lines(
+    prices = (
         (paths.locate(market.book.game, f"{item.section}.{item.name}.{POINTS}"), int(points))
         for item, points in zip(items, after.points, strict=True)
         if not item.idle
     )
-    paste = (
-        "Paste into balance.toml (where a [section] is there already, put its line under it, in place of the old one)"
-    )
-    answer = _answer(after, verdict, [f"{paste}:\n\n{lines}"], runner, lines=lines, hopeless=hopeless_names)
+    lines, instructions = edits(market.book.config, prices)
+    answer = _answer(after, verdict, [instructions], runner, lines=lines, hopeless=hopeless_names)
     answer.insert(answer.columns.size - 1, "old_points", _amounts(before.points))
     return answer
