@@ -86,6 +86,7 @@ NO_PAIRS = ["0.5", "[0.5]", "[0, 0.5, 1]", '["0", "1"]', "[false, true]", "[0, n
         ("format = 2", "upgrade"),
         ("[duel\n", "line 1"),
         ("[duel]\nwound = “chart”", "straight quotation marks"),
+        ("```toml\n[duel]\n```", "remove the lines that start with ```"),
         (CLAIM + "betwen = [0, 1]", "line 4, column 1: claim 1: unknown key 'betwen'; did you mean 'between'"),
         (CLAIM + "between = [20, 45]", "write 0.45"),
         (CLAIM + "between = [0.6, 0.4]", "lower number first"),

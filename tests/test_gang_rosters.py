@@ -63,6 +63,11 @@ def test_where_gangs_are_named_on_every_row_an_empty_cell_is_no_gang():
     assert found == {"Rats": "Boss, Runt"} and "in no gang, as the cell names none: 'Juve'" in notes
 
 
+@pytest.mark.parametrize("slip", ["Rats.", "RATS", "\uff32ats"])
+def test_a_slip_in_a_gangs_name_does_not_split_it(slip):
+    assert gangs(f"Boss,{slip},1,4,axe\nRunt,Rats,1,1,axe\nJuve,Rats,3,2,knife\n")[0] == {"Rats": "Boss, Runt, 3x Juve"}
+
+
 def test_a_count_of_0_fields_none_of_him():
     assert sample("count-of-none.csv")[0] == {"Rats": "Maud", "Saints": "Champ"}
     found, notes = gangs("Boss,Rats,1,4,axe\nJuve,Saints,0,2,knife\n")

@@ -25,6 +25,8 @@ from analyzer.study.effort import column_named
 Keys = tuple[str, ...]
 
 _CLAIM_KEYS = ("name", "a", "b", "between", "column", "game", "set", "for_all", "armoury")
+_PASTED = {r"=\s*[“”‘„]": "TOML needs straight quotation marks", r"(?m)^```": "remove the lines that start with ```"}
+"""What pasting from a document or a chat leaves behind, and the cure."""
 
 
 @dataclass
@@ -105,8 +107,8 @@ class _Reader:
         try:
             table = tomllib.loads(self._text)
         except (ValueError, RecursionError) as error:
-            curly = "; TOML needs straight quotation marks" if re.search("=\\s*[“”‘„]", self._text) else ""
-            raise InputError(f"{self._path}: is not valid TOML: {error}{curly}") from None
+            hints = "".join(f"; {hint}" for sign, hint in _PASTED.items() if re.search(sign, self._text))
+            raise InputError(f"{self._path}: is not valid TOML: {error}{hints}") from None
         version = table.pop("format", FORMAT)
         if str(version) != str(FORMAT):
             newer = "; upgrade melee-odds to read it" if type(version) is int and version > FORMAT else ""

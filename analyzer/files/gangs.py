@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from statistics import mode
 
 from analyzer import words
 from analyzer.errors import quote, warn
@@ -12,6 +13,11 @@ from analyzer.files.rosters import Entry, Reading
 from analyzer.files.tables import Table
 from analyzer.games.teams import MEMBERS, Member, Members
 from analyzer.settings.config import Character, name_key
+
+
+def _gang_key(name: str) -> str:
+    """A stray full stop, or another form of the same letters, must not split a gang in two."""
+    return cells.tidy(name).rstrip(".,;: ")
 
 
 def filled_down(table: Table) -> Table:
@@ -24,7 +30,7 @@ def filled_down(table: Table) -> Table:
         cell = row.shown(index)
         if not cells.is_nothing(cell) and not cells.says_total(cell):
             gang = cell
-            named.append(name_key(gang))
+            named.append(_gang_key(gang))
         elif gang and not cell and table.name(row) and not cells.says_total(table.name(row)):
             row, was_filled = row._replace(merged={**row.merged, index: gang}), True
         rows.append(row)
@@ -41,7 +47,7 @@ def tell_apart(readings: Iterable[Reading]) -> None:
         by_name[name_key(entry.name)].append(entry)
     for namesakes in by_name.values():
         first, *others = namesakes
-        if len({name_key(entry.gang) for entry in namesakes}) < len(namesakes):
+        if len({_gang_key(entry.gang) for entry in namesakes}) < len(namesakes):
             continue  # The same name twice in one gang is refused later.
         if all(entry.fields == first.fields for entry in others):
             for entry in others:
@@ -61,10 +67,10 @@ def listed_in(readings: Iterable[Reading]) -> list[Entry]:
         if 0 < len(loners) < len(reading.entries):
             warn(f"{reading.table.sheet.source}: in no gang, as the cell names none: {words.listed(loners)}")
         for entry in (entry for entry in reading.entries if entry.gang):
-            rows[name_key(entry.gang)].append(entry)
+            rows[_gang_key(entry.gang)].append(entry)
     gangs = []
     for entries in rows.values():
-        name, place = entries[0].gang, entries[0].place
+        name, place = mode(entry.gang for entry in entries), entries[0].place
         if members := Members(Member(entry.count, entry.name) for entry in entries if entry.count):
             gangs.append(Entry(name, {MEMBERS: members}, place))
         else:

@@ -51,7 +51,8 @@ def decode(data: bytes, source: str, encoding: str | None = None) -> str:
         line = len((data[: getattr(error, "start", 0)] + b".").splitlines())
         raise InputError(f"{source}, line {line}: is not text in {used}; {_HOW_TO_NAME}") from None
     if "\0" in text:
-        raise InputError(f"{source}: is not a text file, as it holds a zero byte")
+        line = text.count("\n", 0, text.index("\0")) + 1
+        raise InputError(f"{source}: is not a text file; line {line} holds a zero byte")
     if used == _WESTERN and encoding is None and (word := re.search(r"[A-Za-z]{0,20}[^\x00-\x7f]+\w*", text)):
         warn(f"{source}: is not Unicode, and was read as Windows-1252. If {quote(word[0])} is wrong, {_HOW_TO_NAME}")
     return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
