@@ -1,7 +1,8 @@
 """XLSX and ODS workbooks.
 
-calamine reads the cells. It lays a whole sheet out in memory, shows a cell with an error as empty, and knows nothing
-of percentages, so the archive is surveyed first.
+calamine reads the values. But it shows a cell with an error or an uncalculated formula as empty, tells nothing of
+percentages or of an ODS file's merged cells, and lays a whole sheet out in memory. So those facts, and each sheet's
+size, are first read from the XML. openpyxl tells more, but fails on Strict XLSX and on slightly faulty styles.
 """
 
 import io
@@ -10,16 +11,19 @@ import zipfile
 import zlib
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import islice
-from typing import Any
+from typing import Any, NamedTuple
+from xml.etree import ElementTree
+from xml.etree.ElementTree import Element
 
 from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from analyzer.errors import InputError, quote, warn
-from analyzer.files import survey
-from analyzer.files.sheets import Percentage, Row, Sheet, as_text, filled
-from analyzer.files.survey import MOST_CELLS, Survey
+from analyzer.files.sheets import ERROR, UNSAVED, Percentage, Row, Sheet, as_text, filled
 
+MOST_CELLS = 5_000_000
 MOST_UNPACKED = 200_000_000
 _MOST_DAYS = 999_999_999
 """What a datetime.timedelta holds. calamine crashes on a date or a duration beyond it."""
@@ -29,6 +33,188 @@ _LONG_NUMBER_WITH_A_STYLE = re.compile(
     rb"""<(?:\w+:)?v>(?P<number>-?(?:[0-9]{9,}(?:\.[0-9]*)?|[0-9]+(?:\.[0-9]*)?[eE]\+?[0-9]+|(?i:inf)))<)"""
 )
 _DAMAGE = (CalamineError, zipfile.BadZipFile, zlib.error, SyntaxError, KeyError, ValueError, RuntimeError, EOFError)
+_BUILT_IN_PERCENTAGES = {"9", "10"}
+_LITERALS_IN_A_FORMAT = re.compile(r'"[^"]*"|[\\_*].|\[[^\]]*\]')
+
+
+class Cell(NamedTuple):
+    """Counted from 0."""
+
+    row: int
+    column: int
+
+
+class Block(NamedTuple):
+    first: Cell
+    last: Cell
+
+    def cells(self, height: int, width: int) -> Iterator[Cell]:
+        """Those that lie in a sheet of this size."""
+        for row in range(self.first.row, min(self.last.row + 1, height)):
+            for column in range(self.first.column, min(self.last.column + 1, width)):
+                yield Cell(row, column)
+
+
+@dataclass
+class SheetFacts:
+    """What calamine does not tell of one sheet."""
+
+    name: str
+    height: int = 0
+    width: int = 0
+    broken: dict[Cell, str] = field(default_factory=dict)
+    """ERROR or UNSAVED."""
+    percentages: set[Cell] = field(default_factory=set)
+    merged: list[Block] = field(default_factory=list)
+
+    def extend_to(self, cell: Cell) -> None:
+        self.height, self.width = max(self.height, cell.row + 1), max(self.width, cell.column + 1)
+        if self.height * self.width > MOST_CELLS:
+            span = f"{self.height:,} rows by {self.width:,} columns"
+            raise InputError(f"sheet {quote(self.name)} spans {span}, and the limit is {MOST_CELLS:,} cells")
+
+
+def _local(name: str) -> str:
+    """Without the XML namespace."""
+    return name.rpartition("}")[2]
+
+
+def _attributes(element: Element) -> dict[str, str]:
+    return {_local(name): value for name, value in element.attrib.items()}
+
+
+# XLSX
+
+
+@lru_cache(maxsize=1024)
+def _column(letters: str) -> int:
+    number = 0
+    for letter in letters.upper():
+        number = 26 * number + ord(letter) - ord("A") + 1
+    return number - 1
+
+
+def _cell(address: str) -> Cell:
+    """From `B7`."""
+    letters = address.rstrip("0123456789")
+    return Cell(int(address[len(letters) :]) - 1, _column(letters.replace("$", "")))
+
+
+def _block(addresses: str) -> Block:
+    """From `B7:C9`, or `B7`."""
+    first, _, last = addresses.partition(":")
+    return Block(_cell(first), _cell(last or first))
+
+
+def _percentage_styles(archive: zipfile.ZipFile) -> set[str]:
+    if "xl/styles.xml" not in archive.namelist():
+        return set()
+    styles = ElementTree.fromstring(archive.read("xl/styles.xml"))
+    formats = set(_BUILT_IN_PERCENTAGES)
+    for custom in styles.iterfind("{*}numFmts/{*}numFmt"):
+        if "%" in _LITERALS_IN_A_FORMAT.sub("", custom.get("formatCode", "")):
+            formats.add(custom.get("numFmtId", ""))
+    cell_styles = enumerate(styles.iterfind("{*}cellXfs/{*}xf"))
+    return {str(number) for number, style in cell_styles if style.get("numFmtId") in formats}
+
+
+class _XlsxSheet:
+    def __init__(self, name: str, percentage_styles: set[str], *, never_calculated: bool) -> None:
+        self.facts = SheetFacts(name)
+        self._percentage_styles = percentage_styles
+        # A program that cannot calculate stores nothing or 0 for a formula, and asks to be calculated on opening.
+        self._no_result = ("", "0") if never_calculated else ("",)
+        self._unsaved_arrays: list[Block] = []
+        self._row = -1
+
+    def read(self, archive: zipfile.ZipFile, member: str) -> SheetFacts:
+        for _, element in ElementTree.iterparse(archive.open(member)):
+            if element.tag.endswith("}row"):
+                self._read_row(element)
+                element.clear()
+            elif element.tag.endswith("}mergeCell"):
+                self.facts.merged.append(_block(element.get("ref", "")))
+        for block in self._unsaved_arrays:
+            self.facts.broken |= dict.fromkeys(block.cells(self.facts.height, self.facts.width), UNSAVED)
+        return self.facts
+
+    def _read_row(self, row: Element) -> None:
+        """A row or a cell that gives no address follows the one before."""
+        self._row = int(row.get("r", self._row + 2)) - 1
+        cell = Cell(self._row, -1)
+        for element in row:
+            address = element.get("r")
+            cell = _cell(address) if address else Cell(self._row, cell.column + 1)
+            if len(element):
+                self._read_cell(element, cell)
+
+    def _read_cell(self, element: Element, cell: Cell) -> None:
+        self.facts.extend_to(cell)
+        content, formula = element.get("t", "n"), element[0]
+        if content == "e":
+            self.facts.broken[cell] = ERROR
+        elif _local(formula.tag) == "f" and content != "str" and element.findtext("{*}v", "") in self._no_result:
+            self.facts.broken[cell] = UNSAVED
+            if formula.get("t") == "array":
+                self._unsaved_arrays.append(_block(formula.get("ref", "")))
+        elif content == "n" and element.get("s") in self._percentage_styles:
+            self.facts.percentages.add(cell)
+
+
+def _of_xlsx(archive: zipfile.ZipFile) -> Iterator[SheetFacts]:
+    links = ElementTree.fromstring(archive.read("xl/_rels/workbook.xml.rels"))
+    members = {link.get("Id"): "xl/" + link.get("Target", "").lstrip("/").removeprefix("xl/") for link in links}
+    workbook = ElementTree.fromstring(archive.read("xl/workbook.xml"))
+    never_calculated = any(how.get("fullCalcOnLoad") in ("1", "true") for how in workbook.iterfind("{*}calcPr"))
+    percentage_styles = _percentage_styles(archive)
+    for element in workbook.iterfind(".//{*}sheet"):
+        about = _attributes(element)
+        sheet = _XlsxSheet(about["name"], percentage_styles, never_calculated=never_calculated)
+        yield sheet.read(archive, members[about["id"]])
+
+
+# ODS
+
+
+def _read_ods_row(row: Element, top: int, bottom: int, facts: SheetFacts) -> None:
+    """One element stands for a run of equal rows, from `top` to `bottom`, or for a run of equal cells."""
+    left = 0
+    for element in row:
+        about = _attributes(element)
+        right = left + int(about.get("number-columns-repeated", 1)) - 1
+        run, left = Block(Cell(top, left), Cell(bottom, right)), right + 1
+        # LibreOffice gives a second value-type, in a namespace of its own, and only that one tells of an error.
+        types = {value for name, value in element.items() if _local(name) == "value-type"}
+        if not (types or "formula" in about or len(element)):
+            continue
+        facts.extend_to(run.last)
+        cells = run.cells(facts.height, facts.width)
+        if "error" in types:
+            facts.broken |= dict.fromkeys(cells, ERROR)
+        elif not types and not len(element):
+            facts.broken |= dict.fromkeys(cells, UNSAVED)
+        elif "percentage" in types:
+            facts.percentages.update(cells)
+        height, width = int(about.get("number-rows-spanned", 1)), int(about.get("number-columns-spanned", 1))
+        if height > 1 or width > 1:
+            facts.merged.append(Block(run.first, Cell(top + height - 1, run.first.column + width - 1)))
+
+
+def _of_ods(archive: zipfile.ZipFile) -> Iterator[SheetFacts]:
+    facts, top = SheetFacts(""), 0
+    for event, element in ElementTree.iterparse(archive.open("content.xml"), ("start", "end")):
+        if element.tag.endswith("}table-row") and event == "end":
+            repeats = int(_attributes(element).get("number-rows-repeated", 1))
+            _read_ods_row(element, top, top + repeats - 1, facts)
+            top += repeats
+            element.clear()
+        elif element.tag.endswith("}table") and event == "start":
+            facts, top = SheetFacts(_attributes(element).get("name", "")), 0
+        elif element.tag.endswith("}table"):
+            yield facts
+
+
+# The values
 
 
 def _check_size(archive: zipfile.ZipFile) -> None:
@@ -63,26 +249,26 @@ def _visible_sheets(file: io.BytesIO, source: str) -> dict[str, list[list[Any]]]
     return values
 
 
-def _texts(values: list[list[Any]], found: Survey) -> list[list[str]]:
-    """As a rectangle that holds every cell that was surveyed."""
+def _texts(values: list[list[Any]], facts: SheetFacts) -> list[list[str]]:
+    """As a rectangle that holds every cell of which there are facts."""
     texts = [[as_text(value) for value in row] for row in values]
-    texts += [[] for _ in range(found.height - len(texts))]
+    texts += [[] for _ in range(facts.height - len(texts))]
     for row in texts:
-        row += [""] * (found.width - len(row))
-    for cell in found.percentages:
+        row += [""] * (facts.width - len(row))
+    for cell in facts.percentages:
         texts[cell.row][cell.column] = Percentage(texts[cell.row][cell.column])
-    for cell, problem in found.broken.items():
+    for cell, problem in facts.broken.items():
         texts[cell.row][cell.column] = problem
     return texts
 
 
-def _rows(texts: list[list[str]], found: Survey) -> Iterator[Row]:
+def _rows(texts: list[list[str]], facts: SheetFacts) -> Iterator[Row]:
     """A merged cell's value belongs to each of its rows, and a number to each of its columns too.
 
     Text that is merged across columns is a title, or one weapon held in both hands, so it is not repeated.
     """
     merged: dict[int, dict[int, str]] = defaultdict(dict)
-    covered = ((block.first, cell) for block in found.merged for cell in block.cells(found.height, found.width))
+    covered = ((block.first, cell) for block in facts.merged for cell in block.cells(facts.height, facts.width))
     for first, cell in islice(covered, MOST_CELLS):  # Only blocks that overlap could cover more.
         if cell == first:
             continue
@@ -97,7 +283,8 @@ def read(data: bytes, source: str) -> list[Sheet]:
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             _check_size(archive)
-            surveys = survey.of_sheets(archive)
+            of_sheets = _of_ods(archive) if "content.xml" in archive.namelist() else _of_xlsx(archive)
+            by_name = {facts.name: facts for facts in of_sheets}
             values = _visible_sheets(_without_huge_dates(archive), source)
     except InputError as error:
         raise InputError(f"{source}: {error}") from None
@@ -105,6 +292,6 @@ def read(data: bytes, source: str) -> list[Sheet]:
         raise InputError(f"{source}: is damaged, or is not an XLSX or ODS workbook") from None
     sheets = []
     for name, cells in values.items():
-        place, found = f"{source}, sheet {quote(name)}", surveys.get(name, Survey(name))
-        sheets.append(Sheet(place, filled(place, _rows(_texts(cells, found), found))))
+        place, facts = f"{source}, sheet {quote(name)}", by_name.get(name, SheetFacts(name))
+        sheets.append(Sheet(place, filled(place, _rows(_texts(cells, facts), facts))))
     return sheets
