@@ -14,6 +14,7 @@ from analyzer.files.rosters import Entry
 from analyzer.files.text import PathLike, check_encoding, decode, read_bytes
 from analyzer.games import DEFAULT_GAME, GAMES, game_named
 from analyzer.games.fields import key, settings_of
+from analyzer.games.gear import GearSection
 from analyzer.games.protocol import Game, mean_columns
 from analyzer.games.shop import MEASURES
 from analyzer.locations import user_path
@@ -50,6 +51,12 @@ class Document:
             if (entries := self.entries.get(game.fighter_section))
         }
         return Config(self.settings, rosters, tuple(self.claims), source_of=self.source_of)
+
+
+def idle_setting(section: GearSection) -> tuple[str, Any]:
+    """Gear exists only by its settings, so an item that is given none gets this one, at its default."""
+    name, declared = next(iter(settings_of(section.item).items()))
+    return name, declared.default
 
 
 def _takes_table(keys: Keys) -> bool:
@@ -152,9 +159,8 @@ class _Reader:
                         continue
                     if not gear[keys[0]].bare:
                         raise InputError(f"{path} is new, but has no settings")
-                    # Gear exists only by its settings, so it gets one at its default.
-                    first, declared = next(iter(settings_of(gear[keys[0]].item).items()))
-                    keys, path, raw = (*keys, first), f"{path}.{first}", declared.default
+                    name, raw = idle_setting(gear[keys[0]])
+                    keys, path = (*keys, name), f"{path}.{name}"
                 if len(keys) > 1 and keys[-1] in ("format", "roster", "encoding"):
                     raise InputError(f"{keys[-1]} must stand at the top of the file, before any [section]")
                 place = paths.locate(paths.games_with(path)[0], path)

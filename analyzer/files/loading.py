@@ -7,15 +7,15 @@ from typing import Any, NamedTuple
 
 from analyzer import words
 from analyzer.errors import InputError, quote, warn
-from analyzer.files import gangs, headings, rosters
-from analyzer.files.config import Document, read_config
+from analyzer.files import columns, gangs, headings, rosters
+from analyzer.files.config import Document, idle_setting, read_config
 from analyzer.files.faults import Faults
 from analyzer.files.headings import GAME_OF, RECORDS, SECTIONS, TRAITS, WEAPONS, Vocabulary
 from analyzer.files.rosters import Entry, Reading
 from analyzer.files.tables import Table, find_tables
 from analyzer.files.text import check_encoding
 from analyzer.games import GAMES
-from analyzer.games.fields import key, settings_of, show
+from analyzer.games.fields import key, show
 from analyzer.games.gear import Names
 from analyzer.locations import user_path
 from analyzer.settings import paths
@@ -107,8 +107,7 @@ class _Loader:
                         cause = f"these rows look like {section.name}, but there is no {need.title()} column; {cause}"
                     faults.add(entry.place, cause)
             if not fields and not section.needs and not any(known.startswith(f"{path}.") for known in self.values):
-                first, declared = next(iter(settings_of(section.item).items()))
-                fields = {first: declared.default}  # Gear exists by having a setting.
+                fields = dict([idle_setting(section)])
             found |= {f"{path}.{field}": (value, reading.source(entry, field)) for field, value in fields.items()}
         return found
 
@@ -130,7 +129,7 @@ class _Loader:
     def _add_table_of_gear(self, table: Table, among: _Rosters, names: Names) -> None:
         """A table that may be the designer's notes is left out if it has a fault, unless that would change the odds."""
         kind = table.layout.kind
-        may_be_left_out = table.doubtful and not rosters.changes_the_game(table, names)
+        may_be_left_out = table.doubtful and not columns.changes_the_game(table, names)
         faults = Faults() if may_be_left_out else self._faults
         reading = rosters.read(table, names, faults)
         earlier = {key(entry.name): entry for entry in among.rows(kind)}
@@ -221,9 +220,8 @@ def load(
         encoding = check_encoding(encoding)
     if isinstance(config, str | os.PathLike):
         document = read_config(config, faults, encoding)
-        base = replace(
-            document.config, rosters={}, file=str(config), sources=(str(config), *map(str, document.rosters))
-        )
+        files = (str(config), *map(str, document.rosters))
+        base = replace(document.config, rosters={}, sources=files, file=files[0])
     elif isinstance(config, Config | None):
         base = config or Config()
     else:

@@ -9,9 +9,8 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from analyzer import words
-from analyzer.errors import InputError, nearest, quote, unknown
-from analyzer.files import cells, sheets
-from analyzer.files.cells import NearMiss
+from analyzer.errors import InputError, quote
+from analyzer.files import cells, columns, sheets
 from analyzer.files.faults import Faults
 from analyzer.files.headings import COUNT, GAME_OF, GANG, RECORDS, SECTIONS, TRAITS, WEAPONS, Column
 from analyzer.files.layouts import MAIN_STATS, did_you_mean
@@ -59,78 +58,6 @@ def _plural(noun: str, things: Sequence[object]) -> str:
     return noun if len(things) == 1 else f"{noun}s"
 
 
-# Cells
-
-
-def _listed(section: str, cell: str, names: Names) -> list[str]:
-    known = names[section]
-    listed = cells.names(cell, known)
-    for name in (name for name in listed if name not in known):
-        if not known:
-            raise InputError(f"{quote(cell)} is listed, but this game defines no {section}")
-        error = unknown(SECTIONS[section].noun, name, known)
-        raise NearMiss(error) if any(nearest(one, known, cutoff=0.75) for one in listed) else error
-    return listed
-
-
-def _value(column: Column, cell: str, names: Names) -> Any:
-    cells.check_not_broken(cell)
-    return _listed(column.lists, cell, names) if column.lists else column.notation(column.setting.kind, cell)
-
-
-def _misfit(column: Column, cell: str, names: Names) -> InputError | None:
-    """Why a cell does not fit, unless it is a near miss."""
-    try:
-        _value(column, cell, names)
-    except InputError as error:
-        return None if isinstance(error, NearMiss) else error
-    return None
-
-
-def _is_for_bare_hands(table: Table, row: Row) -> bool:
-    return table.layout.kind == WEAPONS and key(table.name(row)) in SECTIONS[WEAPONS].reserved
-
-
-def _filled(table: Table, index: int) -> dict[str, Row]:
-    """The distinct cells of a column that say something of somebody, each with its first row."""
-    filled: dict[str, Row] = {}
-    for row in table.rows:
-        is_somebody = table.name(row) and not cells.says_total(table.name(row))
-        if is_somebody and not cells.is_nothing(row.shown(index)) and not _is_for_bare_hands(table, row):
-            filled.setdefault(row.shown(index), row)
-    return filled
-
-
-def _some_cell_fits(table: Table, index: int, column: Column, names: Names) -> bool:
-    """Or nearly fits."""
-    texts = (text for cell in _filled(table, index) for text in (cell, cells.without_remark(cell)))
-    return any(_misfit(column, text, names) is None for text in texts)
-
-
-def changes_the_game(table: Table, names: Names) -> bool:
-    """Whether a table of gear names a weapon that exists, or gives some trait an effect."""
-    if table.layout.kind == WEAPONS:
-        return any(key(table.name(row)) in names[WEAPONS] for row in table.rows)
-    columns = {**table.layout.columns, **table.layout.misspelt}
-    effects = {index: column for index, column in columns.items() if column.field not in ("name", "when", "points")}
-    return any(_some_cell_fits(table, index, column, names) for index, column in effects.items())
-
-
-# Columns
-
-
-def _why_left_out(table: Table, index: int, names: Names) -> str | None:
-    """An extra column is the designer's own if none of its filled cells fits, or nearly fits."""
-    column = table.layout.columns[index]
-    if column.field == COUNT:
-        return None if table.layout.giving(GANG) else "it counts fighters in a gang, but there is no Gang column"
-    if not column.extra or _some_cell_fits(table, index, column, names):
-        return None
-    for cell, row in _filled(table, index).items():
-        return f"{table.sheet.line_word} {row.line}: {_misfit(column, cell, names)}, and no other cell fits either"
-    return None
-
-
 def _notes_on_columns(table: Table, left_out: Mapping[int, str], extras_used: Mapping[int, Column]) -> list[str]:
     layout, notes = table.layout, []
     if layout.names_stand_in:
@@ -154,15 +81,12 @@ def _notes_on_columns(table: Table, left_out: Mapping[int, str], extras_used: Ma
     return notes
 
 
-# Rows
-
-
 class _Reader:
-    def __init__(self, table: Table, columns: Mapping[int, Column], names: Names, faults: Faults) -> None:
-        self._table, self._kind, self._columns = table, table.layout.kind, columns
+    def __init__(self, table: Table, kept: Mapping[int, Column], names: Names, faults: Faults) -> None:
+        self._table, self._kind, self._columns = table, table.layout.kind, kept
         self._names, self._faults = names, faults
-        self._core = [index for index, column in columns.items() if not column.extra]
-        self._extra = [index for index, column in columns.items() if column.extra and column.field != GANG]
+        self._core = [index for index, column in kept.items() if not column.extra]
+        self._extra = [index for index, column in kept.items() if column.extra and column.field != GANG]
         self._checked: set[tuple[str, str]] = set()
         self._sums: dict[int, float] = defaultdict(float)
         self.lines_noted: dict[str, list[int]] = defaultdict(list)
@@ -210,7 +134,7 @@ class _Reader:
             return "a row of units"
         if self._is_total(row, given):
             return "a row of totals"
-        if _is_for_bare_hands(self._table, row):
+        if columns.is_for_bare_hands(self._table, row):
             return f"{quote(self._table.name(row))}, as bare hands are no weapon,"
         return None
 
@@ -247,7 +171,7 @@ class _Reader:
 
     def _read_value(self, cell: str, index: int, fields: dict[str, Any]) -> None:
         column = self._columns[index]
-        value = _value(column, cell, self._names)
+        value = columns.value(column, cell, self._names)
         if column.lists:
             self._add_names(column.field, value, fields)
         elif fields.setdefault(column.field, value) != value:
@@ -325,15 +249,15 @@ def read(table: Table, names: Names, faults: Faults) -> Reading:
     if layout.faults:
         return Reading(table, [], {}, [])
     for index, meant in layout.misspelt.items():
-        if _some_cell_fits(table, index, meant, names):
+        if columns.some_cell_fits(table, index, meant, names):
             faults.add(table.place(table.header, index), did_you_mean(table.heading(index), meant))
-    left_out = {index: reason for index in layout.columns if (reason := _why_left_out(table, index, names))}
-    columns = {index: column for index, column in layout.columns.items() if index not in left_out}
-    reader = _Reader(table, columns, names, faults)
+    left_out = {index: reason for index in layout.columns if (reason := columns.why_left_out(table, index, names))}
+    kept = {index: column for index, column in layout.columns.items() if index not in left_out}
+    reader = _Reader(table, kept, names, faults)
     entries = reader.entries()
     if len(entries) > sheets.MOST_ROWS:
         faults.add("", sheets.too_many_rows(sheet.source))
     notes = _notes_on_columns(table, left_out, reader.extras_used)
     for what, lines in reader.lines_noted.items():
         notes.append(f"{what} on {_plural(sheet.line_word, lines)} {words.listed(lines)}")
-    return Reading(table, entries, columns, [f"{sheet.source}: {note}" for note in notes])
+    return Reading(table, entries, kept, [f"{sheet.source}: {note}" for note in notes])

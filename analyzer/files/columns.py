@@ -1,0 +1,78 @@
+"""Whether a column's cells fit its heading, which tells our columns from those that are the designer's own."""
+
+from typing import Any
+
+from analyzer.errors import InputError, nearest, quote, unknown
+from analyzer.files import cells
+from analyzer.files.cells import NearMiss
+from analyzer.files.headings import COUNT, GANG, SECTIONS, WEAPONS, Column
+from analyzer.files.sheets import Row
+from analyzer.files.tables import Table
+from analyzer.games.fields import key
+from analyzer.games.gear import Names
+
+
+def _listed(section: str, cell: str, names: Names) -> list[str]:
+    known = names[section]
+    listed = cells.names(cell, known)
+    for name in (name for name in listed if name not in known):
+        if not known:
+            raise InputError(f"{quote(cell)} is listed, but this game defines no {section}")
+        error = unknown(SECTIONS[section].noun, name, known)
+        raise NearMiss(error) if any(nearest(one, known, cutoff=0.75) for one in listed) else error
+    return listed
+
+
+def value(column: Column, cell: str, names: Names) -> Any:
+    cells.check_not_broken(cell)
+    return _listed(column.lists, cell, names) if column.lists else column.notation(column.setting.kind, cell)
+
+
+def _misfit(column: Column, cell: str, names: Names) -> InputError | None:
+    """Why a cell does not fit, unless it is a near miss."""
+    try:
+        value(column, cell, names)
+    except InputError as error:
+        return None if isinstance(error, NearMiss) else error
+    return None
+
+
+def is_for_bare_hands(table: Table, row: Row) -> bool:
+    return table.layout.kind == WEAPONS and key(table.name(row)) in SECTIONS[WEAPONS].reserved
+
+
+def _filled(table: Table, index: int) -> dict[str, Row]:
+    """The distinct cells of a column that say something of somebody, each with its first row."""
+    filled: dict[str, Row] = {}
+    for row in table.rows:
+        is_somebody = table.name(row) and not cells.says_total(table.name(row))
+        if is_somebody and not cells.is_nothing(row.shown(index)) and not is_for_bare_hands(table, row):
+            filled.setdefault(row.shown(index), row)
+    return filled
+
+
+def some_cell_fits(table: Table, index: int, column: Column, names: Names) -> bool:
+    """Or nearly fits."""
+    texts = (text for cell in _filled(table, index) for text in (cell, cells.without_remark(cell)))
+    return any(_misfit(column, text, names) is None for text in texts)
+
+
+def changes_the_game(table: Table, names: Names) -> bool:
+    """Whether a table of gear names a weapon that exists, or gives some trait an effect."""
+    if table.layout.kind == WEAPONS:
+        return any(key(table.name(row)) in names[WEAPONS] for row in table.rows)
+    columns = {**table.layout.columns, **table.layout.misspelt}
+    effects = {index: column for index, column in columns.items() if column.field not in ("name", "when", "points")}
+    return any(some_cell_fits(table, index, column, names) for index, column in effects.items())
+
+
+def why_left_out(table: Table, index: int, names: Names) -> str | None:
+    """An extra column is the designer's own if none of its filled cells fits, or nearly fits."""
+    column = table.layout.columns[index]
+    if column.field == COUNT:
+        return None if table.layout.giving(GANG) else "it counts fighters in a gang, but there is no Gang column"
+    if not column.extra or some_cell_fits(table, index, column, names):
+        return None
+    for cell, row in _filled(table, index).items():
+        return f"{table.sheet.line_word} {row.line}: {_misfit(column, cell, names)}, and no other cell fits either"
+    return None
