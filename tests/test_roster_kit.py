@@ -277,6 +277,11 @@ def test_one_fault_never_drops_a_table_that_changes_the_odds(table, said):
     assert said in refused(workbook(Gang="Name,F,B\nAda,4,3", More=table))
 
 
+def test_weapons_with_only_extra_columns_below_the_gang_are_no_fighters():
+    tables = read(write("all.csv", "Name,F,Weapons\nAda,4,axe\nWeapon,Damage,Hands\nAxe,2,2\n")).table.tables
+    assert (list(tables["fighters"]["name"]), list(tables["weapons"]["hands"])) == (["Ada"], [2])
+
+
 def test_traits_below_or_above_the_gang():
     gang, traits = "Name,F,B,Skills\nAda,4,3,Guard\n", "Trait,Parry\nGuard,1\n"
     for content in (gang + traits, traits + gang):

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from analyzer import words
 from analyzer.errors import InputError, quote, warn
 from analyzer.files import delimited, sheets
-from analyzer.files.headings import TRAITS, WEAPONS, Vocabulary
+from analyzer.files.headings import FIGHTERS, TRAITS, WEAPONS, Vocabulary
 from analyzer.files.layouts import Layout, layout_of
 from analyzer.files.sheets import Row, Sheet
 from analyzer.files.text import PathLike, decode, read_bytes
@@ -104,12 +104,13 @@ def _is_later_header(texts: list[str], vocabulary: Vocabulary) -> bool:
 
 
 def _is_doubtful_header(texts: list[str], vocabulary: Vocabulary, *, first: bool) -> bool:
-    """A name and some other heading that we know. Below another table, it has to be a trait's name."""
+    """A name and some other heading that we know. Below another table, it has to be a trait's or a weapon's."""
     if any(text[0].isdigit() or text.endswith(":") for text in texts) or vocabulary.count_known(texts) < 2:
         return False
     if first:
         return any(vocabulary.is_name(text) or vocabulary.names_traits(text) for text in texts)
-    return vocabulary.names_traits(texts[0]) and vocabulary.count_known(texts) > len(texts) / 2
+    names_weapons = vocabulary.core(WEAPONS, texts[0]) == "name" != vocabulary.core(FIGHTERS, texts[0])
+    return (names_weapons or vocabulary.names_traits(texts[0])) and vocabulary.count_known(texts) > len(texts) / 2
 
 
 def _as_header(row: Row) -> Row:
