@@ -45,9 +45,11 @@ def _filled(table: Table, index: int) -> dict[str, Row]:
     """The distinct cells of a column that say something of somebody, each with its first row."""
     filled: dict[str, Row] = {}
     for row in table.rows:
-        is_somebody = table.name(row) and not cells.says_total(table.name(row))
-        if is_somebody and not cells.is_nothing(row.shown(index)) and not is_for_bare_hands(table, row):
-            filled.setdefault(row.shown(index), row)
+        name, cell = table.name(row), row.shown(index)
+        if cell in filled or cells.is_nothing(cell):
+            continue
+        if name and not cells.says_total(name) and not is_for_bare_hands(table, row):
+            filled[cell] = row
     return filled
 
 
