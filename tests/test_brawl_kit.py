@@ -17,7 +17,7 @@ from helpers import (
     settings_of,
     write,
 )
-from roster_reading import read
+from roster_reading import read, refused
 from test_brawl import CONDITIONS, ON_HIT_POINTS, random_brawler, written
 
 from analyzer import Action, Brawler, InputError, Kit, OddsWarning, brawl, cost, diff, league, rulings, sequences
@@ -216,7 +216,7 @@ def test_a_roster_lists_kit():
         assert victory("Thug", "Bum", roster=sheet) == pytest.approx(CLUB_WINS, abs=1e-6)
     assert "left out the column 'Kit': line 2: 'Club' is listed, but this game defines no kit" in read(sheet).notes
     misspelt = write("slip.csv", "Name,STR,AGI,Unarmed,Kit\nThug,5,5,50,Clubb\n")
-    assert "did you mean 'club'" in read(misspelt, config=WASTELAND).notes
+    assert "did you mean 'club'" in refused(misspelt, config=WASTELAND)
 
 
 def test_a_knee_is_its_fields():

@@ -108,6 +108,9 @@ def test_diff_names_the_gang_that_cannot_be_fielded():
 
 
 def test_another_games_percentage_is_not_read_as_an_effect():
-    gang = write("gang.csv", "Name,Fightin,Body,Weapons,Parry\nRat,3,3,axe,45\nMole,3,3,axe,5\n")
+    gang = write("gang.csv", "Name,Fightin,Body,Weapons,Parry\nRat,3,3,axe,45\nMole,3,3,axe,15\n")
     with pytest.warns(analyzer.OddsWarning, match="left out the column 'Parry': line 2: 45 is too large"):
         assert analyzer.duel("Rat", "Mole", roster=gang, exact=True).a_victory == pytest.approx(0.5)
+    mixed = write("mixed.csv", "Name,Fightin,Body,Weapons,Parry\nRat,3,3,axe,45\nMole,3,3,axe,5\n")
+    with pytest.warns(analyzer.OddsWarning), pytest.raises(analyzer.InputError, match=r"line 2.*45 is too large"):
+        analyzer.duel("Rat", "Mole", roster=mixed, exact=True)
