@@ -8,13 +8,13 @@ from random_kit import Armoury, typed
 
 from analyzer import InputError, duel
 from analyzer.games import GAMES
-from analyzer.games.protocol import Batch
+from analyzer.model.matchups import Batch
 from analyzer.settings.paths import NOT_IN_A_FIGHT, stock_places
 from analyzer.settings.rulebook import Rulebook
 
 DUEL = GAMES["duel"]
 OTHER_VALUES = {
-    "weapons": ["w0", "w1+w2"],
+    "weapons": ["arm0", "arm1+arm2"],
     "traits": ["t0", "t2+t3"],
     "when": ["first", "not wounded"],
     "damage": ["3", "1d2"],

@@ -10,7 +10,7 @@ from analyzer.files import cells, headings, rosters, tables
 from analyzer.files.faults import Faults
 from analyzer.files.headings import Column
 from analyzer.games.duel.effects import Effects
-from analyzer.games.fields import Setting, Whole, settings_of
+from analyzer.model.fields import Setting, Whole, settings_of
 
 TRAITS = """Trait;When;Hands;Cost;Parry;Save;Dice;Strength;Description
 Shield;;1;10 pts;1;;;;

@@ -9,7 +9,7 @@ from typing import Any
 from analyzer.errors import InputError, quote
 from analyzer.files.sheets import ERROR, UNSAVED, Percentage
 from analyzer.games.duel.loadouts import BARE_HANDS
-from analyzer.games.fields import DiceKind, Flag, Kind, Points, Whole, key, show
+from analyzer.model.fields import DiceKind, Flag, Kind, Points, Whole, key, show
 
 Notation = Callable[[Kind, str], Any]
 """Gives the value of a cell that is not empty, or raises an InputError."""

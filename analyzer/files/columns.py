@@ -8,8 +8,8 @@ from analyzer.files.cells import NearMiss
 from analyzer.files.headings import COUNT, GANG, SECTIONS, WEAPONS, Column
 from analyzer.files.sheets import Row
 from analyzer.files.tables import Table
-from analyzer.games.fields import key
-from analyzer.games.gear import Names
+from analyzer.model.fields import key
+from analyzer.model.gear import Names
 
 
 def _listed(section: str, cell: str, names: Names) -> list[str]:

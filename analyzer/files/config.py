@@ -13,11 +13,11 @@ from analyzer.files.faults import Faults
 from analyzer.files.rosters import Entry
 from analyzer.files.text import PathLike, check_encoding, decode, read_bytes
 from analyzer.games import DEFAULT_GAME, GAMES, game_named
-from analyzer.games.fields import key, settings_of
-from analyzer.games.gear import GearSection
 from analyzer.games.protocol import Game, mean_columns
 from analyzer.games.shop import MEASURES
 from analyzer.locations import user_path
+from analyzer.model.fields import key, settings_of
+from analyzer.model.gear import GearSection
 from analyzer.settings import paths, ranges
 from analyzer.settings.config import Character, Claim, Config, Source
 from analyzer.settings.writing import FORMAT

@@ -11,7 +11,7 @@ from analyzer.files import cells
 from analyzer.files.cells import Notation
 from analyzer.games import GAMES, teams
 from analyzer.games.duel.effects import Effects
-from analyzer.games.fields import Record, Setting, Text, Whole, settings_of
+from analyzer.model.fields import Record, Setting, Text, Whole, settings_of
 
 # The kinds of table, and what their rows are.
 FIGHTERS, BRAWLERS, WEAPONS, TRAITS = "fighters", "brawlers", "weapons", "traits"

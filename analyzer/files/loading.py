@@ -15,9 +15,9 @@ from analyzer.files.rosters import Entry, Reading
 from analyzer.files.tables import Table, find_tables
 from analyzer.files.text import check_encoding
 from analyzer.games import GAMES
-from analyzer.games.fields import key, show
-from analyzer.games.gear import Names
 from analyzer.locations import user_path
+from analyzer.model.fields import key, show
+from analyzer.model.gear import Names
 from analyzer.settings import paths
 from analyzer.settings.config import Character, Config, Source, name_key
 from analyzer.settings.paths import Settings

@@ -16,8 +16,8 @@ from analyzer.files.headings import COUNT, GAME_OF, GANG, RECORDS, SECTIONS, TRA
 from analyzer.files.layouts import MAIN_STATS, did_you_mean
 from analyzer.files.sheets import Row
 from analyzer.files.tables import Table
-from analyzer.games.fields import Points, Whole, key, settings_of
-from analyzer.games.gear import Names
+from analyzer.model.fields import Points, Whole, key, settings_of
+from analyzer.model.gear import Names
 from analyzer.settings.config import Source
 
 _MOST_UNKNOWN_SHOWN = 20

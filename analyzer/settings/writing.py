@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import tomli_w
 
 from analyzer.games import GAMES
-from analyzer.games.fields import show
+from analyzer.model.fields import show
 from analyzer.settings import paths
 from analyzer.settings.config import Claim, Config
 from analyzer.settings.paths import Place
