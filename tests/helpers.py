@@ -4,6 +4,8 @@ from pathlib import Path
 
 from scipy.stats import binomtest
 
+from analyzer.games import STOCK_GAMES
+
 ROOT = Path(__file__).parents[1]
 DATA = ROOT / "tests" / "data"
 FIVE_SIGMA = 5.7e-7
@@ -19,7 +21,9 @@ def settings_of(row):
 
 
 def chances(odds):
-    return [column.name for column in odds.columns if not column.mean]
+    """Of some odds, or of a game by its name. The names of the columns that are no means."""
+    columns = STOCK_GAMES[odds].columns if isinstance(odds, str) else odds.columns
+    return [column.name for column in columns if not column.mean]
 
 
 def write(name, content):

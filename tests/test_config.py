@@ -46,6 +46,17 @@ def test_the_command_line_overrides_the_file_and_output_names_it(cli):
     assert "did you mean 'Rat'" in cli("duel", "Ratt", "sword", "--config", "game.toml").err
 
 
+def test_a_roster_that_overrides_the_config_says_so(cli):
+    game = "[weapons.axe]\nreach = 2\npoints = 35\n[fighters.Rat]\nfightin = 6\n[fighters.Maud]\nfightin = 5\n"
+    write("balance.toml", game + '[gangs.Rats]\nmembers = "2x Rat"\n')
+    write("all.csv", "Weapon,Reach,Cost\nAxe,2,20\nName,F,Gang\nRat,2,Rats\nMaud,5,Rats\n")
+    said = " ".join(cli("duel", "Rat", "axe", "--exact", "--roster", "all.csv").err.split())
+    assert "all.csv: its values win: weapons.axe.points = 20 over 35 (balance.toml, line 3, column 1)" in said
+    assert "describes these otherwise: 'Rat' (all.csv, line 4)" in said
+    assert "members of 'Rats' too, and this roster wins" in said
+    assert "axe.reach" not in said and "'Maud'" not in said
+
+
 @pytest.mark.parametrize("text", ["[duel]\nwound = { -1 = 0.25, 0 = 0.5 }", '[duel.wound]\n"-1" = 0.25\n"+0" = 0.5'])
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_a_custom_wound_table(text, encoding):
@@ -54,6 +65,7 @@ def test_a_custom_wound_table(text, encoding):
 
 
 CLAIM = '[[claims]]\na = "F3"\nb = "F3"\n'
+NO_PAIRS = ["0.5", "[0.5]", "[0, 0.5, 1]", '["0", "1"]', "[false, true]", "[0, nan]", "[0, inf]"]
 
 
 @pytest.mark.parametrize(
@@ -74,11 +86,17 @@ CLAIM = '[[claims]]\na = "F3"\nb = "F3"\n'
         ("format = 2", "upgrade"),
         ("[duel\n", "line 1"),
         ("[duel]\nwound = “chart”", "straight quotation marks"),
+        ("```toml\n[duel]\n```", "remove the lines that start with ```"),
         (CLAIM + "betwen = [0, 1]", "line 4, column 1: claim 1: unknown key 'betwen'; did you mean 'between'"),
         (CLAIM + "between = [20, 45]", "write 0.45"),
         (CLAIM + "between = [0.6, 0.4]", "lower number first"),
         (CLAIM + 'between = [0, 1]\ncolumn = "a_choke"', "unknown duel column"),
         (CLAIM + 'between = [0, 1]\nfor_all = { b.bdy = "1..2" }', "did you mean 'b.body'"),
+        (CLAIM, "line 1, column 3: claim 1: between must be two numbers"),
+        *((f"{CLAIM}between = {pair}", "line 4, column 1: claim 1: between must be two") for pair in NO_PAIRS),
+        ('[[claims]]\na = "F3"\nbetween = [0, 1]', "line 1, column 3: claim 1: b is missing"),
+        (CLAIM + "between = [0, 1]\nname = 3", "line 5, column 1: claim 1: name must be text"),
+        (CLAIM + 'between = [0, 1]\nset = "start=charge"', "line 5, column 1: claim 1: set must be a table"),
         ("[claims]\na = 1", "two pairs of brackets"),
     ],
 )

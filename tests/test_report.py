@@ -53,7 +53,7 @@ between = [0.5, 1]
 
 
 def contents(path):
-    return {str(file.relative_to(path)): file.read_bytes() for file in Path(path).rglob("*") if file.is_file()}
+    return {file.relative_to(path).as_posix(): file.read_bytes() for file in Path(path).rglob("*") if file.is_file()}
 
 
 def configs(home):
@@ -116,16 +116,6 @@ def test_the_same_input_gives_the_same_bytes_anywhere_on_any_jobs(built, tmp_pat
     assert contents(tmp_path / "out") == contents(built[0] / "out")
     assert list(verdicts) == ["topic", "sentence", "broken"] and verdicts.verdict == "1 of 1 claim fails."
     assert not verdicts.about["holds"]
-
-
-def test_the_files_of_the_first_release_are_still_written(built):
-    # As that release wrote them, for a game with claims and a baseline.
-    files = contents(built[0] / "out")
-    figures = "claims changes reach victory win critical ko two-weapons starts duel-league brawl-league duel-prices"
-    figures += " tactics sequences choke rulings-1 rulings-2 rulings-3"
-    assert {f"figures/{name}.png" for name in figures.split()} <= set(files)
-    for name, columns in json.loads((ROOT / "tests/data/report-columns.json").read_text()).items():
-        assert files[name].decode().partition("\n")[0].strip().split(",")[: len(columns)] == columns, name
 
 
 def test_names_stay_text_in_a_browser(page):

@@ -23,11 +23,12 @@ GANG = [
     ["The Deacon", 4, 4, 2, 3, 0, True, 140],
     ["Knuckles", 4, 5, 1, 0, 0, False, 45],
 ]
-noted = pytest.mark.filterwarnings("ignore:.*left out")
+noted = pytest.mark.filterwarnings("ignore:.*left out", "ignore:.*is not Unicode")
 
 
 def rows(source, **options):
-    return roster(source, **options).astype(object).to_numpy().tolist()
+    table = roster(source, **options)
+    return table[COLUMNS if "fightin" in table else ["name", "reach", "modifier"]].astype(object).to_numpy().tolist()
 
 
 def refusal(content, name="gang.csv"):
@@ -39,7 +40,7 @@ def refusal(content, name="gang.csv"):
 @pytest.mark.parametrize("name", ["clean.csv", "excel-german.csv", "typed.csv", "unicode-text.txt"])
 def test_the_same_five_fighters(cli, name):
     ran = cli("roster", ROSTERS / name, "--format", "json")
-    assert ran.rows == [dict(zip(COLUMNS, row, strict=True)) for row in GANG]
+    assert [[row[column] for column in COLUMNS] for row in ran.rows] == GANG
     assert ("'Notes'" in ran.err and "totals on line 8" in ran.err) == (name == "typed.csv")
 
 
@@ -62,7 +63,7 @@ def test_weapons():
         ("refuse-dice-in-number.csv", ["line 3, column 2 (fightin)", "'D3'", "line 3, column 3 (body)", "'4(5)'"]),
         ("refuse-unknown-weapon.csv", ["line 3", "did you mean 'sword'"]),
         ("refuse-same-name.csv", ["line 2", "line 3", "same name"]),
-        ("refuse-bare-strength.csv", ["line 2", "'+4'", "'modifier'"]),
+        ("refuse-bare-strength.csv", ["line 2", "'fixed strength'", "'+4'", "'modifier'"]),
     ],
 )
 def test_refused_samples(cli, name, said):
@@ -91,11 +92,10 @@ def test_refused_samples(cli, name, said):
         ("weapon,modifier\nMaul,+2\n", "needs a reach"),
         ("name,plan\nRat,pnuch\n", "did you mean 'punch'"),
         ("name,fightin\n", "no rows under them"),
-        ("just,some\nwords,here\n", "no row of headings"),
+        ("just,some\nwords,here\n", "line 1: these are headings that we do not know: 'just' and 'some'"),
         ("", "is empty"),
-        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(range(256)), "not a text file"),
+        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(range(256)), "is not text"),
         (b"PK\x03\x04 not really", "damaged"),
-        ("name,fightin\nJürgen,2\n".encode() + "Renée,3\n".encode("cp1252"), "line 3: mixes UTF-8"),
     ],
 )
 def test_what_is_ambiguous_is_refused(content, said):
@@ -199,7 +199,14 @@ def test_a_workbook_of_several_sheets(name):
         pd.DataFrame({"name": ["Bouncer"], "agility": [8]}).to_excel(writer, sheet_name="Bar", index=False)
     with pytest.warns(OddsWarning, match="'Notes': left out"):
         answer = roster(name)
-    assert answer.iloc[0, :6].tolist() == ["Brute", 4, 3, 1, 2, 2]
+    assert answer.loc[0, ["name", "fightin", "body", "wounds", "reach", "modifier"]].tolist() == [
+        "Brute",
+        4,
+        3,
+        1,
+        2,
+        2,
+    ]
     assert answer.tables["brawlers"]["ap"][0] == 9
 
 

@@ -33,15 +33,8 @@ RUNTIME = f"https://cdn.jsdelivr.net/pyodide/v{PYODIDE}/full/"
 
 _PACKAGE = Path(__file__).parents[1]
 _WEB = Path(__file__).parent / "web"
-_CARRIED = (
-    "*.py",
-    *(
-        f"{name}/**/*.py"
-        for name in ("dice", "markov", "model", "mechanics", "games", "settings", "study", "files", "laboratory")
-    ),
-)
-_PATIENCE = 6.0
-"""A first heatmap that would take more seconds than this is left for the page to draw."""
+_ENGINE = "dice", "markov", "model", "mechanics", "games", "settings", "study", "files", "present", "laboratory"
+_CARRIED = "*.py", *(f"{name}/**/*.py" for name in _ENGINE)
 
 
 def _runtime(url: str | None) -> str:
@@ -80,7 +73,7 @@ def opening(
         a, b = first.a, first.b
     _ = Sweep.of(book, a, b).expanded
     edits = {
-        paths.anywhere(path, config.games).path: cargo.as_text(path, value)
+        paths.anywhere(path, config.games).path: cargo.as_text(path, value, config)
         for path, value in paths.flatten(settings).items()
     }
     setup = Setup(config, replace(first, edits=edits))
@@ -97,7 +90,7 @@ def _package(packed: str) -> str:
     files = {f"analyzer/{source.relative_to(_PACKAGE).as_posix()}": source.read_text("utf-8") for source in sources}
     data = io.BytesIO()
     with zipfile.ZipFile(data, "w") as archive:
-        for name, text in {**files, "cargo.json": packed}.items():
+        for name, text in {**files, **cargo.libraries(), "cargo.json": packed}.items():
             archive.writestr(zipfile.ZipInfo(name), text, zipfile.ZIP_DEFLATED)
     return _base64(data.getvalue())
 

@@ -1,7 +1,7 @@
 """A designer's own game, as read from balance.toml and rosters."""
 
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -43,13 +43,15 @@ class Claim:
 
 
 @dataclass(frozen=True)
-class ExtraColumn:
-    """A column of a table of gear that is to be left out after all, if a roster that is added later does not fit it."""
+class Source:
+    """Where a setting was given."""
 
-    source: str
-    heading: str
-    gives: str
-    paths: tuple[str, ...]
+    place: str
+    """The file and the line."""
+    keys: tuple[str, ...]
+    """Its path as that file spells it, such as ("weapons", "Power Fist", "Cost")."""
+    as_cell: Callable[[Any], str] | None = None
+    """If the file is a roster, how a value is written in that column."""
 
 
 @dataclass(frozen=True)
@@ -61,9 +63,12 @@ class Config:
     claims: tuple[Claim, ...] = ()
     sources: tuple[str, ...] = ()
     """The files that were read, as the user named them."""
+    file: str = field(default="", compare=False)
+    """Which of those is the config file, if any is."""
+    source_of: Mapping[str, Source] = field(default_factory=dict, compare=False, repr=False)
+    """By path, where the value that won was given."""
     mechanic: Mechanic | None = None
     """That of its duels and gang fights, if it is not the stock one."""
-    extra_columns: tuple[ExtraColumn, ...] = field(default=(), compare=False, repr=False)
 
     @property
     def games(self) -> Games:

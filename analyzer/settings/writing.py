@@ -2,81 +2,103 @@
 
 import dataclasses
 import numbers
-import re
 from collections.abc import Iterable, Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
-from analyzer.games import STOCK_GAMES
+import tomli_w
+
 from analyzer.model.fields import show
 from analyzer.settings import paths
 from analyzer.settings.config import Claim, Config
 from analyzer.settings.paths import Place
 
 FORMAT = 1
+_ESCAPES = {0xA0: "\\u00A0", 0xFEFF: "\\uFEFF"}
+"""Reading a file cleans these two characters away, as they come with pasted text."""
+
+Changes = Iterable[tuple[Place, Any]]
 
 
-def _escaped(character: str) -> str:
-    if character in '"\\':
-        return f"\\{character}"
-    return character if character.isprintable() else f"\\U{ord(character):08X}"
-
-
-def _string(text: str) -> str:
-    return f'"{"".join(map(_escaped, text))}"'
-
-
-def _key(name: str) -> str:
-    return name if re.fullmatch(r"[A-Za-z0-9_-]+", name) else _string(name)
-
-
-def _value(value: object) -> str:
+def _plain(value: object) -> Any:
     """Whatever TOML has no type for is written as it would be typed."""
+    if isinstance(value, bool):
+        return value
     if isinstance(value, numbers.Real):
-        return show(value)
+        return int(value) if isinstance(value, numbers.Integral) else float(value)
     if isinstance(value, Mapping):
-        return f"{{ {', '.join(_assignments(value))} }}"
+        return {str(name): _plain(item) for name, item in value.items()}
     if isinstance(value, list | tuple | range):
-        return f"[{', '.join(map(_value, value))}]"
-    return _string(show(value))
+        return [_plain(item) for item in value]
+    return show(value)
 
 
-def _assignments(values: Mapping[Any, Any]) -> list[str]:
-    return [f"{_key(str(name))} = {_value(value)}" for name, value in values.items()]
+def _toml(document: Mapping[str, Any]) -> str:
+    return tomli_w.dumps(_plain(document)).translate(_ESCAPES).rstrip("\n")
 
 
-def config_lines(changes: Iterable[tuple[Place, Any]]) -> str:
-    """Keys with no section come first, as they must."""
-    sections: dict[str, list[str]] = {"": []}
+def _keys(place: Place, config: Config) -> tuple[str, ...]:
+    """As the config file spells them, since TOML would take any other spelling for a second section."""
+    in_config = {path: source.keys for path, source in config.source_of.items() if not source.as_cell}
+    if place.path in in_config:
+        return in_config[place.path]
+    for path, (*titles, name) in in_config.items():
+        if path == place.path.removesuffix(place.field) + name.lower():  # Another key of the same section.
+            return (*titles, place.field)
+    return tuple(filter(None, (place.section, place.owner, place.field)))
+
+
+def _sections(changes: Changes, config: Config) -> dict[str, Any]:
+    document: dict[str, Any] = {}
     for place, value in changes:
-        first, _, rest = place.path.rpartition(".")[0].partition(".")
-        title = f"{first}.{_key(rest)}" if rest else first
-        typed = place.shown(value) if value is None else value
-        sections.setdefault(title, [f"[{title}]"]).append(f"{place.field} = {_value(typed)}")
-    return "\n\n".join("\n".join(lines) for lines in sections.values() if lines)
+        *titles, name = _keys(place, config)
+        section = document
+        for title in titles:
+            section = section.setdefault(title, {})
+        section[name] = place.shown(value) if value is None else value
+    return document
+
+
+class Edits(NamedTuple):
+    lines: str
+    """All the changes, as TOML."""
+    instructions: str
+    """For a person: the lines to paste into the config file, and the cells to change in the rosters."""
+
+
+def edits(config: Config, changes: Changes) -> Edits:
+    """A value that a roster gave must be changed there, as pasted lines would lose to it or clash with it."""
+    changes, to_paste, cells = list(changes), [], []
+    for place, value in changes:
+        source = config.source_of.get(place.path)
+        if not (source and source.as_cell):
+            to_paste.append((place, value))
+        elif config.settings.get(place.path) != value:
+            _, name, heading = source.keys
+            cells.append(f"{source.place}: set the {heading} of {name} to {source.as_cell(value)}")
+    parts = []
+    if cells:
+        parts += ["Change these cells of your rosters:", "\n".join(cells)]
+    if to_paste:
+        how = "where a [section] is there already, put its lines under it, in place of the old ones"
+        parts += [f"Paste into {config.file or 'balance.toml'} ({how}):", _toml(_sections(to_paste, config))]
+    return Edits(_toml(_sections(changes, config)), "\n\n".join(parts))
+
+
+def _given(claim: Claim) -> dict[str, Any]:
+    values = {field: getattr(claim, field.name) for field in dataclasses.fields(claim)}
+    return {field.name: value for field, value in values.items() if value and value != field.default}
 
 
 def claims_text(claims: Iterable[Claim]) -> str:
-    sections = []
-    for claim in claims:
-        values = {field: getattr(claim, field.name) for field in dataclasses.fields(claim)}
-        given = {field.name: value for field, value in values.items() if value and value != field.default}
-        sections.append("\n".join(["[[claims]]", *_assignments(given)]))
-    return "\n\n".join(sections)
+    return "\n\n".join(_toml({"claims": [_given(claim)]}) for claim in claims)
 
 
 def config_text(config: Config) -> str:
     """A whole config in one file: its rosters become sections."""
-    parts = [
-        f"format = {FORMAT}",
-        config_lines(
-            (paths.anywhere(path, STOCK_GAMES), value) for path, value in paths.flatten(config.settings).items()
-        ),
-    ]
+    settings = ((paths.anywhere(path, config.games), value) for path, value in paths.flatten(config.settings).items())
+    document = {"format": FORMAT, **_sections(settings, Config())}
     for game, roster in config.rosters.items():
         for character in roster:
             fields = {name: value for name, value in character.fields.items() if name != "name"}
-            parts.append(
-                "\n".join([f"[{STOCK_GAMES[game].fighter_section}.{_key(character.name)}]", *_assignments(fields)])
-            )
-    parts.append(claims_text(config.claims))
-    return "\n\n".join(filter(None, parts)) + "\n"
+            document.setdefault(config.games[game].fighter_section, {})[character.name] = fields
+    return "\n\n".join(filter(None, [_toml(document), claims_text(config.claims)])) + "\n"
