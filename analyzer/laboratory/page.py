@@ -35,6 +35,8 @@ _PACKAGE = Path(__file__).parents[1]
 _WEB = Path(__file__).parent / "web"
 _ENGINE = "dice", "markov", "model", "mechanics", "games", "settings", "study", "files", "present", "laboratory"
 _CARRIED = "*.py", *(f"{name}/**/*.py" for name in _ENGINE)
+_PATIENCE = 6.0
+"""A first heatmap that would take more seconds than this is left for the page to draw."""
 
 
 def _runtime(url: str | None) -> str:
