@@ -4,7 +4,7 @@ BIN := .venv/bin
 NUMPY_FOR_PYODIDE := numpy==2.6.0rc1 --python-version 3.14 --platform pyemscripten_2026_0_wasm32
 LAB_RUNTIME := $(if $(shell command -v npm),node_modules/.numpy/.fetched)
 
-.PHONY: report lab test test-floors lint notebooks bench sample refresh-notebooks
+.PHONY: report lab test quick test-floors lint notebooks bench sample refresh-notebooks
 
 report: .venv/.core ## The balance report, in reports/. Pass options as ARGS="--baseline old.toml".
 	$(BIN)/melee-odds report --out reports $(ARGS)
@@ -15,6 +15,9 @@ lab: .venv/.core ## Write lab.html and open it. Pass options as ARGS="--game bra
 
 test: .venv/.dev $(LAB_RUNTIME)
 	$(BIN)/python -m pytest -n 2 --dist loadfile $(ARGS)
+
+quick: .venv/.dev ## The tests that are not marked slow.
+	$(BIN)/python -m pytest -n 2 -m "not slow" $(ARGS)
 
 test-floors: .venv/floors/.installed ## The tests, on the oldest release of each dependency that pyproject.toml allows.
 	.venv/floors/bin/python -m pytest -n 2 --dist loadfile $(ARGS)

@@ -14,7 +14,7 @@ from playwright.sync_api import sync_playwright
 import analyzer
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
-from lab_browser import STAY_HERE, LabPage, served_runtime
+from support.lab_browser import STAY_HERE, LabPage, served_runtime
 
 EDITS = 15
 # From the change of the field until the page has drawn the whole answer, by the browser's clock.

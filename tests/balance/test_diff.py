@@ -1,0 +1,135 @@
+import pandas as pd
+import pytest
+from support.helpers import write
+
+from analyzer import diff, duel
+
+OLD = """
+[weapons.whip]
+reach = 4
+
+[weapons.pike]
+reach = 5
+
+[fighters.Rat]
+fightin = 2
+weapons = "knife"
+points = 20
+
+[fighters.Maud]
+weapons = "axe"
+
+[fighters.Slip]
+fightin = 6
+
+[[claims]]
+name = "Reach tells"
+a = "sword"
+b = "knife"
+between = [0.7, 1]
+
+[[claims]]
+name = "Gone"
+a = "F4"
+b = "F3"
+between = [0.5, 1]
+"""
+NEW = """
+max_rounds = 9
+a.body = 4
+
+[duel]
+hit_on = 5  # The default, so no edit.
+wound = "chart"
+
+[weapons.whip]
+reach = 4
+modifier = -1
+
+[weapons.spear]
+reach = 4
+
+[fighters.rat]
+weapons = "knife"
+points = 25
+
+[fighters.Maud]
+weapons = "axe"
+body = 3
+
+[fighters.Lanky]
+weapons = "sword"
+
+[[claims]]
+name = "Reach tells"
+a = "sword"
+b = "knife"
+between = [0.8, 1.0]
+for_all = { fightin = "2..3" }
+"""
+
+
+def compared(old, new, **options):
+    return diff(write("old.toml", old), write("new.toml", new), **options)
+
+
+def test_every_edit_is_listed_once_from_old_to_new():
+    answer = compared(OLD, NEW, game="duel")
+    assert set(answer.tables["edits"].itertuples(index=False, name=None)) == {
+        ("max_rounds", "changed", "none", "9"),
+        ("a.body", "changed", "3", "4"),
+        ("duel.wound", "changed", "opposed", "chart"),
+        ("weapons.whip.modifier", "changed", "0", "-1"),
+        ("weapons.spear", "added", "", "reach=4"),
+        ("weapons.pike", "removed", "reach=5", ""),
+        ("fighters.rat.fightin", "changed", "2", "3"),
+        ("fighters.rat.points", "changed", "20", "25"),
+        ("fighters.Lanky", "added", "", "weapons=sword"),
+        ("fighters.Slip", "removed", "fightin=6", ""),
+        ("claims.Reach tells.between", "changed", "[0.7, 1]", "[0.8, 1]"),
+        ("claims.Reach tells.for_all", "changed", "{}", "{fightin=2..3}"),
+        ("claims.Gone", "removed", "a=F4, b=F3, between=[0.5, 1]", ""),
+    }
+    assert any("duel.wound from opposed to chart; " in note for note in answer.notes)
+
+
+def test_a_setting_that_two_games_share_is_one_edit():
+    answer = compared("hp = 4", "hp = 4\nmax_rounds = 2")
+    assert list(answer.tables["edits"]["path"]) == ["max_rounds"]
+
+
+@pytest.mark.parametrize("start", ["fair", "surprise"])
+def test_a_weapon_that_nobody_carries_is_tried_by_a_stand_in(start):
+    settings = {"start": start}
+    answer = compared(OLD, OLD.replace("reach = 4", "reach = 1") + "[weapons.spear]\nreach = 3", settings=settings)
+
+    def score(stand_in):
+        foes = ("F2 knife", "axe", "F6")
+        as_a = [duel(stand_in, foe, exact=True, settings=settings).a_victory for foe in foes]
+        as_b = [duel(foe, stand_in, exact=True, settings=settings).b_victory for foe in foes]
+        return sum(as_a + as_b) / 6
+
+    table = answer.tables["uncarried"].set_index("gear")
+    assert answer.empty and "nobody in the league uses weapons.whip, whose odds did change" in answer.verdict
+    assert list(table.loc["weapons.whip", ["old", "new"]]) == pytest.approx([score("R4"), score("R1")])
+    assert pd.isna(table["old"]["weapons.spear"]) and table["new"]["weapons.spear"] == pytest.approx(score("R3"))
+
+
+def test_an_action_that_nobody_takes():
+    boxers = 'hp = 5\n[brawlers.One]\nplan = "punch"\n[brawlers.Two]\nplan = "punch"\n'
+    answer = compared(boxers, boxers + '[actions.kick]\nap = 2\n[actions.bite]\nap = 1\ndamage = "1d6"\n')
+    table = answer.tables["uncarried"].set_index("gear")
+    assert table["stand_in"]["actions.kick"] == "kicker" and table["change"]["actions.kick"] > 0
+    assert "No fighter who was compared uses actions.bite, so its effect is not measured." in answer.notes
+
+
+def test_both_sides_changes_are_printed_in_points(cli):
+    write("old.toml", OLD)
+    write("new.toml", OLD + "[weapons.knife]\nreach = 2")
+    change = duel("F2 axe", "axe", exact=True).a_victory - duel("F2 knife", "axe", exact=True).a_victory
+    line = next(
+        line
+        for line in cli("diff", "old.toml", "new.toml").out.splitlines()
+        if "Rat " in line and "in 100" in line and "Maud" in line
+    )
+    assert f"+{change * 100:.2f} in 100" in line and f"-{change * 100:.2f} in 100" in line

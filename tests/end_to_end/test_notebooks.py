@@ -1,0 +1,102 @@
+import re
+
+import nbformat
+import pytest
+from nbclient import NotebookClient
+from support.helpers import ROOT, write
+
+NOTEBOOKS = sorted((ROOT / "notebooks").glob("*.ipynb"))
+
+
+def run(notebook, folder):
+    NotebookClient(
+        notebook, timeout=300, kernel_name="python3", resources={"metadata": {"path": str(folder)}}
+    ).execute()
+    return notebook
+
+
+def outputs(notebook):
+    return [output for cell in notebook.cells for output in cell.get("outputs", ())]
+
+
+def figures(notebook):
+    return sum("image/png" in output.get("data", ()) for output in outputs(notebook))
+
+
+def in_a_kernel(source):
+    return run(nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(source)]), ".")
+
+
+def test_there_are_five():
+    assert len(NOTEBOOKS) == 5
+
+
+@pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
+def test_a_notebook_runs_on_the_public_api_and_is_stored_with_its_figures(path):
+    stored = nbformat.read(path, 4)
+    code = "\n".join(cell.source for cell in stored.cells if cell.cell_type == "code")
+    assert not re.search(r"(from|import) analyzer\.|analyzer\._", code)
+    assert stored.cells[-1].source.startswith("## Conclusion")
+    fresh = run(nbformat.read(path, 4), path.parent)
+    assert figures(stored) == figures(fresh) > 0
+    assert not any(output.get("name") == "stderr" for output in outputs(stored) + outputs(fresh))
+
+
+def test_notebook_4_on_a_designers_own_gang_and_armoury():
+    write("crew.csv", "Name,Fightin,Body,Weapons,Points\nAce,7,3,Pike,90\nPup,2,3,Axe,30\nOx,3,5,Maul,60\n")
+    write("armoury.csv", "Weapon,Reach,Modifier\nPike,2,0\nMaul,1,3\nAxe,3,1\n")
+    notebook = nbformat.read(NOTEBOOKS[3], 4)
+    setup = next(cell for cell in notebook.cells if "FILES = " in cell.source)
+    setup.source = setup.source.replace('"gang.csv"', '"crew.csv", "armoury.csv"')
+    setup.source = setup.source.replace('"Slip", "Lanky"', '"Ace", "Pup"')
+    checks = """
+edited = set(change.tables["edits"]["path"])
+assert edited and edited <= set(dials), edited
+for row in change.to_dict("records"):
+    odds = analyzer.duel(row["a"], row["b"], exact=True, roster=FILES, settings=changes)
+    assert abs(row["new"] - odds.a_victory) < 1e-9
+assert len(change) == 3
+"""
+    notebook.cells.append(nbformat.v4.new_code_cell(checks))
+    tables = [output.get("data", {}).get("text/html", "") for output in outputs(run(notebook, "."))]
+    prices = next(table for table in tables if "fair points are" in table)
+    assert "<td>pike</td>" in prices and "<td>maul</td>" in prices
+
+
+def test_the_odds_and_the_heatmap_follow_the_sliders():
+    notebook = in_a_kernel("""
+import analyzer
+explorer = analyzer.explore()
+display(explorer)
+assert "27.91%" in explorer.table.value
+explorer.controls["a.fightin"].value = 9
+assert "57.80%" in explorer.table.value
+explorer.controls["a.fightin"].value = 6
+before = bytes(explorer.picture.value)
+explorer.controls["duel.critical_on"].value = "dice"
+assert "33.74%" in explorer.table.value and bytes(explorer.picture.value) != before
+
+brawl = analyzer.explore(game="brawl")
+brawl.controls["b.plan"].value = "boxer"
+assert "50.88%" in brawl.table.value
+
+odd = analyzer.explore(settings={"duel.sides": 5})
+odd.controls["duel.hit_on"].value = 6
+assert "hit_on: must be" in odd.table.value
+odd.controls["duel.hit_on"].value = 4
+assert odd.odds is not None
+""")
+    assert "application/vnd.jupyter.widget-view+json" in outputs(notebook)[0]["data"]
+
+
+def test_results_are_tables_and_long_runs_show_progress():
+    notebook = in_a_kernel("""
+import analyzer, IPython.display
+shown, real = [], IPython.display.display
+IPython.display.display = lambda thing, **options: shown.append(thing.data) or real(thing, **options)
+analyzer.duel("F3", "F3", trials=4e8, jobs=1)
+assert "<progress" in shown[0] and "left" in shown[0]
+analyzer.duel("name=<b> F6 knife", "F3 sword", exact=True)
+""")
+    html = outputs(notebook)[-1]["data"]["text/html"]
+    assert "<table>" in html and "27.91%" in html and "<b>" not in html

@@ -1,0 +1,131 @@
+from pathlib import Path
+
+import pytest
+from support.helpers import DATA, write
+
+import analyzer
+from analyzer import InputError, brawl, duel
+
+FORMAT_1 = DATA / "format-1" / "balance.toml"
+
+
+def test_a_config_of_format_1_opens_whole():
+    config = analyzer.load(FORMAT_1)
+    assert [one.name for one in config.rosters["duel"]] == ["Mad Maud", "Pikeman"]
+    same = duel("F5 axe+knife", "R4 modifier=-1", exact=True, settings={"duel.wound": "chart"})
+    assert duel("mad maud", "Pikeman", exact=True, config=config).a_victory == same.a_victory
+    same = brawl("strength=8 plan=clincher", "average", exact=True, settings={"actions.kick.ap": 3, "b.plan": "kick"})
+    assert brawl("Bouncer", "average", plan_b="kick", exact=True, config=config).a_victory == same.a_victory
+    assert list(analyzer.check(config=config)["holds"]) == [True, True]
+
+
+def test_the_command_line_overrides_the_file_and_output_names_it(cli):
+    write("game.toml", '[duel]\ncritical_on = "dice"\n[fighters.Rat]\nfightin = 6\nweapons = ["knife"]\n')
+    ran = cli("duel", "Rat", "sword", "--exact", "--config", "game.toml")
+    assert "33.74%" in ran.out and "game.toml" in ran.out
+    assert (
+        "27.91%"
+        in cli("duel", "Rat", "sword", "--exact", "--config", "game.toml", "--set", "duel.critical_on=total").out
+    )
+    write("gang.csv", "name,fightin,weapons\nrat,3,knife\n")
+    assert (
+        "5.03%"
+        in cli(
+            "duel",
+            "Rat",
+            "sword",
+            "--exact",
+            "--config",
+            "game.toml",
+            "--roster",
+            "gang.csv",
+            "--set",
+            "duel.critical_on=total",
+        ).out
+    )
+    assert "did you mean 'Rat'" in cli("duel", "Ratt", "sword", "--config", "game.toml").err
+
+
+def test_a_roster_that_overrides_the_config_says_so(cli):
+    game = "[weapons.axe]\nreach = 2\npoints = 35\n[fighters.Rat]\nfightin = 6\n[fighters.Maud]\nfightin = 5\n"
+    write("balance.toml", game + '[gangs.Rats]\nmembers = "2x Rat"\n')
+    write("all.csv", "Weapon,Reach,Cost\nAxe,2,20\nName,F,Gang\nRat,2,Rats\nMaud,5,Rats\n")
+    said = " ".join(cli("duel", "Rat", "axe", "--exact", "--roster", "all.csv").err.split())
+    assert "all.csv: its values win: weapons.axe.points = 20 over 35 (balance.toml, line 3, column 1)" in said
+    assert "describes these otherwise: 'Rat' (all.csv, line 4)" in said
+    assert "members of 'Rats' too, and this roster wins" in said
+    assert "axe.reach" not in said and "'Maud'" not in said
+
+
+@pytest.mark.parametrize("text", ["[duel]\nwound = { -1 = 0.25, 0 = 0.5 }", '[duel.wound]\n"-1" = 0.25\n"+0" = 0.5'])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_a_custom_wound_table(text, encoding):
+    config = write("game.toml", text.replace("\n", "\r\n").encode(encoding))
+    assert duel("F0 R1", "F0 B7", exact=True, config=config).a_wound == 0.25
+
+
+CLAIM = '[[claims]]\na = "F3"\nb = "F3"\n'
+NO_PAIRS = ["0.5", "[0.5]", "[0, 0.5, 1]", '["0", "1"]', "[false, true]", "[0, nan]", "[0, inf]"]
+
+
+@pytest.mark.parametrize(
+    ("text", "said"),
+    [
+        ('[duel]\n\nwuond = "chart"', "line 3, column 1: unknown path 'duel.wuond'; did you mean 'duel.wound'"),
+        ("[dule]\nsides = 8", "did you mean 'duel'"),
+        ("[fihgters.Rat]\nbody = 2", "did you mean 'fighters'"),
+        ("[fighters.Rat]\nbdoy = 2", "line 2, column 1: fighters.Rat.bdoy: unknown key 'bdoy'; did you mean 'body'"),
+        ('[fighters.Rat]\nweapons = "swrod"', "did you mean 'sword'"),
+        ("[fighters.Rat]\n[fighters.rat]", "same name"),
+        ("[fighters.Rat]\nbody = true", "must be a whole number"),
+        ("[weapons.spear]\nmodifier = 1", "needs reach"),
+        ("[weapons.spear]", "has no settings"),
+        ("[duel]\nsides = 4", "duel.hit_on"),
+        ('[duel]\nroster = "x.csv"', "top of the file"),
+        ('roster = "absent.csv"', "absent.csv: cannot be read"),
+        ("format = 2", "upgrade"),
+        ("[duel\n", "line 1"),
+        ("[duel]\nwound = “chart”", "straight quotation marks"),
+        ("```toml\n[duel]\n```", "remove the lines that start with ```"),
+        (CLAIM + "betwen = [0, 1]", "line 4, column 1: claim 1: unknown key 'betwen'; did you mean 'between'"),
+        (CLAIM + "between = [20, 45]", "write 0.45"),
+        (CLAIM + "between = [0.6, 0.4]", "lower number first"),
+        (CLAIM + 'between = [0, 1]\ncolumn = "a_choke"', "unknown duel column"),
+        (CLAIM + 'between = [0, 1]\nfor_all = { b.bdy = "1..2" }', "did you mean 'b.body'"),
+        (CLAIM, "line 1, column 3: claim 1: between must be two numbers"),
+        *((f"{CLAIM}between = {pair}", "line 4, column 1: claim 1: between must be two") for pair in NO_PAIRS),
+        ('[[claims]]\na = "F3"\nbetween = [0, 1]', "line 1, column 3: claim 1: b is missing"),
+        (CLAIM + "between = [0, 1]\nname = 3", "line 5, column 1: claim 1: name must be text"),
+        (CLAIM + 'between = [0, 1]\nset = "start=charge"', "line 5, column 1: claim 1: set must be a table"),
+        ("[claims]\na = 1", "two pairs of brackets"),
+    ],
+)
+def test_nothing_in_a_config_is_ignored(text, said):
+    with pytest.raises(InputError) as caught:
+        analyzer.load(write("game.toml", text))
+    assert said in str(caught.value)
+
+
+def test_a_pasted_config_and_an_empty_one():
+    assert analyzer.load(write("game.toml", 'format = "1"\nmax_rounds\u00a0=\u00a03')).settings == {"max_rounds": 3}
+    with pytest.warns(analyzer.OddsWarning, match="is empty"):
+        analyzer.load(write("game.toml", ""))
+
+
+def test_all_faults_come_at_once():
+    with pytest.raises(InputError, match="3 faults"):
+        analyzer.load(write("game.toml", "[duel]\nsides = 0\nwuond = 1\n[brawlers.X]\nluck = -1"))
+
+
+def test_init_writes_a_starter_that_runs_and_never_overwrites(cli):
+    assert cli("init").status == cli("check").status == 0
+    starter = Path("balance.toml").read_text()
+    write("balance.toml", "# mine")
+    assert cli("init").status == 2
+    assert cli("init", "--ci").status == 0
+    assert Path("balance.toml").read_text() == "# mine" and Path(".github/workflows/balance.yml").exists()
+    lines = [line for line in starter.splitlines() if not line.startswith(("# roster", '# wound = "'))]
+    opened = "\n".join(line[2:] if line.startswith("# [") or line.split()[2:3] == ["="] else line for line in lines)
+    assert {"weapons.spear.reach", "actions.elbow.damage", "duel.wound"} <= set(
+        analyzer.load(write("all.toml", opened)).settings
+    )

@@ -1,0 +1,267 @@
+"""What the lab's page is told, asked without a browser. Expected odds come from the public functions."""
+
+import base64
+import csv
+import io
+import re
+import shlex
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+
+import pytest
+from support.helpers import DATA, write
+
+import analyzer
+from analyzer import InputError
+from analyzer.games import STOCK_GAMES
+from analyzer.laboratory import cargo, page
+from analyzer.laboratory.session import Session
+from analyzer.laboratory.state import State
+
+CONFIG = analyzer.load(DATA / "lab.toml")
+RATS, JUVE = "<b>Sump Rats</b>", 'Řehoř "the Juve", Jr'
+
+
+class Visit:
+    """It stops before the heatmap unless that is asked for, as the page does when the next edit comes."""
+
+    def __init__(self, game="duel", a="F6 knife", b="F3 sword", config=CONFIG, **state):
+        self.session = Session(cargo.packed(config, State(game, a, b, **{"trials": "2000", **state})))
+        self.view = {}
+        self.go("")
+
+    def go(self, address, *changes, whole=False):
+        for part in self.session.parts(address, changes):
+            self.view |= part
+            if "odds" in part and not whole:
+                break
+        return self.view
+
+    def change(self, *changes, whole=False):
+        return self.go(self.view["address"], *changes, whole=whole)
+
+    @property
+    def state(self):
+        return State.read(self.view["address"], CONFIG)
+
+    def line(self, name):
+        return next(line for line in self.view["odds"]["lines"] if line["name"] == name)
+
+
+@pytest.mark.parametrize(
+    ("game", "text", "key", "value", "expected"),
+    [
+        ("duel", "knife F6", "a.body", "4", "F6 B4 knife"),
+        ("duel", "F6 knife", "a.weapons", "axe+knife", "F6 axe+knife"),
+        ("duel", "F6 knife", "a.weapons", "none", "F6"),
+        ("duel", "F6 R2", "a.reach", "5", "F6 r2 reach=5"),
+        ("duel", "F6 knife parry=1", "a.parry", "0", "F6 knife"),
+        ("duel", "F6", "a.fightin", "", "average"),
+        ("duel", "F6", "a.traits", "mail", "F6 mail"),
+        ("duel", "mad maud", "a.fightin", "2", "Mad Maud fightin=2"),
+        ("duel", "Mad Maud fightin=2", "a.fightin", "5", "Mad Maud"),
+        ("duel", "Mad Maud", "a.weapons", "none", "Mad Maud weapons=unarmed"),
+        ("brawl", "strength=7", "a.boots", "true", "strength=7 boots"),
+        ("brawl", "club", "a.plan", "kick,punch", 'plan="kick, punch" club'),
+        ("brawl", "Ox plan=boxer", "a.plan", "", "Ox"),
+        ("gang", "F5 sword, 3x F2", "a 1 count", "4", "F5 sword, 4x F2"),
+        ("gang", "F5 sword, 3x F2", "a 1 weapons", "axe", "F5 sword, 3x F2 axe"),
+        ("gang", "F5 sword, 3x F2 nerve=9", "a 0 remove", "", "3x F2 nerve=9"),
+        ("gang", "F5 sword, 3x F2", "a.body", "4", "F5 B4 sword, 3x F2 B4"),
+        ("gang", "F5 sword", "a add", "Mad Maud", "F5 sword, Mad Maud"),
+        ("gang", RATS, "a.nerve", "5", f"{RATS} nerve=5"),
+        ("gang", RATS, "a add", JUVE, f"Mad Maud, 3x {JUVE} nerve=8"),
+    ],
+)
+def test_a_form_rewrites_the_text(game, text, key, value, expected):
+    visit = Visit(game, text, "average")
+    view = visit.change((key, value))
+    assert (visit.state.a, view["problems"], view["refused"]) == (expected, {}, {})
+
+
+def test_a_setting_for_a_side_does_not_win_over_the_form():
+    visit = Visit(edits={"a.body": "5", "body": "4"})
+    visit.change(("a.fightin", "2"))
+    assert (visit.state.a, visit.state.b, visit.state.edits) == ("F2 B5 knife", "F3 B4 sword", {})
+
+
+def test_gear_is_added_edited_and_undone():
+    visit = Visit()
+    visit.change(("add weapons", "Sword 2"), ("weapons.sword-2.reach", "5"), ("a.weapons", "sword-2"))
+    expected = analyzer.duel("F6 R5", "F3 sword", exact=True, config=CONFIG)
+    assert visit.view["odds"]["shares"][0] == pytest.approx(expected.a_victory, abs=1e-12)
+    assert "already" in visit.change(("add traits", "axe"))["refused"]["add traits"]
+    visit.change(("weapons.axe.reach", "1"), ("weapons.axe.reach", "2"), ("undo", "weapons.sword-2"))
+    assert visit.state.edits == {} and "unknown weapon" in visit.view["problems"]["a"]
+
+
+def test_before_is_the_unedited_game_or_the_opening_or_the_pin():
+    def exact(a, **settings):
+        return analyzer.duel(a, "F3 sword", exact=True, config=CONFIG, settings=settings).a_victory
+
+    visit = Visit()
+    assert visit.view["odds"]["before"] is None
+    assert visit.change(("a.fightin", "4"))["odds"]["before"]["shares"][0] == exact("F6 knife")
+    assert visit.change(("duel.hit_on", "4"))["odds"]["before"]["shares"][0] == exact("F4 knife")
+    change = exact("F4 knife", **{"duel.hit_on": 4}) - exact("F4 knife")
+    assert visit.line("a_victory")["change"] == f"+{100 * change:.1f} in 100"
+    pinned = visit.change(("pin", "yes"), ("duel.hit_on", "3"))["odds"]["before"]
+    assert pinned["shares"][0] == exact("F4 knife", **{"duel.hit_on": 4})
+
+
+def test_noise_is_seldom_told_as_a_change():
+    """Athletics counts only in a choke, and nobody chokes. Two 95% intervals lie apart by chance once in 180 times."""
+    visit, told = Visit("brawl", "average", "average"), []
+    for athletics in range(20):
+        visit.change(("a.athletics", str(athletics)), ("pin", "yes"), ("a.athletics", str(100 + athletics)))
+        told.append(visit.line("a_victory")["change"])
+    assert sum(change.endswith("in 100") for change in told) <= 2 and "too small to tell" in told
+    visit.change(("a.unarmed", "90"))
+    assert visit.line("a_victory")["change"].startswith("+")
+
+
+def test_each_game_is_found_as_it_was_left():
+    visit = Visit()
+    visit.change(("a.fightin", "2"), ("duel.hit_on", "4"), ("game", "brawl"), ("trials", "1,000"))
+    assert (visit.state.a, visit.state.b) == ("Ox", "Eel")
+    visit.change(("game", "duel"))
+    assert (visit.state.a, visit.state.edits) == ("F2 knife", {"duel.hit_on": "4"})
+
+
+@pytest.mark.parametrize(
+    ("address", "key", "said"),
+    [
+        ("game=dual", "game", "did you mean 'duel'"),
+        ("a=F6+kni", "a", "did you mean 'knife'"),
+        ("b=", "b", "the text is empty"),
+        ("duel.hit_on=lots", "duel.hit_on", "whole number"),
+        ("duel.hit_on=7", "duel.hit_on", "from 1 to sides (6)"),
+        ("game=brawl&duel.hit_on=7", "duel.hit_on", "from 1 to sides (6)"),
+        ("duel.hit", "duel.hit", "did you mean"),
+        ("%ff%=%", "\ufffd%", "unknown path"),
+        ("trials=1e99", "trials", "whole number"),
+        ("seed=-1", "seed", "whole number"),
+        ("game=gang&a=0x+F3", "a", "count"),
+        ("x=a.fighting", "x", "did you mean 'a.fightin'"),
+        ("y=a.fightin", "y", "varied twice"),
+        ("xs=8..1", "xs", "did you mean '1..8'"),
+        ("x=duel.hit_on&xs=5..9", "xs", "from 1 to sides (6)"),
+        ("xs=1..30&ys=1..30", "ys", "the limit is 400"),
+        ("show=victory", "show", "unknown duel column"),
+    ],
+)
+def test_a_damaged_link_gets_a_message_at_its_field_and_is_kept(address, key, said):
+    visit = Visit()
+    view = visit.go(address)
+    assert list(view["problems"]) == [key] and said in view["problems"][key]
+    assert visit.state == State.read(address, CONFIG)
+
+
+def test_a_refused_change_changes_nothing():
+    visit = Visit()
+    address = visit.view["address"]
+    view = visit.change(("a.fightin", "many"))
+    assert view["address"] == address and "whole number from 0 to 500" in view["refused"]["a.fightin"]
+
+
+@pytest.mark.parametrize(
+    ("game", "a", "b", "vary", "how"),
+    [
+        ("duel", "Mad Maud", "F3 sword", {"a.weapons": "knife,axe", "duel.hit_on": "4..6"}, {"exact": True}),
+        ("brawl", "Ox", "Eel", {"a.armour": "0,2", "actions.club-swing.ap": "2..4"}, {"trials": 2000}),
+        ("gang", RATS, "9x F2", {"a.count": "2,3", "weapons.axe.points": "5,9"}, {"trials": 2000}),
+    ],
+)
+def test_the_heatmaps_file_is_the_grids(game, a, b, vary, how):
+    (x, xs), (y, ys) = vary.items()
+    view = Visit(game, a, b, x=x, xs=xs, y=y, ys=ys).change(whole=True)
+    analyzer.save(analyzer.grid(a, b, vary, game=game, config=CONFIG, **how), "grid.csv")
+    expected = Path("grid.csv").read_text("utf-8")
+    assert list(csv.reader(io.StringIO(view["map"]["csv"]))) == list(csv.reader(io.StringIO(expected)))
+
+
+def test_suggested_values_keep_to_what_the_game_takes_and_stay_put():
+    visit = Visit(x="duel.hit_on")
+    assert visit.change(whole=True)["map"]["x"] == {
+        "path": "duel.hit_on",
+        "label": "Hits on",
+        "values": ["3", "4", "5", "6"],
+        "here": 2,
+    }
+    assert visit.change(("b.fightin", "8"), whole=True)["map"]["y"]["values"] == [str(n) for n in range(1, 9)]
+    assert visit.change(("b.fightin", "9"), whole=True)["map"]["y"]["values"] == [str(n) for n in range(9, 17)]
+
+
+def test_the_copied_toml_keeps_claims_and_its_command_keeps_a_sides_settings(cli):
+    visit = Visit(a=JUVE, b="F3\nsword", edits={"a.fightin": "7"}, seed="3")
+    write("balance.toml", visit.view["toml"])
+    assert analyzer.load("balance.toml").claims == CONFIG.claims
+    _, *words = shlex.split(visit.view["toml"].splitlines()[1].removeprefix("#"))
+    expected = analyzer.duel("F7 knife", "F3 sword", trials=2000, seed=3, config=CONFIG)
+    assert cli(*words, "--format", "json").rows[0]["a_victory"] == expected.a_victory
+
+
+def test_every_game_has_a_showcase_whose_lists_name_its_gear():
+    for game in STOCK_GAMES.values():
+        assert set(game.showcase.lists.values()) == {section.name for section in game.gear_sections}
+
+
+def test_python_objects_open_as_text():
+    fighter = analyzer.Fighter(fightin=5, weapons="axe", name="Big Al")
+    assert page.opening(analyzer.Config(), None, "duel", fighter, "knife").a == 'F5 axe name="Big Al"'
+    assert page.opening(CONFIG, None, "gang", [(2, analyzer.Fighter(fightin=5)), "axe"], RATS).a == "2x F5, axe"
+
+
+@pytest.mark.parametrize(
+    ("arguments", "said"),
+    [
+        (["F3"], "both sides, or neither"),
+        (["F3 spoon", "F3"], "unknown weapon 'spoon'"),
+        (["--out", "lab.txt"], "must end in"),
+        (["--runtime", "javascript:alert(1)"], "runtime must be"),
+        (["--runtime", "https://"], "runtime must be"),
+        (["--set", "duel.hit_on=9"], "from 1 to sides"),
+    ],
+)
+def test_bad_input_writes_nothing(cli, arguments, said):
+    ran = cli("lab", *arguments)
+    assert ran.status == 2 and said in ran.err and not list(Path().iterdir())
+
+
+def test_a_function_cannot_travel():
+    with pytest.raises(InputError, match=r"duel\.wound: a Python function"):
+        analyzer.lab(settings={"duel.wound": lambda strength, body: 0.5})
+
+
+def test_the_page_is_small_and_what_it_carries_runs_on_numpy_alone():
+    crowd = write("crowd.csv", "name,fightin\n" + "".join(f"Ganger {number},3\n" for number in range(2000)))
+    written = analyzer.lab(config=DATA / "underhive.toml", roster=crowd)
+    assert written.stat().st_size < 1_000_000
+    (package,) = re.findall(r'id="package">\s*(\S+?)\s*<', written.read_text("utf-8"))
+    zipfile.ZipFile(io.BytesIO(base64.b64decode(package))).extractall("carried")
+    script = """
+import os, sys
+sys.path.insert(0, ".")
+allowed = {*sys.stdlib_module_names, "numpy", "analyzer", "tomli_w"} - {"sqlite3"}
+class Only:
+    def find_spec(self, name, *rest):
+        if name.partition(".")[0] not in allowed and not name.startswith("_"):
+            raise ModuleNotFoundError(name, name=name)
+sys.meta_path.insert(0, Only())
+from analyzer.laboratory import session
+for module in (session, sys.modules["tomli_w"]):
+    assert os.path.realpath(module.__file__).startswith(os.path.realpath("."))
+lab = session.Session(open("cargo.json").read())
+for address in ("game=duel", "game=gang", "game=brawl", "game=brawl&a=plan%3Dbest"):
+    *_, last = lab.parts(address + "&trials=100&xs=3&ys=3")
+    print(last["map"]["whole"] if "map" in last else last["problems"]["odds"])
+"""
+    ran = subprocess.run([sys.executable, "-c", script], cwd="carried", capture_output=True, text=True)
+    *whole, best = ran.stdout.splitlines() or [ran.stderr]
+    assert whole == ["True"] * 3 and "needs scipy" in best and 'melee-odds brawl "plan=best"' in best, ran.stderr
+
+
+def test_the_tests_run_on_the_pyodide_that_the_page_asks_for():
+    assert f'"pyodide": "{page.PYODIDE}"' in (DATA.parents[1] / "package.json").read_text()

@@ -1,0 +1,69 @@
+import csv
+import math
+from pathlib import Path
+
+from scipy.stats import binomtest
+
+from analyzer.games import STOCK_GAMES
+
+ROOT = Path(__file__).parents[2]
+DATA = ROOT / "tests" / "data"
+EXAMPLES = ROOT / "analyzer" / "files" / "starters" / "examples"
+WASTELAND = EXAMPLES / "wasteland.toml"
+FIVE_SIGMA = 5.7e-7
+
+
+def reference(name):
+    with (DATA / name).open(encoding="utf-8") as file:
+        return list(csv.DictReader(file))
+
+
+def settings_of(row):
+    return dict(pair.split("=") for pair in row["settings"].split(";") if pair)
+
+
+def chances(odds):
+    """Of some odds, or of a game by its name. The names of the columns that are no means."""
+    columns = STOCK_GAMES[odds].columns if isinstance(odds, str) else odds.columns
+    return [column.name for column in columns if not column.mean]
+
+
+def write(name, content):
+    path = Path(name)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(content if isinstance(content, bytes) else content.encode())
+    return path
+
+
+def assert_count_fits(count, trials, chance, what=""):
+    """Within 5 standard errors, by an exact binomial test so that rare events are judged fairly."""
+    assert binomtest(round(count), trials, min(max(chance, 0), 1)).pvalue > FIVE_SIGMA, (what, count / trials, chance)
+
+
+def assert_simulation_fits(odds, truth):
+    for name in chances(odds):
+        assert_count_fits(odds.row[name] * odds.trials, odds.trials, truth[name], name)
+    if (1 - odds.undecided) * odds.trials > 500:
+        error = (odds.rounds_high - odds.rounds) / 1.96
+        assert abs(odds.rounds - truth["rounds"]) <= 5 * error + 5 / odds.trials
+    elif math.isnan(truth["rounds"]):
+        assert math.isnan(odds.rounds)
+    for side in "ab":
+        name, wins = f"{side}_left", odds.row[f"{side}_victory"] * odds.trials
+        if name in truth and wins > 500:
+            error = (odds.row[f"{name}_high"] - odds.row[f"{name}_low"]) / 2 / 1.96
+            assert abs(odds.row[name] - truth[name]) <= 5 * error + 5 / wins, name
+
+
+def assert_mean_fits(values, mean):
+    if len(values) > 200:
+        average = sum(values) / len(values)
+        spread = math.sqrt(sum((value - average) ** 2 for value in values) / len(values))
+        assert abs(average - mean) <= (5 * spread + 0.2) / math.sqrt(len(values))
+
+
+def assert_fights_fit(fights, odds):
+    """`fights` come from a die-by-die roller: each is the set of things that happened, and its rounds."""
+    for name in chances(odds):
+        assert_count_fits(sum(name in events for events, _ in fights), len(fights), odds.row[name], name)
+    assert_mean_fits([number for events, number in fights if "undecided" not in events], odds.rounds)
