@@ -1,17 +1,16 @@
 """Long work announces itself here. Whoever owns the screen decides whether and how to show it."""
 
-import html
 import sys
 import time
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from contextvars import ContextVar
 
 Advance = Callable[[float], None]
 Display = Callable[[str, float], AbstractContextManager[Advance]]
 
-QUIET_SECONDS = 0.7
-"""Work that ends sooner shows no bar."""
+_QUIET_SECONDS = 0.7
+_BAR = "{desc} {bar} {percentage:3.0f}%, {remaining} left"
 
 
 def in_notebook() -> bool:
@@ -27,30 +26,22 @@ def duration(seconds: float) -> str:
 
 
 @contextmanager
-def _notebook_bar(label: str, total: float) -> Iterator[Advance]:
-    from IPython.display import HTML, display
-
-    began = time.monotonic()
-    done, due, handle = 0.0, began + QUIET_SECONDS, None
+def bar(label: str, total: float) -> Iterator[Advance]:
+    """In a terminal or a notebook. It is made only once the work has taken a while, as most work is over sooner."""
+    due, done, shown = time.monotonic() + _QUIET_SECONDS, 0.0, None
 
     def advance(amount: float) -> None:
-        nonlocal done, due, handle
-        done += amount
-        if (now := time.monotonic()) < due or done <= 0:
-            return
-        due = now + 0.25
-        left = duration((now - began) * max(total - done, 0) / done)
-        bar = HTML(f'<progress value="{done}" max="{total}"></progress> {html.escape(label)}, {left} left')
-        if handle is None:
-            handle = display(bar, display_id=True)
-        else:
-            handle.update(bar)
+        nonlocal done, shown
+        done = min(done + amount, total)
+        if shown is not None:
+            shown.update(done - shown.n)
+        elif time.monotonic() >= due:
+            from tqdm.auto import tqdm
 
-    try:
+            shown = stack.enter_context(tqdm(desc=label, total=total, initial=done, leave=False, bar_format=_BAR))
+
+    with ExitStack() as stack:
         yield advance
-    finally:
-        if handle is not None:
-            handle.update(HTML(""))
 
 
 _display: ContextVar[Display | None] = ContextVar("display", default=None)
@@ -68,7 +59,7 @@ def shown_by(display: Display) -> Iterator[None]:
 @contextmanager
 def task(label: str, total: float) -> Iterator[Advance]:
     """Yield a function to call with each amount of `total` as it gets done."""
-    display = _display.get() or (_notebook_bar if in_notebook() else None)
+    display = _display.get() or (bar if in_notebook() else None)
     if display is None:
         yield lambda amount: None
     else:

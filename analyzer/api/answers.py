@@ -16,7 +16,10 @@ from analyzer.balance import rulings as weighing
 from analyzer.balance import tactics as planning
 from analyzer.balance import tune as tuning
 from analyzer.balance import worth as trading
-from analyzer.errors import InputError
+from analyzer.balance.armoury import answer as measuring
+from analyzer.balance.armoury.market import Market
+from analyzer.errors import InputError, warn
+from analyzer.games import DEFAULT_GAME
 from analyzer.present.answer import Answer
 from analyzer.settings.fighters import Spec
 from analyzer.settings.rulebook import Rulebook
@@ -141,3 +144,16 @@ def diff(
         games = [book.game for book in work.books(game, unused_too=True)]  # The old config may have used more.
         answer = comparing.diff(before, work.config, games, work.settings, work.runner, Fallback.parse(seed, precision))
         return answer.signed(*books, also=claims.topics(work.config))
+
+
+def armoury(*, fit: bool = False, **options: Unpack[Options]) -> Answer:
+    """Every weapon and trait for sale, as fair, a trap or a must-have. Tables: `budgets`, `lists`, `matchups`.
+
+    With `fit`, the same at the fairest whole prices that a search finds, and `about["lines"]` is their TOML.
+    """
+    with session(**options) as work:
+        market = Market.open(work.field(DEFAULT_GAME))
+        found = measuring.fitted(market, work.runner) if fit else measuring.armoury(market, work.runner)
+    if found.about["warning"]:
+        warn(found.about["warning"])
+    return found

@@ -10,9 +10,9 @@ from scipy.special import expit
 
 from analyzer import words
 from analyzer.balance import builds
+from analyzer.balance.bradley_terry import Numbers, fit
 from analyzer.balance.builds import Catalogue
 from analyzer.balance.meetings import meet
-from analyzer.balance.prices import Numbers, fit
 from analyzer.dice.rounding import settled
 from analyzer.errors import InputError, quote, unknown
 from analyzer.model.fields import key

@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 
 from analyzer import words
+from analyzer.balance.bradley_terry import ratings
 from analyzer.balance.meetings import Results, entrants, meet
-from analyzer.balance.ratings import ratings
 from analyzer.dice.rounding import settled
 from analyzer.model.columns import VERDICT
 from analyzer.model.prices import PRICES

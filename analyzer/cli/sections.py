@@ -11,7 +11,6 @@ from typer.core import TyperGroup
 
 from analyzer import progress
 from analyzer.cli.options import Call
-from analyzer.cli.terminal import Bars
 
 Command = Callable[..., None]
 
@@ -47,7 +46,7 @@ def _with_options(function: Command, offered: tuple[str, ...]) -> Command:
 
     def run(**arguments: Any) -> None:
         call = Call(offered=offered, **{name: arguments.pop(name) for name in offered})
-        with progress.shown_by(Bars()) if sys.stderr.isatty() else nullcontext():
+        with progress.shown_by(progress.bar) if sys.stderr.isatty() else nullcontext():
             function(call, **arguments)
 
     _call, *own = inspect.signature(function).parameters.values()

@@ -1,14 +1,10 @@
-"""Tables, sentences and progress bars for people. Nothing that a user typed is taken for markup."""
+"""Tables and sentences for people. Nothing that a user typed is taken for markup."""
 
 import shutil
 import sys
 import textwrap
-import time
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from typing import Any
+from collections.abc import Sequence
 
-from analyzer import progress
 from analyzer.cli.streams import printable
 
 
@@ -58,43 +54,3 @@ def table(lines: Sequence[Sequence[str]], title: str = "") -> None:
         drawn.add_row(*(Text(printable(cell)) for cell in line))
     print(f"\n{title}:" if title else "")
     Console(width=sum(widths) + 3 * len(widths), highlight=False).print(drawn)
-
-
-class Bars:
-    """Progress on standard error. A bar appears only once its work has taken a while."""
-
-    def __init__(self) -> None:
-        self._live: Any = None
-
-    def _start(self) -> Any:
-        from rich.console import Console
-        from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
-
-        columns = TextColumn("{task.description}", markup=False), BarColumn(), TaskProgressColumn()
-        left = TimeRemainingColumn(), TextColumn("left")
-        live = Progress(*columns, *left, console=Console(stderr=True), transient=True, redirect_stdout=False)
-        live.start()
-        return live
-
-    @contextmanager
-    def __call__(self, label: str, total: float) -> Iterator[progress.Advance]:
-        due, done, task = time.monotonic() + progress.QUIET_SECONDS, 0.0, None
-
-        def advance(amount: float) -> None:
-            nonlocal due, done, task
-            done += amount
-            if time.monotonic() >= due:
-                due = time.monotonic() + 0.05
-                self._live = self._live or self._start()
-                if task is None:
-                    task = self._live.add_task(label, total=total, completed=done)
-                self._live.update(task, completed=done)
-
-        try:
-            yield advance
-        finally:
-            if task is not None:
-                self._live.remove_task(task)
-                if not self._live.tasks:
-                    self._live.stop()
-                    self._live = None

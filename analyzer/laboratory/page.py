@@ -90,6 +90,7 @@ def _package(packed: str) -> str:
     """A zip of the modules that run in the page, with the cargo. The same input gives the same bytes."""
     sources = sorted(source for pattern in _CARRIED for source in _PACKAGE.glob(pattern))
     files = {f"analyzer/{source.relative_to(_PACKAGE).as_posix()}": source.read_text("utf-8") for source in sources}
+    files["analyzer/__init__.py"] = ""  # The page uses none of the public names, and has no lazy_loader.
     data = io.BytesIO()
     with zipfile.ZipFile(data, "w") as archive:
         for name, text in {**files, **cargo.libraries(), "cargo.json": packed}.items():

@@ -22,10 +22,9 @@ from analyzer import (
     rulings,
     tune,
 )
+from analyzer.balance.bradley_terry import fit, ratings
 from analyzer.balance.league import cycles
 from analyzer.balance.meetings import Results
-from analyzer.balance.prices import fit
-from analyzer.balance.ratings import ratings
 from analyzer.study.runner import Runner
 
 

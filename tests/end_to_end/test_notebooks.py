@@ -91,12 +91,10 @@ assert odd.odds is not None
 
 def test_results_are_tables_and_long_runs_show_progress():
     notebook = in_a_kernel("""
-import analyzer, IPython.display
-shown, real = [], IPython.display.display
-IPython.display.display = lambda thing, **options: shown.append(thing.data) or real(thing, **options)
+import analyzer
 analyzer.duel("F3", "F3", trials=4e8, jobs=1)
-assert "<progress" in shown[0] and "left" in shown[0]
 analyzer.duel("name=<b> F6 knife", "F3 sword", exact=True)
 """)
-    html = outputs(notebook)[-1]["data"]["text/html"]
+    bar, html = outputs(notebook)[0]["data"]["text/plain"], outputs(notebook)[-1]["data"]["text/html"]
+    assert bar.startswith("Simulating") and bar.endswith("left")
     assert "<table>" in html and "27.91%" in html and "<b>" not in html

@@ -224,6 +224,7 @@ def test_on_windows_a_worker_waits_on_its_parents_handle(monkeypatch):
 @unix
 def test_a_terminal_sees_progress_with_the_time_left():
     ours, theirs = os.openpty()
+    pytest.importorskip("termios").tcsetwinsize(theirs, (24, 80))
     seen = b""
     with command(*LONG, "--trials", "1e8", "--jobs", "1", stderr=theirs, env=os.environ | {"TERM": "xterm"}) as sweep:
         os.close(theirs)

@@ -1,7 +1,7 @@
-"""Prices in log-odds, by logistic regression on each pair's share of victories.
+"""The Bradley-Terry model: the log-odds of a victory are the difference between two strengths.
 
-It is the Bradley-Terry model with a build's strength as the sum of its items' prices. Unlike least squares on the
-log-odds themselves, it has a place for a foregone fight, and no one fight can pull it by more than its whole chance.
+For a league, each fighter has a strength of his own. For prices, a build's is the sum of its items'. Unlike least
+squares on the log-odds themselves, the fit has a place for a foregone fight, and no one fight can pull it far.
 """
 
 import numpy as np
@@ -15,6 +15,9 @@ _UPSETS = 1e-6, 1e-9
 _SAME = 0.1
 _CLOSE_ENOUGH = 1e-7
 _MOST_STEPS = 100
+_AVERAGE, _ELO = 1500.0, 400 / np.log(10)
+_PULL = 1e-3
+"""On ratings, towards the average. It keeps finite a fighter who never wins."""
 
 
 def _normal(amounts: Numbers, weights: Numbers) -> Numbers:
@@ -23,7 +26,7 @@ def _normal(amounts: Numbers, weights: Numbers) -> Numbers:
     return normal
 
 
-def _likeliest(amounts: Numbers, shares: Numbers, ends: Numbers, prices: Numbers) -> Numbers:
+def _likeliest(amounts: Numbers, shares: Numbers, ends: Numbers, prices: Numbers, pull: float = 0) -> Numbers:
     """Newton's method from these prices. A step that makes the fit worse is halved."""
 
     def leads(prices: Numbers) -> Numbers:
@@ -31,13 +34,14 @@ def _likeliest(amounts: Numbers, shares: Numbers, ends: Numbers, prices: Numbers
         return strength[:, None] - strength
 
     def misfit(prices: Numbers) -> float:
-        return float(-(ends * shares * log_expit(leads(prices))).sum())
+        return float(pull / 2 * prices @ prices - (ends * shares * log_expit(leads(prices))).sum())
 
     best = misfit(prices)
     for _ in range(_MOST_STEPS):
         predicted = expit(leads(prices))
-        slope = amounts.T @ (ends * (shares - predicted)).sum(1)
-        step = np.linalg.lstsq(_normal(amounts, ends * predicted * predicted.T), slope, rcond=1e-14)[0]
+        slope = amounts.T @ (ends * (shares - predicted)).sum(1) - pull * prices
+        curvature = _normal(amounts, ends * predicted * predicted.T) + pull * np.eye(prices.size)
+        step = np.linalg.solve(curvature, slope) if pull else np.linalg.lstsq(curvature, slope, rcond=1e-14)[0]
         while (tried := misfit(prices + step)) > best * (1 + 1e-12):
             step /= 2
         prices, best = prices + step, tried
@@ -61,3 +65,10 @@ def fit(amounts: Numbers, log_odds: Numbers) -> Numbers:
     rough = _likeliest(amounts, shares.clip(first, 1 - first), ends, np.zeros(items))
     prices = _likeliest(amounts, shares.clip(second, 1 - second), ends, rough)
     return np.where(np.abs(prices - rough) < _SAME, prices, np.copysign(np.inf, prices - rough))
+
+
+def ratings(score: Numbers) -> Numbers:
+    """`score[i, j]` is what fighter i takes from one fight with j. A gap of 400 means odds of ten to one."""
+    each = np.eye(len(score))
+    strengths = _likeliest(each, np.nan_to_num(score), ~np.isnan(score) * (1 - each), np.zeros(len(score)), _PULL)
+    return np.asarray(_AVERAGE + _ELO * (strengths - strengths.mean()), float)

@@ -1,4 +1,4 @@
-"""The balance report."""
+"""The report and the lab, which are for other people to read."""
 
 from pathlib import Path
 from typing import Unpack
@@ -6,12 +6,15 @@ from typing import Unpack
 import pandas as pd
 
 from analyzer.api.fights import Count
-from analyzer.api.session import ConfigSource, Options, load, session
+from analyzer.api.session import ConfigSource, Options, Setup, load, session
+from analyzer.files import destinations
 from analyzer.files.text import PathLike
+from analyzer.laboratory import page
 from analyzer.locations import user_path
 from analyzer.present.answer import Answer
 from analyzer.reporting import build, folder, render
 from analyzer.reporting.brief import Brief
+from analyzer.settings.fighters import Spec
 from analyzer.study.effort import Effort
 from analyzer.study.sweep import changes
 
@@ -46,3 +49,24 @@ def report(
     table = pd.DataFrame(rows, columns=["topic", "sentence", "broken"])
     headline = next((verdict for verdict in built.verdicts if verdict.section == "claims"), built.verdicts[0])
     return Answer.of("report", table, headline.text, holds=not table["broken"].any(), path=target / "index.html")
+
+
+def lab(
+    a: Spec | None = None,
+    b: Spec | None = None,
+    *,
+    out: PathLike = "lab.html",
+    game: str | None = None,
+    runtime: str | None = None,
+    **options: Unpack[Setup],
+) -> Path:
+    """Write the lab to `out`, with the config inside, and return its path. `settings` are its first edits.
+
+    It opens on `a` against `b`, or else on the first two of the roster. `runtime` is the address of a copy of Pyodide.
+    """
+    with session(**options) as work:
+        target = destinations.check(out, (".html", ".htm"), work.config.sources)
+        text = page.page(work.config, page.opening(work.config, work.settings, game, a, b), runtime)
+    with destinations.atomically(out) as scratch:
+        scratch.write_bytes(text.encode("utf-8", "replace"))
+    return target
