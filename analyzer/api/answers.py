@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any, Unpack
 
 from analyzer.api.fights import Count
-from analyzer.api.session import ConfigSource, Options, Session, load, session
+from analyzer.api.session import ConfigSource, Options, Session, load_baseline, session
 from analyzer.balance import claims
 from analyzer.balance import cost as pricing
 from analyzer.balance import diff as comparing
@@ -137,10 +137,9 @@ def diff(
     """
     if options.pop("config", None) is not None:
         raise InputError("diff takes its two configs as old and new, and no other")
-    before = load(old, options.get("roster"), options.get("settings"), options.get("encoding"))
     options["config"] = new
     with session(**options) as work:
-        books = work.books(game)
+        books, before = work.books(game), load_baseline(old, work.config, options)
         games = [book.game for book in work.books(game, unused_too=True)]  # The old config may have used more.
         answer = comparing.diff(before, work.config, games, work.settings, work.runner, Fallback.parse(seed, precision))
         return answer.signed(*books, also=claims.topics(work.config))

@@ -1,7 +1,7 @@
 """The options that the public functions share."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, TypedDict
@@ -48,6 +48,13 @@ def load(
     from analyzer.files import loading
 
     return loading.load(config, roster, settings, encoding).config
+
+
+def load_baseline(baseline: ConfigSource, later: Config, options: Mapping[str, Any]) -> Config:
+    """With the rosters, the settings and the encoding in `options`, which hold for both configs."""
+    from analyzer.files import loading
+
+    return loading.load(baseline, options.get("roster"), options.get("settings"), options.get("encoding"), later).config
 
 
 def shorthand(start: str | None = None, plan_a: str | None = None, plan_b: str | None = None) -> Settings:

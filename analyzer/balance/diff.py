@@ -1,6 +1,6 @@
 """What a change of config does to the league's matchups and to the claims."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,6 +11,7 @@ from analyzer.balance import claims
 from analyzer.balance.edits import Edit, edits
 from analyzer.balance.meetings import entrants, fixtures, meet
 from analyzer.balance.uncarried import League, Uncarried, uncarried
+from analyzer.errors import InputError, warn
 from analyzer.games.protocol import Game
 from analyzer.present.answer import Answer, largest_first
 from analyzer.present.formats import declared
@@ -83,13 +84,26 @@ def _matchups(old: League, new: League, runner: Runner, fallback: Fallback) -> p
     )
 
 
+def _staged(
+    config: Config, settings: Settings | None, games: Sequence[Game], *, is_old: bool
+) -> Iterator[claims.Staged]:
+    """An old claim may name a fighter whose row now needs new gear. It then has no old value."""
+    for claim in (claim for claim in config.claims if any(claim.game == game.name for game in games)):
+        try:
+            yield claim, claims.stage(claim, config, settings)
+        except InputError as error:
+            if not is_old:
+                raise
+            warn(f"under the old config, {error}; so it has no old value")
+
+
 def _claims(
     configs: Sequence[Config], settings: Settings | None, games: Sequence[Game], runner: Runner, fallback: Fallback
 ) -> pd.DataFrame:
     """The claims whose value or standing differs. Each file's claims are judged under that file."""
     tables, means = [], list[str]()
     for config, side in zip(configs, ("old", "new"), strict=True):
-        staged = [(c, claims.stage(c, config, settings)) for c in config.claims if c.game in [g.name for g in games]]
+        staged = list(_staged(config, settings, games, is_old=side == "old"))
         outcomes = claims.judge(staged, runner, fallback)
         means += (claim.column for (claim, _), outcome in zip(staged, outcomes, strict=True) if outcome.mean)
         table = claims.tabulate(staged, outcomes)[["name", "column", "value", "holds", "worst_case"]]

@@ -11,7 +11,7 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 from analyzer import plots
-from analyzer.api.session import load, shorthand
+from analyzer.api.session import load, load_baseline, shorthand
 from analyzer.cli.streams import say
 from analyzer.errors import InputError, quote, unknown
 from analyzer.files import destinations, results
@@ -112,6 +112,10 @@ class Call:
     def load(self, config: str | None) -> Config:
         """A config file with this call's rosters, which hold for every config that a command reads."""
         return load(config, self.roster or None, self.changes, self.encoding)
+
+    def load_baseline(self, baseline: str, later: Config) -> Config:
+        options = {"roster": self.roster or None, "settings": self.changes, "encoding": self.encoding}
+        return load_baseline(baseline, later, options)
 
     @cached_property
     def loaded(self) -> Config:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from analyzer import words
 from analyzer.errors import InputError, quote, warn
-from analyzer.files import columns, gangs, headings, rosters
+from analyzer.files import baselines, columns, gangs, headings, rosters
 from analyzer.files.config import Document, idle_setting, read_config
 from analyzer.files.faults import Faults
 from analyzer.files.headings import GAME_OF, RECORDS, SECTIONS, TRAITS, WEAPONS, Vocabulary
@@ -217,9 +217,16 @@ class _Loader:
 
 
 def load(
-    config: Any = None, roster: Any = None, settings: Settings | None = None, encoding: str | None = None
+    config: Any = None,
+    roster: Any = None,
+    settings: Settings | None = None,
+    encoding: str | None = None,
+    later: Config | None = None,
 ) -> Loaded:
-    """Rosters given here win over the config. `settings` are looked at for the gear that they add, but not kept."""
+    """Rosters given here win over the config. `settings` are looked at for the gear that they add, but not kept.
+
+    A baseline shares its rosters with a `later` config. Their rows that need the later one's gear are left out.
+    """
     faults, document = Faults(), Document()
     if encoding is not None:
         encoding = check_encoding(encoding)
@@ -236,7 +243,8 @@ def load(
     own = _Rosters(document.rosters, document.encoding or encoding, vocabulary, faults)
     given = _Rosters(sources, encoding, vocabulary, faults)
 
-    loader = _Loader(base, own, given, settings, faults)
+    added = baselines.added_gear(base, later) if later else {}
+    loader = _Loader(base, own, given, {**added, **paths.flatten(settings)}, faults)
     loader.add_gear()
     people = loader.people(document.entries)
     faults.refuse()
@@ -247,5 +255,7 @@ def load(
         people[_GANGS.name] = all_gangs
     sources_read = (*base.sources, *(str(source) for source in sources if isinstance(source, str | os.PathLike)))
     loaded = replace(base, settings=loader.values, rosters=people, sources=sources_read, source_of=loader.source_of)
+    if added:
+        loaded = baselines.without_added_gear(loaded, added, settings)
     loader.check_as_a_whole(loaded)
     return Loaded(loaded, read)

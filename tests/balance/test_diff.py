@@ -2,6 +2,7 @@ import pandas as pd
 import pytest
 from support.helpers import write
 
+import analyzer
 from analyzer import diff, duel
 
 OLD = """
@@ -133,3 +134,37 @@ def test_both_sides_changes_are_printed_in_points(cli):
         if "Rat " in line and "in 100" in line and "Maud" in line
     )
     assert f"+{change * 100:.2f} in 100" in line and f"-{change * 100:.2f} in 100" in line
+
+
+ROWS = "name,F,weapons,traits,gang\nAda,4,axe,,Rats\nBo,3,sword,,Cats\n"
+ADDED = "[weapons.axe]\nreach = 3\n[weapons.pike]\nreach = 4\n[traits.mail]\nprotection = 2\n"
+
+
+@pytest.mark.parametrize("row", ["Cy,3,pike,,Bats", "Cy,3,axe,mail,Bats"])
+@pytest.mark.parametrize("in_config", [True, False])
+@pytest.mark.filterwarnings("ignore:gang.csv")
+def test_one_who_carries_gear_that_the_old_config_lacks_is_new(cli, row, in_config):
+    write("gang.csv", f"{ROWS}{row}\n")
+    top, options = ('roster = "gang.csv"\n', []) if in_config else ("format = 1\n", ["--roster", "gang.csv"])
+    ran = cli("diff", write("old.toml", top), write("new.toml", top + ADDED), *options)
+    assert ran.status == 0 and "Added: Cy and Bats." in ran.out
+    answer = diff("old.toml", "new.toml", game="duel", roster=None if in_config else "gang.csv")
+    assert answer[["a", "b"]].to_numpy().tolist() == [["Ada", "Bo"]]
+    assert answer["old"][0] == pytest.approx(analyzer.duel("F4 axe", "F3 sword", exact=True).a_victory)
+
+
+@pytest.mark.filterwarnings("ignore:gang.csv")
+def test_an_old_claim_on_a_fighter_who_now_has_new_gear_has_no_old_value():
+    write("gang.csv", f"{ROWS}Cy,3,pike,,\n")
+    claim = '[[claims]]\na = "Cy"\nb = "Bo"\nbetween = [0, 1]\n'
+    old, new = (
+        write(name, f'roster = "gang.csv"\n{gear}{claim}') for name, gear in (("a.toml", ""), ("b.toml", ADDED))
+    )
+    with pytest.warns(analyzer.OddsWarning, match="no old value"):
+        assert diff(old, new).tables["claims"]["old_value"].isna().all()
+
+
+def test_a_weapon_that_no_config_has_is_still_refused(cli):
+    write("gang.csv", "name,F,weapons\nAda,4,pyke\n")
+    ran = cli("diff", write("old.toml", "format = 1"), write("new.toml", ADDED), "--roster", "gang.csv")
+    assert ran.status == 2 and "did you mean 'pike'" in ran.err

@@ -112,6 +112,7 @@ def diff(
     game: AnyGame = None,
 ) -> None:
     """What a change of config does to the odds."""
-    before, after = call.load(old), call.load(new)
+    after = call.load(new)
+    before = call.load_baseline(old, after)
     call.read(*before.sources, *after.sources)
     output.answer(call, analyzer.diff(before, after, game=game, **call.keywords()), most=20)
