@@ -6,14 +6,14 @@ from typing import Unpack
 import pandas as pd
 
 from analyzer.api.fights import Count
-from analyzer.api.session import ConfigSource, Options, Setup, load, session
+from analyzer.api.session import ConfigSource, Options, Setup, load_baseline, session
 from analyzer.files import destinations
 from analyzer.files.text import PathLike
 from analyzer.laboratory import page
 from analyzer.locations import user_path
 from analyzer.present.answer import Answer
 from analyzer.reporting import build, folder, render
-from analyzer.reporting.brief import Brief
+from analyzer.reporting.pieces import Request
 from analyzer.settings.fighters import Spec
 from analyzer.study.effort import Effort
 from analyzer.study.sweep import changes
@@ -31,19 +31,15 @@ def report(
 
     `about["holds"]` says whether every claim does. `baseline` is an earlier config, to show what changed.
     """
-    old = (
-        None
-        if baseline is None
-        else load(baseline, options.get("roster"), options.get("settings"), options.get("encoding"))
-    )
     target = user_path(out)
     with session(**options) as work:
+        old = None if baseline is None else load_baseline(baseline, work.config, options)
         books, inputs = work.books(), [*work.config.sources, *(old.sources if old else ())]
         effort = Effort.parse(books[0].game, False, trials, None, seed, "a_victory")
         changed = changes(books)
         folder.check(target, inputs)
         by_game = {book.game.name: book for book in books}
-        built = build.build(Brief(work.config, by_game, work.settings, effort, work.runner, old))
+        built = build.build(Request(work.config, by_game, work.settings, effort, work.runner, old))
     folder.publish(target, render.render(built, [Path(source).name for source in work.config.sources], changed), inputs)
     rows = [(verdict.section, verdict.text, verdict.broken) for verdict in built.verdicts]
     table = pd.DataFrame(rows, columns=["topic", "sentence", "broken"])

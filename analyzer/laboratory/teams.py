@@ -28,7 +28,7 @@ class TeamText:
         self._setup, self._side, self._member_book = setup, side, book.members
         self._character = teams.describe(spec, book.game, book.members.game, book.config)
         self._base = texts.named_in(book, spec) if isinstance(spec, str) else None
-        listed = teams.Roll(book.game, book.members.game, book.config).members(self._character.fields[MEMBERS])
+        listed = teams.MemberReader(book.game, book.members.game, book.config).members(self._character.fields[MEMBERS])
         self._members = [Member(count, texts.of_spec(book.members, who, side)) for count, who in listed]
 
     def _member(self, number: int) -> FighterText:

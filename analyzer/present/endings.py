@@ -23,7 +23,7 @@ _CHANCES = ("a_victory", "b_victory", "both_fall", "chance", "falls")
 _ROUNDS_OF = {"a_victory": "a_rounds", "b_victory": "b_rounds", "both_fall": "both_rounds"}
 
 
-class Table(NamedTuple):
+class _Layout(NamedTuple):
     needs: tuple[str, ...]
     """The histograms that a game must have for it."""
     columns: Callable[["Tables"], Columns]
@@ -114,9 +114,9 @@ def _fighters_verdict(tables: "Tables", columns: Columns) -> str:
 
 
 TABLES = {
-    "rounds": Table(ENDINGS, _rounds, _rounds_verdict),
-    "left": Table(ENDINGS, _left, _left_verdict),
-    "fighters": Table(FATES, _fighters, _fighters_verdict),
+    "rounds": _Layout(ENDINGS, _rounds, _rounds_verdict),
+    "left": _Layout(ENDINGS, _left, _left_verdict),
+    "fighters": _Layout(FATES, _fighters, _fighters_verdict),
 }
 
 
@@ -136,11 +136,11 @@ class Tables(Mapping[str, "Answer"]):
         teams: Sequence[Team] = (),
     ) -> None:
         self.game, self.row, self.teams = game, row, teams
-        self._house_rules, self._spreads = house_rules, histograms
+        self._house_rules, self._source = house_rules, histograms
 
     @cached_property
     def histograms(self) -> Histograms:
-        return self._spreads() if callable(self._spreads) else self._spreads
+        return self._source() if callable(self._source) else self._source
 
     @property
     def unit(self) -> str:

@@ -4,38 +4,47 @@ from importlib import import_module
 
 from analyzer import progress
 from analyzer.balance.meetings import entrants, fixtures
+from analyzer.errors import InputError
+from analyzer.laboratory import page
 from analyzer.reporting import drawing
-from analyzer.reporting.brief import Brief
-from analyzer.reporting.lab import lab
-from analyzer.reporting.pieces import Report, Section
+from analyzer.reporting.pieces import Lab, Report, Request, Section
 from analyzer.reporting.sections import TOPICS, Topic
 from analyzer.study import finding
 
 _DRAWING_SECONDS = 15
 
 
-def written(topic: Topic, brief: Brief) -> Section:
+def written(topic: Topic, request: Request) -> Section:
     """One section, with its figures not yet drawn."""
     section = Section(topic.name, topic.title)
-    import_module(f"analyzer.reporting.sections.{topic.name}").write(section, brief)
+    import_module(f"analyzer.reporting.sections.{topic.name}").write(section, request)
     return section
 
 
-def build(brief: Brief) -> Report:
-    for book in brief.books.values():  # A league that is too big, or will take long, should be known before any work.
-        finding.announce_if_huge(book.game, [fixtures(book, entrants(book))], finding.Fallback().effort, brief.runner)
+def lab(request: Request) -> Lab:
+    """A game that cannot go into a page, such as one whose wound rule is a Python function, still gets its report."""
+    try:
+        opening = page.opening(request.config, request.settings)
+        return Lab(page.page(request.config, opening), opening.address)
+    except InputError as error:
+        return Lab(why_not=str(error))
+
+
+def build(request: Request) -> Report:
+    for book in request.books.values():  # A league that is too big, or will take long, should be known before any work.
+        finding.announce_if_huge(book.game, [fixtures(book, entrants(book))], finding.Fallback().effort, request.runner)
     sections = []
     with progress.task("Building the report", sum(topic.seconds for topic in TOPICS) + _DRAWING_SECONDS) as advance:
         for topic in TOPICS:
-            sections.append(written(topic, brief))
+            sections.append(written(topic, request))
             advance(topic.seconds)
         figures = [figure for section in sections for figure in section.figures]
         share = _DRAWING_SECONDS / len(figures)
-        drawn = drawing.draw(figures, brief.runner.cores_here(), lambda count: advance(count * share))
+        drawn = drawing.draw(figures, request.runner.cores_here(), lambda count: advance(count * share))
     files = {one.path: one.png for one in drawn}
     for section in sections:
         files |= section.files
     verdicts = [verdict for section in sections for verdict in section.verdicts]
     verdicts.sort(key=lambda verdict: not verdict.broken)
     pictures = {one.path: one.picture for one in drawn}
-    return Report(verdicts, [section for section in sections if section.pieces], files, pictures, lab(brief))
+    return Report(verdicts, [section for section in sections if section.pieces], files, pictures, lab(request))

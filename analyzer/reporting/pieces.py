@@ -14,8 +14,24 @@ from analyzer.plots import charts
 from analyzer.present.answer import Answer
 from analyzer.present.formats import readable
 from analyzer.reporting.conditions import qualified
+from analyzer.settings.config import Config
 from analyzer.settings.phrasing import sentence_case
 from analyzer.settings.rulebook import Rulebook
+from analyzer.study.effort import Effort
+from analyzer.study.runner import Runner
+
+
+class Request(NamedTuple):
+    """What a report was asked about."""
+
+    config: Config
+    books: Mapping[str, Rulebook]
+    """By the name of the game."""
+    settings: Mapping[str, Any]
+    effort: Effort
+    """For whatever is simulated."""
+    runner: Runner
+    baseline: Config | None = None
 
 
 class Verdict(NamedTuple):
@@ -35,7 +51,7 @@ class Paragraph(NamedTuple):
     text: str
 
 
-class Steps(NamedTuple):
+class NumberedList(NamedTuple):
     """A numbered list."""
 
     texts: list[str]
@@ -67,7 +83,7 @@ class Explorer(NamedTuple):
     data: dict[str, Any]
 
 
-Piece = Verdict | Heading | Paragraph | Steps | Figure | Table | Download | Explorer
+Piece = Verdict | Heading | Paragraph | NumberedList | Figure | Table | Download | Explorer
 
 
 @dataclass
@@ -101,8 +117,8 @@ class Section:
         """A paragraph for each text that is not empty."""
         self.pieces.extend(Paragraph(text) for text in texts if text)
 
-    def steps(self, texts: Iterable[str]) -> None:
-        self.pieces.append(Steps(list(texts)))
+    def numbered(self, texts: Iterable[str]) -> None:
+        self.pieces.append(NumberedList(list(texts)))
 
     def figure(self, name: str, draw: Callable[[], Axes], alt: str) -> None:
         """`draw` is called later, perhaps in another process: a `partial` of a function in `plots` and its data."""

@@ -12,7 +12,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from analyzer import words
 from analyzer.files.results import markdown_table, markdown_text
 from analyzer.reporting import conditions
-from analyzer.reporting.pieces import Download, Figure, Heading, Paragraph, Piece, Report, Steps, Table, Verdict
+from analyzer.reporting.pieces import Download, Figure, Heading, NumberedList, Paragraph, Piece, Report, Table, Verdict
 
 TITLE = "Balance report"
 _MOST_CHANGES_TOLD = 3
@@ -104,7 +104,7 @@ def _markdown(piece: Piece) -> str:
             return f"### {markdown_text(piece.text)}"
         case Paragraph():
             return markdown_text(piece.text)
-        case Steps():
+        case NumberedList():
             return "\n".join(f"{number}. {markdown_text(text)}" for number, text in enumerate(piece.texts, start=1))
         case Figure():
             return f"![{markdown_text(piece.alt)}]({piece.path})\n\n{markdown_text(piece.caption)}".rstrip()

@@ -185,13 +185,15 @@ class Rulebook:
     def _with_members(self, fields: Mapping[str, Any], book: "Rulebook", side: str) -> Any:
         """A typed team, whose members are typed and named. They take the fields that are not the team's."""
         _, *lesser_gear = book.names.values()
-        roll = teams.Roll(self.game, book.game, self.config, [name for names in lesser_gear for name in names])
+        reader = teams.MemberReader(
+            self.game, book.game, self.config, [name for names in lesser_gear for name in names]
+        )
         members = []
-        for count, spec in roll.members(fields.get(MEMBERS, "")):
+        for count, spec in reader.members(fields.get(MEMBERS, "")):
             try:
                 member = book.character(spec)
             except InputError as error:
-                raise InputError(roll.hint(spec) or str(error)) from None
+                raise InputError(reader.hint(spec) or str(error)) from None
             members.append(Member(count, book.fighter(member, side)))
         own = {name: value for name, value in fields.items() if name in settings_of(self.game.fighter)}
         return self.game.fighter(**{**own, MEMBERS: members})

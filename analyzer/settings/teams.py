@@ -50,14 +50,14 @@ def describe(spec: object, game: Game, member_game: Game, config: Config) -> Cha
         return ""
 
     text = spec if config.named(member_game.name, spec) else _FIELD.sub(take_own_field, spec).strip(", \t\n")
-    roll = Roll(game, member_game, config)
-    if COPIES in own and _counts_one_part(spec) and roll.lists_several(text):
+    reader = MemberReader(game, member_game, config)
+    if COPIES in own and _counts_one_part(spec) and reader.lists_several(text):
         count = own[COPIES]
         warn(
             f"{quote(spec)}: count={count} copies the whole {game.name}; for one of its fighters, "
             f"write {count}x before him"
         )
-    return Character(" ".join(spec.split()), {**roll.fields_of(text), **own})
+    return Character(" ".join(spec.split()), {**reader.fields_of(text), **own})
 
 
 def _counts_one_part(text: str) -> bool:
@@ -77,13 +77,13 @@ def _parts(text: str) -> Iterator[str]:
         start = found.end() + 1
 
 
-class Roll:
+class MemberReader:
     """Reads the members of teams. A member may be another team, by its name."""
 
-    def __init__(self, game: Game, member_game: Game, config: Config, trimmings: Collection[str] = ()) -> None:
-        """`trimmings` names gear that hardly describes a fighter on its own, such as a shield."""
+    def __init__(self, game: Game, member_game: Game, config: Config, accessories: Collection[str] = ()) -> None:
+        """`accessories` names gear that hardly describes a fighter on its own, such as a shield."""
         self._game, self._member_game, self._config = game, member_game, config
-        self._trimmings = set(trimmings)
+        self._accessories = set(accessories)
 
     def _is_name(self, text: str) -> bool:
         spellings = text, _FIELD.sub("", text)
@@ -100,9 +100,9 @@ class Roll:
         with at(f"the count in {quote(text)}"):
             return Member(COUNT.parse(found["count"]) or 1, found["who"])
 
-    def _is_only_trimmings(self, text: str) -> bool:
+    def _is_only_accessories(self, text: str) -> bool:
         spellings = text.split("+"), text.replace("+", " ").split()
-        return any(set(map(key, names)) <= self._trimmings for names in spellings) and not self._is_name(text)
+        return any(set(map(key, names)) <= self._accessories for names in spellings) and not self._is_name(text)
 
     def _listed(self, text: str) -> Iterator[Member]:
         parts, before = list(_parts(text)), ""
@@ -114,7 +114,7 @@ class Roll:
             member = self._counted(written)
             if not member.fighter:
                 continue
-            if before and self._is_only_trimmings(written):
+            if before and self._is_only_accessories(written):
                 warn(
                     f"{quote(written)} is one more fighter, as a comma parts it from {quote(before)}; "
                     f"if that is meant, write {quote(f'1x {written}')}"

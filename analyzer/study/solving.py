@@ -14,11 +14,11 @@ from analyzer.model.matchups import AnyBatch
 from analyzer.study.runner import Runner, Unit
 from analyzer.study.streams import digest
 
-Table = NDArray[np.float64]
+Results = NDArray[np.float64]
 """Shape (matchups, columns)."""
 
 
-def _solve(game: Game, batch: AnyBatch, verdict_only: bool, strict: bool) -> Table:
+def _solve(game: Game, batch: AnyBatch, verdict_only: bool, strict: bool) -> Results:
     """Matchups may be too big only together. If the first is so alone, the others are taken to be like it."""
     try:
         return game.exact(batch, verdict_only=verdict_only)
@@ -44,7 +44,7 @@ def seconds(game: Game, batch: AnyBatch) -> float:
     return 3e-4 + len(batch) * sum(game.solving_seconds(batch[number]) for number in sample) / len(sample)
 
 
-def _settle(game: Game, table: Table) -> None:
+def _settle(game: Game, table: Results) -> None:
     """In place, leave a chance of 1 only for what is certain, whatever floating point made of it.
 
     A small chance keeps its digits where one near 1 loses them. So a chance near 1 is in doubt if a rival has a chance
@@ -64,7 +64,7 @@ def _settle(game: Game, table: Table) -> None:
 
 def solve(
     game: Game, batches: Sequence[AnyBatch], runner: Runner, *, verdict_only: bool = False, strict: bool = True
-) -> Table:
+) -> Results:
     """Batch after batch. A matchup that turns out TooBig is an error if it is `strict`, and otherwise a row of NaN."""
 
     def units() -> Iterator[Unit]:
@@ -82,7 +82,7 @@ def solve(
 
     table = np.empty((sum(map(len, batches)), len(game.columns)))
 
-    def take(start: int, result: Table) -> None:
+    def take(start: int, result: Results) -> None:
         rows = result.reshape(-1, len(game.columns))
         table[start : start + len(rows)] = rows
 

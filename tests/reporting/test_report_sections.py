@@ -11,9 +11,8 @@ from support.report_sections import asked, paragraphs, table
 import analyzer
 from analyzer import words
 from analyzer.games.brawl import explain
-from analyzer.reporting.brief import Brief
-from analyzer.reporting.lab import lab
-from analyzer.reporting.pieces import Figure, Steps, Table
+from analyzer.reporting.build import lab
+from analyzer.reporting.pieces import Figure, Request, Steps, Table
 from analyzer.reporting.sections import TOPICS
 from analyzer.study.effort import Effort
 from analyzer.study.runner import Runner
@@ -103,7 +102,7 @@ def test_a_failed_claim_on_the_armoury_names_the_item():
 
 def test_a_game_that_cannot_go_into_the_lab_says_why():
     config = analyzer.Config({"duel.wound": lambda strength, body: 0.5})
-    none = lab(Brief(config, {}, {}, Effort(), Runner(jobs=1)))
+    none = lab(Request(config, {}, {}, Effort(), Runner(jobs=1)))
     assert not none.page and "function" in none.why_not
 
 

@@ -2,8 +2,7 @@
 
 from analyzer import Config
 from analyzer.reporting import build
-from analyzer.reporting.brief import Brief
-from analyzer.reporting.pieces import Figure, Paragraph, Table
+from analyzer.reporting.pieces import Figure, Paragraph, Request, Table
 from analyzer.reporting.sections import TOPICS
 from analyzer.settings.rulebook import Rulebook
 from analyzer.study.effort import Effort
@@ -14,7 +13,7 @@ def asked(name, config=None, settings=None):
     config = config if isinstance(config, Config) else Config(config or {})
     books = Rulebook.all_of(config, settings)
     (topic,) = (topic for topic in TOPICS if topic.name == name)
-    return build.written(topic, Brief(config, books, settings or {}, Effort(trials=10), Runner(jobs=1)))
+    return build.written(topic, Request(config, books, settings or {}, Effort(trials=10), Runner(jobs=1)))
 
 
 def paragraphs(section):

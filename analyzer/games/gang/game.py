@@ -12,7 +12,7 @@ from analyzer.games.duel.game import Duel
 from analyzer.games.gang import model, narrate, rules, sides, simulate, size
 from analyzer.games.gang.sides import Fight, Side, gang_rules
 from analyzer.games.gang.solve import Solution
-from analyzer.games.gang.table import Table
+from analyzer.games.gang.table import OutcomeTable
 from analyzer.games.protocol import Game, Work
 from analyzer.games.teams import COPIES, FATES, MEMBERS
 from analyzer.mechanics.protocol import Mechanic
@@ -108,8 +108,8 @@ class GangFight(Game):
         touched = self.member_game.topics_among(members, (*a.kinds, *b.kinds), terms)
         return touched | {"rout"} if gang_rules(terms).rout_at < 100 else touched
 
-    def _table(self, fight: Fight) -> Table:
-        return Table(self.mechanic, fight.terms, (fight.a.kinds, fight.b.kinds))
+    def _table(self, fight: Fight) -> OutcomeTable:
+        return OutcomeTable(self.mechanic, fight.terms, (fight.a.kinds, fight.b.kinds))
 
     def identity(self, matchup: Fight) -> str:
         terms, schedule = matchup.terms, gang_rules(matchup.terms)

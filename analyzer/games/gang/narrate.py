@@ -11,7 +11,7 @@ from analyzer.games.gang.model import NERVE_DICE
 from analyzer.games.gang.positions import Rounds
 from analyzer.games.gang.rules import BUSHWHACK_ROUND, Pairing
 from analyzer.games.gang.sides import Fight, gang_rules
-from analyzer.games.gang.table import Table
+from analyzer.games.gang.table import OutcomeTable
 from analyzer.games.length import LONGEST_STORY
 from analyzer.mechanics.protocol import CHARGE, SURPRISE, Situation, first_round, joined, parted
 from analyzer.model.matchups import A, B
@@ -38,7 +38,7 @@ class _Man:
 
 
 class _Story:
-    def __init__(self, fight: Fight, table: Table, rng: np.random.Generator) -> None:
+    def __init__(self, fight: Fight, table: OutcomeTable, rng: np.random.Generator) -> None:
         self._fight, self._table, self._rng, self._rules = fight, table, rng, gang_rules(fight.terms)
         self._gangs, self._exact = (fight.a, fight.b), Rounds(fight, table)
         self._men = [self._line_up(side) for side in (A, B)]
@@ -149,7 +149,7 @@ class _Story:
         return f"The fight goes on, but its story stops here, after {words.count(number, 'round')}."
 
 
-def narrate(fight: Fight, table: Table, rng: np.random.Generator) -> list[str]:
+def narrate(fight: Fight, table: OutcomeTable, rng: np.random.Generator) -> list[str]:
     story = _Story(fight, table, rng)
     ending = story.ending()
     return [*story.lines, ending]

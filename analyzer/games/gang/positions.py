@@ -13,7 +13,7 @@ from analyzer.dice.pool import Chances
 from analyzer.games.gang import rules
 from analyzer.games.gang.rules import BUSHWHACK_ROUND, Place
 from analyzer.games.gang.sides import Fight, gang_rules
-from analyzer.games.gang.table import Table
+from analyzer.games.gang.table import OutcomeTable
 from analyzer.markov.chain import Chain
 from analyzer.markov.graph import Numbering
 from analyzer.mechanics.protocol import Situation, first_round
@@ -70,7 +70,7 @@ class _Cluster(NamedTuple):
 class Rounds:
     """The exact outcomes of whole rounds."""
 
-    def __init__(self, fight: Fight, table: Table) -> None:
+    def __init__(self, fight: Fight, table: OutcomeTable) -> None:
         self._fight, self._table, self._rules = fight, table, gang_rules(fight.terms)
         self._morale = [rules.morale(side, self._rules) for side in (fight.a, fight.b)]
         self._men = Numbering[tuple[int, int]]()

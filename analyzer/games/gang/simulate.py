@@ -15,7 +15,7 @@ from analyzer.games.gang.positions import Rounds
 from analyzer.games.gang.ranks import Ranks
 from analyzer.games.gang.rules import BUSHWHACK_ROUND, SINGLE_COMBAT, Place
 from analyzer.games.gang.sides import Fight, gang_rules
-from analyzer.games.gang.table import Table
+from analyzer.games.gang.table import OutcomeTable
 from analyzer.games.gang.tokens import Exchanges, Outgrown
 from analyzer.games.length import Watch
 from analyzer.mechanics.protocol import Mechanic, Situation, first_round
@@ -237,7 +237,7 @@ class _Simulation:
 @lru_cache(maxsize=2)
 def _kept(mechanic: Mechanic, terms: AnyTerms, kinds: Any, thread: int) -> list[Exchanges]:
     """The rows that earlier fights of these kinds have built. Each thread has its own, as they change in place."""
-    return [Exchanges(Table(mechanic, terms, kinds))]
+    return [Exchanges(OutcomeTable(mechanic, terms, kinds))]
 
 
 def simulate(mechanic: Mechanic, fight: Fight, rng: np.random.Generator, trials: int) -> Counts:

@@ -12,7 +12,7 @@ from analyzer.dice.pool import Chances
 from analyzer.errors import InputError, TooBig
 from analyzer.games.gang import rules
 from analyzer.games.gang.sides import Fight, Side, gang_rules
-from analyzer.games.gang.table import Table
+from analyzer.games.gang.table import OutcomeTable
 from analyzer.markov.graph import Numbering
 from analyzer.mechanics.protocol import Mechanic, Situation
 from analyzer.model.matchups import A, AnyTerms, B
@@ -29,7 +29,7 @@ _STEP, _POSITION, _ELIMINATION = 9e-7, 1e-4, 1e-9
 class _Whole(NamedTuple):
     """A table that lists every row, and how much can happen in it."""
 
-    table: Table
+    table: OutcomeTable
     conditions: list[list[int]]
     """By side and kind: how many different things one who stands can be, by his status and his wounds."""
     states: list[int]
@@ -39,7 +39,7 @@ class _Whole(NamedTuple):
 
 
 def _whole_table(mechanic: Mechanic, terms: AnyTerms, kinds: Any, situations: frozenset[Situation]) -> _Whole | None:
-    table = Table(mechanic, terms, kinds)
+    table = OutcomeTable(mechanic, terms, kinds)
     try:
         rows = table.every_row(sorted(set(map(table.exchange.simplest, situations)), key=repr))
     except TooBig:
@@ -127,7 +127,7 @@ def refuse_too_big_to_solve(mechanic: Mechanic, fight: Fight) -> None:
         raise TooBig(f"{fight.a.size:,} against {fight.b.size:,} have too many positions")
 
 
-def table_to_solve(mechanic: Mechanic, fight: Fight) -> Table:
+def table_to_solve(mechanic: Mechanic, fight: Fight) -> OutcomeTable:
     refuse_too_big_to_solve(mechanic, fight)
     whole = _whole(mechanic, fight)
     assert whole

@@ -5,14 +5,14 @@ import numpy as np
 from analyzer.dice.pool import Chances
 from analyzer.games.gang.positions import Ending, Rounds
 from analyzer.games.gang.sides import Fight
-from analyzer.games.gang.table import Table
+from analyzer.games.gang.table import OutcomeTable
 from analyzer.mechanics.protocol import first_round
 from analyzer.model.columns import LONGEST_TABLE, RAREST_ROUND, Histograms
 from analyzer.model.matchups import A, B
 
 
 class Solution:
-    def __init__(self, fight: Fight, table: Table) -> None:
+    def __init__(self, fight: Fight, table: OutcomeTable) -> None:
         self._fight, self._first_round = fight, first_round(fight.terms.start)
         self._found = found = Rounds(fight, table).explore()
         self._visits = found.chain.follow(fight.terms.max_rounds and fight.terms.max_rounds + 1 - self._first_round)

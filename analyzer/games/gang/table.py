@@ -42,7 +42,7 @@ class Outcome(NamedTuple):
     chance: float
 
 
-class Table:
+class OutcomeTable:
     def __init__(self, mechanic: Mechanic, terms: AnyTerms, kinds: tuple[tuple[Any, ...], tuple[Any, ...]]) -> None:
         self.exchange = mechanic.exchange(terms, [*kinds[A], *kinds[B]])
         self.offsets = 0, len(kinds[A])

@@ -13,7 +13,7 @@ from analyzer.dice.sampler import RowSampler
 from analyzer.errors import InputError
 from analyzer.games.gang.ranks import Tokens
 from analyzer.games.gang.size import MOST_PAIRINGS
-from analyzer.games.gang.table import Table
+from analyzer.games.gang.table import OutcomeTable
 from analyzer.markov.graph import Index
 from analyzer.mechanics.protocol import Situation
 from analyzer.model.matchups import A, B
@@ -36,7 +36,7 @@ def _too_many() -> InputError:
 
 
 class Exchanges:
-    def __init__(self, table: Table) -> None:
+    def __init__(self, table: OutcomeTable) -> None:
         """It has room for twice the statuses that the table has come to so far, or for one more if none is new."""
         self.table, wounds = table, [start[:, 0] for start in table.starts]
         self.room = [

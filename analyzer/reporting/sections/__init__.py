@@ -1,6 +1,6 @@
 """The report's sections, in the order of the page and of its verdicts.
 
-A section is a line in `TOPICS`, and a module of that name with a function `write(section, brief)`. Sections know
+A section is a line in `TOPICS`, and a module of that name with a function `write(section, request)`. Sections know
 nothing of each other. One that writes nothing is left out.
 """
 

@@ -9,9 +9,8 @@ from analyzer.errors import InputError
 from analyzer.games import DEFAULT_GAME
 from analyzer.plots import charts
 from analyzer.present.answer import Answer
-from analyzer.reporting.brief import Brief
 from analyzer.reporting.conditions import qualified
-from analyzer.reporting.pieces import Section
+from analyzer.reporting.pieces import Request, Section
 
 _MOST_BUILDS_UNASKED = 10_000
 """A bigger armoury takes longer than all the rest of the report, so it is measured only if a claim needs it anyway."""
@@ -21,10 +20,10 @@ _UNLIKE_COST = (
 )
 
 
-def _market(brief: Brief) -> Market:
-    market = Market.open(brief.books[DEFAULT_GAME])
+def _market(request: Request) -> Market:
+    market = Market.open(request.books[DEFAULT_GAME])
     builds = len(market.shop.builds)
-    if builds > _MOST_BUILDS_UNASKED and not any(claim.armoury for claim in brief.config.claims):
+    if builds > _MOST_BUILDS_UNASKED and not any(claim.armoury for claim in request.config.claims):
         raise InputError(f"its {builds:,} builds would take a while; run 'melee-odds armoury', or add a claim on it")
     return market
 
@@ -33,13 +32,13 @@ def _figure(section: Section, answer: Answer, table: str, alt: str) -> None:
     section.figure(f"armoury-{table}", partial(charts.chart, answer, table), alt)
 
 
-def write(section: Section, brief: Brief) -> None:
+def write(section: Section, request: Request) -> None:
     try:
-        market = _market(brief)
+        market = _market(request)
     except InputError as error:
         section.conclude(f"The armoury was not measured: {error}.")
         return
-    answer = armoury(market, brief.runner)
+    answer = armoury(market, request.runner)
     verdict = qualified(f"The armoury: {answer.verdict[0].lower()}{answer.verdict[1:]}", market.book)
     if answer.about["unpriced"]:
         verdict += f" {answer.about['unpriced']}"

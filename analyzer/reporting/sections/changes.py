@@ -11,9 +11,8 @@ from analyzer.balance.diff import diff
 from analyzer.plots import charts
 from analyzer.present.answer import Answer
 from analyzer.present.formats import cell
-from analyzer.reporting.brief import Brief
 from analyzer.reporting.conditions import qualified
-from analyzer.reporting.pieces import Section
+from analyzer.reporting.pieces import Request, Section
 from analyzer.settings.rulebook import Rulebook
 from analyzer.study.finding import Fallback
 
@@ -33,25 +32,25 @@ def _claims(answer: Answer) -> pd.DataFrame:
     return pd.DataFrame(told, columns=["Claim", "Before", "Now"])
 
 
-def write(section: Section, brief: Brief) -> None:
-    if brief.baseline is None:
+def write(section: Section, request: Request) -> None:
+    if request.baseline is None:
         return
     answer = diff(
-        brief.baseline,
-        brief.config,
-        list(brief.config.games.values()),
-        brief.settings,
-        brief.runner,
-        Fallback(brief.effort.seed),
+        request.baseline,
+        request.config,
+        list(request.config.games.values()),
+        request.settings,
+        request.runner,
+        Fallback(request.effort.seed),
     )
     verdict = answer.verdict
     if len(answer):  # The verdict quotes the odds of the first row.
-        books = (Rulebook.all_of(config, brief.settings) for config in (brief.config, brief.baseline))
+        books = (Rulebook.all_of(config, request.settings) for config in (request.config, request.baseline))
         verdict = qualified(verdict, *(own[answer["game"][0]] for own in books))
     section.conclude(f"Against the baseline: {verdict}")
     section.say(*answer.notes)
     if len(answer):
-        section.figure("changes", partial(charts.chart, answer.signed(*brief.books.values())), f"Chart. {verdict}")
+        section.figure("changes", partial(charts.chart, answer.signed(*request.books.values())), f"Chart. {verdict}")
     section.table("edits", "What was edited", answer.tables["edits"], most=500, headings=_EDITS)
     caption = "The score of a stand-in, for gear that nobody uses"
     section.table("uncarried", caption, answer.tables["uncarried"], headings=_UNCARRIED)

@@ -10,8 +10,7 @@ from analyzer.balance import claims
 from analyzer.model.fields import show
 from analyzer.model.prices import FORCED
 from analyzer.reporting import conditions, people
-from analyzer.reporting.brief import Brief
-from analyzer.reporting.pieces import Section
+from analyzer.reporting.pieces import Request, Section
 from analyzer.settings.config import Claim
 from analyzer.study.finding import Fallback
 from analyzer.study.sweep import Sweep
@@ -50,13 +49,13 @@ def _failure(claim: Claim, row: Row) -> str:
     return f'{opening}: "{claim.name}". {_measure(claim, row)} is {found}, and should be {_range(row)}.'
 
 
-def _line(claim: Claim, row: Row, brief: Brief) -> dict[str, str]:
+def _line(claim: Claim, row: Row, request: Request) -> dict[str, str]:
     line = {"Claim": claim.name, "Holds": "yes" if row["holds"] else "NO", "A": "", "B": ""}
     found = [f"{_measure(claim, row)}: {_value(row)}"]
     if claim.armoury:
         setting = [f"{path}={show(value)}" for path, value in claim.set.items()]
     else:
-        sweep = claims.stage(claim, brief.config, brief.settings)
+        sweep = claims.stage(claim, request.config, request.settings)
         assert isinstance(sweep, Sweep)
         line |= {"A": people.introduced(sweep.book, sweep.a, "a"), "B": people.introduced(sweep.book, sweep.b, "b")}
         setting = conditions.of_claim(claim, sweep.book)
@@ -66,14 +65,14 @@ def _line(claim: Claim, row: Row, brief: Brief) -> dict[str, str]:
     return line | {"Found": "; ".join(filter(None, found)), "Claimed": _range(row)}
 
 
-def write(section: Section, brief: Brief) -> None:
-    if not brief.config.claims:
+def write(section: Section, request: Request) -> None:
+    if not request.config.claims:
         return
-    answer = claims.check(brief.config, brief.settings, brief.runner, Fallback(brief.effort.seed)).signed(
-        *brief.books.values()
+    answer = claims.check(request.config, request.settings, request.runner, Fallback(request.effort.seed)).signed(
+        *request.books.values()
     )
-    found = zip(brief.config.claims, answer.to_dict("records"), answer.about["outcomes"], strict=True)
-    checked = [(claim, row | {"mean": one.mean, "game": brief.config.game(claim.game)}) for claim, row, one in found]
+    found = zip(request.config.claims, answer.to_dict("records"), answer.about["outcomes"], strict=True)
+    checked = [(claim, row | {"mean": one.mean, "game": request.config.game(claim.game)}) for claim, row, one in found]
     failed = [(claim, row) for claim, row in checked if not row["holds"]]
     if failed:
         fail = "fails" if len(failed) == 1 else "fail"
@@ -89,6 +88,6 @@ def write(section: Section, brief: Brief) -> None:
         "judged by the worst of them. A stat that is not named is average.",
         answer.about.get("simulated", ""),
     )
-    shown = pd.DataFrame([_line(claim, row, brief) for claim, row in checked])
+    shown = pd.DataFrame([_line(claim, row, request) for claim, row in checked])
     section.table("claims", "Each claim and its fighters", answer, len(answer), shown)
     section.chart("claims", answer)

@@ -10,8 +10,7 @@ from analyzer.balance.meetings import entrants
 from analyzer.errors import InputError
 from analyzer.model.matchups import Batch
 from analyzer.reporting import conditions, people
-from analyzer.reporting.brief import Brief
-from analyzer.reporting.pieces import Explorer, Section
+from analyzer.reporting.pieces import Explorer, Request, Section
 from analyzer.settings import paths
 from analyzer.settings.config import Character
 from analyzer.settings.phrasing import clause, sentence_case
@@ -62,13 +61,13 @@ def _invitation(book: Rulebook, offered: int, league: int) -> str:
     return " ".join(sentences)
 
 
-def write(section: Section, brief: Brief) -> None:
-    book = brief.books["duel"]
+def write(section: Section, request: Request) -> None:
+    book = request.books["duel"]
     league, place = entrants(book), paths.locate(book.game, "start")
     fighters, usual = league[:_MOST_FIGHTERS], place.setting.default
     starts = [usual, *place.setting.kind.others(usual)]
     try:
-        odds = _odds(book, fighters, starts, brief.runner)
+        odds = _odds(book, fighters, starts, request.runner)
     except InputError as error:
         section.say(f"These rules leave no room for the explorer: {error}.")
         return

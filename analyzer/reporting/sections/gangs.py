@@ -14,9 +14,8 @@ from analyzer.plots.grids import heatmaps
 from analyzer.present import odds as odds_of
 from analyzer.present.formats import declared
 from analyzer.reporting import conditions
-from analyzer.reporting.brief import Brief
 from analyzer.reporting.conditions import qualified
-from analyzer.reporting.pieces import Section
+from analyzer.reporting.pieces import Request, Section
 from analyzer.settings.rulebook import Rulebook
 from analyzer.study import finding
 from analyzer.study.effort import EITHER, Effort
@@ -49,14 +48,14 @@ _STANDINGS = {
 }
 
 
-def _one_more(section: Section, level: Rulebook, brief: Brief) -> None:
-    game, rows, matchups, fallback = level.game, [], [], Fallback(brief.effort.seed)
+def _one_more(section: Section, level: Rulebook, request: Request) -> None:
+    game, rows, matchups, fallback = level.game, [], [], Fallback(request.effort.seed)
     for few in _FEW:
         sweep = Sweep.of(level, f"{few}x average", f"{few + 1}x average")
-        needed = worth(sweep, "fightin", brief.runner, fallback).iloc[0]
+        needed = worth(sweep, "fightin", request.runner, fallback).iloc[0]
         rows.append({"fight": f"{few} against {few + 1}", "worth": needed["worth"], "why": needed["why"]})
         matchups.append(sweep.first_matchup)
-    found = finding.find_each(game, matchups, fallback, brief.runner)
+    found = finding.find_each(game, matchups, fallback, request.runner)
     table = pd.DataFrame(rows)
     table.insert(1, "a_victory", found.column("a_victory").value)
     declared(table, ["a_victory"], decimals={"worth": 3})
@@ -70,10 +69,10 @@ def _one_more(section: Section, level: Rulebook, brief: Brief) -> None:
     section.table("one-more", "What one more fighter is worth", table, headings=_ONE_MORE)
 
 
-def _number_against_skill(section: Section, level: Rulebook, brief: Brief) -> None:
+def _number_against_skill(section: Section, level: Rulebook, request: Request) -> None:
     sweep = Sweep.of(level, "average", f"{_FOES}x average", {"a.count": _NUMBERS, "a.fightin": _FIGHTIN})
-    effort = Effort(EITHER, min(brief.effort.trials, _MOST_HEATMAP_TRIALS), seed=brief.effort.seed)
-    grid = odds_of.grid(sweep, effort, brief.runner)
+    effort = Effort(EITHER, min(request.effort.trials, _MOST_HEATMAP_TRIALS), seed=request.effort.seed)
+    grid = odds_of.grid(sweep, effort, request.runner)
     title = f"Numbers against skill: A's gang against {_FOES} average fighters"
     drawn = grid.drop(columns=["a", "b"])
     draw = partial(heatmaps, drawn, ["a.count", "a.fightin"], "a_victory", title, labels.footnote(grid))
@@ -82,8 +81,8 @@ def _number_against_skill(section: Section, level: Rulebook, brief: Brief) -> No
     section.data("numbers", grid, "The odds for each number and Fightin'")
 
 
-def _own_gangs(section: Section, book: Rulebook, brief: Brief) -> None:
-    answer = league(book, brief.runner, Fallback(brief.effort.seed)).signed(book)
+def _own_gangs(section: Section, book: Rulebook, request: Request) -> None:
+    answer = league(book, request.runner, Fallback(request.effort.seed)).signed(book)
     section.conclude(qualified(f"Of the gangs: {answer.verdict}", book))
     section.say(" ".join(answer.notes))
     members = {gang.name: str(book.fighter(gang).members) for gang in entrants(book)}
@@ -97,15 +96,15 @@ def _own_gangs(section: Section, book: Rulebook, brief: Brief) -> None:
         section.data("gang-matchups", answer.tables["matrix"], "The odds of each gang against each other")
 
 
-def write(section: Section, brief: Brief) -> None:
-    book = Rulebook.all_of(brief.config, brief.settings)["gang"]
+def write(section: Section, request: Request) -> None:
+    book = Rulebook.all_of(request.config, request.settings)["gang"]
     level = conditions.level(book.without_names(), ["members", "count"])
     section.say(_OUR_RULES, conditions.set_aside(book, level))
     try:
-        _one_more(section, level, brief)
-        _number_against_skill(section, level, brief)
-        if book.game.name in brief.config.rosters:
+        _one_more(section, level, request)
+        _number_against_skill(section, level, request)
+        if book.game.name in request.config.rosters:
             section.heading("Your gangs")
-            _own_gangs(section, book, brief)
+            _own_gangs(section, book, request)
     except InputError as error:
         section.say(f"The rest of this section is left out, as {error}.")

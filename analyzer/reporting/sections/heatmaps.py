@@ -12,9 +12,8 @@ from analyzer.plots.grids import heatmaps
 from analyzer.present import odds as odds_of
 from analyzer.present.answer import Answer
 from analyzer.reporting import conditions
-from analyzer.reporting.brief import Brief
 from analyzer.reporting.conditions import qualified
-from analyzer.reporting.pieces import Section
+from analyzer.reporting.pieces import Request, Section
 from analyzer.study import finding
 from analyzer.study.effort import Effort
 from analyzer.study.sweep import Sweep
@@ -38,9 +37,9 @@ def _against_exact(simulated: pd.DataFrame, exact: pd.DataFrame, effort: Effort)
     )
 
 
-def write(section: Section, brief: Brief) -> None:
-    book, runner = brief.books["duel"].without_names(), brief.runner
-    effort = brief.effort
+def write(section: Section, request: Request) -> None:
+    book, runner = request.books["duel"].without_names(), request.runner
+    effort = request.effort
     vary = {"a.fightin": FIGHTIN, "b.fightin": FIGHTIN, "a.reach": range(5), "b.body": range(2, 5)}
     book = conditions.without_fields(book, ["fightin", "reach", "b.body"])
     sweep = Sweep.of(book.amended({"b.reach": 2}), "average", "average", vary)

@@ -7,9 +7,8 @@ from analyzer.balance.league import league
 from analyzer.balance.meetings import entrants
 from analyzer.present.answer import Answer, largest_first
 from analyzer.reporting import people
-from analyzer.reporting.brief import Brief
 from analyzer.reporting.conditions import qualified
-from analyzer.reporting.pieces import Section
+from analyzer.reporting.pieces import Request, Section
 from analyzer.settings import pricing
 from analyzer.settings.rulebook import Rulebook
 
@@ -84,8 +83,8 @@ def _league(section: Section, book: Rulebook, answer: Answer) -> None:
         section.data(f"{game}-matchups", answer.tables["matrix"], "Every fighter against every other")
 
 
-def write(section: Section, brief: Brief) -> None:
+def write(section: Section, request: Request) -> None:
     section.say(_SCORE_AND_RATING)
-    for book in brief.books.values():
+    for book in request.books.values():
         if not book.members:  # A game of teams has a section of its own.
-            _league(section, book, league(book, brief.runner).signed(book))
+            _league(section, book, league(book, request.runner).signed(book))

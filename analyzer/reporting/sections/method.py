@@ -2,20 +2,19 @@
 
 import pandas as pd
 
-from analyzer.reporting.brief import Brief
-from analyzer.reporting.pieces import Section
+from analyzer.reporting.pieces import Request, Section
 from analyzer.settings import catalogue
 from analyzer.version import __version__
 
 _HEADINGS = {"meaning": "Rule", "typed": "Setting", "origin": "Origin"}
 
 
-def write(section: Section, brief: Brief) -> None:
+def write(section: Section, request: Request) -> None:
     section.say(
         f"Odds are exact, unless their section says that they are simulated. Made by melee-odds {__version__}.",
         catalogue.ORIGINS,
     )
-    for game, book in brief.books.items():
+    for game, book in request.books.items():
         rules = pd.DataFrame(catalogue.own_rules(book))
         unused = rules.pop("unused")
         shown = rules[~unused]

@@ -9,9 +9,8 @@ from analyzer import words
 from analyzer.plots.grids import heatmaps
 from analyzer.present import odds as odds_of
 from analyzer.reporting import conditions
-from analyzer.reporting.brief import Brief
 from analyzer.reporting.conditions import qualified
-from analyzer.reporting.pieces import Section
+from analyzer.reporting.pieces import Request, Section
 from analyzer.settings.rulebook import Rulebook
 from analyzer.study import finding
 from analyzer.study.runner import Runner
@@ -42,8 +41,8 @@ def _show(section: Section, name: str, grid: pd.DataFrame, path: str, title: str
     section.data(name, grid)
 
 
-def write(section: Section, brief: Brief) -> None:
-    book, runner = brief.books["duel"].without_names(), brief.runner
+def write(section: Section, request: Request) -> None:
+    book, runner = request.books["duel"].without_names(), request.runner
     level = conditions.level(book, ["fightin", *conditions.ARMS])
     section.say(conditions.set_aside(book, level))
 
@@ -51,12 +50,7 @@ def write(section: Section, brief: Brief) -> None:
     summary = _summary(grid, ["with one weapon", "with the re-roll of misses that a second weapon gives"])
     _show(section, "two-weapons", grid, "a.two_weapons", "A's victory with a second weapon", qualified(summary, level))
 
-    # The game's own starts come first, so that their rows keep their places in the CSV file.
-    own, ours = (
-        _knives(level, "start", ["fair", "surprise", "bushwhack"], runner),
-        _knives(level, "start", ["charge"], runner),
-    )
-    grid = pd.concat([own, ours], ignore_index=True)
+    grid = _knives(level, "start", ["fair", "surprise", "bushwhack", "charge"], runner)
     summary = _summary(grid, ["from a fair start", "if he surprises B", "if he bushwhacks B", "if he charges"])
     section.say(_WHAT_STARTS_ARE)
     _show(section, "starts", grid, "start", "A's victory by how the fight opens", qualified(summary, level))

@@ -8,9 +8,8 @@ from analyzer.errors import InputError
 from analyzer.games import DEFAULT_GAME
 from analyzer.plots.labels import label
 from analyzer.present.answer import Answer, largest_first
-from analyzer.reporting.brief import Brief
 from analyzer.reporting.conditions import qualified
-from analyzer.reporting.pieces import Section
+from analyzer.reporting.pieces import Request, Section
 
 _MOST_TOLD = 4
 _WHAT_THEY_ARE = (
@@ -42,14 +41,14 @@ def _fit(answer: Answer) -> str:
     return " ".join(notes)
 
 
-def write(section: Section, brief: Brief) -> None:
+def write(section: Section, request: Request) -> None:
     section.say(_WHAT_THEY_ARE)
-    for game, book in brief.books.items():
+    for game, book in request.books.items():
         if book.members:  # A team costs what its members do.
             continue
         section.heading(f"The {game}")
         try:
-            answer = cost(book, None, None, brief.runner).signed(book)
+            answer = cost(book, None, None, request.runner).signed(book)
         except InputError as error:
             section.say(f"It could not be priced: {error}.")
             continue

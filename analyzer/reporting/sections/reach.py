@@ -10,9 +10,8 @@ from analyzer.plots.grids import heatmaps
 from analyzer.present import odds as odds_of
 from analyzer.present.answer import Answer
 from analyzer.reporting import conditions
-from analyzer.reporting.brief import Brief
 from analyzer.reporting.conditions import qualified
-from analyzer.reporting.pieces import Section
+from analyzer.reporting.pieces import Request, Section
 from analyzer.settings import paths
 from analyzer.settings.phrasing import clause, sentence_case
 from analyzer.settings.rulebook import Rulebook
@@ -114,11 +113,11 @@ def _knife_against_sword(section: Section, level: Rulebook, runner: Runner) -> N
     section.data("knife-and-sword", answer.tables["tried"], "The odds at each Fightin' that was tried")
 
 
-def write(section: Section, brief: Brief) -> None:
-    book = brief.books["duel"].without_names()
+def write(section: Section, request: Request) -> None:
+    book = request.books["duel"].without_names()
     level = conditions.level(book, conditions.ARMS)
     section.say(conditions.set_aside(book, level))
-    _one_step(section, level, brief.runner)
-    _other_ways(section, level, brief.runner)
-    _trade_off(section, level, brief.runner)
-    _knife_against_sword(section, level, brief.runner)
+    _one_step(section, level, request.runner)
+    _other_ways(section, level, request.runner)
+    _trade_off(section, level, request.runner)
+    _knife_against_sword(section, level, request.runner)

@@ -12,9 +12,8 @@ from analyzer.balance.rulings import rulings
 from analyzer.errors import InputError
 from analyzer.present.answer import Answer
 from analyzer.reporting import conditions, people
-from analyzer.reporting.brief import Brief
 from analyzer.reporting.conditions import qualified
-from analyzer.reporting.pieces import Section
+from analyzer.reporting.pieces import Request, Section
 from analyzer.settings.phrasing import clause, sentence_case
 from analyzer.study.finding import Fallback
 from analyzer.study.sweep import Sweep
@@ -51,17 +50,17 @@ class _Tried(NamedTuple):
         return f"{self.sweep.a.name} against {self.sweep.b.name}"
 
 
-def _stock_sweep(brief: Brief, stock: _Stock) -> Sweep:
+def _stock_sweep(request: Request, stock: _Stock) -> Sweep:
     """These matchups are close only between equals, and only as their text describes them."""
-    book = brief.books[stock.game].without_names()
+    book = request.books[stock.game].without_names()
     a, b = replace(book.character(stock.a), name=stock.a_name), replace(book.character(stock.b), name=stock.b_name)
     return Sweep.of(conditions.level(book, [*a.fields, *b.fields]), a, b)
 
 
-def _claimed_sweeps(brief: Brief) -> Iterator[Sweep]:
-    on_one_fight = [claim for claim in brief.config.claims if not claim.for_all and not claim.armoury]
+def _claimed_sweeps(request: Request) -> Iterator[Sweep]:
+    on_one_fight = [claim for claim in request.config.claims if not claim.for_all and not claim.armoury]
     for claim in on_one_fight[:_MOST_CLAIM_MATCHUPS]:
-        sweep = claims.stage(claim, brief.config, brief.settings)
+        sweep = claims.stage(claim, request.config, request.settings)
         if isinstance(sweep, Sweep):
             a, b = (replace(one, name=people.called(sweep.book, one)) for one in (sweep.a, sweep.b))
             yield replace(sweep, a=a, b=b)
@@ -108,12 +107,14 @@ def _summary(answer: Answer) -> str:
     return f"A wins {now} of the fights. That moves most {change}."
 
 
-def write(section: Section, brief: Brief) -> None:
-    sweeps = [*(_stock_sweep(brief, stock) for stock in _STOCK_MATCHUPS), *_claimed_sweeps(brief)]
+def write(section: Section, request: Request) -> None:
+    sweeps = [*(_stock_sweep(request, stock) for stock in _STOCK_MATCHUPS), *_claimed_sweeps(request)]
     tried, left_out = [], []
     for number, sweep in enumerate(sweeps, start=1):
         try:
-            tried.append(_Tried(number, sweep, rulings(sweep, brief.runner, Fallback(brief.effort.seed)).signed(sweep)))
+            tried.append(
+                _Tried(number, sweep, rulings(sweep, request.runner, Fallback(request.effort.seed)).signed(sweep))
+            )
         except InputError as error:
             left_out.append(f"Left out: {sweep.a.name} against {sweep.b.name}, as {error}.")
     flips = _flips(tried)

@@ -13,9 +13,8 @@ from analyzer.games.brawl import explain, plans
 from analyzer.games.brawl.plans import BEST
 from analyzer.present.answer import Answer
 from analyzer.reporting import conditions
-from analyzer.reporting.brief import Brief
 from analyzer.reporting.conditions import qualified
-from analyzer.reporting.pieces import Section
+from analyzer.reporting.pieces import Request, Section
 from analyzer.settings.phrasing import clause, sentence_case
 from analyzer.settings.rulebook import Rulebook
 from analyzer.study.sweep import Sweep
@@ -74,7 +73,7 @@ def _plans(section: Section, answer: Answer, bouts: Bouts, book: Rulebook) -> No
             f"Of all the priority lists tried, this one is nearest to perfect play: it gives up {given_up}.", book
         )
     )
-    section.steps(sentence_case(explain.entry(entry)) for entry in plans.parse(short["plan"]) or ())
+    section.numbered(sentence_case(explain.entry(entry)) for entry in plans.parse(short["plan"]) or ())
     section.data("best-plan", answer.tables["best_plan"], "That plan, as it is typed")
     if book.terms.max_rounds:
         section.say("Perfect play takes no account of the round limit, so another plan may beat it.")
@@ -108,14 +107,14 @@ def _actions(section: Section, answer: Answer, book: Rulebook) -> None:
     section.table("break-evens", "What would make each idle action useful", fixes, len(fixes), _break_evens(fixes))
 
 
-def write(section: Section, brief: Brief) -> None:
-    level = conditions.level(brief.books["brawl"].without_names())
+def write(section: Section, request: Request) -> None:
+    level = conditions.level(request.books["brawl"].without_names())
     sweep = Sweep.of(level, "average", "average")
-    section.say(conditions.set_aside(brief.books["brawl"], level))
+    section.say(conditions.set_aside(request.books["brawl"], level))
     try:
-        answer = tactics(sweep, (), brief.runner, break_even=True).signed(sweep)
+        answer = tactics(sweep, (), request.runner, break_even=True).signed(sweep)
     except InputError as error:
         section.conclude(f"The brawl's tactics could not be worked out under these rules: {error}.")
         return
-    _plans(section, answer, Bouts(sweep, brief.runner), level)
+    _plans(section, answer, Bouts(sweep, request.runner), level)
     _actions(section, answer, level)

@@ -3,9 +3,8 @@
 from analyzer.balance import tactics
 from analyzer.errors import InputError
 from analyzer.reporting import conditions
-from analyzer.reporting.brief import Brief
 from analyzer.reporting.conditions import qualified
-from analyzer.reporting.pieces import Section
+from analyzer.reporting.pieces import Request, Section
 from analyzer.study.sweep import Sweep
 
 _SEQUENCES = {
@@ -19,8 +18,8 @@ _SEQUENCES = {
 _CHOKE = {"turn": "Turn", "unconscious": "Blacked out", "dead": "Dead, if held", "awake": "Awake, if let go"}
 
 
-def write(section: Section, brief: Brief) -> None:
-    level = conditions.level(brief.books["brawl"].without_names())
+def write(section: Section, request: Request) -> None:
+    level = conditions.level(request.books["brawl"].without_names())
     sweep = Sweep.of(level, "average", "average")
     for name, ask, caption, headings in (
         ("sequences", tactics.sequences, "One turn's attacks, by mean damage", _SEQUENCES),
