@@ -12,7 +12,7 @@ import analyzer
 from analyzer import words
 from analyzer.games.brawl import explain
 from analyzer.reporting.build import lab
-from analyzer.reporting.pieces import Figure, Request, Steps, Table
+from analyzer.reporting.pieces import Figure, NumberedList, Request, Table
 from analyzer.reporting.sections import TOPICS
 from analyzer.study.effort import Effort
 from analyzer.study.runner import Runner
@@ -133,7 +133,9 @@ def test_plans_are_put_in_plain_words():
     )
     section = of_the_starter("tactics")
     assert all(row["What he does"] == explain.plan(row["Plan"]) for row in table(section, "plans"))
-    assert explain.PRIORITY_LIST in paragraphs(section) and any(isinstance(piece, Steps) for piece in section.pieces)
+    assert explain.PRIORITY_LIST in paragraphs(section) and any(
+        isinstance(piece, NumberedList) for piece in section.pieces
+    )
 
 
 @pytest.mark.slow
