@@ -110,8 +110,8 @@ class RowSampler:
         """A row has 2 ** bits buckets. The values that are drawn have this type, and are never its highest."""
         self._bits, self._spare = bits, np.iinfo(dtype).max
         self.rows = 1
-        """Row 0 is never used, so that a start of 0 can stand for a row that is missing."""
-        self._table = np.empty(1 << bits, dtype)
+        """Row 0 always draws 0, so that a start of 0 can stand for a row that is missing."""
+        self._table = np.zeros(1 << bits, dtype)
         self._values = np.empty(0, dtype)
         self._left = np.empty(0)
         """What is left over for each value, added up so that row r runs from r to r + 1."""
