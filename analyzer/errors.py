@@ -35,6 +35,10 @@ class TooLong(InputError):
     """A fight can end, but takes too many rounds to simulate. It may still be solved."""
 
 
+class RulesFail(InputError):
+    """A fight comes to something that a designer's own rules cannot do, such as a division by zero."""
+
+
 class KeywordError(_OneLine, TypeError):
     """A function was given a keyword that it does not take."""
 

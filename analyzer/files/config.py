@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -9,12 +10,15 @@ from pathlib import Path
 from typing import Any
 
 from analyzer.errors import InputError, quote, unknown, warn
+from analyzer.files.design import read_mechanic
 from analyzer.files.faults import Faults
 from analyzer.files.rosters import Entry
 from analyzer.files.text import PathLike, check_encoding, decode, read_bytes
-from analyzer.games import DEFAULT_GAME, STOCK_GAMES, game_named
+from analyzer.games import DEFAULT_GAME, STOCK_GAMES, Games, game_named, games_of
 from analyzer.games.protocol import Game
 from analyzer.locations import user_path
+from analyzer.mechanics.protocol import Mechanic
+from analyzer.mechanics.steps.model import SECTIONS
 from analyzer.model.fields import key, settings_of
 from analyzer.model.gear import GearSection
 from analyzer.model.prices import MEASURES
@@ -26,6 +30,7 @@ from analyzer.study.effort import column_named
 Keys = tuple[str, ...]
 
 _CLAIM_KEYS = ("name", "a", "b", "between", "column", "game", "set", "for_all", "armoury")
+_TRIPLE_QUOTES = re.compile("\"{3}|'{3}")
 _PASTED = {r"=\s*[“”‘„]": "TOML needs straight quotation marks", r"(?m)^```": "remove the lines that start with ```"}
 """What pasting from a document or a chat leaves behind, and the cure."""
 
@@ -41,6 +46,7 @@ class Document:
     rosters: list[Path] = field(default_factory=list)
     encoding: str | None = None
     """Of the file and its rosters, where they are not Unicode."""
+    mechanic: Mechanic | None = None
 
     @property
     def config(self) -> Config:
@@ -50,7 +56,7 @@ class Document:
             for name, game in STOCK_GAMES.items()
             if (entries := self.entries.get(game.fighter_section))
         }
-        return Config(self.settings, rosters, tuple(self.claims), source_of=self.source_of)
+        return Config(self.settings, rosters, tuple(self.claims), source_of=self.source_of, mechanic=self.mechanic)
 
 
 def idle_setting(section: GearSection) -> tuple[str, Any]:
@@ -59,17 +65,17 @@ def idle_setting(section: GearSection) -> tuple[str, Any]:
     return name, declared.default
 
 
-def _takes_table(keys: Keys) -> bool:
-    places = (paths.stock_places(game).get(".".join(keys).lower()) for game in STOCK_GAMES.values())
+def _takes_table(keys: Keys, games: Games) -> bool:
+    places = (paths.stock_places(game).get(".".join(keys).lower()) for game in games.values())
     return any(place and place.setting.kind.takes_table for place in places)
 
 
-def _leaves(table: Mapping[str, Any], above: Keys = ()) -> Iterator[tuple[Keys, Any]]:
+def _leaves(table: Mapping[str, Any], games: Games, above: Keys = ()) -> Iterator[tuple[Keys, Any]]:
     """Each value with the keys that lead to it. A wound table is one value, though TOML sees a table."""
     for name, value in table.items():
         keys = (*above, name)
-        if isinstance(value, dict) and value and not _takes_table(keys):
-            yield from _leaves(value, keys)
+        if isinstance(value, dict) and value and not _takes_table(keys, games):
+            yield from _leaves(value, games, keys)
         else:
             yield keys, value
 
@@ -82,32 +88,42 @@ def _own_encoding(data: bytes) -> str | None:
     return None
 
 
-def _lines_of_keys(text: str) -> dict[Keys, str]:
-    """Where each section and key stands, which tomllib does not tell. The keys of a claim include its number."""
-    lines: dict[Keys, str] = {}
+def _lines_of_keys(text: str) -> dict[Keys, tuple[int, int]]:
+    """The line and the column of each section and key, which tomllib does not tell.
+
+    The keys of a claim or a step include its number.
+    """
+    places: dict[Keys, tuple[int, int]] = {}
     section: Keys = ()
-    claims = 0
+    counts, in_text = Counter[Keys](), False
     for number, line in enumerate(text.split("\n"), start=1):
-        if found := re.match(r"""\s*(\[{0,2})((?:"[^"]*"|'[^']*'|[\w. -])+)[\]=]""", line[:500]):
+        found = re.match(r"""\s*(\[{0,2})((?:"[^"]*"|'[^']*'|[\w. -])+)[\]=]""", line[:500])
+        if found and not in_text:
             keys = tuple("".join(parts) for parts in re.findall(r""""([^"]*)"|'([^']*)'|([\w-]+)""", found[2]))
             if found[1]:
-                claims += found[1] == "[["
-                section = (keys[0], str(claims), *keys[1:]) if keys[:1] == ("claims",) else keys
-            lines.setdefault(section if found[1] else section + keys, f"line {number}, column {found.start(2) + 1}")
-    return lines
+                counts[keys[:1]] += found[1] == "[["
+                section = (*keys[:1], str(counts[keys[:1]]), *keys[1:]) if counts[keys[:1]] else keys
+            places.setdefault(section if found[1] else section + keys, (number, found.start(2) + 1))
+        in_text ^= not line.lstrip().startswith("#") and len(_TRIPLE_QUOTES.findall(line)) % 2 == 1
+    return places
 
 
 class _Reader:
     def __init__(self, text: str, path: PathLike, faults: Faults) -> None:
         self._text, self._path, self._faults = text, path, faults
-        self._lines = _lines_of_keys(text)
+        self._lines, self._games = _lines_of_keys(text), STOCK_GAMES
         self.document = Document()
 
-    def _place(self, *keys: str) -> str:
-        """The line of the key, or of the nearest table that holds it."""
+    def _place(self, *keys: str, further: int = 0) -> str:
+        """The line of the key, or of the nearest table that holds it. `further` is a line of the key's own text."""
+        if further and (found := self._lines.get(keys)):
+            below = enumerate(self._text.split("\n")[found[0] - 1 :], start=found[0])
+            opening = next(below)[1].partition("=")[2].strip()
+            first = next(number for number, line in below if line) if _TRIPLE_QUOTES.fullmatch(opening) else found[0]
+            return f"{self._path}, line {first + (further - 1) * bool(_TRIPLE_QUOTES.match(opening))}"
         for size in range(len(keys), 0, -1):
             if found := self._lines.get(keys[:size]):
-                return f"{self._path}, {found}"
+                return f"{self._path}, line {found[0]}, column {found[1]}"
         return str(self._path)
 
     def read(self) -> None:
@@ -125,7 +141,9 @@ class _Reader:
                 self.document.encoding = check_encoding(table.pop("encoding"))
         with self._faults.at(self._place("roster")):
             self._rosters(table.pop("roster", []))
-        for game in STOCK_GAMES.values():
+        self.document.mechanic = read_mechanic(table, self._place, self._faults)
+        self._games = games_of(self.document.mechanic)
+        for game in self._games.values():
             with self._faults.at(self._place(game.fighter_section)):
                 self._fighters(game, table.pop(game.fighter_section, {}))
         with self._faults.at(self._place("claims")):
@@ -139,17 +157,24 @@ class _Reader:
         self.document.rosters = [Path(self._path).parent / user_path(name.replace("\\", "/")) for name in names]
 
     def _settings(self, table: dict[str, Any]) -> None:
-        gear = {section.name: section for game in STOCK_GAMES.values() for section in game.gear_sections}
-        sections = [*(name for game in STOCK_GAMES.values() for name in game.rule_sections), *gear, *paths.SIDES]
-        bare = {path for game in STOCK_GAMES.values() for path in paths.stock_places(game) if "." not in path}
-        others = ["format", "roster", "encoding", "claims", *(game.fighter_section for game in STOCK_GAMES.values())]
+        gear = {section.name: section for game in self._games.values() for section in game.gear_sections}
+        sections = [*(name for game in self._games.values() for name in game.rule_sections), *gear, *paths.SIDES]
+        bare = {path for game in self._games.values() for path in paths.stock_places(game) if "." not in path}
+        others = [
+            "format",
+            "roster",
+            "encoding",
+            "claims",
+            *SECTIONS,
+            *(game.fighter_section for game in self._games.values()),
+        ]
         for name in [name for name in table if name.lower().split(".")[0] not in (*sections, *bare)]:
             error = unknown("key", name, [*others, *sections, *sorted(bare)])
             if "did you mean" not in str(error) and not isinstance(table[name], dict | list):
-                error = paths.unknown_path(name, *STOCK_GAMES.values())
+                error = paths.unknown_path(name, *self._games.values())
             self._faults.add(self._place(name), error)
             del table[name]
-        for keys, raw in _leaves(table):
+        for keys, raw in _leaves(table, self._games):
             with self._faults.at(self._place(*keys)):
                 path = ".".join(keys)
                 if raw == {} and path.lower() in sections:
@@ -163,7 +188,7 @@ class _Reader:
                     keys, path = (*keys, name), f"{path}.{name}"
                 if len(keys) > 1 and keys[-1] in ("format", "roster", "encoding"):
                     raise InputError(f"{keys[-1]} must stand at the top of the file, before any [section]")
-                place = paths.locate(paths.games_with(path, STOCK_GAMES)[0], path)
+                place = paths.locate(paths.games_with(path, self._games)[0], path)
                 if place.path in self.document.settings:
                     raise InputError(f"{place.path} is given twice")
                 self.document.settings[place.path] = place.parse(raw)
@@ -199,7 +224,7 @@ class _Reader:
                     self._faults.add(f"{self._place('claims', str(number), name)}: claim {number}", cause)
             if not any(causes.values()):
                 with self._faults.at(f"{self._place('claims', str(number))}: claim {number}"):
-                    self.document.claims.append(_claim(section))
+                    self.document.claims.append(_claim(section, self._games))
 
 
 def _needed_by(claim: Mapping[str, Any]) -> Keys:
@@ -225,15 +250,15 @@ def _misfit(claim: Mapping[str, Any], name: str) -> str | None:
     return None if isinstance(value, str) else f"{name} must be text in quotation marks, not {quote(value)}"
 
 
-def _claim(given: Mapping[str, Any]) -> Claim:
-    game, (low, high) = game_named(given.get("game", DEFAULT_GAME), STOCK_GAMES), map(float, given["between"])
+def _claim(given: Mapping[str, Any], games: Games) -> Claim:
+    game, (low, high) = game_named(given.get("game", DEFAULT_GAME), games), map(float, given["between"])
     column = "" if "armoury" in given else column_named(game, given.get("column", "a_victory"))
     if not 0 <= low <= high:
         raise InputError(f"between needs 0 or more, with the lower number first, not {given['between']}")
     if column not in game.mean_columns and high > 1:
         raise InputError(f"between takes chances from 0 to 1; for {high:g}%, write {high / 100:g}")
-    settings = {".".join(keys): raw for keys, raw in _leaves(given.get("set", {}))}
-    cases = {".".join(keys): raw for keys, raw in _leaves(given.get("for_all", {}))}
+    settings = {".".join(keys): raw for keys, raw in _leaves(given.get("set", {}), games)}
+    cases = {".".join(keys): raw for keys, raw in _leaves(given.get("for_all", {}), games)}
     for path, raw in settings.items():
         paths.locate(game, path).parse(raw)
     for path, raw in cases.items():

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, NamedTuple
 
 from analyzer import words
@@ -22,17 +23,16 @@ Unnamed = Callable[[str], Any]
 
 
 def sections(
-    weapon: type[Record], trait: type[Record], shorthand: Collection[str], **of_weapons: Any
+    weapon: type[Record], trait: type[Record], shorthand: Collection[str], *, bare: bool = False, **of_weapons: Any
 ) -> tuple[GearSection, GearSection]:
     """The weapons and the traits. No name may be taken for another word of a fighter's text."""
     stats = "|".join(re.escape(key(word)) for word in shorthand)
     no_stat, reserved = rf"(?!(?:{stats}){_AMOUNT}$)", (*BARE_HANDS, "average")
     naming = f"is not a stat such as {next(iter(shorthand)).upper()}1, has no '+'"
+    section = partial(GearSection, reserved=reserved, bare=bare)
     return (
-        GearSection(
-            "weapons", "weapon", weapon, pattern=f"{no_stat}[^+]+", naming=naming, reserved=reserved, **of_weapons
-        ),
-        GearSection("traits", "trait", trait, pattern=f"{no_stat}[^+,]+", naming=f"{naming} or ','", reserved=reserved),
+        section("weapons", "weapon", weapon, pattern=f"{no_stat}[^+]+", naming=naming, **of_weapons),
+        section("traits", "trait", trait, pattern=f"{no_stat}[^+,]+", naming=f"{naming} or ','"),
     )
 
 

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from analyzer.dice.arrays import Number, Wholes
 from analyzer.dice.pool import Chances
-from analyzer.errors import InputError, quote
+from analyzer.errors import RulesFail, quote
 from analyzer.markov.graph import Index
 from analyzer.mechanics import kit
 from analyzer.model.columns import Column
@@ -27,6 +27,8 @@ from analyzer.model.showcase import Showcase
 FAIR, SURPRISE, BUSHWHACK, CHARGE = STARTS = "fair", "surprise", "bushwhack", "charge"
 OUTNUMBER = "outnumber"
 """As a duel's start: A fights as the second of two attackers throughout. Only the armoury asks for it."""
+DICE = "dice"
+"""Among an exchange's means, the dice that the two players roll."""
 _UNLIKELY = 1e-12
 
 
@@ -66,9 +68,9 @@ class Outcomes(NamedTuple):
     chance: Chances
     """Shape (outcomes, pairs)."""
     means: Mapping[str, Chances] = {}
-    """Shape (states, pairs): the chance of each of the mechanic's events. They are given only if asked for."""
+    """Shape (states, pairs): the chance of each event, and the DICE. They are given only if asked for."""
     faults: Mapping[str, Chances] = {}
-    """Shape (states, pairs): by its message, the chance that the rules cannot be followed. It has no outcome."""
+    """Shape (states, pairs): by its message, the chance that the rules cannot be followed."""
 
 
 class Rolled(NamedTuple):
@@ -128,7 +130,7 @@ class Exchange(ABC):
         """Raise a fault of the rules, if the fight of one of these pairs is at all likely to come to it."""
         for pair in np.flatnonzero(chances > _UNLIKELY)[:1]:
             names = (quote(getattr(self.fighters[side[pair]], "name", "")) for side in (a, b))
-            raise InputError(f"{fault}, when {' fights '.join(names)}")
+            raise RulesFail(f"{fault}, when {' fights '.join(names)}")
 
     @abstractmethod
     def solver(self, a: Index, b: Index) -> Solver:
@@ -222,6 +224,10 @@ class Mechanic(ABC):
     def check_terms(self, terms: AnyTerms) -> None:
         """Refuse rules and gear that are sound piece by piece, but not together."""
         kit.check_armoury(terms)
+
+    def starts(self, terms: AnyTerms) -> Sequence[str]:
+        """Those that a duel on these terms could have."""
+        return [FAIR, *self.start.kind.others(FAIR)]
 
     def check_gangs(self, terms: AnyTerms) -> None:
         """Refuse terms under which there can be no gang fight."""

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from analyzer import words
@@ -83,13 +83,15 @@ class Part(NamedTuple):
     when: str = ALWAYS
 
 
-class Numbers(NamedTuple):
+@dataclass(frozen=True)
+class Numbers:
     """A fighter with his kit added in."""
 
     wounds: int
     parts: tuple[tuple[Part, int], ...]
     """Those that are not 0, but for his wounds."""
-    name: str
+    name: str = field(compare=False, repr=False)
+    """It is only for messages, so that no name can change a result."""
 
     def stat(self, name: str) -> int:
         """Without dice, and without the traits that have a `when`."""
@@ -97,8 +99,8 @@ class Numbers(NamedTuple):
 
 
 LAWS = (
-    Law("house", "A weapon or a trait adds to his stats, and he holds at most one weapon"),
-    Law("house", "Exchanges repeat until a fighter has no wounds left"),
+    Law("yours", "A weapon or a trait adds to his stats, and he holds at most one weapon"),
+    Law("yours", "Exchanges repeat until a fighter has no wounds left"),
 )
 
 
@@ -133,7 +135,9 @@ class StatsMechanic(Mechanic):
             trait["when"] = own(ALWAYS, when, "Condition", "When it counts")
         shorts = {stat.short.lower(): name for name, stat in self.stats.items() if stat.short}
         self.shorthand = {name: name for name in self.stats} | shorts
-        self.gear_sections = kit.sections(record_type("Weapon", weapon), record_type("Trait", trait), self.shorthand)
+        self.gear_sections = kit.sections(
+            record_type("Weapon", weapon), record_type("Trait", trait), self.shorthand, bare=True
+        )
         values = {
             name: stat.values and f"{stat.values[0]}..{stat.values[-1]}..{stat.values.step}"
             for name, stat in self.stats.items()
@@ -151,6 +155,17 @@ class StatsMechanic(Mechanic):
         sides = f"{main.name}={int(main.default) + 1}", "average"
         return Showcase(sides, main.name, main.usual, fields, {"start": None})
 
+    def parts_of(self, source: Any) -> dict[Part, int]:
+        """What a fighter has, or what a weapon or a trait adds."""
+        parts, when = {}, getattr(source, "when", ALWAYS)
+        for stat in self.stats:
+            if isinstance(amount := getattr(source, stat), str):
+                dice = Dice.parse(amount)
+                parts[Part(stat, dice.sides, when)], amount = dice.count, dice.bonus
+            if amount:
+                parts[Part(stat, 0, when)] = int(amount)
+        return parts
+
     def side(self, fighter: Any, terms: AnyTerms) -> Numbers:
         carried = self.carried(fighter, terms.names)
         if len(carried.weapons) > 1:
@@ -163,14 +178,7 @@ class StatsMechanic(Mechanic):
         traits = [*carried.traits, *(name for weapon in weapons for name in kit.listed(weapon.traits))]
         parts: Counter[Part] = Counter()
         for source in (fighter, *weapons, *(terms.gear_in("traits")[name] for name in traits)):
-            when = getattr(source, "when", ALWAYS)
-            for stat in self.stats:
-                if isinstance(amount := getattr(source, stat), str):
-                    dice = Dice.parse(amount)
-                    parts[Part(stat, dice.sides, when)] += dice.count
-                    amount = dice.bonus
-                if amount:
-                    parts[Part(stat, 0, when)] += amount
+            parts.update(self.parts_of(source))
         wounds = parts.pop(Part("wounds"), 0)
         if not 1 <= wounds <= MOST_WOUNDS:
             raise InputError(f"with his kit he has {wounds:,} wounds, and must have from 1 to {MOST_WOUNDS:,}")

@@ -238,14 +238,14 @@ class Record:
         return {name: getattr(self, name) for name in settings_of(type(self))}
 
 
-def with_fields(record: Any, **fields: Any) -> Any:
+def with_fields(record: Any, /, **fields: Any) -> Any:
     return type(record)(**{**record.fields(), **fields})
 
 
 class _Declared(Record):
     """It is no dataclass, since making one runs its fields' names as code, and a designer's text is never run."""
 
-    def __init__(self, **fields: Any) -> None:
+    def __init__(self, /, **fields: Any) -> None:
         vars(self).update({name: declared.default for name, declared in settings_of(type(self)).items()}, **fields)
         self.__post_init__()
 

@@ -24,6 +24,16 @@ def _range(text: str) -> range:
     return range(first, last + 1, step)
 
 
+def span(raw: object, kind: Kind) -> range:
+    """One range, all of whose values are of this kind."""
+    if not isinstance(raw, str):
+        raise InputError(f'must be text such as "1..8", not {quote(raw)}')
+    values = _range(raw)
+    for end in (values[0], values[-1]):
+        kind.parse(end)
+    return values
+
+
 def _items(text: str, kind: Kind) -> Iterator[object]:
     # Plans and wound tables hold commas of their own.
     separator = ";" if ";" in text or ":" in text else kind.separator

@@ -42,11 +42,13 @@ class Fight(NamedTuple):
 
 
 @lru_cache(maxsize=16)
-def _fight(mechanic: Mechanic, matchup: AnyMatchup) -> Fight:
+def _fight(mechanic: Mechanic, matchup: AnyMatchup, *names: str) -> Fight:
+    """The names keep apart fighters who are otherwise alike, as an exchange may name them in a message."""
     exchange = mechanic.exchange(matchup.terms, (matchup.a, matchup.b))
     start = start_of(exchange, exchange.starts(A)[A], exchange.starts(B)[B])
     return Fight(exchange, Schedule.of(exchange), start, exchange.fingerprint(np.array([A]), np.array([B])))
 
 
 def fight_of(mechanic: Mechanic, matchup: AnyMatchup) -> Fight:
-    return (_fight if matchup.terms.repeatable else _fight.__wrapped__)(mechanic, matchup)
+    names = (getattr(side, "name", "") for side in matchup.sides)
+    return (_fight if matchup.terms.repeatable else _fight.__wrapped__)(mechanic, matchup, *names)

@@ -1,0 +1,1 @@
+"""A designer's own exchange, written as steps. Their text is read as data, and never run."""

@@ -1,0 +1,215 @@
+"""A designer's steps behind the Mechanic protocol."""
+
+import hashlib
+import re
+from collections.abc import Mapping, Sequence
+from functools import cache, cached_property, lru_cache, partial
+from typing import Any
+
+import numpy as np
+
+from analyzer import words
+from analyzer.dice.arrays import Wholes
+from analyzer.errors import InputError, at, quote
+from analyzer.markov.graph import Index
+from analyzer.mechanics.protocol import CHARGE, FAIR, SURPRISE, Exchange, Outcomes, Rolled, Roller, Situation, Solver
+from analyzer.mechanics.stats import ALWAYS, Numbers, Part, Stat, StatsMechanic
+from analyzer.mechanics.steps import checks, lowering, model, narrate, numbers, simulate, solve
+from analyzer.mechanics.steps.checks import FIRST, LOST, WOUNDS, Checked, Declared
+from analyzer.mechanics.steps.lowering import FULL, Program, named, part_name
+from analyzer.mechanics.steps.model import RULES, SHARED, STEPS, Design
+from analyzer.mechanics.steps.reader import Chart
+from analyzer.model.columns import OPENING, Column
+from analyzer.model.fields import Record
+from analyzer.model.matchups import A, AnyTerms, B
+
+_FACT_OF = {CHARGE: "charging", SURPRISE: "surprised"}
+
+
+@lru_cache(maxsize=64)
+def _program(
+    checked: Checked, declared: Declared, rules: Record, parts: tuple[Part, ...], with_events: bool
+) -> Program:
+    values = {name: value if isinstance(value, Chart) else int(value) for name, value in rules.fields().items()}
+    return lowering.lowered(checked, declared, values, parts, with_events=with_events)
+
+
+class _Exchange(Exchange):
+    fighters: Sequence[Numbers]
+
+    def __init__(self, mechanic: "Steps", terms: AnyTerms, fighters: Sequence[Numbers]) -> None:
+        super().__init__(terms, fighters)
+        self._checked, self._shared = mechanic.checked(terms), terms.rules_in(SHARED).fields()
+        self._parts = tuple(sorted({part for fighter in fighters for part, _ in fighter.parts}))
+        self._read = self._checked.read.union(*(mechanic.reads(part.when) for part in self._parts))
+        self._program = cache(partial(_program, self._checked, mechanic.declared, terms.rules_in(RULES), self._parts))
+        self.sees_wounds = self._checked.sees_wounds or not self._read.isdisjoint((WOUNDS, LOST))
+        self.own_state, self.shared_state = self._checked.changed_stats, self._checked.changed_shared
+        if any(re.search("reroll|explode|compound", step.do + step.order) for step in terms.gear_in(STEPS).values()):
+            self.key = narrate.KEY
+
+    @cached_property
+    def _amounts(self) -> dict[Part, Wholes]:
+        """By fighter."""
+        amounts = {part: np.zeros(len(self.fighters), np.int64) for part in self._parts}
+        for number, fighter in enumerate(self.fighters):
+            for part, amount in fighter.parts:
+                amounts[part][number] = amount
+        return amounts | {Part(FULL): np.array([fighter.wounds for fighter in self.fighters])}
+
+    def starts(self, side: int) -> Wholes:
+        none = np.zeros(len(self.fighters), np.int64)
+        return np.column_stack([self._amounts.get(Part(stat), none) for stat in (FULL, *self.own_state)])
+
+    def shared_start(self) -> tuple[int, ...]:
+        return tuple(int(self._shared[name]) for name in self.shared_state)
+
+    def simplest(self, now: Situation) -> Situation:
+        wave = now.wave if "helpers" in self._read else 0
+        opening = now.opening if _FACT_OF.get(now.opening) in self._read else FAIR
+        return Situation(
+            now.first and FIRST in self._read, opening, now.many if wave or "outnumbered" in self._read else None, wave
+        )
+
+    def _facts(self, now: Situation) -> dict[str, int]:
+        facts = {**self._shared, FIRST: now.first, named(A, "attacker"): 1}
+        facts |= {named(A, "charging"): now.opening == CHARGE, named(B, "surprised"): now.opening == SURPRISE}
+        if now.many is not None:
+            facts |= {named(now.many, "helpers"): now.wave, named(1 - now.many, "outnumbered"): 1}
+        return {name: int(value) for name, value in facts.items()}
+
+    def _numbers(self, a: Any, b: Any) -> dict[str, Any]:
+        """Of one pair of fighters, or of many."""
+        amounts = self._amounts.items()
+        return {part_name(side, part): own[who] for side, who in enumerate((a, b)) for part, own in amounts}
+
+    def _given(self, a: int, b: int, now: Situation) -> dict[str, int]:
+        return {name: int(amount) for name, amount in self._numbers(a, b).items()} | self._facts(now)
+
+    def _failing(self, a: int, b: int) -> simulate.Fail:
+        return lambda message: self.refuse(message, np.array([a]), np.array([b]), np.ones(1))
+
+    def fingerprint(self, a: Index, b: Index) -> str:
+        own = sorted((name, amounts.tolist()) for name, amounts in self._numbers(a, b).items() if amounts.any())
+        return hashlib.blake2b(str(own).encode()).hexdigest()
+
+    def solver(self, a: Index, b: Index) -> Solver:
+        fed = {} if self._checked.sees_wounds else {named(side, WOUNDS): named(side, FULL) for side in (A, B)}
+        solver = solve.Solver({name: numbers.of(own) for name, own in self._numbers(a, b).items()}, a.size, fed)
+
+        def outcomes(states: Wholes, now: Situation, with_means: bool) -> Outcomes:
+            return solver.outcomes(self._program(with_means), states, self._facts(now), with_means)
+
+        return outcomes
+
+    def roller(self, a: int, b: int, rng: np.random.Generator) -> Roller:
+        fights, given = simulate.Fights(rng, self._failing(a, b)), cache(partial(self._given, a, b))
+
+        def roll(states: Wholes, counts: Wholes, now: Situation, with_events: bool) -> Rolled:
+            return fights.exchange(self._program(with_events), given(now), states, counts)
+
+        return roll
+
+    def tell(
+        self, a: int, b: int, state: Sequence[int], now: Situation, names: tuple[str, str], rng: np.random.Generator
+    ) -> tuple[list[int], list[str]]:
+        program = self._program(True)
+        values = self._given(a, b, now) | dict(zip(program.state, state, strict=True))
+        narrator = narrate.Narrator(values, tuple(self._shared), names, rng, self._failing(a, b))
+        return narrator.tell(program), narrator.lines
+
+
+class Steps(StatsMechanic):
+    def __init__(self, design: Design) -> None:
+        """It raises the first Mistake in the steps."""
+        self.design, self.declared = design, design.declared
+        super().__init__(design.stats, model.Condition(self.declared))
+        self.rule_sections = design.rule_sections
+        self.gear_sections += (design.steps_section,)
+        self._titles = design.titles
+        self._events = checks.checked(design.steps, self.declared).events
+        self.events = tuple(
+            Column(f"{side.lower()}_{event}", f"{side}: {event.replace('_', ' ')}", OPENING)
+            for event in self._events
+            for side in "AB"
+        )
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Steps) and repr(self.design) == repr(other.design)  # True is no 1 here.
+
+    def __hash__(self) -> int:
+        return hash(self.design)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Steps, (self.design,)
+
+    def checked(self, terms: AnyTerms) -> Checked:
+        steps = terms.gear_in(STEPS).items()
+        texts = tuple((self._titles.get(name, name), step.do, step.order, step.ties) for name, step in steps)
+        return checks.checked(texts, self.declared)
+
+    def reads(self, when: str) -> set[str]:
+        return set() if when == ALWAYS else set(checks.condition(when, self.declared)[1])
+
+    def _read_by_traits(self, terms: AnyTerms) -> set[str]:
+        return {name for trait in terms.gear_in("traits").values() for name in self.reads(trait.when)}
+
+    def read(self, terms: AnyTerms) -> set[str]:
+        """The stats and the facts that some step or some trait reads."""
+        return self._read_by_traits(terms) | self.checked(terms).read
+
+    def starts(self, terms: AnyTerms) -> list[str]:
+        return [FAIR, *(start for start, fact in _FACT_OF.items() if fact in self.read(terms))]
+
+    def _check_parts(self, parts: Sequence[Part], terms: AnyTerms) -> None:
+        changing = (WOUNDS, *self.checked(terms).changed_stats)
+        for stat, sides, when in (part for part in parts if part != Part(part.stat)):
+            if stat in changing:
+                what = "hold no dice" if sides else "stand in no trait that has a when"
+                raise InputError(f"{stat} changes in a fight, so it can {what}")
+            if sides and when == ALWAYS and stat in self._read_by_traits(terms):
+                raise InputError(f"a trait's when reads {stat}, so it can hold no dice")
+
+    def check_terms(self, terms: AnyTerms) -> None:
+        super().check_terms(terms)
+        if new := [event for event in self.checked(terms).events if event not in self._events]:
+            raise InputError(
+                f"the event {quote(new[0])} would be a new column, so it must be in the config's own steps"
+            )
+        for section in ("weapons", "traits"):
+            for name, item in terms.gear_in(section).items():
+                with at(f"{section}.{name}"):
+                    self._check_parts(list(self.parts_of(item)), terms)
+        if terms.start in _FACT_OF and terms.start not in self.starts(terms):
+            raise InputError(
+                f"start = {terms.start} would change nothing, as no step or trait reads me.{_FACT_OF[terms.start]}"
+            )
+
+    def check_gangs(self, terms: AnyTerms) -> None:
+        if changed := self.checked(terms).changed_shared:
+            raise InputError(f"this game has no gang fights, as its steps change the shared {words.listed(changed)}")
+
+    def side(self, fighter: Any, terms: AnyTerms) -> Numbers:
+        found = super().side(fighter, terms)
+        self._check_parts([part for part, _ in found.parts], terms)
+        return found
+
+    def plain_stats(self, terms: AnyTerms | None = None) -> list[Stat]:
+        """Nor those that steps change, or that nothing reads."""
+        checked = self.checked(terms) if terms else checks.checked(self.design.steps, self.declared)
+        idle = {*checked.changed_stats, *(self.stats.keys() - self.read(terms) if terms else ())} - {WOUNDS}
+        return [stat for stat in super().plain_stats() if stat.name not in idle]
+
+    def exchange(self, terms: AnyTerms, fighters: Sequence[Numbers]) -> Exchange:
+        return _Exchange(self, terms, fighters)
+
+    def identity(self, terms: AnyTerms) -> str:
+        steps: Mapping[str, Any] = terms.gear_in(STEPS)
+        return f"{super().identity(terms)} {self.declared} {list(steps.values())}"
+
+    def even_handed(self, terms: AnyTerms) -> bool:
+        return terms.start == FAIR and "attacker" not in self.read(terms)
+
+    def seconds(self, a: Numbers, b: Numbers, terms: AnyTerms) -> tuple[float, float]:
+        states = a.wounds * b.wounds * 4 ** min(len(self.checked(terms).changed_stats), 3)
+        return 1e-4 + 4e-6 * states, 3e-8 + 4e-9 * (a.wounds + b.wounds)

@@ -1,0 +1,126 @@
+"""The narrator. It runs one fight with real dice, and tells each step's rolls and changes."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from analyzer import words
+from analyzer.dice.readings import HIGHEST, LOWEST, SUM, Reading, Roll
+from analyzer.errors import InputError
+from analyzer.mechanics.steps import program
+from analyzer.mechanics.steps.checks import WOUNDS
+from analyzer.mechanics.steps.lowering import FULL, Program, named
+from analyzer.mechanics.steps.numbers import Value, parts
+from analyzer.mechanics.steps.program import Block, Draw, Turn
+from analyzer.mechanics.steps.reader import Reader
+from analyzer.mechanics.steps.simulate import Fail
+
+KEY = "In a roll, 2>5 is a die that was rolled again, and 6! one that explodes and adds the die after the +."
+_MOST_SHOWN = 40
+
+
+def _result(reading: Reading, value: int) -> str:
+    if reading.kind in (HIGHEST, LOWEST):
+        return f"{reading.kind}{f' {reading.number}' * (reading.number != 1)} = {value}"
+    return (
+        f"sum = {value}"
+        if reading.kind == SUM
+        else f"{value} {'is' if value == 1 else 'are'} {' '.join(map(str, reading))}"
+    )
+
+
+class Narrator(Reader):
+    def __init__(
+        self,
+        values: Mapping[str, int],
+        shared: tuple[str, ...],
+        names: tuple[str, str],
+        rng: np.random.Generator,
+        fail: Fail,
+    ) -> None:
+        super().__init__(dict(values))
+        self._shared, self._names, self._rng, self._fail = shared, names, rng, fail
+        self._pools: list[list[int]] = [[]]
+        self._rolls: list[str] = []
+        self._step = ""
+        self.lines: list[str] = []
+
+    def fail(self, rows: Value, message: str) -> None:
+        self._fail(message)
+
+    def number(self, name: str) -> int:
+        return parts(self.get(name))[1]
+
+    def draw(self, draw: Draw) -> None:
+        args = [parts(self.value(arg))[1] for arg in draw.args]
+        if draw.how == program.LEARN:
+            return
+        if draw.how == program.READ:
+            reading = Reading(draw.reading, args[1])
+            self._rolls.append(_result(reading, value := reading.of(self._pools[args[0]])))
+            return self.store(draw, draw.target, value)
+        try:
+            roll = Roll.checked(*args[:5])
+        except InputError as error:
+            return self.refuse(1, error)
+        (faces, texts), reading = roll.rolled(self._rng), Reading(draw.reading, args[-1])
+        self._pools.append(faces)
+        value = len(self._pools) - 1 if draw.how == program.HOLD else reading.of(faces)
+        self.store(draw, draw.target, value)
+        shown = " ".join(texts[:_MOST_SHOWN]) + " ..." * (len(texts) > _MOST_SHOWN)
+        told = f"{roll.dice if roll.dice > 1 else ''}d{roll.sides} [{shown}]" if roll.dice else "no dice"
+        if draw.how == program.COIN:
+            self.lines.append(f"    They are level, and {self._names[value - 1]} wins the toss.")
+        elif draw.how == program.HOLD or (reading.kind == SUM and texts == [str(value)]):
+            self._rolls.append(told)
+        elif roll.dice or reading.kind != SUM:
+            self._rolls.append(f"{told} {_result(reading, value)}")
+
+    def _change(self, turn: Turn, name: str) -> str:
+        (side, title), amount = turn.told[name], self.number(name)
+        if side is None and title not in self._shared:
+            return f"{title} = {amount}" if name in self.values else ""
+        whose, before = "" if side is None else f"{self._names[side]}'s ", self.number(named(side, title))
+        if side is not None and title == WOUNDS and amount:
+            return f"{self._names[side]} {'loses' if amount < 0 else 'regains'} {words.count(abs(amount), 'wound')}"
+        if not amount:
+            return f"{whose}{title} = {before}" if name in self.values and title != WOUNDS else ""
+        return f"{whose}{title} {f'goes from {before} to' if before else '='} {before + amount}"
+
+    def block(self, block: Block) -> None:
+        earlier = set(self.values)
+        self.run(block.body)
+        if (turn := block.turn) is None:
+            return
+        if turn.step != self._step:
+            self.lines.append(f"  {turn.step}")
+        events = [
+            name[2:].partition(" ")[0] for name in self.values if name.endswith(" happens") and name not in earlier
+        ]
+        results = [
+            *filter(None, (self._change(turn, name) for name in turn.told)),
+            *(f"event: {name}" for name in events),
+        ]
+        rolls = (
+            f" rolls {', '.join(self._rolls[:_MOST_SHOWN])}{', ...' * (len(self._rolls) > _MOST_SHOWN)}"
+            if self._rolls
+            else ""
+        )
+        self.lines.append(f"    {self._names[turn.side]}{rolls}: {', '.join(results) or 'no change'}.")
+        self._step, self._rolls = turn.step, []
+
+    def tell(self, exchange: Program) -> list[int]:
+        """It gives the next state."""
+        before = [self.number(name) for name in exchange.state[:2]]
+        self.run(exchange.traits)
+        for (side, when), name in exchange.conditions.items():
+            if self.number(name):
+                self.lines.append(f"  A trait of {self._names[side]}'s counts: {when}.")
+        self.run(exchange.steps)
+        after = [self.number(name) for name in exchange.state]
+        if after[:2] != before:
+            left = (
+                f"{name} {after[side]} of {self.number(named(side, FULL))}" for side, name in enumerate(self._names)
+            )
+            self.lines.append(f"  Wounds left: {', '.join(left)}.")
+        return after

@@ -1,0 +1,147 @@
+"""The solver, the simulator and the narrator, against a roller of real dice and against each other."""
+
+import random
+import re
+from collections import Counter
+from itertools import product
+
+import pytest
+from oracles.steps_by_dice import Game, every_way
+from support import random_steps
+from support.helpers import DATA, assert_count_fits, assert_simulation_fits, chances, write
+
+import analyzer
+from analyzer import InputError, duel
+from analyzer.dice.readings import Reading, Roll, joint
+
+pytestmark = pytest.mark.filterwarnings("ignore:.*nothing reads", "ignore:. can never wound")
+
+
+def start_of(rng, config):
+    text = str(config)
+    return rng.choice(
+        ["fair", *(start for start, fact in (("charge", "charging"), ("surprise", "surprised")) if fact in text)]
+    )
+
+
+@pytest.mark.parametrize("seed", [*range(10), *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(10, 50))])
+def test_random_games_agree_with_a_die_by_die_roller(seed):
+    rng = random.Random(seed)
+    config, men, texts = random_steps.game(rng)
+    start, limit = start_of(rng, config), rng.choice([4, 9])
+    options = {"config": "balance.toml", "start": start, "settings": {"max_rounds": limit}}
+    exact = duel(*texts, exact=True, **options)
+    assert_simulation_fits(duel(*texts, trials=100_000, **options), exact.row)
+    game = Game(config, lambda sides: rng.randint(1, sides))
+    fights = Counter(name for _ in range(600) for name in game.duel(*men, start, limit)[0])
+    for name in chances(exact):
+        assert_count_fits(fights[name], 600, exact.row[name], name)
+
+
+@pytest.mark.parametrize("seed", [*range(10), *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(10, 40))])
+def test_an_exchange_has_the_chances_of_every_way_that_its_dice_can_fall(seed):
+    rng, ways = random.Random(seed), None
+    while ways is None:
+        config, men, texts = random_steps.game(rng, explodes=False)
+        start, game = start_of(rng, config), Game(config, None)
+
+        def play(die, game=game, men=men, start=start):
+            game.die = die
+            return game.duel(*men, start, 1)[0]
+
+        ways = every_way(play, 2000)
+    exact = duel(*texts, exact=True, config="balance.toml", start=start, settings={"max_rounds": 1})
+    truth = {name: sum(chance for happened, chance in ways if name in happened) for name in chances(exact)}
+    assert {name: exact.row[name] for name in truth} == pytest.approx(truth, abs=1e-12)
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_readings_of_one_pool_have_the_joint_chances_of_its_dice(seed):
+    rng = random.Random(seed)
+    roll = Roll(rng.randint(1, 2), 4, rng.choice([0, 1, 3]), *rng.choice([(0, 0), (4, 0), (0, 4)]))
+    kinds = rng.sample(["sum", "highest", "lowest", ">=", "==", "<"], rng.randint(1, 3))
+    readings = tuple(Reading(kind, rng.randint(1, 4) * (kind != "sum")) for kind in kinds)
+    # One of the first dice: its face after any re-roll, and then up to 17 more, which leaves out 4 ** -17.
+    first = {face: (face > roll.reroll) / 4 + roll.reroll / 16 for face in range(1, 5)}
+    runs = [([face], chance) for face, chance in first.items() if face < 4 or not any(roll[3:])]
+    runs += [
+        ([4] * fours + [last], first[4] / 4**fours) for fours in range(1, 18 * any(roll[3:])) for last in (1, 2, 3)
+    ]
+    truth = Counter()
+    for dice in product(runs, repeat=roll.dice):
+        faces = sorted(face for run, _ in dice for face in ([sum(run)] if roll.compound else run))
+        read = {"sum": lambda k, faces=faces: sum(faces), "highest": lambda k, faces=faces: sum(faces[-k:])}
+        read |= {"lowest": lambda k, faces=faces: sum(faces[:k]), "==": faces.count}
+        read |= {
+            ">=": lambda k, faces=faces: sum(f >= k for f in faces),
+            "<": lambda k, faces=faces: sum(f < k for f in faces),
+        }
+        truth[tuple(read[kind](number) for kind, number in readings)] += dice[0][1] * (dice[1][1] if dice[1:] else 1)
+    found = dict(zip(map(tuple, joint(roll, readings)[0].tolist()), joint(roll, readings)[1], strict=True))
+    assert max(abs(found.get(values, 0) - truth[values]) for values in {*found, *truth}) < 1e-9
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_the_pools_written_as_steps_equal_the_built_in_duel(seed):
+    rng = random.Random(seed)
+    texts = [
+        f"fightin={rng.randint(0, 9)} body={rng.randint(0, 5)} wounds={rng.randint(1, 3)} modifier={rng.randint(-1, 2)} "
+        f"two_weapons={rng.randint(0, 1)} {rng.choice(['knife', 'axe', 'sword'])}"
+        for _ in "ab"
+    ]
+    rules = {"hit_on": rng.randint(3, 6), "critical_margin": rng.randint(1, 4)}
+    own = duel(
+        *texts, exact=True, config=DATA / "steps/pool.toml", settings={f"rules.{k}": v for k, v in rules.items()}
+    )
+    stock = duel(*texts, exact=True, settings={f"duel.{name}": value for name, value in rules.items()})
+    names = [column.name for column in stock.columns if column.name != "draw"]
+    assert {name: own.row[name] for name in names} == pytest.approx(
+        {name: stock.row[name] for name in names}, abs=1e-10, rel=1e-10, nan_ok=True
+    )
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", range(6))
+def test_told_fights_end_as_often_as_the_solver_says(seed):
+    _, _, texts = random_steps.game(random.Random(seed))
+    options = {"config": analyzer.load("balance.toml"), "settings": {"max_rounds": 3}}
+    endings = [duel(*texts, trials=1, seed=number, explain=True, **options).story[-1] for number in range(150)]
+    exact = duel(*texts, exact=True, **options)
+    assert_count_fits(sum("A's victory" in ending for ending in endings), 150, exact.a_victory)
+    assert_count_fits(sum("Both are" in ending for ending in endings), 150, exact.both_fall)
+
+
+@pytest.mark.parametrize("seed", [*range(3), *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(3, 12))])
+def test_a_mangled_game_gets_an_answer_or_one_clear_error(seed):
+    rng, refused = random.Random(seed), 0
+    strays = [
+        *"()[]=:,.+-*/%<>\"'\n\t\0é#",
+        "d0",
+        "0d6",
+        "9" * 12,
+        "**",
+        "lambda",
+        "__import__",
+        "roll",
+        "    ",
+        "1e9",
+        "1000",
+    ]
+    for _ in range(40):
+        words = re.findall(r"\w+|\W", rng.choice(sorted((DATA / "steps").iterdir())).read_text())
+        for _ in range(rng.randint(1, 2)):
+            words[rng.randrange(len(words))] = rng.choice(["", rng.choice(words), rng.choice(strays)])
+        try:
+            odds = duel(
+                "average",
+                "average",
+                config=write("balance.toml", "".join(words)),
+                trials=50,
+                explain=True,
+                settings={"max_rounds": 20},
+            )
+            assert odds.a_victory + odds.b_victory + odds.undecided == pytest.approx(1)
+        except InputError as error:
+            refused += 1
+            assert len(str(error)) < 2000
+    assert 0 < refused < 40
