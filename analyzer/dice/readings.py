@@ -29,6 +29,18 @@ COMPARISONS: dict[str, Callable[[Any, Any], Any]] = {
 }
 
 
+class TooWide(InputError):
+    """A distribution would take too long to work out."""
+
+
+class Joint(NamedTuple):
+    values: Wholes
+    """Those that the readings can have together, shaped (cases, readings) and ascending."""
+    chances: Chances
+    work: int = 0
+    """The cases that it took."""
+
+
 class Reading(NamedTuple):
     """A sum, the sum of the `number` highest or lowest dice, or a count of those that compare so with `number`."""
 
@@ -120,7 +132,7 @@ class _Total(NamedTuple):
 
 def _not_too_long(chances: Any) -> Chances:
     if chances.size > MOST_TOTALS:
-        raise InputError(f"a roll can come to over {MOST_TOTALS:,} totals, which is the limit")
+        raise TooWide(f"a roll can come to over {MOST_TOTALS:,} totals, which is the limit")
     return np.asarray(chances)
 
 
@@ -138,7 +150,7 @@ def _with_added_dice(roll: Roll, reading: Reading) -> Chances:
     return total.astype(float)
 
 
-def _additive(roll: Roll, reading: Reading) -> tuple[Wholes, Chances]:
+def _additive(roll: Roll, reading: Reading) -> Joint:
     if roll.explode:
         one = _with_added_dice(roll, reading)
     else:
@@ -146,7 +158,7 @@ def _additive(roll: Roll, reading: Reading) -> tuple[Wholes, Chances]:
         one = np.bincount(reading.score(np.arange(values.size)), values).astype(float)
     least, chances = _Total(0, one).times(roll.dice)
     (possible,) = chances.nonzero()
-    return (least + possible)[:, None].astype(np.int64), chances[possible]
+    return Joint((least + possible)[:, None].astype(np.int64), chances[possible], chances.size**2 // 100)
 
 
 def _binomial(most: int, chance: float, miss: float) -> Chances:
@@ -164,7 +176,7 @@ def _added_dice(exploding: int, chance: float) -> Iterator[tuple[int, float]]:
     share, number = (1 - chance) ** exploding, 0
     while share >= NEGLIGIBLE or number < exploding * chance / (1 - chance):
         if number > MOST_DICE:
-            raise InputError(f"its dice can explode into over {MOST_DICE:,}, which is the limit for this reading")
+            raise TooWide(f"its dice can explode into over {MOST_DICE:,}, which is the limit for this reading")
         yield number, share
         share *= chance * (exploding + number) / (number + 1)
         number += 1
@@ -189,7 +201,7 @@ def _sets_of_like_dice(roll: Roll) -> tuple[list[Chances], Wholes, Chances]:
     return sets[::2], sizes[:, ::2] + sizes[:, 1::2], chances
 
 
-def _face_by_face(roll: Roll, readings: Sequence[Reading]) -> tuple[Wholes, Chances]:
+def _face_by_face(roll: Roll, readings: Sequence[Reading]) -> Joint:
     """From the top face down, a binomial says how many of the dice that are left show it, as in icepool (Liu, 2022).
 
     A case is a row: the dice left in each set, the dice placed so far, and each reading so far.
@@ -201,7 +213,7 @@ def _face_by_face(roll: Roll, readings: Sequence[Reading]) -> tuple[Wholes, Chan
         for own, faces in ((own, faces) for own, faces in enumerate(sets) if faces[face]):
             most, up_to = int(cases[:, own].max()), faces[: face + 1].sum()
             if (work := work + (len(cases) + most) * (most + 1)) > _MOST_CASES:
-                raise InputError("a pool is too large to be read in these ways; roll fewer dice, or read it less")
+                raise TooWide("a pool is too large to be read in these ways; roll fewer dice, or read it less")
             split = chances[:, None] * _binomial(most, faces[face] / up_to, faces[:face].sum() / up_to)[cases[:, own]]
             source, showing = (split >= NEGLIGIBLE).nonzero()
             cases, chances = cases[source], split[source, showing]
@@ -218,14 +230,13 @@ def _face_by_face(roll: Roll, readings: Sequence[Reading]) -> tuple[Wholes, Chan
             sample, which = grouped(cases.T, len(cases))
             cases, chances = cases[sample], np.bincount(which, chances).astype(float)
     sample, which = grouped(cases[:, placed + 1 :].T, len(cases))
-    return cases[sample, placed + 1 :], np.bincount(which, chances).astype(float)
+    return Joint(cases[sample, placed + 1 :], np.bincount(which, chances).astype(float), work)
 
 
 @lru_cache(maxsize=4096)
-def joint(roll: Roll, readings: tuple[Reading, ...]) -> tuple[Wholes, Chances]:
-    """The values that the readings can have together, shaped (cases, readings) and ascending, and their chances."""
+def joint(roll: Roll, readings: tuple[Reading, ...]) -> Joint:
     if not roll.dice:
-        return np.zeros((1, len(readings)), np.int64), np.ones(1)
+        return Joint(np.zeros((1, len(readings)), np.int64), np.ones(1))
     one_additive = len(readings) == 1 and readings[0].is_additive
-    values, chances = _additive(roll, readings[0]) if one_additive else _face_by_face(roll, readings)
-    return values, chances / math.fsum(chances)
+    found = _additive(roll, readings[0]) if one_additive else _face_by_face(roll, readings)
+    return found._replace(chances=found.chances / math.fsum(found.chances))

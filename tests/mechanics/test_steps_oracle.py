@@ -85,7 +85,8 @@ def test_readings_of_one_pool_have_the_joint_chances_of_its_dice(seed):
 def test_the_pools_written_as_steps_equal_the_built_in_duel(seed):
     rng = random.Random(seed)
     texts = [
-        f"fightin={rng.randint(0, 9)} body={rng.randint(0, 5)} wounds={rng.randint(1, 3)} modifier={rng.randint(-1, 2)} "
+        f"fightin={rng.randint(0, 9)} body={rng.randint(0, 5)} wounds={rng.randint(1, 3)} "
+        f"modifier={rng.randint(-1, 2)} "
         f"two_weapons={rng.randint(0, 1)} {rng.choice(['knife', 'axe', 'sword'])}"
         for _ in "ab"
     ]

@@ -46,6 +46,9 @@ class HeldPools:
 
     def __init__(self) -> None:
         self._pools = Numbering[tuple[Roll, tuple[tuple[Reading, int], ...]]]([(Roll(), ())])
+        self._asked: set[object] = set()
+        self.work = 0
+        """The cases that its distributions took."""
 
     def outcomes(self, draw: Draw, args: Sequence[int]) -> tuple[Wholes, Chances]:
         """Or an InputError, for a roll that cannot be made."""
@@ -59,7 +62,9 @@ class HeldPools:
             return np.array([self._pools[roll, tuple(sorted(known.items()))]]), np.ones(1)
         if reading in known:
             return np.array([known[reading]]), np.ones(1)
-        values, chances = joint(roll, (*known, reading))
+        values, chances, work = joint(*(asked := (roll, (*known, reading))))
+        self.work += work * (asked not in self._asked) + len(values) // 10
+        self._asked.add(asked)
         fits = (values[:, :-1] == list(known.values())).all(axis=1)
         if not fits.any():  # What is known is so rare that the joint distribution leaves it out.
             return np.zeros(1, np.int64), np.ones(1)

@@ -7,7 +7,7 @@ import numpy as np
 
 from analyzer.dice.arrays import Wholes, cases, grouped
 from analyzer.dice.pool import NEGLIGIBLE, Chances
-from analyzer.dice.readings import Roll
+from analyzer.dice.readings import Roll, TooWide
 from analyzer.errors import InputError, TooBig
 from analyzer.markov.graph import Index, Numbering, runs
 from analyzer.mechanics.protocol import DICE, Outcomes
@@ -29,7 +29,12 @@ _FAULT = "fault #"
 
 class _Shared:
     def __init__(self) -> None:
-        self.pools, self.messages, self.work = HeldPools(), Numbering([""]), 0
+        self.pools, self.messages, self._work = HeldPools(), Numbering([""]), 0
+
+    def spend(self, cases: int, operation: Operation) -> None:
+        self._work += cases
+        if cases > MOST_CASES or self._work + self.pools.work > MOST_WORK:
+            raise TooBig(f"{operation.place or 'an exchange'} has too many cases")
 
 
 class _Split(NamedTuple):
@@ -80,9 +85,7 @@ class _Cases(Reader):
     def _split(self, operation: Operation, which: Index, split: _Split) -> None:
         sizes, chances = np.append(split.sizes, 1), np.append(split.chances, 1)
         total = int(sizes[which].sum())
-        self._shared.work += total + _LEAST_WORK
-        if total > MOST_CASES or self._shared.work > MOST_WORK:
-            raise TooBig(f"{operation.place or 'an exchange'} has too many cases")
+        self._shared.spend(total + _LEAST_WORK, operation)
         if split.dice.any():
             self.dice += np.bincount(self.origin, self.chance * np.append(split.dice, 0)[which], self.dice.size)
         rows, outcome = runs((np.cumsum(sizes) - sizes)[which], sizes[which])
@@ -109,10 +112,12 @@ class _Cases(Reader):
             try:
                 found.append(self._shared.pools.outcomes(draw, case))
                 dice[number] = Roll.checked(*case[:5]).mean_dice if draw.how in (FRESH, HOLD) else 0
+            except TooWide as error:
+                raise TooBig(f"in {draw.place}, {error}") from None
             except InputError as error:
                 self.refuse(numbers.of(which == number), error)
                 found.append((np.zeros(1, np.int64), np.ones(1)))
-            self._shared.work += _LEAST_WORK // 10
+            self._shared.spend(_LEAST_WORK // 10, draw)
         values, chances = map(np.concatenate, zip(*found, strict=True))
         sizes = np.array([own.size for own, _ in found])
         self._split(draw, which, _Split(sizes, {draw.target: numbers.of(values)}, chances, dice))
