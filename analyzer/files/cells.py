@@ -190,13 +190,36 @@ def negative_ap(kind: Kind, cell: str) -> Any:
     return effect(kind, str(-number))
 
 
+def is_roll(cell: str) -> bool:
+    return bool(re.fullmatch(r"'?[0-9]+ ?\+", tidy(cell)))
+
+
+def is_signed(cell: str) -> bool:
+    """Whether it says that it adds to something: `+1`, `S+1` or `User`."""
+    return bool(re.fullmatch(rf"{_AS_USER}(?: ?[+-] ?[0-9].*)?|'?\+ ?[0-9d].*", tidy(cell)))
+
+
+def stat(kind: Kind, cell: str) -> Any:
+    """One of a designer's own: a number, a roll such as `4+`, dice or a tick."""
+    if "d" in tidy(cell):
+        return kind.parse(re.sub(r"^'?\+ ?", "", tidy(cell)))
+    return kind.parse(_TICKS[tidy(cell)]) if tidy(cell) in _TICKS else _number(kind, cell, r' ?(?:\+|"|”)$')
+
+
+def added(kind: Kind, cell: str) -> Any:
+    """What a weapon or a trait adds to one of those."""
+    if is_roll(cell):
+        raise InputError(f"{quote(cell)} is a roll, but kit adds to a stat; write how much it changes it, as in -1")
+    return 0 if re.fullmatch(_AS_USER, tidy(cell)) else stat(kind, re.sub(rf"^{_AS_USER} ?(?=[+-])", "", tidy(cell)))
+
+
 def written(notation: Notation, value: Any) -> str:
     """A cell that gives this value."""
     if notation is save and value:
         return f"{7 - value}+"
     if notation is negative_ap:
         return str(-value)
-    return f"{value:+}" if notation is strength_as_modifier else show(value)
+    return f"{value:+}" if notation in (strength_as_modifier, added) and type(value) is int else show(value)
 
 
 def names(cell: str, known: Collection[str]) -> list[str]:

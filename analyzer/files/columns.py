@@ -1,11 +1,13 @@
 """Whether a column's cells fit its heading, which tells our columns from those that are the designer's own."""
 
+import re
+from collections.abc import Iterator
 from typing import Any
 
 from analyzer.errors import InputError, nearest, quote, unknown
 from analyzer.files import cells
 from analyzer.files.cells import NearMiss
-from analyzer.files.headings import COUNT, GANG, SECTIONS, WEAPONS, Column
+from analyzer.files.headings import COUNT, FIGHTERS, GANG, WEAPONS, Column
 from analyzer.files.sheets import Row
 from analyzer.files.tables import Table
 from analyzer.model.fields import key
@@ -18,7 +20,7 @@ def _listed(section: str, cell: str, names: Names) -> list[str]:
     for name in (name for name in listed if name not in known):
         if not known:
             raise InputError(f"{quote(cell)} is listed, but this game defines no {section}")
-        error = unknown(SECTIONS[section].noun, name, known)
+        error = unknown(section.removesuffix("s"), name, known)
         raise NearMiss(error) if any(nearest(one, known, cutoff=0.75) for one in listed) else error
     return listed
 
@@ -38,7 +40,7 @@ def _misfit(column: Column, cell: str, names: Names) -> InputError | None:
 
 
 def is_for_bare_hands(table: Table, row: Row) -> bool:
-    return table.layout.kind == WEAPONS and key(table.name(row)) in SECTIONS[WEAPONS].reserved
+    return table.layout.kind == WEAPONS and key(table.name(row)) in table.layout.vocabulary.sections[WEAPONS].reserved
 
 
 def _filled(table: Table, index: int) -> dict[str, Row]:
@@ -78,3 +80,22 @@ def why_left_out(table: Table, index: int, names: Names) -> str | None:
     for cell, row in _filled(table, index).items():
         return f"{table.sheet.line_word} {row.line}: {_misfit(column, cell, names)}, and no other cell fits either"
     return None
+
+
+def doubtful_cells(table: Table, index: int) -> Iterator[tuple[Row, str]]:
+    """In a column of a designer's own stat, those that the other cells show to be meant otherwise, with the cause."""
+    column, filled = table.layout.columns[index], _filled(table, index)
+    if column.field not in table.layout.vocabulary.own_stats:
+        return
+    default = column.setting.default
+    if table.layout.kind == FIGHTERS:
+        rolls = [int(cells.tidy(cell).strip("'+ ")) for cell in filled if cells.is_roll(cell)]
+        if rolls and (isinstance(default, str) or default <= max(rolls)):
+            cause = f"among rolls such as {rolls[0]}+ it means none, but would be the default, {default}"
+            dashes = (row for row in table.rows if row.shown(index) and cells.is_nothing(row.shown(index)))
+            yield from ((row, f"{cause}; write a roll that cannot be made, or make that the default") for row in dashes)
+    elif signed := next(filter(cells.is_signed, filled), None):
+        for cell, row in filled.items():
+            if re.fullmatch(r"[1-9][0-9]*(?:[.,]0)?", cells.tidy(cell)):
+                cause = f"beside {quote(signed)}, a bare {cell} is probably meant to replace his {column.field}"
+                yield row, f"{cause}, but kit only adds; write it as what it adds, with its sign"

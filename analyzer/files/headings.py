@@ -9,18 +9,14 @@ from functools import lru_cache, partial
 
 from analyzer.files import cells
 from analyzer.files.cells import Notation
-from analyzer.games import STOCK_GAMES, teams
+from analyzer.games import STOCK_GAMES, Games, teams
+from analyzer.games.protocol import Game
 from analyzer.mechanics.pools.effects import Effects
+from analyzer.mechanics.stats import Stat, StatsMechanic
 from analyzer.model.fields import Record, Setting, Text, Whole, settings_of
 
 # The kinds of table, and what their rows are.
 FIGHTERS, BRAWLERS, WEAPONS, TRAITS = "fighters", "brawlers", "weapons", "traits"
-GAME_OF = {FIGHTERS: STOCK_GAMES["duel"], BRAWLERS: STOCK_GAMES["brawl"]}
-SECTIONS = {section.name: section for game in STOCK_GAMES.values() for section in game.gear_sections}
-RECORDS: Mapping[str, type[Record]] = {
-    **{kind: game.fighter for kind, game in GAME_OF.items()},
-    **{kind: SECTIONS[kind].item for kind in (WEAPONS, TRAITS)},
-}
 _MAIN_KINDS = (FIGHTERS, BRAWLERS, WEAPONS)
 """Their core headings mark a row of headings wherever they stand. A trait's are too common as words for that."""
 
@@ -82,11 +78,27 @@ def _is_a_slip(typed: str, spelling: str) -> bool:
     return starts_alike and SequenceMatcher(None, typed, spelling).ratio() >= enough
 
 
+def _games_by_kind(games: Games) -> dict[str, Game]:
+    return {FIGHTERS: games["duel"], BRAWLERS: games["brawl"]}
+
+
+def _records(games: Games) -> dict[str, type[Record]]:
+    """What a row of each kind of table is."""
+    weapons, traits, *_ = games["duel"].gear_sections
+    return {kind: game.fighter for kind, game in _games_by_kind(games).items()} | {
+        WEAPONS: weapons.item,
+        TRAITS: traits.item,
+    }
+
+
 class Vocabulary:
     """The columns of each kind of table. Of two that share a spelling, the later has it."""
 
-    def __init__(self, columns: Mapping[str, Sequence[Column]]) -> None:
-        self.columns = columns
+    def __init__(self, columns: Mapping[str, Sequence[Column]], games: Games, own_stats: Sequence[Stat] = ()) -> None:
+        """`own_stats` are those of a designer's own mechanic."""
+        self.columns, self.games, self.own_stats = columns, _games_by_kind(games), {one.name: one for one in own_stats}
+        self.sections = {section.name: section for game in games.values() for section in game.gear_sections}
+        self.records = _records(games)
         self._spelt = {
             kind: {plain(spelling): column for column in of_kind for spelling in column.spellings}
             for kind, of_kind in columns.items()
@@ -166,7 +178,9 @@ _LABELS = {
     GANG: Setting("", Text(), "Gang", "house"),
     COUNT: Setting(None, Whole(0, teams.MOST_MEMBERS), "Count", "house"),
 }
-_fighter, _brawler, _weapon, _trait = (partial(_column, {**_LABELS, **settings_of(one)}) for one in RECORDS.values())
+_fighter, _brawler, _weapon, _trait = (
+    partial(_column, {**_LABELS, **settings_of(one)}) for one in _records(STOCK_GAMES).values()
+)
 
 _PERSON = "names, character, character name, model, model name, unit, unit name, ganger, warrior, fighter, fighter name"
 _POINTS = "point, pts, pt, cost, price, points cost, point cost, points value, credits, creds"
@@ -245,4 +259,31 @@ _TRAIT_COLUMNS = [
     _trait("modifier", f"{_MODIFIER}, strength, str", cells.modifier),
     *_TRAIT_EFFECTS,
 ]
-STOCK = Vocabulary({FIGHTERS: _FIGHTERS, BRAWLERS: _BRAWLERS, WEAPONS: _WEAPONS, TRAITS: _TRAIT_COLUMNS})
+STOCK = Vocabulary({FIGHTERS: _FIGHTERS, BRAWLERS: _BRAWLERS, WEAPONS: _WEAPONS, TRAITS: _TRAIT_COLUMNS}, STOCK_GAMES)
+_OF_ANY_MECHANIC = ("name", "weapons", "points", "traits", "hands", "when", GANG, COUNT)
+_WOUNDS = ("wound", "w", "wnd", "wnds", "hp", "hit points", "health")
+
+
+def vocabulary_of(games: Games) -> Vocabulary:
+    """Under a designer's own mechanic, each of his stats is a core heading by its name, its label or its short name."""
+    if not isinstance(mechanic := games["duel"].mechanic, StatsMechanic):
+        return STOCK
+    columns, stats = {BRAWLERS: _BRAWLERS}, list(mechanic.stats.values())
+    for kind in (FIGHTERS, WEAPONS, TRAITS):
+        declared, notation = settings_of(_records(games)[kind]), cells.stat if kind == FIGHTERS else cells.added
+        wounds = Column("wounds", _WOUNDS, "wounds", declared["wounds"], notation)
+        columns[kind] = [
+            *(
+                replace(column, setting=declared.get(column.field, column.setting))
+                for column in STOCK.columns[kind]
+                if column.field in _OF_ANY_MECHANIC
+            ),
+            wounds,
+            *(
+                Column(
+                    one.name, [*filter(None, (one.short, one.label)), one.name], one.name, declared[one.name], notation
+                )
+                for one in stats
+            ),
+        ]
+    return Vocabulary(columns, games, stats)

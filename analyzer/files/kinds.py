@@ -1,8 +1,24 @@
 """Which kind of table a row of headings begins."""
 
+import re
+from collections.abc import Sequence
+
 from analyzer import words
 from analyzer.errors import InputError, quote
-from analyzer.files.headings import BRAWLERS, FIGHTERS, INITIALS, OFF_HAND, STRENGTH, TRAITS, WEAPONS, Vocabulary, plain
+from analyzer.files.cells import is_signed
+from analyzer.files.headings import (
+    BRAWLERS,
+    FIGHTERS,
+    GANG,
+    INITIALS,
+    OFF_HAND,
+    STRENGTH,
+    TRAITS,
+    WEAPONS,
+    Vocabulary,
+    plain,
+)
+from analyzer.files.sheets import Row
 
 # Fields that tell the kind. The others, such as points, may stand in any table.
 _ONLY_A_DUELLISTS = {"fightin", "body", OFF_HAND, "two_weapons"}
@@ -108,9 +124,35 @@ def _are_traits(seen: _Evidence) -> bool:
     return seen.names_traits or (seen.has_when and not other_signs)
 
 
-def kind_of(cells: list[str], vocabulary: Vocabulary) -> str:
+def _under_own_stats(
+    seen: _Evidence, cells: list[str], vocabulary: Vocabulary, rows: Sequence[Row], source: str
+) -> str:
+    """A designer's fighters, weapons and traits all have his stats as headings, and those win over a brawler's."""
+    fields = {index: column.field for index, cell in enumerate(cells) if (column := vocabulary.column(FIGHTERS, cell))}
+    only_brawlers = [field for field in seen.only_brawlers if not vocabulary.column(FIGHTERS, seen.brawlers[field])]
+    if seen.names_weapons or seen.names_traits or seen.has_when:
+        return WEAPONS if seen.names_weapons else TRAITS
+    if seen.names_brawlers or len(only_brawlers) >= 2:
+        return BRAWLERS
+    if seen.names_people or {"weapons", GANG} & set(fields.values()):
+        return FIGHTERS
+    title = re.split(r"[/\\]", source)[-1].casefold()
+    if "trait" in title or "weapon" in title or "hands" in map(plain, cells):
+        return TRAITS if "trait" in title else WEAPONS
+    stats = [index for index, field in fields.items() if field in vocabulary.own_stats]
+    signed = (row.shown(index) for row in rows for index in stats if is_signed(row.shown(index)))
+    if "wounds" not in fields.values() and (cell := next(signed, None)):
+        raise InputError(
+            f"with cells such as {quote(cell)} these may be weapons; head their names Weapon, or else Fighter"
+        )
+    return FIGHTERS
+
+
+def kind_of(cells: list[str], vocabulary: Vocabulary, rows: Sequence[Row] = (), source: str = "") -> str:
     """The first of these rules that applies settles it."""
     seen = _Evidence([cell for cell in cells if cell], vocabulary)
+    if vocabulary.own_stats:
+        return _under_own_stats(seen, cells, vocabulary, rows, source)
     if seen.names_weapons and "fightin" not in seen.duellists:
         return WEAPONS
     if _are_traits(seen):

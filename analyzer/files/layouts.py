@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from itertools import takewhile
 from typing import NamedTuple
 
+from analyzer import words
 from analyzer.errors import InputError, quote
 from analyzer.files.headings import BRAWLERS, FIGHTERS, INITIALS, STRENGTH, Column, Vocabulary, is_blank, plain
 from analyzer.files.kinds import ONLY_A_BRAWLERS, kind_of
@@ -37,6 +38,7 @@ class Layout:
     """An index counts columns from 0."""
 
     kind: str
+    vocabulary: Vocabulary
     names: int = -1
     """The index of the names."""
     names_stand_in: bool = False
@@ -59,7 +61,10 @@ class Layout:
     def note_on_missing_stats(self) -> str | None:
         """People whose stats are under headings that we do not know must not pass for average in silence."""
         has_others = self.unknown or self.unused or any(column.extra for column in self.columns.values())
-        if self.kind == FIGHTERS:
+        if self.kind == FIGHTERS and (stats := self.vocabulary.own_stats):
+            if self.unknown and (missing := [stat.title for name, stat in stats.items() if not self.giving(name)]):
+                return f"no column gives {words.listed(missing, 10)}, so every fighter has the default"
+        elif self.kind == FIGHTERS:
             missing = [label for name, label in MAIN_STATS.items() if not self.giving(name)]
             if len(missing) == 2 and (has_others or not self.giving("weapons")):
                 return "no column gives Fightin' or Body, so every fighter has the default for both"
@@ -123,11 +128,12 @@ def _names_elsewhere(headings: list[str], rows: Sequence[Row]) -> int:
     return next((spelt.index(heading) for heading in _TYPES if heading in spelt), -1)
 
 
-def layout_of(headings: list[str], vocabulary: Vocabulary, rows: Sequence[Row] = ()) -> Layout:
+def layout_of(headings: list[str], vocabulary: Vocabulary, rows: Sequence[Row] = (), source: str = "") -> Layout:
+    """`source` names the file and the sheet."""
     try:
-        layout = Layout(kind_of(headings, vocabulary))
+        layout = Layout(kind_of(headings, vocabulary, rows, source), vocabulary)
     except InputError as error:
-        return Layout(FIGHTERS, faults=[Fault(str(error))])
+        return Layout(FIGHTERS, vocabulary, faults=[Fault(str(error))])
     initials = INITIALS if layout.kind == BRAWLERS else {}
     others = []
     # A plain "Name" comes first, so that it is the name whatever else could be.

@@ -10,11 +10,11 @@ from analyzer.errors import InputError, quote, warn
 from analyzer.files import baselines, columns, gangs, headings, rosters
 from analyzer.files.config import Document, idle_setting, read_config
 from analyzer.files.faults import Faults
-from analyzer.files.headings import GAME_OF, RECORDS, SECTIONS, TRAITS, WEAPONS, Vocabulary
+from analyzer.files.headings import TRAITS, WEAPONS, Vocabulary
 from analyzer.files.rosters import Entry, Reading
 from analyzer.files.tables import Table, find_tables
 from analyzer.files.text import check_encoding
-from analyzer.games import STOCK_GAMES
+from analyzer.games import DEFAULT_GAME, STOCK_GAMES
 from analyzer.locations import user_path
 from analyzer.model.fields import key, show
 from analyzer.model.gear import Names
@@ -65,7 +65,7 @@ def _identity(source: Any) -> str | int:
 def _distinct(entries: Iterable[Entry], kind: str, faults: Faults) -> dict[str, Entry]:
     named: dict[str, Entry] = {}
     for entry in (entry for entry in entries if not entry.repeated):
-        first = named.setdefault(key(entry.name) if kind in SECTIONS else name_key(entry.name), entry)
+        first = named.setdefault(key(entry.name) if kind in (WEAPONS, TRAITS) else name_key(entry.name), entry)
         if first is not entry and entry.name:
             faults.add(entry.place, f"{quote(entry.name)} is the same name as {quote(first.name)} at {first.place}")
     return named
@@ -101,7 +101,7 @@ class _Loader:
     def _gear_settings(self, reading: Reading, faults: Faults) -> dict[str, tuple[Any, Source]]:
         """What a table of weapons or traits adds to the values so far."""
         layout, found = reading.table.layout, dict[str, tuple[Any, Source]]()
-        section = SECTIONS[layout.kind]
+        section = layout.vocabulary.sections[layout.kind]
         for entry in (entry for entry in reading.entries if section.can_name(entry.name)):
             path, fields = f"{section.name}.{key(entry.name)}", entry.fields
             is_stock = key(entry.name) in section.stock
@@ -199,8 +199,9 @@ class _Loader:
             with self._faults.at(", ".join(config.sources)):
                 _ = Rulebook.open(game, config).terms
         self._faults.refuse()
-        for kind, game in GAME_OF.items():
-            self._check_rows(self._books()[game.name], [*self._own.rows(kind), *self._given.rows(kind)])
+        for book in self._books().values():
+            kind = book.game.fighter_section
+            self._check_rows(book, [*self._own.rows(kind), *self._given.rows(kind)])
         self._faults.refuse()
 
     def _check_rows(self, book: Rulebook, entries: Iterable[Entry]) -> None:
@@ -239,7 +240,7 @@ def load(
     else:
         raise InputError(f"config must be a file's path or a Config, not {quote(config)}")
     sources = list(roster) if isinstance(roster, list | tuple) else [] if roster is None else [roster]
-    vocabulary = headings.STOCK
+    vocabulary = headings.vocabulary_of(base.games)
     own = _Rosters(document.rosters, document.encoding or encoding, vocabulary, faults)
     given = _Rosters(sources, encoding, vocabulary, faults)
 
@@ -249,7 +250,7 @@ def load(
     people = loader.people(document.entries)
     faults.refuse()
 
-    read = {kind: given.rows(kind) for kind in RECORDS}
+    read = {kind: given.rows(kind) for kind in vocabulary.records}
     read[_GANGS.fighter_section] = given_gangs = gangs.listed_in(given.readings)
     if all_gangs := gangs.joined(people.get(_GANGS.name, ()), gangs.listed_in(own.readings), given_gangs):
         people[_GANGS.name] = all_gangs
@@ -258,4 +259,7 @@ def load(
     if added:
         loaded = baselines.without_added_gear(loaded, added, settings)
     loader.check_as_a_whole(loaded)
+    if document.mechanic:
+        for caution in document.mechanic.cautions(Rulebook.open(loaded.game(DEFAULT_GAME), loaded).terms):
+            warn(f"{config}: {caution}")
     return Loaded(loaded, read)

@@ -12,7 +12,7 @@ from analyzer import words
 from analyzer.errors import InputError, quote
 from analyzer.files import cells, columns, sheets
 from analyzer.files.faults import Faults
-from analyzer.files.headings import COUNT, GAME_OF, GANG, RECORDS, SECTIONS, TRAITS, WEAPONS, Column
+from analyzer.files.headings import COUNT, FIGHTERS, GANG, TRAITS, WEAPONS, Column
 from analyzer.files.layouts import MAIN_STATS, did_you_mean
 from analyzer.files.sheets import Row
 from analyzer.files.tables import Table
@@ -84,7 +84,7 @@ def _notes_on_columns(table: Table, left_out: Mapping[int, str], extras_used: Ma
 class _Reader:
     def __init__(self, table: Table, kept: Mapping[int, Column], names: Names, faults: Faults) -> None:
         self._table, self._kind, self._columns = table, table.layout.kind, kept
-        self._names, self._faults = names, faults
+        self._names, self._faults, self._vocabulary = names, faults, table.layout.vocabulary
         self._core = [index for index, column in kept.items() if not column.extra]
         self._extra = [index for index, column in kept.items() if column.extra and column.field != GANG]
         self._checked: set[tuple[str, str]] = set()
@@ -141,7 +141,7 @@ class _Reader:
     def _check_names(self, field: str, value: str) -> None:
         """Of the weapons or actions in a cell."""
         if (field, value) not in self._checked:
-            game = GAME_OF[self._kind]
+            game = self._vocabulary.games[self._kind]
             game.check_names(game.fighter(**{field: value}), self._names)
             self._checked.add((field, value))
 
@@ -149,7 +149,7 @@ class _Reader:
         """To those that earlier cells of the row gave."""
         earlier = fields[field].split("+") if field in fields else []
         new = listed if field == "weapons" else [name for name in listed if name not in earlier]
-        fields[field] = settings_of(RECORDS[self._kind])[field].kind.parse("+".join([*earlier, *new]))
+        fields[field] = settings_of(self._vocabulary.records[self._kind])[field].kind.parse("+".join([*earlier, *new]))
 
     def _read_weapons(self, cell: str, fields: dict[str, Any]) -> None:
         """A shield, or any other trait, may be listed among them."""
@@ -162,7 +162,9 @@ class _Reader:
             self._add_names("traits", traits, fields)
 
     def _read_blank(self, row: Row, cell: str, field: str, fields: dict[str, Any]) -> None:
-        if field in MAIN_STATS:
+        if field in self._vocabulary.own_stats:
+            fields |= {field: 0} if cell and self._kind != FIGHTERS else {}
+        elif field in MAIN_STATS:
             self.lines_noted[f"took the default for an empty {field}"].append(row.line)
         elif self._kind == WEAPONS and cell and field in ("reach", "modifier"):
             fields[field] = 0  # A dash is 0, and not the stock weapon's value.
@@ -192,8 +194,8 @@ class _Reader:
                 raise InputError("the name is merged over rows whose stats differ; give each name one row")
             if not name:
                 raise InputError("the name is missing")
-            if self._kind in SECTIONS:
-                SECTIONS[self._kind].key_of(name)
+            if self._kind in self._vocabulary.sections:
+                self._vocabulary.sections[self._kind].key_of(name)
             if self._kind == TRAITS and key(name) in self._names[WEAPONS]:
                 raise InputError(f"{quote(name)} is also a weapon, and the two may not share a name")
         return name
@@ -225,7 +227,7 @@ class _Reader:
         self._check_for_stray_cells(row)
         if self._kind == TRAITS:
             with self._faults.at(self._table.place(row)):
-                RECORDS[TRAITS](**fields)  # Its condition may not go with its effects.
+                self._vocabulary.records[TRAITS](**fields)  # Its condition may not go with its effects.
         gang, count = " ".join(fields.pop(GANG, "").split()), fields.pop(COUNT, 1)
         return Entry(name, fields, self._table.place(row), gang, count)
 
@@ -253,6 +255,9 @@ def read(table: Table, names: Names, faults: Faults) -> Reading:
             faults.add(table.place(table.header, index), did_you_mean(table.heading(index), meant))
     left_out = {index: reason for index in layout.columns if (reason := columns.why_left_out(table, index, names))}
     kept = {index: column for index, column in layout.columns.items() if index not in left_out}
+    for index in kept:
+        for row, cause in columns.doubtful_cells(table, index):
+            faults.add(table.place(row, index), cause)
     reader = _Reader(table, kept, names, faults)
     entries = reader.entries()
     if len(entries) > sheets.MOST_ROWS:

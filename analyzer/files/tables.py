@@ -128,8 +128,10 @@ def _two_rows_as_one(header: Row, row: Row, vocabulary: Vocabulary) -> Row | Non
 
 
 def _table(sheet: Sheet, block: _Block, vocabulary: Vocabulary) -> Table:
-    layout = layout_of(block.header.cells, vocabulary, block.rows)
-    may_be_ranged_weapons = layout.kind == WEAPONS and not layout.core & {"reach", "modifier"}
+    layout = layout_of(block.header.cells, vocabulary, block.rows, sheet.source)
+    may_be_ranged_weapons = layout.kind == WEAPONS and not layout.core & set(
+        vocabulary.own_stats or ("reach", "modifier")
+    )
     return Table(sheet, block.header, layout, block.rows, block.doubtful or may_be_ranged_weapons)
 
 

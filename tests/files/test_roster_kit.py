@@ -6,11 +6,8 @@ from support.helpers import DATA, write
 from support.roster_reading import read, refused
 
 import analyzer
-from analyzer.files import cells, headings, rosters, tables
-from analyzer.files.faults import Faults
-from analyzer.files.headings import Column
 from analyzer.mechanics.pools.effects import Effects
-from analyzer.model.fields import Setting, Whole, settings_of
+from analyzer.model.fields import settings_of
 
 TRAITS = """Trait;When;Hands;Cost;Parry;Save;Dice;Strength;Description
 Shield;;1;10 pts;1;;;;
@@ -304,14 +301,6 @@ def test_what_was_read_can_be_read_again(content):
     first = read(write("table.csv", content)).table
     analyzer.save(first, "saved.csv")
     pd.testing.assert_frame_equal(read("saved.csv").table.to_frame(), first.to_frame())
-
-
-def test_the_headings_and_their_notation_are_a_value():
-    grit = Column("grit", ["Grit", "G"], "grit", Setting(0, Whole(0, 9), "Grit", "house"), cells.number_with(r"\+$"))
-    stock = headings.STOCK.columns
-    vocabulary = headings.Vocabulary({**stock, "fighters": [*stock["fighters"], grit]})
-    (table,) = tables.find_tables(write("gang.csv", "Name;G\nAda;4+\n"), None, vocabulary)
-    assert [entry.fields for entry in rosters.read(table, {}, Faults()).entries] == [{"grit": 4}]
 
 
 @pytest.mark.parametrize(

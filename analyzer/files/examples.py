@@ -1,0 +1,22 @@
+"""The worked games that ship with the product. The first line of each file says what it is."""
+
+from importlib.resources import files
+from importlib.resources.abc import Traversable
+from typing import NamedTuple
+
+STARTERS = files("analyzer.files") / "starters"
+
+
+class Example(NamedTuple):
+    file: Traversable
+    about: str
+    has_steps: bool
+
+
+def examples() -> dict[str, Example]:
+    """By name. Those with a mechanic of their own come last."""
+    found = {}
+    for file in (STARTERS / "examples").iterdir():
+        text = file.read_text("utf-8")
+        found[file.name.removesuffix(".toml")] = Example(file, text.partition("\n")[0].strip("# "), "[[steps]]" in text)
+    return dict(sorted(found.items(), key=lambda pair: (pair[1].has_steps, pair[0])))
