@@ -79,13 +79,13 @@ def at(place: str) -> Iterator[None]:
         raise InputError(f"{place}: {error}") from None
 
 
-def quote(value: object) -> str:
+def quote(value: object, most: int = 60) -> str:
     """A user's value, short and printable, for a message."""
     try:
         text = str(value)
     except ValueError:  # Python declines to print an integer of thousands of digits.
         return "a huge number"
-    return repr(text if len(text) <= 60 else text[:57] + "...")
+    return repr(text if len(text) <= most else text[: most - 3] + "...")
 
 
 def nearest(word: str, known: Iterable[str], cutoff: float = 0.6) -> str | None:

@@ -1,6 +1,5 @@
 """What the product knows and what it read: rules, rosters, and starter files."""
 
-from importlib.resources import files
 from importlib.resources.abc import Traversable
 from pathlib import Path
 from typing import Any, Unpack
@@ -11,6 +10,7 @@ from analyzer import words
 from analyzer.api.session import ConfigSource, Setup, session
 from analyzer.errors import InputError, at, unknown, warn
 from analyzer.files import loading
+from analyzer.files.examples import STARTERS, examples
 from analyzer.files.headings import COUNT, FIGHTERS, FIXED_STRENGTH, GANG, STRENGTH
 from analyzer.files.rosters import Entry
 from analyzer.files.text import PathLike
@@ -26,13 +26,12 @@ from analyzer.settings.paths import Settings
 from analyzer.settings.rulebook import Rulebook
 
 WORKFLOW = Path(".github/workflows/balance.yml")
-_STARTERS = files("analyzer.files") / "starters"
 
 
 def rules(*, game: str | None = None, **options: Unpack[Setup]) -> Answer:
     """Every setting with its value and origin, and every rule that has no setting."""
     with session(**options) as work:
-        books = work.books(game, unused_too=True)
+        books = work.books(game, unused_too=work.config.mechanic is None)
         for book in books:
             _ = book.terms
         rules_of = catalogue.own_rules if game is None else catalogue.every_rule
@@ -141,14 +140,11 @@ def roster(
 
 
 def _starter(example: str | None) -> Traversable:
-    """The starter config. Each file in `starters/examples` is an example of that name."""
     if example is None:
-        return _STARTERS / "balance.toml"
-    found = (file for file in (_STARTERS / "examples").iterdir() if file.name.endswith(".toml"))
-    examples = {file.name.removesuffix(".toml"): file for file in found}
-    if key(str(example)) not in examples:
-        raise unknown("example", example, sorted(examples))
-    return examples[key(example)]
+        return STARTERS / "balance.toml"
+    if key(str(example)) not in examples():
+        raise unknown("example", example, examples())
+    return examples()[key(example)].file
 
 
 def init(folder: PathLike = ".", *, ci: bool = False, example: str | None = None) -> list[Path]:
@@ -158,7 +154,7 @@ def init(folder: PathLike = ".", *, ci: bool = False, example: str | None = None
     """
     sources = {user_path(folder) / "balance.toml": _starter(example)}
     if ci:
-        sources[user_path(folder) / WORKFLOW] = _STARTERS / WORKFLOW.name
+        sources[user_path(folder) / WORKFLOW] = STARTERS / WORKFLOW.name
     wanted = list(sources)
     present = [path for path in wanted if path.exists() or path.is_symlink()]
     if present == wanted:

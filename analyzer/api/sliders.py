@@ -14,6 +14,8 @@ OF_HIS_KIT = "that of his kit"
 
 def _choices(book: Rulebook, place: Place) -> list[str] | None:
     """None for a value that is typed."""
+    if place.path == "start" and book.game.mechanic:
+        return list(book.game.mechanic.starts(book.terms))
     if isinstance(place.setting.kind, Choice):
         return list(place.setting.kind.choices)
     if place.field == "weapons":

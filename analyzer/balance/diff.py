@@ -13,6 +13,7 @@ from analyzer.balance.meetings import entrants, fixtures, meet
 from analyzer.balance.uncarried import League, Uncarried, uncarried
 from analyzer.errors import InputError, warn
 from analyzer.games.protocol import Game
+from analyzer.mechanics.steps.model import STEPS
 from analyzer.present.answer import Answer, largest_first
 from analyzer.present.formats import declared
 from analyzer.settings.config import Config, name_key
@@ -180,7 +181,7 @@ def diff(
 ) -> Answer:
     fallback = fallback or Fallback()
     tables, moves, unseen = [], list[_Move](), list[Uncarried]()
-    sections_done: set[str] = set()
+    sections_done = {STEPS}
     old_books, new_books = Rulebook.all_of(old, settings), Rulebook.all_of(new, settings)
     for game in games:
         books = old_books[game.name], new_books[game.name]

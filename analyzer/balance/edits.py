@@ -1,11 +1,13 @@
 """What differs between two configs: their rules, gear, fighters and claims, old to new."""
 
+import difflib
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import fields
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
-from analyzer.errors import at
+from analyzer.errors import at, quote
 from analyzer.games.protocol import Game
+from analyzer.mechanics.steps.model import STEPS, TOSS
 from analyzer.model.fields import show
 from analyzer.settings import paths
 from analyzer.settings.config import Character, Claim, Config, name_key
@@ -32,29 +34,60 @@ def _spelt(values: Mapping[str, str]) -> str:
     return ", ".join(f"{field}={value}" for field, value in values.items())
 
 
-def _value(book: Rulebook, place: Place) -> Any:
-    """One side's field that is not set follows the one for both sides."""
+def _places(book: Rulebook) -> dict[str, Place]:
+    return {place.path: place for place in (*book.places(), *(place for place, _ in book.filed.values()))}
+
+
+def _text(book: Rulebook, path: str) -> str | None:
+    """None if this game has no such setting. One side's field that is not set follows the one for both sides."""
+    if (place := paths.find(book.game, path)) is None:
+        return None
     if place.part == "fighter" and place.path not in book.filed:
-        return book.value(paths.locate(book.game, place.field))
-    return book.value(place)
+        place = paths.locate(book.game, place.field)
+    return place.shown(book.value(place))
+
+
+def _changed(path: str, old: str, new: str) -> Edit:
+    """Of a step's text, only the lines that differ."""
+    if "\n" in old + new:
+        lines = list(difflib.Differ().compare(old.split("\n"), new.split("\n")))
+        old, new = (" / ".join(line[2:].strip() for line in lines if line[0] == sign) for sign in "-+")
+    return Edit(
+        path,
+        "changed",
+        *(quote(text, 200) if " " in text and path.startswith(STEPS) else text or "nothing" for text in (old, new)),
+    )
+
+
+def _has(book: Rulebook, place: Place) -> bool:
+    return place.part != "gear" or place.owner in book.names.get(place.section, ())
 
 
 def _settings(old: Rulebook, new: Rulebook) -> Iterator[Edit]:
-    """Of everything that both have."""
-    for place in {path: place for path, (place, _) in {**new.filed, **old.filed}.items()}.values():
-        if place.part == "gear" and not all(place.owner in book.names[place.section] for book in (old, new)):
+    """But for those of gear that only one has."""
+    for path, place in {**_places(new), **_places(old)}.items():
+        before, after = _text(old, path), _text(new, path)
+        if not (_has(old, place) and _has(new, place)) or before == after:
             continue
-        before, after = _value(old, place), _value(new, place)
-        if before != after:
-            yield Edit(place.path, "changed", place.shown(before), place.shown(after))
+        if before is not None and after is not None:
+            yield _changed(path, before, after)
+        elif place.setting.origin == "yours" and not place.setting.optional:
+            yield Edit(path, "removed" if after is None else "added", before or "", after or "")
+    orders = [
+        [name for name in one.names.get(STEPS, ()) if name in other.names.get(STEPS, ())]
+        for one, other in ((old, new), (new, old))
+    ]
+    if orders[0] != orders[1]:
+        yield Edit(STEPS, "changed", *map(", ".join, orders))
 
 
 def _own_gear(book: Rulebook, other: Rulebook) -> dict[str, str]:
-    """The gear that the other lacks: its fields as text, by path."""
+    """The gear and the steps that the other lacks: their fields as text, by path."""
     items: dict[str, dict[str, str]] = {}
-    for place, value in book.filed.values():
-        if place.part == "gear" and place.owner not in other.names[place.section]:
-            items.setdefault(f"{place.section}.{place.owner}", {})[place.field] = place.shown(value)
+    for place in (place for place in _places(book).values() if not _has(other, place)):
+        fields = items.setdefault(f"{place.section}.{place.owner}", {})
+        if place.path in book.filed or (place.section == STEPS and book.value(place) not in ("", TOSS)):
+            fields[place.field] = " / ".join(map(str.strip, place.shown(book.value(place)).split("\n")))
     return {path: _spelt(values) for path, values in items.items()}
 
 
@@ -68,7 +101,7 @@ def _field_texts(book: Rulebook, fighter: Character, names: Sequence[str]) -> di
     with at(", ".join([*book.config.sources[:1], f"{book.game.fighter_section}.{fighter.name}"])):
         typed = book.fighter(fighter)
     places = paths.stock_places(book.game)
-    values = {name: getattr(typed, name) for name in names if name != "name"}
+    values = {name: getattr(typed, name, None) for name in names if name != "name"}
     return {name: places[name].shown(value) if name in places else show(value) for name, value in values.items()}
 
 

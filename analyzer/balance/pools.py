@@ -8,8 +8,9 @@ import pandas as pd
 from analyzer import words
 from analyzer.dice import pool
 from analyzer.dice.rounding import settled
-from analyzer.errors import at
+from analyzer.errors import InputError, at
 from analyzer.mechanics.kit import UNARMED
+from analyzer.mechanics.pools.mechanic import POOLS
 from analyzer.mechanics.pools.model import Fighter
 from analyzer.mechanics.pools.rules import attacks
 from analyzer.mechanics.protocol import Situation
@@ -31,6 +32,8 @@ def _attack_pool(book: Rulebook, dice: int, *, two_weapons: bool) -> pool.Pool:
 
 
 def hits(book: Rulebook, dice: object, *, two_weapons: bool) -> Answer:
+    if book.game.mechanic is not POOLS:
+        raise InputError("hits counts the shipped duel's pool, and this game has steps of its own; try duel --explain")
     with at("dice"):
         count = paths.locate(book.game, "fightin").setting.kind.parse(dice)
         attack = _attack_pool(book, count, two_weapons=bool(two_weapons))

@@ -27,11 +27,14 @@ def rulings(sweep: Sweep, runner: Runner, fallback: Fallback | None = None) -> A
         # An addition that the designer made is a house rule too, but is tried only if this matchup has it.
         added = place.setting.optional and catalogue.is_ruling(book, place, touched)
         ours = not place.setting.optional and place.setting.origin == "house"
-        if added or (ours and catalogue.is_ruling(book, place, usual)):
+        own = place.part == "rules" and place.setting.origin == "yours"
+        if added or own or (ours and catalogue.is_ruling(book, place, usual)):
             for value in place.setting.kind.others(book.value(place)):
                 with suppress(InputError):  # One step may lead past a limit.
                     matchups.append(book.with_layer({place.path: (place, value)}).matchup(sweep.a, sweep.b))
                     rows.append((place.path, place.shown(value), place.shown(book.value(place))))
+    if not rows:
+        raise InputError("there is no rule to vary: declare the numbers in your steps under [rules]")
     found = finding.find_each(game, matchups, fallback, runner)
     now, changed = found.rows(slice(1)), found.rows(slice(1, None))
     was, won = now.column("a_victory"), changed.column("a_victory")
@@ -53,6 +56,7 @@ def rulings(sweep: Sweep, runner: Runner, fallback: Fallback | None = None) -> A
     told = {f"{path}={value}": clause(path, value, book.config.games) for path, value, _ in rows}
     declared(table, ["a_victory"], changes=["change"], labels=told)
 
+    noun = "rule" if book.config.mechanic else "house ruling"
     top, flipping = table.iloc[0], table[table["flips"]]
     flips = words.listed(flipping["setting"] + "=" + flipping["value"], 4)
     moves = (
@@ -60,17 +64,17 @@ def rulings(sweep: Sweep, runner: Runner, fallback: Fallback | None = None) -> A
         f"to {words.percent(top['a_victory'])}"
     )
     if not top["change"]:
-        moves = f"no house ruling moves A's victory from {words.percent(base)}"
+        moves = f"no {noun} moves A's victory from {words.percent(base)}"
     elif (finding.could_be(change, 0) | (change.value == 0)).all():
-        moves = f"no house ruling moves A's victory from {words.percent(base)} by more than the noise"
+        moves = f"no {noun} moves A's victory from {words.percent(base)} by more than the noise"
     if flips:
         outcome = f"the favourite (now {names[favourite]}) changes under {flips}"
     elif ((leaders.least != favourite) | (leaders.most != favourite)).any():
         outcome = "whether one changes the favourite is too close to call"
     else:
-        outcome = f"{names[favourite]} is the favourite under every ruling"
+        outcome = f"{names[favourite]} is the favourite under every {noun}"
     verdict = f"For {sweep.a.name} against {sweep.b.name}, {moves}; {outcome}."
     fixed = pd.DataFrame({"ruling": catalogue.house_laws(book, usual)})
-    note = f"{words.count(len(fixed), 'house ruling')} have no setting, and so were not varied."
-    about = {"a_victory": base, "a": sweep.a.name, "b": sweep.b.name}
+    note = f"{words.count(len(fixed), 'house ruling')} have no setting, and so were not varied." * bool(len(fixed))
+    about = {"a_victory": base, "a": sweep.a.name, "b": sweep.b.name, "noun": noun}
     return Answer.of("rulings", table, verdict, [note], {"not_varied": fixed}, **about).with_method(fallback)

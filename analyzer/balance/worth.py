@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from analyzer import progress
-from analyzer.errors import InputError, unknown
+from analyzer.errors import InputError, RulesFail, unknown
 from analyzer.games.protocol import Game
 from analyzer.games.teams import COPIES, Member
 from analyzer.model.columns import VERDICT
@@ -33,7 +33,7 @@ _NEARBY = 10
 """Every value this near to A's own is tried, however many cells there are and however slow the game."""
 _SPARE_PROBES = 2000
 """In a game that is solved as arrays, the cells share this many more steps to look further afield."""
-_AT_ONCE = 32
+_AT_ONCE, _LEAST_SEARCHED = 32, 30
 
 
 class _Odds(NamedTuple):
@@ -70,6 +70,7 @@ def field_of(book: Rulebook, field: object) -> Place:
     places = paths.stock_places(book.game).values()
     known = {place.field: place for place in places if place.owner == "a" and isinstance(place.setting.kind, Whole)}
     name = str(field).strip().lower().removeprefix("a.")
+    name = book.game.mechanic.shorthand.get(name, name) if book.game.mechanic else name
     if name not in known:
         raise unknown(f"stat of the {book.game.name}", field, known)
     return known[name]
@@ -82,7 +83,10 @@ class _Search:
         kind = place.setting.kind
         assert isinstance(kind, Whole)
         self.start, self._label, self._thorough_within = start, place.setting.label, thorough_within
-        self._most_steps = {1: kind.high - start, -1: start - kind.low}
+        self._limits = {1: kind.high, -1: kind.low}
+        # A designer's own stat has no limit to speak of, and a roll of very many dice is slow.
+        furthest = max(5 * (usual[-1] - usual[0]), _LEAST_SEARCHED) if (usual := place.setting.usual) else math.inf
+        self._most_steps = {way: int(min(abs(limit - start), furthest)) for way, limit in self._limits.items()}
         self.tried: dict[int, _Odds | None] = {}
         """None for a value that is past one of the game's limits."""
 
@@ -156,7 +160,8 @@ class _Search:
         if self.tried.get(stop) is not None:
             return f"at {self._label} {stop} the fight never ends"
         standing = f"A is still {'behind' if way > 0 else 'ahead'} at {self._label} {stop - way}"
-        if all(value in self.tried for value in range(self.start, stop, way)):
+        at_a_limit = stop - way == self._limits[way] or stop in self.tried
+        if at_a_limit and all(value in self.tried for value in range(self.start, stop, way)):
             return f"no amount is enough: {standing}"
         return f"no amount that was tried is enough: {standing}"
 
@@ -164,6 +169,8 @@ class _Search:
 def _stat(book: Rulebook, fighter: Any, field: str) -> int:
     """As it was given, or else as the game works it out."""
     given = getattr(fighter, field)
+    if isinstance(given, str):
+        raise InputError(f"{field} holds dice here ({given}), so it has no steps to count")
     return int(getattr(book.game.side(fighter, book.terms), field) if given is None else given)
 
 
@@ -215,20 +222,28 @@ class _Cell:
             self.asked, self.found = [], done.value
 
 
-def _solve_asked(game: Game, cells: Sequence[_Cell], runner: Runner, fallback: Fallback) -> None:
-    askers, matchups = [], []
-    for cell in cells:
-        for value in cell.asked:
-            cell.search.tried[value] = None
-            if matchup := cell.matchup(value):
-                askers.append((cell, value))
-                matchups.append(matchup)
-    found = finding.find_each(game, matchups, fallback, runner)
+def _solve(game: Game, asked: Sequence[tuple[_Cell, int, AnyMatchup]], runner: Runner, fallback: Fallback) -> None:
+    """A value at which a designer's own rules fail is past a limit, unless it is the fighter's own."""
+    try:
+        found = finding.find_each(game, (matchup for _, _, matchup in asked), fallback, runner)
+    except RulesFail:
+        if any(value == cell.search.start for cell, value, _ in asked):
+            raise
+        for half in (asked[: len(asked) // 2], asked[len(asked) // 2 :]) if len(asked) > 1 else ():
+            _solve(game, half, runner, fallback)
+        return
     won, lost, undecided = (found.column(name) for name in VERDICT)
     noise = finding.half_width(won) + finding.half_width(lost)
     solved = np.transpose([won.value, lost.value, undecided.value, noise]).tolist()
-    for (cell, value), odds in zip(askers, solved, strict=True):
+    for (cell, value, _), odds in zip(asked, solved, strict=True):
         cell.search.tried[value] = _Odds(*odds)
+
+
+def _solve_asked(game: Game, cells: Sequence[_Cell], runner: Runner, fallback: Fallback) -> None:
+    for cell in cells:
+        cell.search.tried |= dict.fromkeys(cell.asked)
+    asked = [(cell, value, matchup) for cell in cells for value in cell.asked if (matchup := cell.matchup(value))]
+    _solve(game, asked, runner, fallback)
 
 
 def _verdict(sweep: Sweep, place: Place, cells: Sequence[_Cell]) -> str:

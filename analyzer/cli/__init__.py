@@ -31,7 +31,12 @@ def _run(arguments: list[str]) -> int:
             said.add(str(message))
             say(f"warning: {message}")
 
-    status = 0
+    # Typer has no option whose value may be left out.
+    status, following = 0, [*arguments[1:], "--"]
+    arguments = [
+        f"{one}=" if one == "--example" and after.startswith("--") else one
+        for one, after in zip(arguments, following, strict=False)
+    ]
     with warnings.catch_warnings(action="always", category=OddsWarning):
         warnings.showwarning = note
         from analyzer.cli.commands import app

@@ -30,7 +30,9 @@ Game = Annotated[str, Option(metavar="duel|brawl|gang", help="The game.")]
 AnyGame = Annotated[str | None, Option(metavar="duel|brawl|gang", help="Only this game.")]
 Vary = Annotated[
     list[str] | None,
-    Option(metavar="PATH=VALUES", help="1..8, 30..90..10 or knife,axe; plans are separated by ';'. Repeatable."),
+    Option(
+        metavar="PATH=VALUES", help="1..8, 30..90..10 or knife,axe; ';' between plans. A stat alone covers its range."
+    ),
 ]
 Start = Annotated[str | None, Option(metavar="fair|surprise|bushwhack|charge", help="How it opens; B is the victim.")]
 Plan = Annotated[str | None, Option(metavar="PLAN", help="As in 'kick, punch', a stock plan's name, or best.")]
@@ -46,7 +48,8 @@ FALLBACK = ("seed", "precision")
 WORKERS = ("jobs", "scheduler", "cache")
 FORMAT = ("format",)
 OUTPUT = (*FORMAT, "out")
-PLOT = ("plot",)
+ANSWER = (*OUTPUT, "plot", "rulings")
+"""For a command that gives odds."""
 TABLE = ("table",)
 
 
@@ -99,6 +102,8 @@ class Call:
     table: Annotated[Text, _flag("--table NAME", "Give one of the answer's other tables instead of the main one.")] = (
         None
     )
+
+    rulings: Annotated[bool, _flag("--rulings", "List the house rulings that the answer rests on.")] = False
 
     offered: tuple[str, ...] = ()
     """Which of the fields above are options of this command."""
@@ -154,7 +159,7 @@ class Call:
             keywords["config"] = self.loaded
         return keywords
 
-    def planned(self, game: str, a: str, b: str, vary: dict[str, str], **options: str | None) -> Sweep:
+    def planned(self, game: str, a: str, b: str, vary: dict[str, Any], **options: str | None) -> Sweep:
         """A grid's shape, so that a figure or a file that cannot hold the answer is refused before the work."""
         book = Rulebook.open(self.loaded.game(game), self.loaded, self.changes)
         sweep = Sweep.of(book.amended(shorthand(**options)), a, b, vary)
@@ -169,10 +174,11 @@ class Call:
         return sweep
 
 
-def varied(texts: Iterable[str] | None) -> dict[str, str]:
-    pairs: dict[str, str] = {}
+def varied(texts: Iterable[str] | None) -> dict[str, str | None]:
+    pairs: dict[str, str | None] = {}
     for text in texts or ():
-        ((path, values),) = assignments([text], "--vary").items()
+        is_bare = text.strip() and "=" not in text and ".." not in text
+        ((path, values),) = [(text.strip().lower(), None)] if is_bare else assignments([text], "--vary").items()
         if path in pairs:
             raise InputError(f"--vary: {quote(path)} is varied twice")
         pairs[path] = values

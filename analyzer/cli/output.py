@@ -15,7 +15,7 @@ from analyzer.files import results
 from analyzer.games.protocol import Game
 from analyzer.present.formats import shown
 from analyzer.present.odds import Odds
-from analyzer.settings.catalogue import changes_in_brief, in_brief
+from analyzer.settings.catalogue import in_brief, rests_on
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -80,24 +80,21 @@ def _deliver(
     print_out()
 
 
-def _basis(call: Call, changed: str, house_rules: Sequence[str], *, in_full: bool) -> None:
-    sources = [*call.other_inputs, *call.loaded.sources]
-    if sources or changed or house_rules:
-        print()
+def _basis(call: Call, house_rules: Sequence[str] | None) -> None:
+    """One line on what an answer rests on, or with --rulings the whole list. `house_rules` is None for no odds."""
+    sources, parts = [*call.other_inputs, *call.loaded.sources], []
     if sources:
-        terminal.paragraph(f"Read: {', '.join(sources)}")
-    if changed:
-        terminal.paragraph(f"Changed: {changes_in_brief(changed)}")
-    if house_rules and in_full:
-        terminal.paragraph("This rests on house rules, which are not the game's own:")
-        for rule in house_rules:
-            terminal.paragraph(rule, "  - ")
-    elif house_rules:
-        settings = [rule.partition(": ")[0] for rule in house_rules if "=" in rule.partition(": ")[0]]
-        fixed = f"{len(house_rules) - len(settings)} with no setting (`melee-odds rules` lists them)"
-        terminal.paragraph(
-            f"This rests on house rules, which are not the game's own: {', '.join([*in_brief(settings), fixed])}."
-        )
+        parts.append(f"Read {', '.join(sources)}.")
+    if call.changes:
+        parts.append(f"Changed: {'; '.join(in_brief([f'{path}={value}' for path, value in call.changes.items()]))}.")
+    if house_rules is not None:
+        ending = "." if not house_rules else ":" if call.rulings else "; --rulings lists them."
+        parts.append(rests_on(house_rules) + ending)
+    if parts:
+        print()
+        terminal.paragraph(" ".join(parts))
+    for rule in house_rules or () if call.rulings else ():
+        terminal.paragraph(rule, "  - ")
 
 
 def _rows(lines: Sequence[Sequence[str]], total: int, title: str = "") -> None:
@@ -128,15 +125,17 @@ def _further_table(call: Call, result: Odds, name: str) -> None:
 
 
 def _end_of_odds(call: Call, result: Odds) -> None:
-    _basis(call, result.changed, result.house_rules, in_full=True)
     if result.story:
         print("\nOne fight:", *map(printable, result.story), sep="\n")
+    _basis(call, result.house_rules)
 
 
 def odds(call: Call, result: Odds) -> None:
     def for_people() -> None:
         terminal.paragraph(result.verdict)
         terminal.paragraph(result.title)
+        if result.dice_in_words:
+            terminal.paragraph(result.dice_in_words)
         for table in result.layout():
             terminal.table(table)
         if not result.solvable:
@@ -184,7 +183,7 @@ def grid(call: Call, frame: "pd.DataFrame", game: Game, paths: Sequence[str], ho
         _rows(lines, len(frame))
         for span in dict.fromkeys(column.span for column in columns):
             terminal.paragraph(f"{span.capitalize()}: {', '.join(c.name for c in columns if c.span == span)}.")
-        _basis(call, frame["changed"].iloc[0], house_rules, in_full=False)
+        _basis(call, house_rules)
 
     _deliver(call, frame, for_people, lambda: heatmaps(frame, paths, show))
 
@@ -207,7 +206,7 @@ def rules(call: Call, result: "Answer") -> None:
             for line in _further_fields(rows["setting"][rows["unused"]]):
                 terminal.paragraph(line)
             terminal.table([["origin", "rule"], *laws[["origin", "meaning"]].to_numpy().tolist()], "With no setting")
-        _basis(call, "", (), in_full=False)
+        _basis(call, None)
 
     _deliver(call, result, for_people, lambda: chart(result))
 
@@ -238,7 +237,7 @@ def answer(call: Call, result: "Answer", most: int = _MOST_ROWS) -> None:
             print()
         for note in result.notes:
             terminal.paragraph(note)
-        _basis(call, result.about.get("changed", ""), result.about.get("house_rules", ()), in_full=False)
+        _basis(call, result.about.get("house_rules"))
 
     if call.format != Format.TABLE and result.kind in ("check", "tune", "diff", "armoury"):
         say("\n".join([result.verdict, *result.notes]))

@@ -17,6 +17,7 @@ BARE_HANDS = (UNARMED, "none", "nothing", "bare-hands")
 HANDS = Whole(0, 2)
 MOST_TRAITS = 30
 _AMOUNT = r"[-+−]?[0-9][0-9.]*"
+_STAT = re.compile(rf"[a-z]{{1,4}}{_AMOUNT}\+?")
 
 Unnamed = Callable[[str], Any]
 """From a word that names no gear to the weapon that it stands for, or None."""
@@ -198,6 +199,15 @@ def _gear_fields(text: str, names: Names, unnamed: Unnamed) -> list[tuple[str, o
     return [(field, "+".join(given)) for field, given in (("weapons", weapons), ("traits", traits)) if given]
 
 
+def _not_stats(foreign: list[str], shorthand: Mapping[str, str]) -> InputError:
+    letters = {stat: f"{word.upper()}1" if word != stat else f"{stat}=1" for word, stat in shorthand.items()}
+    subject = f"{words.listed(map(str.upper, foreign))} {'are not' if foreign[1:] else 'is not one of'}"
+    return InputError(
+        f"{subject} this game's stats, which are written like {words.listed(letters.values(), 10)}. To play with "
+        "stats and dice of your own, see docs/guide/own-rules.md, or start from `melee-odds init --example`"
+    )
+
+
 def read_words(
     text: list[str], names: Names, shorthand: Mapping[str, str], unnamed: Unnamed
 ) -> list[tuple[str, object]]:
@@ -205,10 +215,17 @@ def read_words(
     fields: list[tuple[str, object]] = []
     rest = []
     for word in map(str.lower, text):
-        stats = (letters for letters in shorthand if re.fullmatch(re.escape(letters) + _AMOUNT, word))
+        stats = (letters for letters in shorthand if re.fullmatch(rf"{re.escape(letters)}{_AMOUNT}\+?", word))
         if letters := max(stats, key=len, default=""):
-            fields.append((shorthand[letters], word.removeprefix(letters)))
+            fields.append((shorthand[letters], word.removeprefix(letters).rstrip("+")))
         elif word != "average":
             unnamed(word)  # It refuses a word of its own form whose number is wrong.
             rest.append(word)
-    return [*fields, *_gear_fields(" ".join(rest), names, unnamed)] if rest else fields
+    try:
+        return [*fields, *_gear_fields(" ".join(rest), names, unnamed)] if rest else fields
+    except InputError:
+        known = {part for section in names.values() for name in section for part in name.split("-")}
+        foreign = [word for word in rest if _STAT.fullmatch(word) and word not in known and not unnamed(word)]
+        if foreign:
+            raise _not_stats(foreign, shorthand) from None
+        raise

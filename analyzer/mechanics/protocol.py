@@ -229,6 +229,14 @@ class Mechanic(ABC):
         """Those that a duel on these terms could have."""
         return [FAIR, *self.start.kind.others(FAIR)]
 
+    def cautions(self, terms: AnyTerms) -> list[str]:
+        """Warnings about rules that are sound, but hardly what was meant."""
+        return []
+
+    def dice_in_words(self, terms: AnyTerms) -> str:
+        """A sentence on what is rolled."""
+        return ""
+
     def check_gangs(self, terms: AnyTerms) -> None:
         """Refuse terms under which there can be no gang fight."""
         return

@@ -11,9 +11,10 @@ from analyzer.errors import InputError, quote
 from analyzer.mechanics import kit
 from analyzer.mechanics.kit import HANDS, NO_TRAITS, UNARMED, Loadout, TraitList
 from analyzer.mechanics.protocol import CHARGE, FAIR, SURPRISE, Mechanic, Shopping
-from analyzer.model.fields import Choice, Kind, Law, Points, Setting, Text, Whole, record_type, show
+from analyzer.model.fields import Choice, Kind, Law, Points, Setting, Text, Whole, record_type, settings_of, show
 from analyzer.model.matchups import AnyTerms
 from analyzer.model.prices import PRICES, Bill, Builds
+from analyzer.model.ranges import show_range
 from analyzer.model.showcase import Showcase
 
 MOST_STAT, MOST_WOUNDS = 100_000, 1000
@@ -32,7 +33,9 @@ class StatKind(Whole):
         if isinstance(raw, Dice | str) and "d" in str(raw).lower():
             dice = Dice.parse(str(raw))
             return str(dice) if dice.count else dice.bonus
-        number = super().parse(_FLAGS.get(str(raw).strip().lower(), raw) if isinstance(raw, bool | str) else raw)
+        number = super().parse(
+            _FLAGS.get(str(raw).strip().lower(), str(raw).removesuffix("+")) if isinstance(raw, bool | str) else raw
+        )
         return bool(number) if self.is_flag and number in (0, 1) else number
 
     def others(self, value: Any) -> list[Any]:
@@ -121,7 +124,7 @@ class StatsMechanic(Mechanic):
         self.fighter = record_type(
             "Fighter",
             {
-                name: Setting(stat.default, stat.kind, stat.title, "yours", stat.title)
+                name: Setting(stat.default, stat.kind, stat.title, "yours", stat.title, usual=stat.usual)
                 for name, stat in self.stats.items()
             }
             | {"weapons": Setting(UNARMED, Loadout(kit.MOST_TRAITS), "Weapon", "yours", "What the fighter holds")}
@@ -138,11 +141,8 @@ class StatsMechanic(Mechanic):
         self.gear_sections = kit.sections(
             record_type("Weapon", weapon), record_type("Trait", trait), self.shorthand, bare=True
         )
-        values = {
-            name: stat.values and f"{stat.values[0]}..{stat.values[-1]}..{stat.values.step}"
-            for name, stat in self.stats.items()
-        }
-        self.shopping = Shopping(dict.fromkeys(self.stats), {name: text or None for name, text in values.items()})
+        values = {name: show_range(stat.values) if stat.values else None for name, stat in self.stats.items()}
+        self.shopping = Shopping(dict.fromkeys(self.stats), values)
 
     def plain_stats(self, terms: AnyTerms | None = None) -> list[Stat]:
         """Those that a designer would raise and lower: no flags and no dice."""
@@ -153,7 +153,13 @@ class StatsMechanic(Mechanic):
         main = self.plain_stats()[0]
         fields = {stat.name: stat.usual for stat in self.plain_stats()} | dict.fromkeys(("weapons", "traits"))
         sides = f"{main.name}={int(main.default) + 1}", "average"
-        return Showcase(sides, main.name, main.usual, fields, {"start": None})
+        rules = {
+            f"{section}.{name}": None if rule.kind.is_flag else Stat(name, rule.default).usual
+            for section, record in self.rule_sections.items()
+            for name, rule in settings_of(record).items()
+            if isinstance(rule.default, int)
+        }
+        return Showcase(sides, main.name, main.usual, fields, {"start": None, **rules})
 
     def parts_of(self, source: Any) -> dict[Part, int]:
         """What a fighter has, or what a weapon or a trait adds."""

@@ -192,6 +192,8 @@ class Setting:
     """The part of the game that this belongs to; empty if every fight rests on it."""
     optional: bool = False
     """Whether it is an addition to the game, which does nothing, and is no ruling, until it is changed."""
+    usual: range | None = None
+    """Of a designer's own stat, the values that a grid covers by default."""
 
 
 @dataclass(frozen=True)

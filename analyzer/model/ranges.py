@@ -34,6 +34,10 @@ def span(raw: object, kind: Kind) -> range:
     return values
 
 
+def show_range(values: range) -> str:
+    return f"{values[0]}..{values[-1]}" + f"..{values.step}" * (values.step != 1)
+
+
 def _items(text: str, kind: Kind) -> Iterator[object]:
     # Plans and wound tables hold commas of their own.
     separator = ";" if ";" in text or ":" in text else kind.separator

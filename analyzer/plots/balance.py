@@ -97,7 +97,7 @@ def cost(answer: Answer) -> Axes:
 
 
 def rulings(answer: Answer) -> Axes:
-    title, base = "How far each house ruling moves the odds", answer.about["a_victory"]
+    title, base = f"How far each {answer.about['noun']} moves the odds", answer.about["a_victory"]
     moved = answer[answer["change"] != 0][:_MOST_ROWS]
     if moved.empty:
         return parts.nothing(answer, title)

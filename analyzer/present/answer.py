@@ -91,4 +91,6 @@ class Answer(pd.DataFrame):
         if self.tables:
             more.append(f"Also in .tables: {', '.join(self.tables)}.")
         verdict = f"<p>{markup.tagged('strong', self.verdict)}</p>"
-        return markup.in_notebook(verdict + table + markup.tagged("p", *self.notes, *more))
+        about = self.about
+        rulings = markup.rulings(about["house_rules"], about["changed"]) if "house_rules" in about else ""
+        return markup.in_notebook(verdict + table + markup.tagged("p", *self.notes, *more) + rulings)

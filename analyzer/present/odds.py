@@ -16,7 +16,6 @@ from analyzer.present import markup
 from analyzer.present.endings import Tables
 from analyzer.present.formats import of_columns, shown
 from analyzer.present.verdicts import who_wins
-from analyzer.settings.catalogue import changes_in_brief
 from analyzer.study import finding, grids, streams
 from analyzer.study.effort import EXACT, Effort
 from analyzer.study.runner import Runner
@@ -50,7 +49,7 @@ class Odds:
     columns: Sequence[Column]
     row: Mapping[str, Any]
     house_rules: Sequence[str] = ()
-    """The rulings, ours or yours, that the answer rests on."""
+    """The rulings of ours that the answer rests on."""
     story: Sequence[str] = ()
     """One fight told in full, if it was asked for."""
     exact_row: Mapping[str, Any] | None = field(default=None, compare=False)
@@ -63,6 +62,7 @@ class Odds:
     """Of the teams `a` and `b`, in a game of teams."""
     solvable: bool = field(default=True, compare=False)
     """Whether the exact solver would take this matchup. It is asked only for `beside_exact`."""
+    dice_in_words: str = ""
 
     def __getattr__(self, name: str) -> Any:
         if name in self.__dict__.get("row", ()):
@@ -130,16 +130,14 @@ class Odds:
     def html(self, notes: Sequence[str], *, with_names: bool = True) -> str:
         """The `notes` stand under the verdict."""
         table = "".join(markup.rows(head, body) for head, *body in self.layout(with_names=with_names))
-        changed = [f"Changed: {changes_in_brief(self.changed)}"] if self.changed else []
-        rules = markup.tagged("li", *changed, *self.house_rules)
         story = markup.tagged("pre", "\n".join(self.story)) if self.story else ""
         return markup.in_notebook(
             f"<p>{markup.tagged('strong', self.verdict)}</p>{markup.tagged('p', *notes)}<table>{table}</table>"
-            f"<details><summary>House rules</summary><ul>{rules}</ul></details>{story}"
+            f"{story}{markup.rulings(self.house_rules, self.changed)}"
         )
 
     def _repr_html_(self) -> str:
-        return self.html([self.title])
+        return self.html([f"{self.title}. {self.dice_in_words}"])
 
 
 def frame(columns: dict[str, Any], declared: Sequence[Column], labels: Mapping[str, str] = {}) -> "pd.DataFrame":
@@ -194,4 +192,5 @@ def odds(sweep: Sweep, effort: Effort, runner: Runner, *, explain: bool, beside_
     tables, touched = Tables(game, row, house_rules, histograms, list(teams.values())), sweep.topics()
     idle = tuple(column.name for column in game.columns if column.topic not in touched)
     prices = {side: team.price for side, team in teams.items()}
-    return Odds(game.name, game.columns, row, house_rules, story, exact_row, tables, idle, prices, solvable)
+    dice = game.mechanic.dice_in_words(matchup.terms) if game.mechanic else ""
+    return Odds(game.name, game.columns, row, house_rules, story, exact_row, tables, idle, prices, solvable, dice)

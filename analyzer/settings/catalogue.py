@@ -12,11 +12,12 @@ from analyzer.model.fields import origin_of, settings_of
 from analyzer.settings.config import Character
 from analyzer.settings.fighters import Spec
 from analyzer.settings.paths import NOT_IN_A_FIGHT, SIDES, Place, gear_section, is_new_gear
+from analyzer.settings.phrasing import clause, sentence_case
 from analyzer.settings.rulebook import Rulebook
 
 ORIGINS = (
     "Origins: core is stated by the game's rules page, related by another page of the same game, "
-    "house is our own ruling, and yours is a value that you changed."
+    "house is our own ruling, and yours is what you declared or changed."
 )
 _MOST_LOOKED_AT = 500
 _MOST_GEAR_SETTINGS = 8
@@ -103,16 +104,20 @@ def house_laws(book: Rulebook, touched: Collection[str]) -> list[str]:
     return [law.about for law in book.game.laws if law.origin == "house" and law.topic in touched]
 
 
-def house_rules(book: Rulebook, touched: set[str] | None = None) -> list[str]:
-    """The rulings that are ours or the designer's, not the game's, among the `touched` topics."""
-    touched = topics_of_the_field(book) if touched is None else touched
-    told = []
-    for rule in (_rule(book, place) for place in book.places() if is_ruling(book, place, touched)):
-        if rule.origin == "house":
-            told.append(f"{rule.setting}={rule.value}: {rule.meaning}")
-        elif rule.origin == "yours":
-            told.append(f"{rule.setting}={rule.value}: {rule.meaning} (your change)")
+def house_rules(book: Rulebook, touched: set[str] | None = None, besides: Collection[str] = ()) -> list[str]:
+    """Our own rulings among the `touched` topics, in players' words. What the designer has set is no longer one."""
+    touched, told = topics_of_the_field(book) if touched is None else touched, []
+    for place in (place for place in book.places() if is_ruling(book, place, touched) and place.path not in besides):
+        if (rule := _rule(book, place)).origin == "house":
+            told.append(f"{sentence_case(clause(place.path, rule.value, book.config.games))} ({place.path})")
     return [*told, *house_laws(book, touched)]
+
+
+def rests_on(house_rules: Sequence[str]) -> str:
+    """The line that an answer ends with."""
+    if not house_rules:
+        return "This rests on no house ruling of ours"
+    return f"This rests on {words.count(len(house_rules), 'house ruling')} of ours, not the game's own"
 
 
 def in_brief(pairs: Sequence[str]) -> list[str]:

@@ -12,6 +12,8 @@ MOST_VALUES = 10_000
 
 def values(place: Place, raw: object) -> list[Any]:
     with at(place.path):
+        if (raw := place.setting.usual if raw is None else raw) is None:
+            raise InputError("has no usual range, so give its values, as in PATH=1..8")
         parsed = first_values(raw, place.setting.kind, MOST_VALUES + 1)
         if not parsed:
             raise InputError("there are no values to vary")

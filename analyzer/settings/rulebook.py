@@ -175,12 +175,28 @@ class Rulebook:
         return Rulebook(game, self.config, filed, given)
 
     @property
-    def in_use(self) -> bool:
-        """A game of teams joins an answer about all games only once there is a team, a claim or a rule of it."""
-        if self.members is None or self.game.name in self.config.rosters:
+    def is_designed(self) -> bool:
+        """Whether the config has a fighter, a claim, a rule or a mechanic of this game."""
+        games = self.config.games
+        if self.game.name in self.config.rosters or any(claim.game == self.game.name for claim in self.config.claims):
             return True
-        has_claims = any(claim.game == self.game.name for claim in self.config.claims)
-        return has_claims or any(not paths.find(self.members.game, path) for path in self._all)
+        if self.members:
+            return any(not paths.find(self.members.game, path) for path in self._all)
+        others = [game for game in games.values() if bool(game.mechanic) != bool(self.game.mechanic)]
+        is_own = self.config.mechanic is not None and self.game.mechanic is not None
+        return is_own or any(not any(game in paths.games_with(path, games) for game in others) for path in self.filed)
+
+    @property
+    def in_use(self) -> bool:
+        """For an answer about all games. If the config has nothing of any, those of one against one are in use."""
+        if self.is_designed or self.members:
+            return self.is_designed
+        designed = [book.game for book in Rulebook.all_of(self.config).values() if book.is_designed]
+        return not designed or any(game.member_game is self.game for game in designed) or self._is_set
+
+    @property
+    def _is_set(self) -> bool:
+        return any(paths.games_with(path, self.config.games) == [self.game] for path in self.given)
 
     def _with_members(self, fields: Mapping[str, Any], book: "Rulebook", side: str) -> Any:
         """A typed team, whose members are typed and named. They take the fields that are not the team's."""

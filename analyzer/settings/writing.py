@@ -7,7 +7,12 @@ from typing import Any, NamedTuple
 
 import tomli_w
 
-from analyzer.model.fields import show
+from analyzer.errors import quote
+from analyzer.mechanics.steps.mechanic import Steps
+from analyzer.mechanics.steps.model import RULES, SHARED, STATS, STEPS, TOSS, Design, StepText, kind_of
+from analyzer.mechanics.steps.reader import Chart
+from analyzer.model.fields import key, show
+from analyzer.model.ranges import show_range
 from analyzer.settings import paths
 from analyzer.settings.config import Claim, Config
 from analyzer.settings.paths import Place
@@ -27,13 +32,15 @@ def _plain(value: object) -> Any:
         return int(value) if isinstance(value, numbers.Integral) else float(value)
     if isinstance(value, Mapping):
         return {str(name): _plain(item) for name, item in value.items()}
+    if isinstance(value, Chart):
+        return _plain(value.as_table())
     if isinstance(value, list | tuple | range):
         return [_plain(item) for item in value]
     return show(value)
 
 
 def _toml(document: Mapping[str, Any]) -> str:
-    return tomli_w.dumps(_plain(document)).translate(_ESCAPES).rstrip("\n")
+    return tomli_w.dumps(_plain(document), multiline_strings=STEPS in document).translate(_ESCAPES).rstrip("\n")
 
 
 def _keys(place: Place, config: Config) -> tuple[str, ...]:
@@ -67,15 +74,17 @@ class Edits(NamedTuple):
 
 def edits(config: Config, changes: Changes) -> Edits:
     """A value that a roster gave must be changed there, as pasted lines would lose to it or clash with it."""
-    changes, to_paste, cells = list(changes), [], []
+    changes, to_paste, cells, steps = list(changes), [], [], []
     for place, value in changes:
         source = config.source_of.get(place.path)
-        if not (source and source.as_cell):
+        if place.section == STEPS:
+            steps.append(f"In the step {quote(place.owner)}, set {_toml({place.field: value})}")
+        elif not (source and source.as_cell):
             to_paste.append((place, value))
         elif config.settings.get(place.path) != value:
             _, name, heading = source.keys
             cells.append(f"{source.place}: set the {heading} of {name} to {source.as_cell(value)}")
-    parts = []
+    parts = steps
     if cells:
         parts += ["Change these cells of your rosters:", "\n".join(cells)]
     if to_paste:
@@ -93,10 +102,36 @@ def claims_text(claims: Iterable[Claim]) -> str:
     return "\n\n".join(_toml({"claims": [_given(claim)]}) for claim in claims)
 
 
+def _declarations(design: Design, settings: dict[str, Any]) -> dict[str, Any]:
+    """A designer's own sections. The `settings` of their rules and steps are taken out, and written into them."""
+    stats = {}
+    for name, default, values, label, short in design.stats:
+        more = {"range": values and show_range(values), "label": label, "short": short}
+        stats[name] = (
+            {"default": default, **{word: text for word, text in more.items() if text}}
+            if any(more.values())
+            else default
+        )
+    document: dict[str, Any] = {STATS: stats}
+    for section, declared in ((RULES, design.rules), (SHARED, design.shared)):
+        document[section] = {name: kind_of(one).parse(settings.pop(f"{section}.{name}", one)) for name, one in declared}
+    steps = {key(title): {"name": title, **StepText(*texts).fields()} for title, *texts in design.steps}
+    for path in [path for path in settings if path.startswith(f"{STEPS}.")]:
+        name, _, field = path.removeprefix(f"{STEPS}.").rpartition(".")
+        steps.setdefault(name, {"name": name})[field] = settings.pop(path)
+    document[STEPS] = [
+        {field: text for field, text in step.items() if text not in ("", TOSS) or field == "name"}
+        for step in steps.values()
+    ]
+    return {section: content for section, content in document.items() if content}
+
+
 def config_text(config: Config) -> str:
     """A whole config in one file: its rosters become sections."""
-    settings = ((paths.anywhere(path, config.games), value) for path, value in paths.flatten(config.settings).items())
-    document = {"format": FORMAT, **_sections(settings, Config())}
+    values = {paths.anywhere(path, config.games).path: value for path, value in paths.flatten(config.settings).items()}
+    own = _declarations(config.mechanic.design, values) if isinstance(config.mechanic, Steps) else {}
+    settings = ((paths.anywhere(path, config.games), value) for path, value in values.items())
+    document = {"format": FORMAT, **own, **_sections(settings, Config())}
     for game, roster in config.rosters.items():
         for character in roster:
             fields = {name: value for name, value in character.fields.items() if name != "name"}

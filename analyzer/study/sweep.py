@@ -27,6 +27,8 @@ Axis = tuple[Place, list[Any]]
 
 
 def axes_of(book: Rulebook, vary: Mapping[str, Any] | None, most: int = MOST_CELLS) -> list[Axis]:
+    """A stat with no values, or in a list of paths, covers its usual ones."""
+    vary = dict.fromkeys(vary) if isinstance(vary, list | tuple) and all(type(one) is str for one in vary) else vary
     if not isinstance(vary, Mapping | None):
         raise InputError(f"vary must map paths to values, as in {{'a.fightin': range(1, 9)}}, not {quote(vary)}")
     axes: dict[str, Axis] = {}
@@ -34,6 +36,8 @@ def axes_of(book: Rulebook, vary: Mapping[str, Any] | None, most: int = MOST_CEL
         place = paths.locate(book.game, path)
         if place.path in axes:
             raise InputError(f"{place.path} is varied twice")
+        if raw is None and place.part == "fighter":
+            raw = place.setting.usual or book.game.showcase.fields.get(place.field)
         axes[place.path] = place, ranges.values(place, raw)
     if len(axes) > MOST_PATHS:
         raise InputError(f"at most {MOST_PATHS} paths can be varied at once, not {len(axes)}")
@@ -143,9 +147,7 @@ class Sweep:
 
     def house_rules(self) -> list[str]:
         """But for the paths that are varied."""
-        touched = self.topics()
-        varied = tuple(f"{place.path}=" for place, _ in self.axes)
-        return [rule for rule in catalogue.house_rules(self.book, touched) if not rule.startswith(varied)]
+        return catalogue.house_rules(self.book, self.topics(), besides=self.labels)
 
     def changed(self) -> str:
         return self.book.changed(besides=[place.path for place, _ in self.axes])

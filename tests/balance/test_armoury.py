@@ -224,8 +224,8 @@ def test_what_cannot_be_measured_is_refused_before_any_duel(monkeypatch):
 
 def test_the_command_prints_the_best_lists_and_draws_each_table(cli):
     small = [f"--set={path}={value}" for path, value in SMALL.items()]
-    ran = cli("armoury", *small)
-    assert "The best list at each budget" in ran.out and "prices.fightin=10" in ran.out
+    ran = cli("armoury", *small, "--rulings")
+    assert "The best list at each budget" in ran.out and "Price of Fightin' is 10 (prices.fightin)" in ran.out
     by_budget = cli("armoury", *small, "--table=budgets", "--format=csv", "--plot=budgets.svg")
     assert list(by_budget.frame.columns) == ["item", "budget", "forced", "banned"]
     with open("budgets.svg", encoding="utf-8") as figure:

@@ -35,7 +35,7 @@ def test_an_unpriced_power_fist_fails_the_claim_by_name(cli):
     said = " ".join(ran.out.split())
     assert ran.status == 1
     assert "That makes power-fist a must-have: it beats" in said and "It has no price" in said
-    assert "prices.fightin=10" in said
+    assert "house rulings of ours" in said
     assert cli("check", "--format=json").rows[0]["worst_case"] == "item=power-fist"
 
 

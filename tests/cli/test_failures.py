@@ -99,7 +99,7 @@ def test_an_unexpected_exception_is_no_failed_claim(cli, monkeypatch, error, sta
     def fail(**options):
         raise error
 
-    monkeypatch.setattr("analyzer.api.answers.check", fail)
+    monkeypatch.setattr("analyzer.check", fail)
     ran = cli("check")
     assert ran.status == status and "Traceback" not in ran.err
     assert ran.err.count("error: ") == 1 and ran.err.splitlines()[-1].startswith("error: ")

@@ -81,7 +81,7 @@ SHARED = {
     "--cache": ["kept"],
 }
 SIMULATING = {"--trials": ["3000"], "--seed": ["7"], "--precision": ["0.1"], "--show": ["undecided"]}
-TESTED_ELSEWHERE = {"--format", "--out", "--plot", "--table", "--scheduler"}
+TESTED_ELSEWHERE = {"--format", "--out", "--plot", "--table", "--rulings", "--scheduler"}
 """Those that only deliver the answer, and the one that needs a cluster."""
 
 

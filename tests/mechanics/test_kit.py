@@ -89,11 +89,11 @@ def test_an_answer_lists_only_the_house_rules_that_it_touches():
         return " ".join(odds(*pair, **settings).house_rules)
 
     assert len(duel("F6 knife", "F3 sword", exact=True).house_rules) == 10  # As before there was kit.
-    assert "traits.mail.protection=2" in listed("axe mail")
+    assert "traits.mail.protection" not in listed("axe mail")
     assert "Armour saves" in listed("axe mail")
     assert not any(word in listed("axe mail") for word in ("shield", "crowded", "charge", "points", "damage"))
-    assert "duel.closes_on=win" in listed("axe", **{"duel.reach": "closing"})
-    assert "duel.charge_dice=1" in listed("axe", start="charge")
+    assert "(duel.closes_on)" in listed("axe", **{"duel.reach": "closing"})
+    assert "(duel.charge_dice)" in listed("axe", start="charge")
 
 
 def test_kit_can_be_varied():

@@ -29,7 +29,13 @@ def _version(asked: bool) -> None:
 def _main(
     version: Annotated[bool, Option("--version", callback=_version, is_eager=True, help="Show the version.")] = False,
 ) -> None:
-    """Odds and balance answers for tabletop close combat. Try: melee-odds duel "F6 knife" "F3 sword"
+    """Odds and balance answers for tabletop close combat.
+
+    \b
+    Three things to try:
+      melee-odds duel "F6 knife" "F3 sword" --explain    who wins, and one fight told
+      melee-odds init --example                          games to start your own from
+      melee-odds report                                  every balance answer, on one page
 
     Exit status: 0 done, 1 a claim fails, 2 bad input or a failed write or worker, 3 a fault in melee-odds.
     """

@@ -8,10 +8,9 @@ from typer import Argument, Option
 import analyzer
 from analyzer.cli import output
 from analyzer.cli.options import (
+    ANSWER,
     CHANGES,
     FALLBACK,
-    OUTPUT,
-    PLOT,
     SETUP,
     TABLE,
     WORKERS,
@@ -28,7 +27,7 @@ from analyzer.cli.sections import Section
 section = Section("Is it balanced?")
 
 
-@section.command(SETUP, FALLBACK, WORKERS, OUTPUT, PLOT, TABLE)
+@section.command(SETUP, FALLBACK, WORKERS, ANSWER, TABLE)
 def worth(
     call: Call,
     a: A,
@@ -44,7 +43,7 @@ def worth(
     output.answer(call, analyzer.worth(a, b, field, vary=varied(vary), game=game, **call.keywords()))
 
 
-@section.command(SETUP, FALLBACK, WORKERS, OUTPUT, PLOT, TABLE)
+@section.command(SETUP, FALLBACK, WORKERS, ANSWER, TABLE)
 def league(
     call: Call,
     game: Annotated[str | None, Option(metavar="duel|brawl|gang", help="Default: the roster's, or the duel.")] = None,
@@ -53,7 +52,7 @@ def league(
     output.answer(call, analyzer.league(game=game, **call.keywords()))
 
 
-@section.command(SETUP, WORKERS, OUTPUT, PLOT, TABLE)
+@section.command(SETUP, WORKERS, ANSWER, TABLE)
 def cost(
     call: Call,
     anchor: Annotated[str | None, Option(metavar="ITEM=POINTS", help="Default: fightin=10, or strength=10.")] = None,
@@ -67,7 +66,7 @@ def cost(
     output.answer(call, analyzer.cost(anchor=anchor, vary=varied(vary), game=game, **call.keywords()))
 
 
-@section.command(SETUP, WORKERS, OUTPUT, PLOT, TABLE)
+@section.command(SETUP, WORKERS, ANSWER, TABLE)
 def armoury(
     call: Call,
     fit: Annotated[
@@ -81,20 +80,20 @@ def armoury(
     output.answer(call, analyzer.armoury(fit=fit, **call.keywords()))
 
 
-@section.command(SETUP, FALLBACK, WORKERS, OUTPUT, PLOT, TABLE)
+@section.command(SETUP, FALLBACK, WORKERS, ANSWER, TABLE)
 def rulings(call: Call, a: A, b: B, game: Game = "duel") -> None:
     """How much each house ruling matters to one matchup."""
     output.answer(call, analyzer.rulings(a, b, game=game, **call.keywords()))
 
 
-@section.command(SETUP, FALLBACK, WORKERS, OUTPUT, PLOT)
+@section.command(SETUP, FALLBACK, WORKERS, ANSWER)
 def check(call: Call) -> None:
     """Test the claims in balance.toml; status 1 if one fails."""
     output.answer(call, answer := analyzer.check(**call.keywords()))
     raise typer.Exit(0 if answer["holds"].all() else 1)
 
 
-@section.command(SETUP, FALLBACK, WORKERS, OUTPUT, PLOT, TABLE)
+@section.command(SETUP, FALLBACK, WORKERS, ANSWER, TABLE)
 def tune(call: Call, vary: Vary = None) -> None:
     """The smallest change that makes the claims hold.
 
@@ -104,7 +103,7 @@ def tune(call: Call, vary: Vary = None) -> None:
     raise typer.Exit(0 if answer["holds"].all() else 1)
 
 
-@section.command(CHANGES, FALLBACK, WORKERS, OUTPUT, PLOT, TABLE)
+@section.command(CHANGES, FALLBACK, WORKERS, ANSWER, TABLE)
 def diff(
     call: Call,
     old: Annotated[str, Argument(metavar="OLD", help="A config file.")],

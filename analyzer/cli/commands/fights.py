@@ -7,9 +7,8 @@ from typer import Argument, Option
 import analyzer
 from analyzer.cli import output
 from analyzer.cli.options import (
+    ANSWER,
     EFFORT,
-    OUTPUT,
-    PLOT,
     SETUP,
     TABLE,
     WORKERS,
@@ -29,7 +28,7 @@ from analyzer.cli.sections import Section
 section = Section("Who wins this fight?")
 
 
-@section.command(SETUP, EFFORT, WORKERS, OUTPUT, PLOT, TABLE)
+@section.command(SETUP, EFFORT, WORKERS, ANSWER, TABLE)
 def duel(call: Call, a: A, b: B, start: Start = None, explain: Explain = False) -> None:
     """The odds of one duel.
 
@@ -40,7 +39,7 @@ def duel(call: Call, a: A, b: B, start: Start = None, explain: Explain = False) 
     output.odds(call, analyzer.duel(a, b, start=start, explain=explain, beside_exact=beside, **call.keywords()))
 
 
-@section.command(SETUP, EFFORT, WORKERS, OUTPUT, PLOT, TABLE)
+@section.command(SETUP, EFFORT, WORKERS, ANSWER, TABLE)
 def brawl(call: Call, a: A, b: B, plan_a: Plan = None, plan_b: Plan = None, explain: Explain = False) -> None:
     """The odds of one brawl.
 
@@ -52,7 +51,7 @@ def brawl(call: Call, a: A, b: B, plan_a: Plan = None, plan_b: Plan = None, expl
     output.odds(call, odds)
 
 
-@section.command(SETUP, EFFORT, WORKERS, OUTPUT, PLOT, TABLE)
+@section.command(SETUP, EFFORT, WORKERS, ANSWER, TABLE)
 def gang(
     call: Call,
     a: Annotated[str, Argument(metavar="A", help='A gang, as in "F5 W2 sword, 3x F2 knife", or a gang\'s name.')],
@@ -69,7 +68,7 @@ def gang(
     output.odds(call, analyzer.gang(a, b, start=start, explain=explain, beside_exact=beside, **call.keywords()))
 
 
-@section.command(SETUP, EFFORT, WORKERS, OUTPUT, PLOT)
+@section.command(SETUP, EFFORT, WORKERS, ANSWER)
 def grid(
     call: Call,
     a: A,
@@ -89,7 +88,7 @@ def grid(
     output.grid(call, frame, sweep.book.game, [place.path for place, _ in sweep.axes], sweep.house_rules())
 
 
-@section.command(SETUP, OUTPUT, PLOT)
+@section.command(SETUP, ANSWER)
 def hits(
     call: Call,
     dice: Annotated[str, Argument(metavar="DICE", help="The number of attack dice.")],

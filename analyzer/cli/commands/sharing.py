@@ -20,6 +20,7 @@ from analyzer.cli.options import (
 )
 from analyzer.cli.sections import Section
 from analyzer.cli.streams import say
+from analyzer.files.examples import examples
 from analyzer.games import STOCK_GAMES
 
 section = Section("How do I set up my own game, and share it?")
@@ -29,14 +30,12 @@ section = Section("How do I set up my own game, and share it?")
 def init(
     call: Call,
     ci: Annotated[bool, Option("--ci", help="Also a GitHub workflow that builds the report.")] = False,
-    example: Annotated[
-        str | None,
-        Option(
-            metavar="NAME", help="A whole worked game instead: underhive (duels and gangs) or wasteland (the brawl)."
-        ),
-    ] = None,
+    example: Annotated[str | None, Option(metavar="[NAME]", help="A whole worked game. Alone, it lists them.")] = None,
 ) -> None:
     """Write a commented balance.toml to start from."""
+    if example == "":
+        terminal.table([["init --example", "writes"], *([name, one.about] for name, one in examples().items())])
+        return
     for path in analyzer.init(ci=ci, example=example):
         print(f"wrote {path}")
     if ci:

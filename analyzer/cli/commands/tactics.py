@@ -7,8 +7,7 @@ from typer import Argument, Option
 import analyzer
 from analyzer.cli import output
 from analyzer.cli.options import (
-    OUTPUT,
-    PLOT,
+    ANSWER,
     SETUP,
     TABLE,
     WORKERS,
@@ -21,19 +20,19 @@ from analyzer.cli.sections import Section
 section = Section("How is a brawl best fought?")
 
 
-@section.command(SETUP, OUTPUT, PLOT, TABLE)
+@section.command(SETUP, ANSWER, TABLE)
 def sequences(call: Call, a: A, b: B) -> None:
     """Every sequence of attacks in one turn of a brawl, ranked."""
     output.answer(call, analyzer.sequences(a, b, **call.keywords()), most=40)
 
 
-@section.command(SETUP, OUTPUT, PLOT)
+@section.command(SETUP, ANSWER)
 def choke(call: Call, b: Annotated[str, Argument(metavar="B", help="The victim.")]) -> None:
     """The timeline of an unbroken choke."""
     output.answer(call, analyzer.choke(b, **call.keywords()))
 
 
-@section.command(SETUP, WORKERS, OUTPUT, PLOT, TABLE)
+@section.command(SETUP, WORKERS, ANSWER, TABLE)
 def tactics(
     call: Call,
     a: A,

@@ -167,6 +167,12 @@ class Pools(Mechanic):
         super().check_terms(terms)
         arming.check_conditions(terms)
 
+    def dice_in_words(self, terms: DuelTerms) -> str:
+        die = rules.die(terms.rules)
+        top = "" if die.explode_on == die.sides else "+"
+        explodes = f", and each {die.explode_on}{top} adds a die" if die.explode_on else ""
+        return f"Each fighter rolls a d{die.sides} for each point of Fightin'. Each {die.hit_on}+ is a hit{explodes}."
+
     def side(self, fighter: model.Fighter, terms: DuelTerms) -> Duellist:
         duellist = arming.arm(fighter, terms)
         rules.check_pools(duellist, terms.rules)

@@ -185,6 +185,14 @@ class Steps(StatsMechanic):
                 f"start = {terms.start} would change nothing, as no step or trait reads me.{_FACT_OF[terms.start]}"
             )
 
+    def cautions(self, terms: AnyTerms) -> list[str]:
+        unread = [stat for stat in self.stats if stat not in (WOUNDS, *self.read(terms))]
+        return [f"nothing reads {words.listed(unread, 10)}, so no fight depends on that"] if unread else []
+
+    def dice_in_words(self, terms: AnyTerms) -> str:
+        titles = [step.title for step in self.checked(terms).steps]
+        return f"Each exchange plays your own {'steps' if titles[1:] else 'step'} {words.listed(titles, 8)}."
+
     def check_gangs(self, terms: AnyTerms) -> None:
         if changed := self.checked(terms).changed_shared:
             raise InputError(f"this game has no gang fights, as its steps change the shared {words.listed(changed)}")

@@ -17,16 +17,13 @@ from analyzer.mechanics.steps.simulate import Fail
 
 KEY = "In a roll, 2>5 is a die that was rolled again, and 6! one that explodes and adds the die after the +."
 _MOST_SHOWN = 40
+_COUNTED = {">=": "of {}+", ">": "over {}", "<=": "of {} or less", "<": "under {}", "==": "showing {}", "!=": "not {}"}
 
 
 def _result(reading: Reading, value: int) -> str:
     if reading.kind in (HIGHEST, LOWEST):
-        return f"{reading.kind}{f' {reading.number}' * (reading.number != 1)} = {value}"
-    return (
-        f"sum = {value}"
-        if reading.kind == SUM
-        else f"{value} {'is' if value == 1 else 'are'} {' '.join(map(str, reading))}"
-    )
+        return f"({reading.kind}{f' {reading.number}' * (reading.number != 1)}: {value})"
+    return f"(sum {value})" if reading.kind == SUM else f"({value} {_COUNTED[reading.kind].format(reading.number)})"
 
 
 class Narrator(Reader):
@@ -57,7 +54,8 @@ class Narrator(Reader):
             return
         if draw.how == program.READ:
             reading = Reading(draw.reading, args[1])
-            self._rolls.append(_result(reading, value := reading.of(self._pools[args[0]])))
+            value = reading.of(self._pools[args[0]])
+            self._rolls += [_result(reading, value)] if self._pools[args[0]] else []
             return self.store(draw, draw.target, value)
         try:
             roll = Roll.checked(*args[:5])
@@ -68,19 +66,21 @@ class Narrator(Reader):
         value = len(self._pools) - 1 if draw.how == program.HOLD else reading.of(faces)
         self.store(draw, draw.target, value)
         shown = " ".join(texts[:_MOST_SHOWN]) + " ..." * (len(texts) > _MOST_SHOWN)
-        told = f"{roll.dice if roll.dice > 1 else ''}d{roll.sides} [{shown}]" if roll.dice else "no dice"
+        told = f"{roll.dice if roll.dice > 1 else ''}d{roll.sides} [{shown}]"
         if draw.how == program.COIN:
             self.lines.append(f"    They are level, and {self._names[value - 1]} wins the toss.")
-        elif draw.how == program.HOLD or (reading.kind == SUM and texts == [str(value)]):
-            self._rolls.append(told)
-        elif roll.dice or reading.kind != SUM:
-            self._rolls.append(f"{told} {_result(reading, value)}")
+        elif roll.dice:
+            is_plain = draw.how == program.HOLD or (reading.kind == SUM and texts == [str(value)])
+            self._rolls.append(told if is_plain else f"{told} {_result(reading, value)}")
 
     def _change(self, turn: Turn, name: str) -> str:
         (side, title), amount = turn.told[name], self.number(name)
         if side is None and title not in self._shared:
             return f"{title} = {amount}" if name in self.values else ""
-        whose, before = "" if side is None else f"{self._names[side]}'s ", self.number(named(side, title))
+        whose, before = (
+            "" if side in (None, turn.side) else f"{self._names[1 - turn.side]}'s ",
+            self.number(named(side, title)),
+        )
         if side is not None and title == WOUNDS and amount:
             return f"{self._names[side]} {'loses' if amount < 0 else 'regains'} {words.count(abs(amount), 'wound')}"
         if not amount:
@@ -106,7 +106,8 @@ class Narrator(Reader):
             if self._rolls
             else ""
         )
-        self.lines.append(f"    {self._names[turn.side]}{rolls}: {', '.join(results) or 'no change'}.")
+        outcome = f": {', '.join(results)}" if results else ", to no effect" if rolls else " does nothing"
+        self.lines.append(f"    {self._names[turn.side]}{rolls.replace(', (', ' (')}{outcome}.")
         self._step, self._rolls = turn.step, []
 
     def tell(self, exchange: Program) -> list[int]:
@@ -115,7 +116,7 @@ class Narrator(Reader):
         self.run(exchange.traits)
         for (side, when), name in exchange.conditions.items():
             if self.number(name):
-                self.lines.append(f"  A trait of {self._names[side]}'s counts: {when}.")
+                self.lines.append(f"  {self._names[side]} has a trait that counts now (when {when}).")
         self.run(exchange.steps)
         after = [self.number(name) for name in exchange.state]
         if after[:2] != before:

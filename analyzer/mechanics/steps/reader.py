@@ -26,7 +26,10 @@ class Chart(NamedTuple):
     entries: tuple[int, ...]
 
     def __str__(self) -> str:
-        return " ".join(f"{number}:{entry}" for number, entry in enumerate(self.entries, start=self.first))
+        return " ".join(f"{number}:{entry}" for number, entry in self.as_table().items())
+
+    def as_table(self) -> dict[int, int]:
+        return dict(enumerate(self.entries, start=self.first))
 
     def at(self, number: Value) -> Value:
         if isinstance(number, int):

@@ -246,7 +246,7 @@ def test_house_rules_name_only_the_kit_in_the_fight():
     assert brawl("plan=clincher", "average", exact=True, config=WASTELAND).house_rules == plain
     assert not [rule for rule in plain if any(word in rule.lower() for word in ("kit", "grip", "armed attack"))]
     armed = " ".join(brawl("judo plan=shoulder-throw", "club", exact=True, config=WASTELAND).house_rules)
-    assert all(word in armed for word in ("kit.judo.skill=10", "floors does so", "armed attack"))
+    assert all(word in armed for word in ("floors does so", "armed attack"))
     assert "machete" not in armed
     assert "winded count" not in armed
 
