@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Any, TypedDict
 
 from analyzer.errors import unknown_keyword
+from analyzer.games import DEFAULT_GAME
 from analyzer.settings import paths
 from analyzer.settings.config import Config
 from analyzer.settings.paths import Settings
@@ -73,11 +74,11 @@ class Session:
         """For a question about one game, where a setting of another is a mistake."""
         return Rulebook.open(self.config.game(game), self.config, self.settings)
 
-    def field(self, game: object) -> Rulebook:
+    def field(self, game: object, *, situations: bool = False) -> Rulebook:
         """For a question that names no fighters. With no game given, it is the first that has a roster."""
-        book = self.book(
-            next((name for name in self.config.games if name in self.config.rosters), "duel") if game is None else game
-        )
+        first = next((name for name in self.config.games if name in self.config.rosters), DEFAULT_GAME)
+        chosen = self.config.game(first if game is None else game)
+        book = Rulebook.open(chosen, self.config, self.settings, situations=situations)
         book.refuse_misspelt_gear(())
         return book
 

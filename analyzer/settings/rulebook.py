@@ -1,14 +1,16 @@
 """A game under a designer's config and settings: the place where text becomes validated matchups."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
 from analyzer.errors import InputError, at, nearest, quote
+from analyzer.games import DEFAULT_GAME, GANG
 from analyzer.games.protocol import Game
 from analyzer.games.teams import MEMBERS, Member
+from analyzer.mechanics.protocol import OUTNUMBER
 from analyzer.model.fields import Record, key, settings_of
 from analyzer.model.gear import GearSection, Names
 from analyzer.model.matchups import AnyMatchup, AnyTerms, Matchup, Terms
@@ -62,17 +64,29 @@ class Rulebook:
     config: Config = field(default_factory=Config)
     filed: Layer = field(default_factory=dict)
     given: Layer = field(default_factory=dict)
+    situation: str = ""
+    """For a duel, it takes the place of the start. It may also be OUTNUMBER."""
 
     @classmethod
-    def open(cls, game: Game, config: Config | None = None, settings: Settings | None = None) -> "Rulebook":
-        config = config or Config()
+    def open(
+        cls, game: Game, config: Config | None = None, settings: Settings | None = None, *, situations: bool = False
+    ) -> "Rulebook":
+        """With `situations`, a duel also takes the settings of gang fights, which say what outnumbering is worth."""
+        config, settings = config or Config(), paths.flatten(settings)
+        if situations and (of_gangs := [path for path in settings if str(path).lower().startswith(f"{GANG}.")]):
+            config = replace(config, settings={**config.settings, **{path: settings.pop(path) for path in of_gangs}})
         return cls(game, config, _layer(game, paths.for_game(game, config.settings, config.games))).amended(settings)
 
     @classmethod
     def all_of(cls, config: Config, settings: Settings | None = None) -> dict[str, "Rulebook"]:
         """By game, each with its share of settings that are meant for all of them."""
         games = config.games
-        return {name: cls.open(game, config, paths.for_game(game, settings, games)) for name, game in games.items()}
+        of_gangs = {path: one for path, one in paths.flatten(settings).items() if path.lower().startswith(f"{GANG}.")}
+        shares = {name: paths.for_game(game, settings, games) for name, game in games.items()}
+        shares[DEFAULT_GAME] |= of_gangs
+        return {
+            name: cls.open(game, config, shares[name], situations=name == DEFAULT_GAME) for name, game in games.items()
+        }
 
     def amended(self, settings: Settings | None) -> "Rulebook":
         return self.with_layer(_layer(self.game, paths.flatten(settings)))
@@ -138,7 +152,29 @@ class Rulebook:
             gear_sets.append((section.name, tuple(items)))
         terms: AnyTerms = Terms(rule_sets, tuple(gear_sets), **given["", ""])
         game.check_terms(terms)
-        return terms
+        return self.terms_in(self.situation, terms) if self.situation else terms
+
+    def terms_in(self, situation: str, terms: AnyTerms) -> AnyTerms:
+        if situation != OUTNUMBER:
+            return replace(terms, start=situation)
+        gang = Rulebook.open(self.config.game(GANG), self.config).terms.rules_in(GANG)
+        return replace(terms, start=situation, rule_sets=(*terms.rule_sets, (GANG, gang)))
+
+    def in_each_situation(self, traits: Iterable[str] | None = None) -> dict[str, "Rulebook"]:
+        """The game's start, and for a duel each situation that its rules or these traits ask about. By default, all."""
+        mechanic, terms = None if self.members else self.game.mechanic, self.terms
+        if mechanic is None:
+            return {terms.start: self}
+        asking = [one for name, one in terms.gear_in("traits").items() if traits is None or name in traits]
+        return {terms.start: self} | {
+            name: replace(self, situation=name) for name in mechanic.asks_about(asking, terms) if name != terms.start
+        }
+
+    def without_places(self, unwanted: Callable[[Place], bool]) -> "Rulebook":
+        filed, given = (
+            {path: pair for path, pair in layer.items() if not unwanted(pair[0])} for layer in (self.filed, self.given)
+        )
+        return replace(self, filed=filed, given=given)
 
     def character(self, spec: Spec, side: str = "") -> Character:
         with self._naming(spec, side):
