@@ -90,6 +90,13 @@ def pool(die: Die, dice: int) -> Chances:
     return _finished(chances)
 
 
+def _by_misses(dice: int, miss: float) -> Chances:
+    chances = np.ones(1)
+    for _ in range(dice):
+        chances = np.convolve(chances, [1 - miss, miss])
+    return chances
+
+
 @lru_cache(maxsize=1024)
 def _with_rerolls(die: Die, dice: int, rerolls: int) -> Chances:
     """Summed over the number of dice that miss at first."""
@@ -97,10 +104,7 @@ def _with_rerolls(die: Die, dice: int, rerolls: int) -> Chances:
     miss = float(one[0])
     having_hit = np.append(0, one[1:]) / (1 - miss)
     rerolled = die if die.reroll_explodes else die._replace(explode_on=0)
-    by_misses = np.ones(1)
-    for _ in range(dice):
-        by_misses = np.convolve(by_misses, [1 - miss, miss])
-    total = np.zeros(1)
+    by_misses, total = _by_misses(dice, miss), np.zeros(1)
     from_first_roll = np.ones(1)
     for misses in range(dice, -1, -1):
         weight = by_misses[misses]
@@ -126,7 +130,16 @@ class Pool(NamedTuple):
             return rolled
         return np.append(rolled[: self.cancelled + 1].sum(), rolled[self.cancelled + 1 :])
 
-    def roll(self, rng: np.random.Generator) -> "Roll":
+    @property
+    def mean_dice(self) -> float:
+        """With the re-rolled and the extra ones."""
+        die, miss = self.die, self.die.faces(reroll=False)[0]
+        each_extra = (1 + miss * die.reroll_extra) / (1 - die.faces(reroll=die.reroll_extra)[2])
+        one = 1 + miss * die.reroll_first + die.faces(reroll=die.reroll_first)[2] * each_extra
+        rerolled = float(_by_misses(self.dice, miss) @ np.minimum(np.arange(self.dice + 1), self.rerolls))
+        return self.dice * one + rerolled * (one if die.reroll_explodes else 1)
+
+    def roll(self, rng: np.random.Generator) -> "Hits":
         """Roll die by die. `2>6!` is a 2 re-rolled into a 6 that explodes; extra dice start with `+`."""
         die, rerolls = self.die, self.rerolls
         hits, waiting = 0, self.dice
@@ -146,10 +159,10 @@ class Pool(NamedTuple):
                 waiting += 1
                 text += "!"
             shown.append(text)
-        return Roll(hits, shown)
+        return Hits(hits, shown)
 
 
-class Roll(NamedTuple):
+class Hits(NamedTuple):
     """A pool rolled for real: its hits before any is cancelled, and each die as text."""
 
     hits: int

@@ -13,7 +13,7 @@ from analyzer.mechanics.protocol import Mechanic
 
 Games = Mapping[str, Game]
 
-DEFAULT_GAME = Duel.name
+DEFAULT_GAME, GANG = Duel.name, GangFight.name
 _BRAWL = Brawl()
 
 

@@ -8,6 +8,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from analyzer.errors import InputError
+from analyzer.games.feel import Course
 from analyzer.mechanics.protocol import Mechanic
 from analyzer.model.columns import Column, Counts, Histograms, Mean
 from analyzer.model.fields import Law, Record, Setting
@@ -105,7 +107,18 @@ class Game(ABC):
     def topics(self, fighters: Sequence[Any], matchup: AnyMatchup) -> set[str]:
         """The parts of the game, and the weapons or actions, that this matchup touches."""
 
+    def skills(self, terms: AnyTerms) -> list[str]:
+        """The stats in which one fighter can lead another, the main one first."""
+        return [name for name, values in self.showcase.fields.items() if values]
+
     # The engines
+
+    def course(self, matchup: AnyMatchup) -> Course:
+        """Exact, or TooBig."""
+        raise InputError(f"feel is about one fighter against one, so it takes no {self.title.lower()}")
+
+    def simulated_course(self, matchup: AnyMatchup, stream: np.random.Generator, trials: int) -> Course:
+        raise NotImplementedError
 
     @abstractmethod
     def identity(self, matchup: AnyMatchup) -> str:

@@ -26,7 +26,7 @@ from analyzer.model.showcase import Showcase
 
 FAIR, SURPRISE, BUSHWHACK, CHARGE = STARTS = "fair", "surprise", "bushwhack", "charge"
 OUTNUMBER = "outnumber"
-"""As a duel's start: A fights as the second of two attackers throughout. Only the armoury asks for it."""
+"""As a duel's start: A fights as the second of two attackers throughout. Only balance answers ask for it."""
 DICE = "dice"
 """Among an exchange's means, the dice that the two players roll."""
 _UNLIKELY = 1e-12
@@ -79,7 +79,7 @@ class Rolled(NamedTuple):
     states: Wholes
     """Wounds stop at 0."""
     fights: Wholes
-    events: Mapping[str, int] = {}
+    events: Mapping[str, Any] = {}
     """The fights in which each happened. They are given only if asked for."""
 
 
@@ -99,6 +99,8 @@ class Exchange(ABC):
     """The names of the numbers in a fighter's state, and of those that the two share."""
     key = ""
     """How to read the dice of a told exchange."""
+    counts_dice = False
+    """Set it before making a solver or a roller, to have the DICE among their means or events. That takes time."""
 
     def __init__(self, terms: AnyTerms, fighters: Sequence[Any]) -> None:
         self.terms, self.fighters = terms, fighters
@@ -169,6 +171,22 @@ class Shopping(NamedTuple):
     most_weapons: int = 1
 
 
+class Among(NamedTuple):
+    """The duels of an armoury."""
+
+    situations: Sequence[str]
+    foes: Sequence[set[str]]
+    """Each is the names of all his kit."""
+    most_wounds: int
+
+
+class Printed(NamedTuple):
+    """A weapon or a trait in a rulebook, but for its hands, its traits and its price."""
+
+    stats: Mapping[str, object]
+    rules: str
+
+
 class Mechanic(ABC):
     """Its fighter has the fields `wounds`, `weapons`, `traits`, `points` and `name`, and its gear has `hands`."""
 
@@ -202,6 +220,13 @@ class Mechanic(ABC):
 
     @abstractmethod
     def stock_builds(self, terms: AnyTerms) -> Builds: ...
+
+    @abstractmethod
+    def skills(self, terms: AnyTerms) -> list[str]:
+        """The stats in which one fighter can lead another, the main one first."""
+
+    @abstractmethod
+    def printed(self, item: Any, terms: AnyTerms) -> Printed: ...
 
     def stock_gangs(self, terms: AnyTerms) -> Sequence[str]:
         """The members of the gangs that meet when the designer has none."""
@@ -253,6 +278,14 @@ class Mechanic(ABC):
         """The parts of the rules that a fight among these fighters touches, besides their gear."""
         return set()
 
-    def can_count(self, trait: Any, foes: Sequence[set[str]], most_wounds: int, terms: AnyTerms) -> bool:
-        """Whether a trait's `when` can hold in a duel on these terms. Each foe is the names of all his kit."""
+    def situations(self, terms: AnyTerms) -> list[str]:
+        """Those besides the fair one in which a duel can differ from it: CHARGE and OUTNUMBER."""
+        return [CHARGE, OUTNUMBER]
+
+    def asks_about(self, traits: Sequence[Any], terms: AnyTerms) -> list[str]:
+        """Those of them that the rules, or these traits, ask about."""
+        return self.situations(terms)
+
+    def can_count(self, trait: Any, among: Among, terms: AnyTerms) -> bool:
+        """Whether a trait's `when` may hold in one of these duels."""
         return True

@@ -10,7 +10,7 @@ from analyzer.dice.notation import Dice
 from analyzer.errors import InputError, quote
 from analyzer.mechanics import kit
 from analyzer.mechanics.kit import HANDS, NO_TRAITS, UNARMED, Loadout, TraitList
-from analyzer.mechanics.protocol import CHARGE, FAIR, SURPRISE, Mechanic, Shopping
+from analyzer.mechanics.protocol import CHARGE, FAIR, SURPRISE, Mechanic, Printed, Shopping
 from analyzer.model.fields import Choice, Kind, Law, Points, Setting, Text, Whole, record_type, settings_of, show
 from analyzer.model.matchups import AnyTerms
 from analyzer.model.prices import PRICES, Bill, Builds
@@ -147,6 +147,27 @@ class StatsMechanic(Mechanic):
     def plain_stats(self, terms: AnyTerms | None = None) -> list[Stat]:
         """Those that a designer would raise and lower: no flags and no dice."""
         return [stat for stat in self.stats.values() if not isinstance(stat.default, bool | str)]
+
+    def skills(self, terms: AnyTerms) -> list[str]:
+        return [stat.name for stat in self.plain_stats(terms)]
+
+    def situations(self, terms: AnyTerms) -> list[str]:
+        return []
+
+    def printed(self, item: Any, terms: AnyTerms) -> Printed:
+        """A weapon's stats stand in columns, and a trait's are told."""
+
+        def signed(amount: object) -> str:
+            return f"{amount:+}" if isinstance(amount, int) else f"+{amount}"
+
+        if hasattr(item, "traits"):
+            used = (name for name in self.stats if any(getattr(weapon, name) for weapon in terms.gear.values()))
+            return Printed({name: signed(getattr(item, name)) if getattr(item, name) else "" for name in used}, "")
+        adds = (
+            f"{signed(amount)} {stat.title}" for name, stat in self.stats.items() if (amount := getattr(item, name))
+        )
+        when = getattr(item, "when", ALWAYS)
+        return Printed({}, words.listed(adds, 100) + f" when {when}" * (when != ALWAYS))
 
     @property
     def showcase(self) -> Showcase:

@@ -6,11 +6,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from analyzer.games.duel import narrate, prices, shop, simulate, solve
-from analyzer.games.duel.rules import fight_of
+from analyzer.games.duel import feel, narrate, prices, shop, simulate, solve
+from analyzer.games.duel.rules import fight_of, fight_with_dice
+from analyzer.games.feel import Course
 from analyzer.games.protocol import Game, Work
 from analyzer.mechanics import kit
-from analyzer.mechanics.protocol import Mechanic
+from analyzer.mechanics.protocol import OUTNUMBER, Mechanic
 from analyzer.model.columns import (
     BOTH_FALL,
     ENDINGS,
@@ -114,7 +115,8 @@ class Duel(Game):
 
     def identity(self, matchup: AnyMatchup) -> str:
         terms, a, b = matchup
-        return f"duel {self.mechanic.identity(terms)} {terms.start} {terms.max_rounds} {a} {b}"
+        start = f"{terms.start} {terms.rules_in('gang')}" if terms.start == OUTNUMBER else terms.start
+        return f"duel {self.mechanic.identity(terms)} {start} {terms.max_rounds} {a} {b}"
 
     def stream_key(self, matchup: AnyMatchup) -> str:
         fight = fight_of(self.mechanic, matchup)
@@ -128,6 +130,15 @@ class Duel(Game):
 
     def simulate(self, matchup: AnyMatchup, stream: np.random.Generator, trials: int) -> Counts:
         return simulate.simulate(fight_of(self.mechanic, matchup), stream, trials)
+
+    def skills(self, terms: AnyTerms) -> list[str]:
+        return self.mechanic.skills(terms)
+
+    def course(self, matchup: AnyMatchup) -> Course:
+        return feel.solved(fight_with_dice(self.mechanic, matchup))
+
+    def simulated_course(self, matchup: AnyMatchup, stream: np.random.Generator, trials: int) -> Course:
+        return feel.simulated(fight_with_dice(self.mechanic, matchup), stream, trials)
 
     def narrate(self, matchup: AnyMatchup, stream: np.random.Generator) -> list[str]:
         return narrate.narrate(fight_of(self.mechanic, matchup), stream)

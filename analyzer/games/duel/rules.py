@@ -49,6 +49,13 @@ def _fight(mechanic: Mechanic, matchup: AnyMatchup, *names: str) -> Fight:
     return Fight(exchange, Schedule.of(exchange), start, exchange.fingerprint(np.array([A]), np.array([B])))
 
 
+def fight_with_dice(mechanic: Mechanic, matchup: AnyMatchup) -> Fight:
+    """One that counts the dice."""
+    fight = _fight.__wrapped__(mechanic, matchup)
+    fight.exchange.counts_dice = True
+    return fight
+
+
 def fight_of(mechanic: Mechanic, matchup: AnyMatchup) -> Fight:
     names = (getattr(side, "name", "") for side in matchup.sides)
     return (_fight if matchup.terms.repeatable else _fight.__wrapped__)(mechanic, matchup, *names)

@@ -12,7 +12,7 @@ from analyzer import words
 from analyzer.errors import InputError
 from analyzer.games.duel import prices
 from analyzer.mechanics.kit import MOST_TRAITS, NO_TRAITS, UNARMED, Carried
-from analyzer.mechanics.protocol import Mechanic
+from analyzer.mechanics.protocol import Among, Mechanic
 from analyzer.model.fields import Law, Record, Setting, Whole, record_type, settings_of, with_fields
 from analyzer.model.matchups import AnyTerms, Terms
 from analyzer.model.prices import ARMOURY, MOST_BUILDS, PRICES, Build, Item, Shop
@@ -125,7 +125,9 @@ def shop(mechanic: Mechanic, terms: AnyTerms) -> Shop:
     foes = [kit.all_names(terms) for kit in kits]
     for name, trait in traits.items():
         can_be_bought = any(name in kit.traits for kit in kits)
-        counts = can_be_bought and mechanic.can_count(trait, foes, max(values.get("wounds", [1])), terms)
+        counts = can_be_bought and mechanic.can_count(
+            trait, Among(["fair"], foes, max(values.get("wounds", [1]))), terms
+        )
         items.append(Item("traits", name, trait.points, idle=not counts))
     builds, carried = _builds(mechanic, tuple(stats), tuple(kits), tuple(item.name for item in items))
     return Shop(

@@ -1,15 +1,18 @@
 """When a trait counts: conditions such as `not first and foe_has flail`."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import lru_cache
 from typing import Any, NamedTuple
 
 from analyzer.errors import InputError, quote, unknown
+from analyzer.mechanics.protocol import BUSHWHACK, CHARGE, OUTNUMBER, Among
 from analyzer.model.fields import Kind, key
 
 ALWAYS = "always"
 MOST_CONDITIONS = 20
+ONLY_IN = {CHARGE: ("charging", "charged"), OUTNUMBER: ("outnumbering", "outnumbered")}
+"""By situation, the conditions that hold in no other."""
 
 
 class View(NamedTuple):
@@ -54,14 +57,23 @@ def holds(when: When, view: View) -> Any:
     return result
 
 
-def can_hold(when: When, foes: Sequence[set[str]], most_wounds: int, max_rounds: int | None) -> bool:
-    """Whether some exchange of a fair duel meets all these conditions."""
+def _fits_a_side(when: When, situation: str) -> bool:
+    """Whether A or B of a duel in this situation can meet the conditions on charging and outnumbering."""
+    asked = {one.subject: one.wanted for one in when if any(one.subject in facts for facts in ONLY_IN.values())}
+    sides = [{fact} for fact in ONLY_IN.get(situation, ())]
+    sides += (
+        [set()] if situation != OUTNUMBER and not (situation == CHARGE and Condition("first", True) in when) else []
+    )
+    return any(all((subject in facts) == wanted for subject, wanted in asked.items()) for facts in sides)
+
+
+def can_hold(when: When, situation: str, among: Among, max_rounds: int | None) -> bool:
+    """Whether some exchange of a duel in this situation meets all these conditions."""
     if any(condition._replace(wanted=not condition.wanted) in when for condition in when):
         return False
     needed = {condition.subject for condition in when if condition.wanted}
-    if needed.intersection(("charging", "charged", "outnumbering", "outnumbered")):
-        return False
-    if needed & {"wounded", "foe_wounded"} and most_wounds == 1:
+    needed |= {"first"} if needed.intersection(ONLY_IN[CHARGE]) else set()
+    if not _fits_a_side(when, situation) or (needed & {"wounded", "foe_wounded"} and among.most_wounds == 1):
         return False
 
     lost_one, won_one = "wounded" in needed, bool(needed & {"foe_wounded", "won_last"})
@@ -70,12 +82,12 @@ def can_hold(when: When, foes: Sequence[set[str]], most_wounds: int, max_rounds:
         exchanges_before = max(exchanges_before, 1)
     if Condition("won_last", wanted=False) in when and won_one:
         exchanges_before = 2
-    last_round = 1 if "first" in needed else max_rounds
+    last_round = 1 + (situation == BUSHWHACK) if "first" in needed else max_rounds
     if last_round is not None and exchanges_before >= last_round:
         return False
 
     asked = [condition for condition in when if condition.name]
-    return any(all((condition.name in foe) == condition.wanted for condition in asked) for foe in foes)
+    return any(all((condition.name in foe) == condition.wanted for condition in asked) for foe in among.foes)
 
 
 def _condition(text: str) -> Condition:

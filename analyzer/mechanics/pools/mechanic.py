@@ -9,7 +9,7 @@ import numpy as np
 
 from analyzer.dice.arrays import Number, Wholes
 from analyzer.markov.graph import Index, Numbering
-from analyzer.mechanics.pools import arming, conditions, model, narrate, rules, simulate, solve, stock
+from analyzer.mechanics.pools import arming, conditions, model, narrate, printing, rules, simulate, solve, stock
 from analyzer.mechanics.pools.arming import Damage, Duellist, DuelTerms
 from analyzer.mechanics.pools.duellists import Duellists
 from analyzer.mechanics.pools.states import STATES, Memory, State
@@ -18,8 +18,10 @@ from analyzer.mechanics.protocol import (
     CHARGE,
     FAIR,
     SURPRISE,
+    Among,
     Exchange,
     Mechanic,
+    Printed,
     Roller,
     Shopping,
     Situation,
@@ -93,7 +95,8 @@ class _Exchange(Exchange):
 
     def solver(self, a: Index, b: Index) -> Solver:
         fighters, most_wounds = (self._all.pick(a), self._all.pick(b)), int(self._all.stat("wounds").max())
-        return solve.Solver(fighters, a.size, most_wounds, self._memory(a[0], b[0]), self.terms).outcomes
+        memory = self._memory(a[0], b[0])
+        return solve.Solver(fighters, a.size, most_wounds, memory, self.terms, self.counts_dice).outcomes
 
     def roller(self, a: int, b: int, rng: np.random.Generator) -> Roller:
         return simulate.Roller(self._duel(a, b), (self.fighters[a].wounds, self.fighters[b].wounds), rng)
@@ -199,8 +202,20 @@ class Pools(Mechanic):
         }
         return {topic for found in (by_terms, *map(_topics_of_kit, sides)) for topic, used in found.items() if used}
 
-    def can_count(self, trait: model.Trait, foes: Sequence[set[str]], most_wounds: int, terms: DuelTerms) -> bool:
-        return conditions.can_hold(conditions.parse(trait.when), foes, most_wounds, terms.max_rounds)
+    def skills(self, terms: DuelTerms) -> list[str]:
+        return ["fightin", "body", "reach", "modifier", "wounds"]
+
+    def asks_about(self, traits: Sequence[model.Trait], terms: DuelTerms) -> list[str]:
+        subjects = {condition.subject for trait in traits for condition in conditions.parse(trait.when)}
+        return [situation for situation, facts in conditions.ONLY_IN.items() if subjects.intersection(facts)]
+
+    def can_count(self, trait: model.Trait, among: Among, terms: DuelTerms) -> bool:
+        return any(
+            conditions.can_hold(conditions.parse(trait.when), one, among, terms.max_rounds) for one in among.situations
+        )
+
+    def printed(self, item: Any, terms: DuelTerms) -> Printed:
+        return printing.printed(item)
 
 
 POOLS = Pools()

@@ -6,13 +6,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from analyzer.dice.arrays import Number, Wholes, cases
+from analyzer.dice.arrays import Number, Wholes, cases, each
 from analyzer.dice.pool import Chances, lead
 from analyzer.mechanics.pools.arming import DuelTerms
 from analyzer.mechanics.pools.model import DuelRules
-from analyzer.mechanics.pools.rules import Attack, AttackDice, Fighters, attacks, harm
+from analyzer.mechanics.pools.rules import Attack, AttackDice, Blow, Fighters, attacks, die, harm
 from analyzer.mechanics.pools.states import Memory, Pair, after
-from analyzer.mechanics.protocol import BUSHWHACK, Outcomes, Situation
+from analyzer.mechanics.pools.wounds import save_roll, wound_roll
+from analyzer.mechanics.protocol import BUSHWHACK, DICE, Outcomes, Situation
 from analyzer.model.matchups import A, B
 
 _PAIRS_AT_ONCE = 1000
@@ -82,12 +83,32 @@ def _wins(attack: Attack, plain: Any, critical: Any, foe_wounds: int, rules: Due
     return by_wounds
 
 
+def _dice_of_a_blow(blow: Blow, rules: DuelRules) -> Any:
+    def mean(strength: int, body: int, protection: int, damage_dice: int) -> float:
+        wounding = wound_roll(rules.wound, die(rules), strength, body)
+        unsaved = 1 - save_roll(protection).chance()
+        return wounding.mean_dice + wounding.chance() * (bool(protection) + unsaved * damage_dice)
+
+    return each(mean, blow.strength, blow.body, blow.protection, blow.damage.dice)
+
+
+def _dice_rolled(both: tuple[Attack, Attack], results: Contest, rules: DuelRules) -> Any:
+    total = 0.0
+    for attack, *wins in zip(both, results.plain, results.critical, strict=True):
+        total += each(lambda *dice: AttackDice(*dice).pool(rules).mean_dice, *attack.dice)
+        total += sum(
+            chance * _dice_of_a_blow(blow, rules) for chance, blow in zip(wins, attack.blows or (), strict=False)
+        )
+    return total
+
+
 class Solver(NamedTuple):
     fighters: Fighters
     pairs: int
     most_wounds: int
     memory: Memory
     terms: DuelTerms
+    counts_dice: bool
 
     def _from(self, pair: Pair, now: Situation) -> tuple[dict[tuple[int, ...], Any], dict[str, Any]]:
         """The chance of each outcome, as the change in both wounds and the next two states; and of each event."""
@@ -96,7 +117,7 @@ class Solver(NamedTuple):
         results = contest(*both, rules)
         outcomes: dict[tuple[int, ...], Any] = defaultdict(float)
         outcomes[0, 0, *after(pair, None, False, bushwhack, self.memory, rules)] = results.draw
-        events = {"draw": results.draw}
+        events = {"draw": results.draw} | ({DICE: _dice_rolled(both, results, rules)} if self.counts_dice else {})
         for winner, side, attack in zip((A, B), "ab", both, strict=True):
             plain, critical = results.plain[winner], results.critical[winner]
             events[f"{side}_win"], events[f"{side}_crit"] = plain + critical, critical if attack.blows else 0.0

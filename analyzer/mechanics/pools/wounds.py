@@ -98,6 +98,10 @@ class Opposed(NamedTuple):
         shared = min(enough.size, resisted.size)
         return min(1.0, float(enough[:shared] @ resisted[:shared]))
 
+    @property
+    def mean_dice(self) -> float:
+        return self.strength.mean_dice + self.body.mean_dice
+
     def roll(self, rng: np.random.Generator) -> tuple[bool, str]:
         blow, resisted = self.strength.roll(rng), self.body.roll(rng)
         return blow.hits >= resisted.hits + self.ahead, f"{blow} against {resisted}"
@@ -114,6 +118,10 @@ class Target(NamedTuple):
             return 1.0
         return sum((chance for total, chance in Dice(self.dice, 6).totals() if total >= self.needs), 0.0)
 
+    @property
+    def mean_dice(self) -> float:
+        return self.dice * (self.needs <= 6 * self.dice)
+
     def roll(self, rng: np.random.Generator) -> tuple[bool, str]:
         if self.needs > 6 * self.dice:
             return False, "off the chart"
@@ -128,6 +136,11 @@ class Flat(NamedTuple):
 
     def chance(self) -> float:
         return self.value
+
+    @property
+    def mean_dice(self) -> float:
+        """It would take one."""
+        return float(self.value > 0)
 
     def roll(self, rng: np.random.Generator) -> tuple[bool, str]:
         if not self.value:

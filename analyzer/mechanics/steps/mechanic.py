@@ -12,9 +12,21 @@ from analyzer import words
 from analyzer.dice.arrays import Wholes
 from analyzer.errors import InputError, at, quote
 from analyzer.markov.graph import Index
-from analyzer.mechanics.protocol import CHARGE, FAIR, SURPRISE, Exchange, Outcomes, Rolled, Roller, Situation, Solver
+from analyzer.mechanics.protocol import (
+    CHARGE,
+    FAIR,
+    OUTNUMBER,
+    SURPRISE,
+    Among,
+    Exchange,
+    Outcomes,
+    Rolled,
+    Roller,
+    Situation,
+    Solver,
+)
 from analyzer.mechanics.stats import ALWAYS, Numbers, Part, Stat, StatsMechanic
-from analyzer.mechanics.steps import checks, lowering, model, narrate, numbers, simulate, solve
+from analyzer.mechanics.steps import bounds, checks, lowering, model, narrate, numbers, simulate, solve
 from analyzer.mechanics.steps.checks import FIRST, LOST, WOUNDS, Checked, Declared
 from analyzer.mechanics.steps.lowering import FULL, Program, named, part_name
 from analyzer.mechanics.steps.model import RULES, SHARED, STEPS, Design
@@ -103,7 +115,7 @@ class _Exchange(Exchange):
         return outcomes
 
     def roller(self, a: int, b: int, rng: np.random.Generator) -> Roller:
-        fights, given = simulate.Fights(rng, self._failing(a, b)), cache(partial(self._given, a, b))
+        fights, given = simulate.Fights(rng, self._failing(a, b), self.counts_dice), cache(partial(self._given, a, b))
 
         def roll(states: Wholes, counts: Wholes, now: Situation, with_events: bool) -> Rolled:
             return fights.exchange(self._program(with_events), given(now), states, counts)
@@ -160,6 +172,28 @@ class Steps(StatsMechanic):
 
     def starts(self, terms: AnyTerms) -> list[str]:
         return [FAIR, *(start for start, fact in _FACT_OF.items() if fact in self.read(terms))]
+
+    def situations(self, terms: AnyTerms) -> list[str]:
+        return self.asks_about(list(terms.gear_in("traits").values()), terms)
+
+    def asks_about(self, traits: Sequence[Any], terms: AnyTerms) -> list[str]:
+        checked = self.checked(terms)
+        read = checked.read.union(*(self.reads(trait.when) for trait in traits))
+        has_gangs = not checked.changed_shared and not read.isdisjoint(("helpers", "outnumbered"))
+        return [*[CHARGE] * ("charging" in read), *[OUTNUMBER] * has_gangs]
+
+    def can_count(self, trait: Any, among: Among, terms: AnyTerms) -> bool:
+        if trait.when == ALWAYS:
+            return True
+        rules, most = (
+            terms.rules_in(RULES).fields(),
+            among.most_wounds + any(one.wounds for one in terms.gear.values()) * 1000,
+        )
+        most += sum(max(one.wounds, 0) for one in terms.gear_in("traits").values())
+        limits = {WOUNDS: (1, most), LOST: (0, most - 1), "attacker": (0, 1), FIRST: (int(terms.max_rounds == 1), 1)}
+        starts = {"charging": {CHARGE}, "surprised": {SURPRISE}, "helpers": {OUTNUMBER}, "outnumbered": {OUTNUMBER}}
+        limits |= {fact: (0, int(bool(some.intersection(among.situations)))) for fact, some in starts.items()}
+        return bounds.of(checks.condition(trait.when, self.declared)[0], limits, rules) != (0, 0)
 
     def _check_parts(self, parts: Sequence[Part], terms: AnyTerms) -> None:
         changing = (WOUNDS, *self.checked(terms).changed_stats)

@@ -3,21 +3,23 @@
 import math
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from functools import lru_cache
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from analyzer.dice.arrays import Wholes, grouped
+from analyzer.dice.arrays import Wholes, cases, grouped
+from analyzer.dice.readings import Roll
 from analyzer.dice.sampler import RowSampler, sampler
 from analyzer.errors import InputError
 from analyzer.markov.graph import Index
-from analyzer.mechanics.protocol import Rolled
+from analyzer.mechanics.protocol import DICE, Rolled
 from analyzer.mechanics.steps import numbers
 from analyzer.mechanics.steps.lowering import Program
 from analyzer.mechanics.steps.numbers import Many, Value, parts, spread
-from analyzer.mechanics.steps.program import Draw
+from analyzer.mechanics.steps.program import FRESH, HOLD, Draw
 from analyzer.mechanics.steps.reader import HeldPools, Reader
 
 _AT_ONCE = 1 << 17
@@ -56,8 +58,9 @@ class _Varied:
 
 
 class Fights(Reader):
-    def __init__(self, rng: np.random.Generator, fail: Fail) -> None:
+    def __init__(self, rng: np.random.Generator, fail: Fail, counts_dice: bool) -> None:
         super().__init__({})
+        self._counts_dice, self._dice = counts_dice, 0.0
         self._rng, self._fail, self._pools, self._size = rng, fail, HeldPools(), 0
         self._varied: dict[int, _Varied] = {}
         self._alike: dict[object, Callable[[int], Value]] = {}
@@ -101,8 +104,19 @@ class Fights(Reader):
         table[codes[lacking]] = [varied.starts[case] for case in new]
         return table.take(codes)
 
+    def _count_dice(self, args: Sequence[Value]) -> None:
+        """Each roll counts for its mean, since a table does not say how many dice exploded."""
+        rolls, which = cases(*(spread(arg, self._size) for arg in args[:5]))
+        fights = np.bincount(np.broadcast_to(which, self._size), spread(self.active, self._size))
+        with suppress(InputError):  # The draw itself says what is wrong.
+            self._dice += sum(
+                Roll.checked(*roll).mean_dice * count for roll, count in zip(rolls, fights, strict=True) if count
+            )
+
     def draw(self, draw: Draw) -> None:
         args = [self.value(arg) for arg in draw.args]
+        if self._counts_dice and draw.how in (FRESH, HOLD):
+            self._count_dice(args)
         if len(alike := [arg for arg in args if isinstance(arg, int)]) == len(args):
             if (key := (draw.how, draw.reading, *alike)) not in self._alike:
                 self._alike[key] = self._drawer(draw, alike)
@@ -129,6 +143,7 @@ class Fights(Reader):
 
     def exchange(self, program: Program, given: Mapping[str, int], states: Wholes, fights: Wholes) -> Rolled:
         ends, found, events = np.cumsum(fights), [], Counter[str]()
+        self._dice = 0.0
         total, columns = int(ends[-1]), [numbers.of(column) for column in states.T]
         step = -(-total // -(-total // _AT_ONCE))
         for first in range(0, total, step):
@@ -146,4 +161,4 @@ class Fights(Reader):
         if len(found) > 1:
             sample, which = grouped(states.T, len(states))
             states, fights = states[sample], np.bincount(which, fights).astype(np.int64)
-        return Rolled(states, fights, events)
+        return Rolled(states, fights, {**events, DICE: self._dice} if self._counts_dice else events)

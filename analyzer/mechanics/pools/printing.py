@@ -1,0 +1,52 @@
+"""A weapon or a trait of the shipped duel, as a rulebook prints it."""
+
+from analyzer import words
+from analyzer.mechanics.pools import conditions
+from analyzer.mechanics.pools.effects import effects_of
+from analyzer.mechanics.pools.model import Trait, Weapon
+from analyzer.mechanics.protocol import Printed
+
+_WHEN = {
+    "first": ("in the first round", "after the first round"),
+    "charging": ("when he charges", "unless he charges"),
+    "charged": ("when he is charged", "unless he is charged"),
+    "wounded": ("once he is wounded", "until he is wounded"),
+    "foe_wounded": ("against a wounded foe", "against an unhurt foe"),
+    "won_last": ("if he won the last exchange", "unless he won the last exchange"),
+    "outnumbering": ("when he gangs up", "unless he gangs up"),
+    "outnumbered": ("when he is outnumbered", "unless he is outnumbered"),
+    "critical": ("on a critical", "except on a critical"),
+    "foe_has": ("against a foe with {}", "except against a foe with {}"),
+}
+"""Each condition, and its opposite."""
+
+
+def _effect(name: str, amount: int) -> str:
+    def signed(thing: str, plural: str = "") -> str:
+        return f"{'+' if amount > 0 else '-'}{words.count(abs(amount), thing, plural or thing)}"
+
+    return {
+        "dice": signed("attack die", "attack dice"),
+        "foe_dice": f"his foe has {signed('attack die', 'attack dice')}",
+        "accuracy": f"{signed('to hit')} on each attack die",
+        "rerolls": f"re-rolls {words.count(amount, 'miss', 'misses')}",
+        "parry": f"cancels {words.count(amount, 'hit')}",
+        "score": signed("to his total"),
+        "keen": f"criticals take a margin {abs(amount)} {'lower' if amount > 0 else 'higher'}",
+        "wins_draws": "wins draws",
+        "extra_damage": signed("damage"),
+        "pierce": f"ignores {amount} protection",
+        "toughness": f"{signed('Body')} against blows",
+        "protection": f"{signed('protection')} (alone, a save of {max(7 - amount, 2)}+)",
+        "modifier": signed("Strength"),
+    }[name]
+
+
+def printed(item: Weapon | Trait) -> Printed:
+    effects = words.listed((_effect(*effect) for effect in effects_of(item)), 20)
+    if isinstance(item, Weapon):
+        added = f"{item.modifier:+}" if item.modifier else ""
+        strength = f"Body{added}" if item.strength is None else str(item.strength)
+        return Printed({"reach": item.reach, "strength": strength, "damage": item.damage}, effects)
+    when = ", ".join(_WHEN[one.subject][not one.wanted].format(one.name) for one in conditions.parse(item.when))
+    return Printed({}, f"{effects} {when}".strip() if effects else "")
