@@ -2,6 +2,7 @@ from .api.answers import armoury as armoury
 from .api.answers import check as check
 from .api.answers import cost as cost
 from .api.answers import diff as diff
+from .api.answers import feel as feel
 from .api.answers import league as league
 from .api.answers import rulings as rulings
 from .api.answers import tactics as tactics

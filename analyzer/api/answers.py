@@ -3,14 +3,17 @@
 A bigger one is simulated, from `seed` to `precision` (±0.001 unless given). The answer says so and has intervals.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import nullcontext
+from dataclasses import replace
 from typing import Any, Unpack
 
 from analyzer.api.fights import Count
-from analyzer.api.session import ConfigSource, Options, Session, load_baseline, session
+from analyzer.api.session import ConfigSource, Options, Session, load, load_baseline, session
 from analyzer.balance import claims
 from analyzer.balance import cost as pricing
 from analyzer.balance import diff as comparing
+from analyzer.balance import feel as feeling
 from analyzer.balance import league as ranking
 from analyzer.balance import rulings as weighing
 from analyzer.balance import tactics as planning
@@ -18,7 +21,7 @@ from analyzer.balance import tune as tuning
 from analyzer.balance import worth as trading
 from analyzer.balance.armoury import answer as measuring
 from analyzer.balance.armoury.market import Market
-from analyzer.errors import InputError, warn
+from analyzer.errors import InputError, at, warn
 from analyzer.games import DEFAULT_GAME
 from analyzer.present.answer import Answer
 from analyzer.settings.fighters import Spec
@@ -75,7 +78,7 @@ def cost(
     game: str = "duel",
     **options: Unpack[Options],
 ) -> Answer:
-    """Fair points, scaled by an `anchor` such as "fightin=10", over the builds in `vary`.
+    """Flat prices, scaled by an `anchor` such as "fightin=10", over the builds in `vary`.
 
     Tables: `worst`, `matchups`.
     """
@@ -97,6 +100,34 @@ def rulings(
     with session(**options) as work:
         sweep = Sweep.of(work.book(game), a, b)
         return weighing.rulings(sweep, work.runner, Fallback.parse(seed, precision)).signed(sweep)
+
+
+def feel(
+    *configs: ConfigSource | Sequence[ConfigSource],
+    fighter: Spec = "average",
+    vary: Mapping[str, Any] | None = None,
+    game: str = "duel",
+    seed: Count = 0,
+    precision: float | str | None = None,
+    **options: Unpack[Options],
+) -> Answer:
+    """How a `fighter`'s fights against his like feel, under each config and each combination of `vary`.
+
+    With no configs, it is that of `config`. Tables: `edge`, `rounds`.
+    """
+    given = [one for config in configs for one in (config if isinstance(config, list | tuple) else [config])]
+    usual, roster, sweeps = options.pop("config", None), options.pop("roster", None), []
+    if given and usual is not None:
+        raise InputError("name the configs either as arguments or with config, not both")
+    with session(**options) as work:
+        for number, source in enumerate(given or [usual], start=1):
+            config = load(source, roster, work.settings, options.get("encoding"))
+            name = config.file or ("default" if len(given) < 2 else f"config {number}")
+            with at(name) if given[1:] else nullcontext():
+                book = replace(work, config=config).book(game)
+                sweeps.append((name, Sweep.of(book, fighter, fighter, vary, feeling.MOST_ROWS)))
+        answer = feeling.feel(sweeps, work.runner, Fallback.parse(seed, precision))
+        return answer.signed(*(sweep for _, sweep in sweeps))
 
 
 def _claimed_books(work: Session) -> list[Rulebook]:
@@ -146,12 +177,15 @@ def diff(
 
 
 def armoury(*, fit: bool = False, **options: Unpack[Options]) -> Answer:
-    """Every weapon and trait for sale, as fair, a trap or a must-have. Tables: `budgets`, `lists`, `matchups`.
+    """Every weapon and trait for sale, as fair, a trap or a must-have.
+
+    Tables: `situations`, `stats`, `rulebook`, `budgets`, `lists`, `matchups` and `ranges`, which is slow, and is worked
+    out only when it is asked for.
 
     With `fit`, the same at the fairest whole prices that a search finds, and `about["lines"]` is their TOML.
     """
     with session(**options) as work:
-        market = Market.open(work.field(DEFAULT_GAME))
+        market = Market.open(work.field(DEFAULT_GAME, situations=True))
         found = measuring.fitted(market, work.runner) if fit else measuring.armoury(market, work.runner)
     if found.about["warning"]:
         warn(found.about["warning"])

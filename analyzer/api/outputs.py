@@ -41,7 +41,7 @@ def save(result: Any, path: PathLike) -> None:
     if isinstance(result, Odds):
         results.save(result.row, path)
     elif hasattr(result, "itertuples"):
-        results.save(result, path, result.tables if "tables" in result._metadata else None)
+        results.save(result, path, result.tables.ready if "tables" in result._metadata else None)
     elif hasattr(result, "figure"):
         from analyzer.plots import canvas
 

@@ -1,6 +1,6 @@
 """The designer's claims, checked exactly wherever the solver can."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -10,21 +10,23 @@ from numpy.typing import NDArray
 from analyzer import words
 from analyzer.balance.armoury.claims import Armouries
 from analyzer.errors import InputError, at, quote, warn
+from analyzer.games import Games
 from analyzer.model.columns import Mean
-from analyzer.model.prices import ARMOURY, PRICES
+from analyzer.model.prices import ARMOURY, FORCED, PRICES
 from analyzer.present.answer import Answer
 from analyzer.present.formats import declared
-from analyzer.settings import paths
 from analyzer.settings.config import Claim, Config
 from analyzer.settings.paths import Settings
+from analyzer.settings.phrasing import clause
 from analyzer.settings.rulebook import Rulebook
-from analyzer.study import finding
+from analyzer.study import feel, finding
 from analyzer.study.finding import Fallback
 from analyzer.study.intervals import Estimates
 from analyzer.study.runner import Runner
 from analyzer.study.sweep import Sweep
 
 _ROUNDING = 1e-12
+_NEXT_STEP = "`melee-odds tune --vary PATH=VALUES` finds the smallest change under which every claim holds."
 
 Staged = tuple[Claim, Sweep | Armouries]
 """A claim with its cases."""
@@ -47,6 +49,8 @@ class Outcome(NamedTuple):
     """If it was simulated."""
     too_close: bool = False
     """Whether it fails only because a bound lies inside that interval."""
+    why: str = ""
+    """If the value is empty, and its column does not say why."""
 
     @property
     def holds(self) -> bool:
@@ -69,7 +73,8 @@ def stage(claim: Claim, config: Config, settings: Settings | None) -> Sweep | Ar
     """The claim's cases, validated. Settings from outside win over the claim's own."""
     game = config.game(claim.game)
     with at(f"claim {quote(claim.name)}"):
-        book = Rulebook.open(game, config, claim.set).amended(paths.for_game(game, settings, config.games))
+        outside = Rulebook.all_of(config, settings)[game.name]
+        book = Rulebook.open(game, outside.config, claim.set).with_layer(outside.given)
         if claim.armoury:
             return Armouries.of(book, claim)
         sweep = Sweep.of(book, claim.a, claim.b, claim.for_all)
@@ -115,12 +120,24 @@ def _judge_fights(claim: Claim, found: Estimates, cells: NDArray[np.intp], mean:
     return outcome
 
 
+def _judge_feel(claim: Claim, sweep: Sweep, fallback: Fallback) -> Outcome:
+    found = [feel.of(sweep.book.game, matchup, fallback) for batch in sweep.batches for matchup in batch]
+    values, halves = np.transpose([(one.values[claim.column], one.half_widths.get(claim.column, 0)) for one in found])
+    outcome = _judge_fights(
+        claim, finding.around(values, halves), sweep.expanded.cells, feel.COLUMNS[claim.column].mean
+    )
+    why = found[sweep.expanded.cells.tolist().index(outcome.case)].why
+    return outcome._replace(why=why)
+
+
 def judge(staged: Sequence[Staged], runner: Runner, fallback: Fallback) -> list[Outcome]:
     outcomes: dict[int, Outcome] = {}
     fights: dict[int, tuple[Claim, Sweep]] = {}
     for number, (claim, cases) in enumerate(staged):
         if isinstance(cases, Armouries):
             outcomes[number] = _judge_armouries(claim, cases, runner)
+        elif feel.is_own(claim.column):
+            outcomes[number] = _judge_feel(claim, cases, fallback)
         else:
             fights[number] = claim, cases
     for game in dict.fromkeys(sweep.book.game for _, sweep in fights.values()):
@@ -140,25 +157,49 @@ def judge(staged: Sequence[Staged], runner: Runner, fallback: Fallback) -> list[
     return [outcomes[number] for number in range(len(staged))]
 
 
-def amount(value: float, mean: Mean | None) -> str:
-    if mean is None:
-        return words.exact_percent(value)
-    return f"empty, as {mean.empty}" if np.isnan(value) else words.number(value, 3)
+def amount(value: float, outcome: Outcome) -> str:
+    if np.isnan(value):
+        reason = outcome.why or (outcome.mean and outcome.mean.empty)
+        return f"empty, as {reason}" if reason else "not measured"
+    return words.number(value, 3).removesuffix(".000") if outcome.mean else words.exact_percent(value)
 
 
-def _failures(table: pd.DataFrame, outcomes: Sequence[Outcome]) -> Iterator[str]:
-    for row, outcome in zip(table.to_dict("records"), outcomes, strict=True):
-        if outcome.holds:
-            continue
-        case = f" in the worst case, {row['worst_case']}" if row["worst_case"] else ""
-        low, high, value = (amount(row[name], outcome.mean) for name in ("low", "high", "value"))
-        if outcome.interval:
-            value = "simulated at " + " to ".join(amount(end, outcome.mean) for end in outcome.interval)
-        opening = "Fails, as too close to call" if outcome.too_close else "Fails"
-        failure = f"{opening}: {row['name']}. {row['column']} is {value}{case}; it should be {low} to {high}."
-        if outcome.too_close:
-            failure += " A finer --precision may settle it."
-        yield f"{failure} {outcome.remark}".strip()
+class Told(NamedTuple):
+    """A claim's outcome in players' words."""
+
+    fighters: str
+    measure: str
+    value: str
+    case: str
+    """Empty if there is only one."""
+    claimed: str
+    failure: str
+    """A sentence, or nothing."""
+
+
+def settings_told(values: Mapping[str, object], games: Games) -> str:
+    """In players' words, each followed by the setting for whoever would change it."""
+    return words.listed((f"{clause(path, value, games)} ({path}={value})" for path, value in values.items()), 1000)
+
+
+def told(claim: Claim, cases: Sweep | Armouries, outcome: Outcome, games: Games) -> Told:
+    varied = {path: values[outcome.case] for path, values in cases.varied().items()}
+    if isinstance(cases, Armouries):
+        verb = "must" if claim.armoury == FORCED else "may not"
+        fighters, measure = "", f"The score of a player who {verb} take {varied.pop('item')}"
+    else:
+        fighters, measure = (
+            f"{cases.a.name} (A) against {cases.b.name} (B)",
+            feel.column(cases.book.game, claim.column).title,
+        )
+    value, claimed = amount(outcome.value, outcome), " to ".join(amount(end, outcome) for end in claim.between)
+    if outcome.interval:
+        value = "simulated at " + " to ".join(amount(end, outcome) for end in outcome.interval)
+    case = f"at worst, when {settings_told(varied, games)}" if varied else ""
+    opening = f'Fails{", as too close to call" * outcome.too_close}: "{claim.name}".'
+    found = " ".join(filter(None, [f"{measure} is {value}", fighters and f"for {fighters}", case]))
+    failure = f"{opening} {found}, and should be {claimed}.{' A finer --precision may settle it.' * outcome.too_close}"
+    return Told(fighters, measure, value, case, claimed, "" if outcome.holds else failure)
 
 
 def tabulate(staged: Sequence[Staged], outcomes: Sequence[Outcome]) -> pd.DataFrame:
@@ -197,5 +238,11 @@ def check(config: Config, settings: Settings | None, runner: Runner, fallback: F
         verdict = f"{len(broken)} of {words.count(len(table), 'claim')} {fail}: {words.listed(broken, 4)}."
     else:
         verdict = "The claim holds." if len(table) == 1 else f"All {len(table)} claims hold."
-    failures = list(_failures(table, outcomes))
-    return Answer.of("check", table, verdict, failures, failures=failures, outcomes=outcomes).with_method(fallback)
+    each = [told(*pair, outcome, config.games) for pair, outcome in zip(staged, outcomes, strict=True)]
+    failures = [
+        f"{one.failure} {outcome.remark}".strip() for one, outcome in zip(each, outcomes, strict=True) if one.failure
+    ]
+    notes = [*failures, _NEXT_STEP * bool(failures)]
+    return Answer.of("check", table, verdict, notes, failures=failures, outcomes=outcomes, told=each).with_method(
+        fallback
+    )

@@ -1,4 +1,4 @@
-"""Fair points: prices under which a difference in points predicts the log-odds of victory."""
+"""Flat prices: those under which a difference in points predicts the log-odds of victory."""
 
 import math
 from collections.abc import Mapping
@@ -80,11 +80,11 @@ def _verdict(table: pd.DataFrame, free: list[str], anchor: tuple[str, float], er
     rows = largest_first(others, others["points"]).head(5).to_dict("records")
     verdict = f"With {item} at {points:g}"
     if rows:
-        verdict += ", fair points are " + words.listed(
+        verdict += ", flat prices are " + words.listed(
             f"{row['item']} {words.number(row['points'], 1)}" for row in rows
         )
     return (
-        f"{verdict}; flat prices miss the chance of victory by {words.in_100(errors.mean())} on average "
+        f"{verdict}; they miss the chance of victory by {words.in_100(errors.mean())} on average "
         f"and {words.in_100(errors.max())} at worst."
     )
 
@@ -94,6 +94,7 @@ def _notes(catalogue: Catalogue, miss: pd.Series) -> list[str]:
         f"The worst miss: {miss['a']} against {miss['b']} is priced at {words.percent(miss['predicted'])}, "
         f"but wins {words.percent(miss['actual'])} of the fights that end.",
         f"Fitted over {len(catalogue.fighters):,} builds ({catalogue.how}). A stat's price is for one step of 1.",
+        "A flat price is what a thing adds on average, whereas `armoury` asks what players who shop well would take.",
     ]
     if catalogue.free:
         notes.append(f"{words.listed(catalogue.free)}: 0 by definition.")
@@ -126,7 +127,8 @@ def cost(book: Rulebook, vary: Mapping[str, Any] | None, anchor: object, runner:
     if np.linalg.matrix_rank(amounts - amounts.mean(0)) < len(paid):
         raise InputError(f"these builds cannot tell the prices of {words.listed(paid)} apart; add some values")
 
-    victory = meet(catalogue.book, catalogue.fighters, runner, fallback := Fallback()).victory
+    situations, fallback = catalogue.book.in_each_situation(), Fallback()
+    victory = np.mean([meet(one, catalogue.fighters, runner, fallback).victory for one in situations.values()], axis=0)
     with np.errstate(divide="ignore", invalid="ignore"):
         prices = fit(amounts, np.log(victory) - np.log(victory.T))
     by_item = dict(zip(paid, np.where(np.isfinite(prices), prices, np.nan), strict=True))
@@ -146,5 +148,7 @@ def cost(book: Rulebook, vary: Mapping[str, Any] | None, anchor: object, runner:
     errors = matchups["error"].abs()
     verdict = _verdict(table, catalogue.free, chosen_anchor, errors)
     notes = [*_notes(catalogue, worst.iloc[0]), *lopsided]
+    if len(situations) > 1:
+        notes.append(f"Each pair met in each of these situations: {words.listed(situations)}.")
     answer = Answer.of("cost", table, verdict, notes, tables, mean_error=float(errors.mean()), anchor=chosen_anchor)
     return answer.with_method(fallback)

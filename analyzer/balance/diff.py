@@ -1,6 +1,7 @@
 """What a change of config does to the league's matchups and to the claims."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,9 +14,10 @@ from analyzer.balance.meetings import entrants, fixtures, meet
 from analyzer.balance.uncarried import League, Uncarried, uncarried
 from analyzer.errors import InputError, warn
 from analyzer.games.protocol import Game
+from analyzer.mechanics.protocol import FAIR
 from analyzer.mechanics.steps.model import STEPS
 from analyzer.present.answer import Answer, largest_first
-from analyzer.present.formats import declared
+from analyzer.present.formats import UNUSED, declared
 from analyzer.settings.config import Config, name_key
 from analyzer.settings.paths import Settings
 from analyzer.settings.rulebook import Rulebook
@@ -27,6 +29,7 @@ _MOVED = 1e-9
 _MOST_TOLD = 20
 _COLUMNS = {
     "game": str,
+    "situation": str,
     "a": str,
     "b": str,
     "old": float,
@@ -55,8 +58,15 @@ def _leagues(old: Rulebook, new: Rulebook) -> tuple[League, League, list[_Move]]
     return League(old, [before[name] for name in shared]), League(new, [after[name] for name in shared]), moves
 
 
-def _matchups(old: League, new: League, runner: Runner, fallback: Fallback) -> pd.DataFrame:
+def _situations(old: Rulebook, new: Rulebook) -> list[str]:
+    """Each config's own start, which is "", and then those that the rules or the kit of either ask about."""
+    asked = (book.situation for own in (old, new) for book in own.in_each_situation().values())
+    return [name for name in dict.fromkeys(asked) if not name == old.terms.start == new.terms.start]
+
+
+def _matchups(old: League, new: League, situation: str, runner: Runner, fallback: Fallback) -> pd.DataFrame:
     """Those that moved, by more than the noise if they are simulated."""
+    old, new = (League(replace(book, situation=situation), fighters) for book, fighters in (old, new))
     old_fights, new_fights = fixtures(*old), fixtures(*new)
     if old_fights.terms == new_fights.terms and old_fights.sides == new_fights.sides:
         return pd.DataFrame(columns=list(_COLUMNS))
@@ -72,6 +82,7 @@ def _matchups(old: League, new: League, runner: Runner, fallback: Fallback) -> p
     return pd.DataFrame(
         {
             "game": new.book.game.name,
+            "situation": new.book.terms.start,
             "a": names[a],
             "b": names[b],
             "old": was[a, b],
@@ -132,8 +143,9 @@ def _verdict(matchups: pd.DataFrame, flipped: int, moves: Sequence[_Move], unsee
         parts = ["No matchup of the league moved by more than the noise"]
     if len(matchups):
         top = matchups.iloc[0]
+        where = f" in the situation {top['situation']}" * (top["situation"] != FAIR)
         parts = [
-            f"{words.count(len(matchups), 'matchup')} moved, most of all {top['a']} against {top['b']} "
+            f"{words.count(len(matchups), 'matchup')} moved, most of all {top['a']} against {top['b']}{where} "
             f"({words.percent(top['old'])} to {words.percent(top['new'])})",
             f"{words.count(int(matchups['flips'].sum()), 'favourite')} changed",
         ]
@@ -180,7 +192,7 @@ def diff(
     fallback: Fallback | None = None,
 ) -> Answer:
     fallback = fallback or Fallback()
-    tables, moves, unseen = [], list[_Move](), list[Uncarried]()
+    tables, moves, unseen = list[pd.DataFrame](), list[_Move](), list[Uncarried]()
     sections_done = {STEPS}
     old_books, new_books = Rulebook.all_of(old, settings), Rulebook.all_of(new, settings)
     for game in games:
@@ -189,15 +201,16 @@ def diff(
             continue
         before, after, came_or_went = _leagues(*books)
         moves += came_or_went
-        if len(moved := _matchups(before, after, runner, fallback)):
-            tables.append(moved)
+        situations = _situations(*books)
+        tables += filter(len, (_matchups(before, after, situation, runner, fallback) for situation in situations))
         # Gear that several games share is tried in the first of them.
         sections = [section.name for section in game.gear_sections if section.name not in sections_done]
         sections_done.update(sections)
-        unseen += uncarried(before, after, sections, runner, fallback)
+        unseen += uncarried(before, after, sections, situations, runner, fallback)
     matchups = pd.concat(tables or [pd.DataFrame(columns=list(_COLUMNS))]).astype(_COLUMNS)
     matchups = largest_first(matchups, matchups["change"].round(12))
     declared(matchups, ["old", "new"], changes=["change", "b_change"])
+    matchups.attrs[UNUSED] = ["situation"] * bool((matchups["situation"] == FAIR).all())
     if not fallback.simulated:
         matchups = matchups.drop(columns=["change_low", "change_high"])
     edited = edits(old, new, games)

@@ -59,9 +59,10 @@ def _dominated(table: pd.DataFrame) -> pd.DataFrame:
 
 
 def _price(table: pd.DataFrame) -> None:
-    """Fair points follow the rating on a straight line, with the mean and the spread of the real prices.
+    """His worth at the going rate, `fair_points`, follows the rating on a straight line.
 
-    A regression would not do: where prices say little about strength, it calls every cheap fighter a bargain.
+    It has the mean and the spread of the real prices. A regression would not do: where prices say little about
+    strength, it calls every cheap fighter a bargain.
     """
     priced = table[table["points"].notna()]
     table["fair_points"], table["price"] = np.nan, ""
@@ -137,7 +138,7 @@ def _pricing_notes(standings: pd.DataFrame, dominated: pd.DataFrame) -> list[str
         rows = largest_first(mispriced, mispriced["fair_points"] - mispriced["points"]).to_dict("records")
         if rows:
             told = words.listed(f"{row['name']} ({row['points']:g}, worth {row['fair_points']:.0f})" for row in rows)
-            notes.append(f"{heading}: {told}.")
+            notes.append(f"{heading} at the going rate, which compares only this league's fighters: {told}.")
     if len(dominated):
         notes.append(f"Both dearer and worse than another: {words.listed(dominated['name'])}.")
     return notes

@@ -1,6 +1,7 @@
 """The effect of changed or new gear that no fighter of a league carries: a stand-in takes it against them all."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -58,16 +59,19 @@ def _stand_in(book: Rulebook, name: str) -> Character | None:
     return None
 
 
-def _score(league: League, stand_in: Character | None, runner: Runner, fallback: Fallback) -> float:
+def _score(
+    league: League, stand_in: Character | None, situations: Collection[str], runner: Runner, fallback: Fallback
+) -> float:
     if stand_in is None or not league.fighters:
         return np.nan
-    return score_against(league.book, stand_in, league.fighters, runner, fallback)
+    books = (replace(league.book, situation=situation) for situation in situations)
+    return float(np.mean([score_against(book, stand_in, league.fighters, runner, fallback) for book in books]))
 
 
 def uncarried(
-    old: League, new: League, sections: Sequence[str], runner: Runner, fallback: Fallback
+    old: League, new: League, sections: Sequence[str], situations: Collection[str], runner: Runner, fallback: Fallback
 ) -> Iterator[Uncarried]:
-    """For the gear of these sections. Both leagues are of the same fighters."""
+    """For the gear of these sections. Both leagues are of the same fighters, and scores are means over the situations."""
     before, after = old.book.terms, new.book.terms
     changed = [
         (section, name)
@@ -82,8 +86,12 @@ def uncarried(
         if name in carried:
             continue
         stand_in = _stand_in(new.book, name)
-        now = _score(new, stand_in, runner, fallback)
-        was = _score(old, _stand_in(old.book, name), runner, fallback) if name in before.gear_in(section) else np.nan
+        now = _score(new, stand_in, situations, runner, fallback)
+        was = (
+            _score(old, _stand_in(old.book, name), situations, runner, fallback)
+            if name in before.gear_in(section)
+            else np.nan
+        )
         if not abs(now - was) <= _MOVED:
             yield Uncarried(
                 new.book.game.name, f"{section}.{name}", stand_in.name if stand_in else "", was, now, now - was

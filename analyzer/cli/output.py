@@ -211,35 +211,45 @@ def rules(call: Call, result: "Answer") -> None:
     _deliver(call, result, for_people, lambda: chart(result))
 
 
+def _across(table: "pd.DataFrame", down: str, across: str, value: str, title: str) -> None:
+    from analyzer.present.formats import cell
+
+    cells = {(row[down], row[across]): cell(table, row, value) for row in table.to_dict("records")}
+    heads = list(table[across].unique())
+    lines = [[name, *(cells[name, head] for head in heads)] for name in table[down].unique()]
+    terminal.table([["", *heads], *lines], title)
+
+
 def answer(call: Call, result: "Answer", most: int = _MOST_ROWS) -> None:
     from analyzer.present.formats import readable
 
     if call.table is not None and call.table not in result.tables:
         raise unknown("--table", call.table, result.tables)
     main = result if call.table is None else result.tables[call.table]
-    others = {name: table for name, table in result.tables.items() if not table.equals(result.to_frame())}
+    others = {name: table for name, table in result.tables.ready.items() if not table.equals(result.to_frame())}
 
     def for_people() -> None:
-        terminal.paragraph(result.verdict)
-        if result.kind == "tactics" and call.table is None:
-            plans, foes = list(result["plan_a"].unique()), list(result["plan_b"].unique())
-            width = len(foes)
-            chances = [line[2] for line in readable(result, len(result))[1:]]
-            lines = [[plan, *chances[row * width : (row + 1) * width]] for row, plan in enumerate(plans)]
-            terminal.table([["", *foes], *lines], "A's victory (whole fight), with A's plan down and B's across")
+        terminal.paragraph(result.about["where_best"] if call.table == "situations" else result.verdict)
+        if call.table == "situations":
+            _across(main, "item", "situation", "score", "An average fighter's score with it, against each other weapon")
+        elif result.kind == "tactics" and call.table is None:
+            _across(
+                main, "plan_a", "plan_b", "a_victory", "A's victory (whole fight), with A's plan down and B's across"
+            )
         elif len(main):
             _rows(readable(main, most if call.table is None else _MOST_ROWS), len(main))
         titles = _TITLES | _TITLES_BY_KIND.get(result.kind, {})
         for name, table in others.items() if call.table is None else ():
             if name in titles and len(table):
                 _rows(readable(table, 30), len(table), titles[name])
-        if result.notes:
+        notes = [] if call.table == "situations" else result.notes
+        if notes:
             print()
-        for note in result.notes:
+        for note in notes:
             terminal.paragraph(note)
         _basis(call, result.about.get("house_rules"))
 
-    if call.format != Format.TABLE and result.kind in ("check", "tune", "diff", "armoury"):
+    if call.format != Format.TABLE and result.kind in ("check", "tune", "diff", "armoury", "feel"):
         say("\n".join([result.verdict, *result.notes]))
     if call.format != Format.TABLE and result.kind == "roster" and others and call.table is None:
         say(f"{result.verdict} For the others, add --table {' or '.join(others)}.")

@@ -19,17 +19,18 @@ from analyzer.games.protocol import Game
 from analyzer.locations import user_path
 from analyzer.mechanics.protocol import Mechanic
 from analyzer.mechanics.steps.model import SECTIONS
-from analyzer.model.fields import key, settings_of
+from analyzer.model.fields import Choice, key, settings_of
 from analyzer.model.gear import GearSection
 from analyzer.model.prices import MEASURES
 from analyzer.settings import paths, ranges
 from analyzer.settings.config import Character, Claim, Config, Source
 from analyzer.settings.writing import FORMAT
+from analyzer.study import feel
 from analyzer.study.effort import column_named
 
 Keys = tuple[str, ...]
 
-_CLAIM_KEYS = ("name", "a", "b", "between", "column", "game", "set", "for_all", "armoury")
+_CLAIM_KEYS = ("name", "a", "b", "between", "column", "game", "set", "for_all", "armoury", "feel")
 _TRIPLE_QUOTES = re.compile("\"{3}|'{3}")
 _PASTED = {r"=\s*[“”‘„]": "TOML needs straight quotation marks", r"(?m)^```": "remove the lines that start with ```"}
 """What pasting from a document or a chat leaves behind, and the cure."""
@@ -227,8 +228,12 @@ class _Reader:
                     self.document.claims.append(_claim(section, self._games))
 
 
+def _is_on_the_feel(claim: Mapping[str, Any]) -> bool:
+    return "feel" in claim or feel.is_own(str(claim.get("column")).strip().lower())
+
+
 def _needed_by(claim: Mapping[str, Any]) -> Keys:
-    return ("between",) if "armoury" in claim else ("a", "b", "between")
+    return ("between",) if "armoury" in claim or _is_on_the_feel(claim) else ("a", "b", "between")
 
 
 def _misfit(claim: Mapping[str, Any], name: str) -> str | None:
@@ -243,8 +248,10 @@ def _misfit(claim: Mapping[str, Any], name: str) -> str | None:
         return "between must be two numbers, as in between = [0.20, 0.45]"
     if value is None:
         return f'{name} is missing; name a fighter, as in {name} = "F3 sword"'
-    if "armoury" in claim and name in ("a", "b", "column"):
+    if "armoury" in claim and name in ("a", "b", "column", "feel"):
         return f"a claim on the armoury covers every item, so it takes no {name}"
+    if name == "column" and "feel" in claim:
+        return "feel names the column, so leave this out"
     if name in ("set", "for_all"):
         return None if isinstance(value, dict) else f"{name} must be a table, as in {name} = {{ b.body = 4 }}"
     return None if isinstance(value, str) else f"{name} must be text in quotation marks, not {quote(value)}"
@@ -252,10 +259,14 @@ def _misfit(claim: Mapping[str, Any], name: str) -> str | None:
 
 def _claim(given: Mapping[str, Any], games: Games) -> Claim:
     game, (low, high) = game_named(given.get("game", DEFAULT_GAME), games), map(float, given["between"])
-    column = "" if "armoury" in given else column_named(game, given.get("column", "a_victory"))
+    if _is_on_the_feel(given):
+        column = Choice(*feel.COLUMNS).parse(given.get("feel", given.get("column")))
+        given = {"a": "average", "b": given.get("a", "average"), **given}
+    else:
+        column = "" if "armoury" in given else column_named(game, given.get("column", "a_victory"))
     if not 0 <= low <= high:
         raise InputError(f"between needs 0 or more, with the lower number first, not {given['between']}")
-    if column not in game.mean_columns and high > 1:
+    if not (column and feel.column(game, column).mean) and high > 1:
         raise InputError(f"between takes chances from 0 to 1; for {high:g}%, write {high / 100:g}")
     settings = {".".join(keys): raw for keys, raw in _leaves(given.get("set", {}), games)}
     cases = {".".join(keys): raw for keys, raw in _leaves(given.get("for_all", {}), games)}

@@ -22,7 +22,7 @@ _OUR_KEYS = (
     *("name", "points", "hands", "weapons", "traits", "when", "fields", "average", "gang", "count", "members", "nerve"),
     *("start", "max_rounds", "format", "roster", "encoding", "claims", "fighters", "gangs", "prices", "armoury"),
     *("base", "budgets", "most_weapons", "most_traits", *SECTIONS),
-    *("a", "b", "rounds", "undecided", "both_fall", "method", "trials", "seed", "changed", "config", "worth"),
+    *("a", "b", "rounds", "undecided", "both_fall", "method", "trials", "seed", "changed", "config", "worth", "item"),
 )
 """Fields of a fighter, keys of a config, and columns of a grid. A stat is each of these too."""
 _TAKEN = {STATS: (*FACTS, FIRST, *_OUR_KEYS), RULES: (ME, FOE, FIRST, "true", "false", "fields")}

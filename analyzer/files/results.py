@@ -9,6 +9,7 @@ import re
 import tempfile
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import datetime
+from itertools import chain
 from pathlib import Path
 from typing import Any, TextIO
 
@@ -19,6 +20,7 @@ from analyzer.errors import InputError, at
 from analyzer.files import destinations
 from analyzer.files.sheets import FORMULA_STARTS
 from analyzer.files.text import PathLike
+from analyzer.present.formats import FORMATS, cell
 
 SUFFIXES = (".csv", ".json", ".xlsx", ".parquet", ".md")
 _XLSX_ROWS, _XLSX_COLUMNS, _XLSX_TEXT = 1_048_575, 16_384, 32_767
@@ -49,7 +51,9 @@ def _with_labels(table: Table) -> Table:
         frame.insert(place, heading, values, allow_duplicates=True)
     # The table's own columns keep their headings, and a label that has the same one gives way.
     distinct = _distinct([*headings, *frame.columns[: len(labels)]])
-    return frame.set_axis([*distinct[len(headings) :], *distinct[: len(headings)]], axis="columns")
+    frame = frame.set_axis([*distinct[len(headings) :], *distinct[: len(headings)]], axis="columns")
+    frame.attrs = table.attrs
+    return frame
 
 
 def _distinct(headings: Iterable[str]) -> list[str]:
@@ -126,8 +130,22 @@ def markdown_table(lines: Iterable[Sequence[object]]) -> Iterator[str]:
             yield "|" + " --- |" * len(line) + "\n"
 
 
+def _rounded(number: float) -> str:
+    """To four significant digits, but for those of a large whole part."""
+    return f"{number:,.0f}" if 1000 <= abs(number) < 1e15 else f"{number:.4g}"
+
+
 def _write_markdown(table: Table, file: TextIO) -> None:
-    file.writelines(markdown_table(row for part in ([list(table)], _rows(table)) for row in part))
+    """It is for people, so numbers are rounded: as the table declares, or else alike."""
+    names, declared = list(table), getattr(table, "attrs", {}).get(FORMATS, {})
+
+    def line(values: Sequence[Any]) -> Iterator[object]:
+        row = dict(zip(names, values, strict=True))
+        for name, value in row.items():
+            is_declared = name.removesuffix("_low").removesuffix("_high") in declared
+            yield value if not isinstance(value, float) else cell(table, row, name) if is_declared else _rounded(value)
+
+    file.writelines(markdown_table(chain([names], (list(line(values)) for values in _rows(table)))))
 
 
 def _write_text(sheet: Any, line: int, column: int, text: str, style: Any = None) -> None:

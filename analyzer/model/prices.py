@@ -49,8 +49,13 @@ class Item(NamedTuple):
     name: str
     points: float | None
     """None until it is priced, and then it costs 0."""
+    hands: int
+    twins: tuple[int, ...]
+    """The numbers of the items that differ from it only in name and price, its own included."""
     idle: bool = False
     """Whether it can never count in a fight between builds."""
+    idle_traits: tuple[str, ...] = ()
+    """Those of a weapon's traits that never can."""
 
 
 class Build(NamedTuple):
@@ -69,6 +74,14 @@ class Shop(NamedTuple):
     budgets: Sequence[float]
     terms: AnyTerms
     """Those that builds fight on. They hold no price or budget, so shops that differ only in those share them."""
+    situations: Mapping[str, float]
+    """With their chances."""
+    chosen: bool
+    """Whether the designer chose the situations."""
+    stats: Mapping[tuple[str, int], NDArray[np.bool_]]
+    """For each value of each stat among the builds, those that have it."""
+    doubles: NDArray[np.intp]
+    """Rows of a weapon, a build that has it beside another, and the build with a second of that other instead."""
 
 
 @runtime_checkable

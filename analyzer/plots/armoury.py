@@ -5,15 +5,17 @@ from functools import partial
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import FuncNorm, TwoSlopeNorm
+from matplotlib.patches import Rectangle
 from matplotlib.ticker import PercentFormatter
 
 from analyzer import words
 from analyzer.balance.armoury.market import points_text
 from analyzer.balance.armoury.values import EVEN, FAIR, FAULTS, LINE
 from analyzer.model.prices import BANNED, FORCED, MEASURES
-from analyzer.plots import cells, parts
+from analyzer.plots import cells, labels, parts
 from analyzer.plots.canvas import BLUE, GREY, INK, ORANGE, new_figure
 from analyzer.present.answer import Answer
+from analyzer.study.situations import Standings
 
 _MEANS = {FORCED: "must take it", BANNED: "may not take it"}
 
@@ -82,3 +84,54 @@ def matchups(answer: Answer) -> Axes:
     title = f"Each weapon against each, at {points_text(table['budget'].iloc[0])} points a fighter"
     key = "Every fighter has one or two of that weapon, and any stats and traits; one that needs a partner looks weak."
     return parts.finish(ax, answer, title, key)
+
+
+def situations(answer: Answer) -> Axes:
+    """Where each weapon is best."""
+    table, title = answer.tables["situations"], "Where each weapon is best"
+    names, places = list(table["item"].unique()), list(table["situation"].unique())
+    if len(names) < 2:
+        return parts.nothing(answer, title, answer.about["where_best"])
+    scores = table["score"].to_numpy().reshape(len(names), -1)
+    size = min(max(0.5 * len(places), 3), 8), max(0.3 * len(names), 1.4)
+    ax = new_figure(size[0] + 2.3, size[1] + 1).subplots()
+    image = cells.draw(ax, scores, places, names, cells.victory_scale(), size)
+    for row, column in np.argwhere(Standings(names, places, scores).best):
+        ax.add_patch(Rectangle((column - 0.46, row - 0.44), 0.92, 0.88, fill=False, color=INK, linewidth=1.8))
+    ax.invert_yaxis()
+    cells.colour_bar(image, [ax], cells.victory_scale(), "Score")
+    key = "An average fighter with it meets one with each other weapon. A box marks the best."
+    return parts.finish(ax, answer, f"{title}. {answer.about['where_best']}", key)
+
+
+def ranges(answer: Answer) -> Axes:
+    """A bar around each price."""
+    table = answer.tables["ranges"]
+    ax, rows = parts.rows(table["item"]), np.arange(len(table))
+    low, high = (table[end].to_numpy(float, na_value=np.nan) for end in ("fair_from", "fair_to"))
+    fair = ~np.isnan(low)
+    ax.barh(rows[fair], (high - low + 1)[fair], 0.6, low[fair] - 0.5, color="#c6dbef", edgecolor="#9ecae1")
+    ax.plot(table["points"][fair], rows[fair], "o", color=BLUE, markersize=5)
+    ax.plot(table["points"][~fair], rows[~fair], "X", color=ORANGE)
+    for row, first, last in zip(rows, low, high, strict=True):
+        text, place = "none" if np.isnan(first) else f"{first:,.0f} to {last:,.0f}", ax.get_yaxis_transform()
+        ax.annotate(text, (1, row), (4, 0), place, "offset points", va="center", size=9, color=GREY)
+    ax.set(xlabel="Points", xlim=(-1, None))
+    key = "A dot is the price, and its bar the prices at which it passes while the others stay. A cross does not pass."
+    return parts.finish(ax, answer, "How firm each price is", key)
+
+
+def stats(answer: Answer) -> Axes:
+    table, title = answer.tables["stats"], "Values of stats that are traps"
+    if table.empty:
+        return parts.nothing(answer, title, "Builds do not differ in their stats.")
+    ax = parts.rows(
+        f"{labels.label(table, stat)} {value}" for stat, value in zip(table["stat"], table["value"], strict=True)
+    )
+    forced = table["forced"].fillna(0)
+    bars = ax.barh(range(len(table)), forced, color=np.where(forced < LINE, ORANGE, BLUE).tolist())
+    ax.bar_label(bars, [words.percent(value) for value in table["forced"]], padding=3, fontsize=9)
+    ax.axvline(LINE, color=ORANGE, linewidth=1.2)
+    ax.set(xlim=(0, 0.58), xlabel="The score of a player who must take it")
+    ax.xaxis.set_major_formatter(PercentFormatter(1, 0))
+    return parts.finish(ax, answer, title, f"Left of the {LINE:.0%} line is a trap.")

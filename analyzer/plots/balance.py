@@ -77,12 +77,12 @@ def league(answer: Answer) -> Axes:
 def cost(answer: Answer) -> Axes:
     matchups = answer.tables["matchups"]
     if matchups.empty or answer["points"].isna().all():
-        return parts.nothing(answer, "Fair points")
+        return parts.nothing(answer, "Flat prices")
     ax, side = parts.stacked([parts.rows_height(answer["item"]), 3.2])
     parts.rows((labels.label(answer, item) for item in answer["item"]), ax)
     bars = ax.barh(range(len(answer)), answer["points"].fillna(0), color=BLUE)
     ax.bar_label(bars, [words.number(points, 1) for points in answer["points"]], padding=3, fontsize=9)
-    ax.set(xlabel="Fair points (a stat: for each step)")
+    ax.set(xlabel="Points (a stat: for each step)")
     ax.margins(x=0.2)
     some, worst = matchups[:: -(-len(matchups) // 6000)], answer.tables["worst"]
     side.scatter(some["predicted"], some["actual"], 6, BLUE, alpha=0.3, linewidths=0, rasterized=True, label="matchups")
@@ -93,7 +93,7 @@ def cost(answer: Answer) -> Axes:
         axis.set_major_formatter(PercentFormatter(1))
     side.legend(frameon=False, fontsize=9, loc="upper left")
     item, points = answer.about["anchor"]
-    return parts.finish(ax, answer, f"Fair points, with {labels.label(answer, item)} at {points:g}")
+    return parts.finish(ax, answer, f"Flat prices, with {labels.label(answer, item)} at {points:g}")
 
 
 def rulings(answer: Answer) -> Axes:
@@ -158,15 +158,19 @@ def diff(answer: Answer) -> Axes:
     title = "What the change does to each matchup"
     if answer.empty:
         return parts.nothing(answer, title)
-    suffix = " (" + answer["game"] + ")" if answer["game"].nunique() > 1 else ""
-    a, b = answer["a"] + suffix, answer["b"] + suffix
-    first, second, change = pd.concat([a, b]), pd.concat([b, a]), pd.concat([answer["change"], answer["b_change"]])
+    moved, key = answer.to_frame(), ""
+    if moved["situation"].nunique() > 1:
+        pairs = moved.assign(a=np.minimum(moved["a"], moved["b"]), b=np.maximum(moved["a"], moved["b"]))
+        moved, key = moved[~pairs.duplicated(["game", "a", "b"])], "Each pair is shown where it moved most."
+    suffix = " (" + moved["game"] + ")" if moved["game"].nunique() > 1 else ""
+    a, b = moved["a"] + suffix, moved["b"] + suffix
+    first, second, change = pd.concat([a, b]), pd.concat([b, a]), pd.concat([moved["change"], moved["b_change"]])
     names = list(change.groupby(first.to_numpy()).sum().round(9).sort_values(ascending=False, kind="stable").index)
     values = parts.square(names, first, second, change)
-    game = dict(zip(first, pd.concat([answer["game"]] * 2), strict=True))
+    game = dict(zip(first, pd.concat([moved["game"]] * 2), strict=True))
     games = np.array([game[name] for name in names])
     values[np.isnan(values) & (games[:, None] == games) & ~np.eye(len(names), dtype=bool)] = 0
     (ax,) = parts.matrix_axes(names)
     parts.matrix(ax, names, values, cells.change_scale(values), "Change in the fighter's victories, in 100 fights")
     ax.set(xlabel="Foe", ylabel="Fighter, biggest gain first")
-    return parts.finish(ax, answer, title)
+    return parts.finish(ax, answer, title, key)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from matplotlib.axes import Axes
 
 from analyzer.errors import InputError, unknown
-from analyzer.plots import armoury, balance, endings, fights
+from analyzer.plots import armoury, balance, endings, feel, fights
 from analyzer.present.answer import Answer
 from analyzer.present.odds import Odds
 
@@ -17,6 +17,7 @@ _CHARTS: Mapping[str, Callable[[Answer], Axes]] = {
     "sequences": fights.sequences,
     "choke": fights.choke,
     "tactics": fights.tactics,
+    "feel": feel.feel,
     "worth": balance.worth,
     "league": balance.league,
     "cost": balance.cost,
@@ -27,6 +28,9 @@ _CHARTS: Mapping[str, Callable[[Answer], Axes]] = {
     "diff": balance.diff,
 }
 _OF_TABLES: Mapping[tuple[str, str | None], Callable[[Answer], Axes]] = {
+    ("armoury", "situations"): armoury.situations,
+    ("armoury", "ranges"): armoury.ranges,
+    ("armoury", "stats"): armoury.stats,
     ("armoury", "budgets"): armoury.budgets,
     ("armoury", "matchups"): armoury.matchups,
 }

@@ -63,11 +63,11 @@ def stacked(heights: Sequence[float], width: float = WIDTH) -> list[Axes]:
     return [figure.add_subplot(outer[row].subgridspec(1, 1)[0]) for row in range(len(heights))]
 
 
-def nothing(answer: Answer, title: str) -> Axes:
-    """The chart of an answer that has no numbers is its verdict."""
+def nothing(answer: Answer, title: str, why: str = "") -> Axes:
+    """The chart of an answer that has no numbers is its verdict, or else `why`."""
     ax = new_figure(WIDTH, 1.6).subplots()
     ax.set_axis_off()
-    ax.text(0.5, 0.5, wrapped(answer.verdict, 60), ha="center", va="center", transform=ax.transAxes)
+    ax.text(0.5, 0.5, wrapped(why or answer.verdict, 60), ha="center", va="center", transform=ax.transAxes)
     return finish(ax, answer, title)
 
 

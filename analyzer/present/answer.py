@@ -1,6 +1,6 @@
 """A table that comes with its verdict."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from typing import Any
 
 import pandas as pd
@@ -18,6 +18,31 @@ def largest_first(table: pd.DataFrame, amounts: pd.Series) -> pd.DataFrame:
     return table.iloc[(-amounts.abs().to_numpy()).argsort(kind="stable")]
 
 
+class Tables(Mapping[str, pd.DataFrame]):
+    """An answer's further tables, of which the `slow` ones are worked out only when they are asked for."""
+
+    def __init__(self, ready: Mapping[str, pd.DataFrame], **slow: Callable[[], pd.DataFrame]) -> None:
+        self.ready, self._slow = dict(ready), slow
+
+    def __getitem__(self, name: str) -> pd.DataFrame:
+        if name not in self.ready:
+            self.ready[name] = self._slow[name]()
+        return self.ready[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter({**self.ready, **self._slow})
+
+    def __len__(self) -> int:
+        return len({**self.ready, **self._slow})
+
+    def __contains__(self, name: object) -> bool:
+        return name in self.ready or name in self._slow
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A copy has only those that are ready."""
+        return Tables, (self.ready,)
+
+
 class Answer(pd.DataFrame):
     """A DataFrame with a one-sentence `verdict`, further `notes`, and more `tables` by name.
 
@@ -28,7 +53,7 @@ class Answer(pd.DataFrame):
     kind: str
     verdict: str
     notes: Sequence[str]
-    tables: Mapping[str, pd.DataFrame]
+    tables: Tables
     about: Mapping[str, Any]
     """The facts behind the verdict, and what the question was."""
 
@@ -46,7 +71,7 @@ class Answer(pd.DataFrame):
         assert isinstance(answer, Answer)
         answer.kind, answer.verdict, answer.notes = kind, verdict, [note for note in notes if note]
         answer.attrs = table.attrs
-        answer.tables, answer.about = dict(tables or {}), about
+        answer.tables, answer.about = Tables(tables or {}), about
         return answer
 
     @property

@@ -265,6 +265,9 @@ class Rulebook:
     def value(self, place: Place) -> Any:
         return self._all[place.path][1] if place.path in self._all else place.setting.default
 
+    def label(self, path: str) -> str:
+        return paths.locate(self.game, path).label
+
     def places(self) -> Iterator[Place]:
         """Every setting but those of one side alone."""
         stock = paths.stock_places(self.game).values()

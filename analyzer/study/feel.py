@@ -37,6 +37,16 @@ _PARTS, _STUDENT = 10, 2.262
 """A simulation is made in this many parts, whose spread gives the 95% intervals, by this value of Student's t."""
 
 
+def is_own(column: object) -> bool:
+    """Whether only the feel has such a column."""
+    return column in COLUMNS and column != "rounds"
+
+
+def column(game: Game, name: str) -> Column:
+    """One that can be claimed."""
+    return COLUMNS[name] if is_own(name) else game.column(name)
+
+
 class Feel(NamedTuple):
     values: Mapping[str, float]
     """By column. NaN is empty, and `why` then says why."""
@@ -90,6 +100,8 @@ class Edge(NamedTuple):
     stat: str
     lead: int
     a_victory: float
+    helps: bool
+    """Whether he does better than with no lead."""
 
 
 def _with_leads(book: Rulebook, a: Character, b: Character, stat: str) -> Iterator[tuple[int, AnyMatchup]]:
@@ -102,10 +114,12 @@ def _with_leads(book: Rulebook, a: Character, b: Character, stat: str) -> Iterat
 
 def edge(book: Rulebook, a: Character, b: Character, runner: Runner, fallback: Fallback) -> list[Edge]:
     """A's victory when he has each lead in each stat."""
-    found = []
+    found, (level,) = [], finding.find_each(book.game, [book.matchup(a, b)], fallback, runner).verdicts[0]
     for stat in book.game.skills(book.terms):
         leads = dict(_with_leads(book, a, b, stat))
         with suppress(RulesFail):
-            victories = finding.find_each(book.game, leads.values(), fallback, runner).verdicts[0] if leads else ()
-            found += [Edge(stat, lead, float(victory)) for lead, victory in zip(leads, victories, strict=True)]
+            victories = (
+                finding.find_each(book.game, leads.values(), fallback, runner).verdicts[0].tolist() if leads else []
+            )
+            found += [Edge(stat, lead, one, one > level + _RARE) for lead, one in zip(leads, victories, strict=True)]
     return found

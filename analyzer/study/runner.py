@@ -150,6 +150,7 @@ class Runner:
     def __exit__(self, *problem: object) -> None:
         self.kept.clear()
         self._stack.close()
+        self._cache = self._connection = None
 
     def _cluster(self) -> "Cluster | None":
         """Connects when it is first needed, which is never if the cache holds everything."""

@@ -16,14 +16,15 @@ from analyzer.settings.config import Character
 
 SMALL = {"armoury.fightin": "2,4,6", "armoury.body": 3, "armoury.most_weapons": 1}
 FIST = {"weapons.power-fist.reach": 6, "weapons.power-fist.modifier": 5, "armoury.budgets": "100,120"}
-REFERENCE = [list(rows) for _, rows in groupby(reference("armoury.csv"), lambda row: row["settings"])]
+REFERENCE = [list(rows) for _, rows in groupby(reference("armoury.csv"), lambda row: (row["config"], row["settings"]))]
 
 
 def by_item(answer):
     return answer.set_index("item")
 
 
-@pytest.mark.parametrize("rows", REFERENCE, ids=["stock", "underhive"])
+@pytest.mark.parametrize("rows", REFERENCE, ids=lambda rows: rows[0]["config"] or "stock")
+@pytest.mark.filterwarnings("ignore:.*buys the best of everything")
 def test_every_reference_value(rows):
     config = DATA / rows[0]["config"] if rows[0]["config"] else None
     answer = analyzer.armoury(config=config, settings=settings_of(rows[0]))

@@ -10,9 +10,9 @@ from analyzer import words
 from analyzer.balance.armoury import reasons
 from analyzer.balance.armoury.market import Market
 from analyzer.balance.armoury.scores import Values
-from analyzer.balance.armoury.values import FAULTS, as_priced
+from analyzer.balance.armoury.values import FAULTS, NOT_MEASURED, as_priced
 from analyzer.errors import InputError, unknown
-from analyzer.model.prices import MEASURES
+from analyzer.model.prices import ARMOURY, MEASURES
 from analyzer.settings import paths
 from analyzer.settings.config import Claim
 from analyzer.settings.rulebook import Layer, Rulebook
@@ -53,9 +53,10 @@ class Armouries(NamedTuple):
         for layer in layers(axes_of(book, claim.for_all, MOST_ARMOURIES)):
             market = Market.open(book.with_layer(layer))
             if useless := [pair for path, pair in market.set_aside.items() if path in own_paths]:
-                raise InputError(f"{useless[0]} cannot apply, as builds buy their own stats and kit and start fair")
+                raise InputError(f"{useless[0]} cannot apply, as builds buy their own stats and kit")
             markets.append(market)
-            cases += [Case(layer, market, number) for number, item in enumerate(market.shop.items) if not item.idle]
+            excused = [item.idle and market.shop.chosen for item in market.shop.items]
+            cases += [Case(layer, market, number) for number in range(len(excused)) if not excused[number]]
         return cls(claim.armoury, markets, cases)
 
     def varied(self) -> dict[str, NDArray[Any]]:
@@ -66,9 +67,14 @@ class Armouries(NamedTuple):
         return {path: np.array(values, object) for path, values in columns.items()}
 
     def values(self, runner: Runner) -> Values:
-        """By case."""
-        standings = {market: as_priced(market, runner).standing(self.measure) for market in self.markets}
-        return np.array([standings[case.market][case.item] for case in self.cases])
+        """By case. NaN, which fails, is for an item that is not measured."""
+        found = {market: as_priced(market, runner) for market in self.markets}
+        return np.array(
+            [
+                np.nan if one.verdicts[item] == NOT_MEASURED else one.standing(self.measure)[item]
+                for one, item in ((found[case.market], case.item) for case in self.cases)
+            ]
+        )
 
     def warnings(self, runner: Runner) -> list[str]:
         return [told for market in self.markets if (told := reasons.loose_budgets(as_priced(market, runner)))]
@@ -80,6 +86,9 @@ class Armouries(NamedTuple):
         sentences = []
         if measured.verdicts[worst.item] == FAULTS[self.measure]:
             sentences.append(f"That makes {worst.name} a {FAULTS[self.measure]}: {reasons.why(measured, worst.item)}.")
+        if measured.verdicts[worst.item] == NOT_MEASURED:
+            advice = f"mend its when, or choose {ARMOURY}.situations yourself"
+            sentences.append(f"{worst.name} is not measured, as {reasons.why(measured, worst.item)}; {advice}.")
         if worst.market.shop.items[worst.item].points is None:
             sentences.append("It has no price, so it counts as free.")
         others: dict[str, float] = {}
@@ -87,6 +96,12 @@ class Armouries(NamedTuple):
             others.setdefault(self.cases[number].name, values[number])
         del others[worst.name]
         if others:
-            told = words.listed((f"{name} ({words.percent(value)})" for name, value in others.items()), _MOST_NAMED)
+            told = words.listed(
+                (
+                    f"{name} ({NOT_MEASURED if np.isnan(value) else words.percent(value)})"
+                    for name, value in others.items()
+                ),
+                _MOST_NAMED,
+            )
             sentences.append(f"It also fails for {told}.")
         return " ".join(sentences)

@@ -6,6 +6,8 @@
    a value that is at 50% has none, so only a step too far shows where it begins to fall.
 4. A loose budget has no slopes either. If one is left, and an item is under the line, start again from dearer prices.
 
+Every move away from the designer's own prices has a cost, so a price is moved only as far as that gains something.
+
 Nothing is random, so the same game gives the same prices.
 """
 
@@ -16,8 +18,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from analyzer import progress
-from analyzer.balance.armoury.market import Market
-from analyzer.balance.armoury.scores import Numbers, Scores, Values
+from analyzer.balance.armoury.market import Duels, Market
+from analyzer.balance.armoury.scores import Numbers, Values
 from analyzer.balance.armoury.values import EVEN, FAIR, LINE, Measured, as_priced, mean_where_given, measure
 from analyzer.model.prices import FORCED, MEASURES
 from analyzer.study.runner import Runner
@@ -32,8 +34,10 @@ _FIRST_STRIDE = 0.07
 """As a share of the middle budget."""
 _MEAN_WEIGHTS = (0.5, 0.02)
 """One for each climb. The first also minds the mean value, so that a stubborn item does not hold back the rest."""
-_WEIGHT_OF_A_MOVE = 1.2e-4
-"""For moving a price by a whole budget, so that none is moved for nothing."""
+_COST_OF_A_MOVE = 0.015
+"""What the worst value must gain to be worth moving a price by a whole budget."""
+_WORTH_A_CHANGE = 0.005
+"""If the worst value would gain less, and no more items would pass, the designer's prices stand."""
 _WORTH_TRYING = 2e-5
 _TIMES_DEARER = (2, 4)
 """One for each fresh start."""
@@ -57,6 +61,9 @@ class _Trial(NamedTuple):
     def points(self) -> Values:
         return self.measured.points
 
+    def merit(self, mean_weight: float = _MEAN_WEIGHTS[-1]) -> float:
+        return round(float(_merit(self.values, self.points, self.measured.market, mean_weight)), 9)
+
     @property
     def empty(self) -> int:
         """How many restrictions A cannot afford to meet."""
@@ -68,10 +75,16 @@ class _Trial(NamedTuple):
         return self.empty + len(self.measured.loose_budgets) * self.values.size
 
 
-def _merit(values: Values, mean_weight: float) -> Values:
-    """Of the values on the last axis."""
-    merit: Values = values.min(-1) + mean_weight * values.mean(-1)
+def _merit(values: Values, points: Values, market: Market, mean_weight: float = _MEAN_WEIGHTS[-1]) -> Values:
+    """Of the values and the prices on the last axis."""
+    budgets_moved = np.abs(points - _own_prices(market)).sum(-1) / max(market.middle_budget, 1)
+    merit: Values = values.min(-1) + mean_weight * values.mean(-1) - _COST_OF_A_MOVE * budgets_moved
     return merit
+
+
+def _own_prices(market: Market) -> Values:
+    """One that is beyond every budget says nothing more than that."""
+    return np.minimum(market.points, max(market.shop.budgets))
 
 
 def _slopes(measured: Measured, name: str) -> Values:
@@ -92,7 +105,8 @@ class _Forecast:
 
     def __init__(self, present: _Trial, misses: Sequence[_Trial], mean_weight: float) -> None:
         self._points, self._mean_weight = present.points, mean_weight
-        self._budget = max(present.measured.market.middle_budget, 1)
+        self._market = present.measured.market
+        self._budget = max(self._market.middle_budget, 1)
         trials = [present, *misses]
         self._slopes = np.array([trial.slopes for trial in trials])
         heights = np.array([trial.values + trial.slopes @ (present.points - trial.points) for trial in trials])
@@ -101,25 +115,27 @@ class _Forecast:
     def merit(self, moves: Values) -> Values:
         """Of each row of changes to the prices."""
         planes = self._heights + np.einsum("pvi,mi->mpv", self._slopes, moves)
-        budgets_moved: Values = np.abs(moves).sum(axis=1) / self._budget
-        return _merit(np.minimum(planes.min(axis=1), EVEN), self._mean_weight) - _WEIGHT_OF_A_MOVE * budgets_moved
+        return _merit(np.minimum(planes.min(axis=1), EVEN), self._points + moves, self._market, self._mean_weight)
 
     def _best_in_fractions(self, most_down: Values, most_up: Values) -> Values:
-        """A linear program in each price's rise and fall (as shares of a budget), each value, and the worst value."""
+        """A linear program in each value, the worst one, and how far each price is above or below the designer's."""
         from scipy.optimize import linprog
 
         planes, values, items = self._slopes.shape
-        slopes = self._slopes.reshape(-1, items) * self._budget
-        under_planes = np.column_stack([-slopes, slopes, np.tile(np.eye(values), (planes, 1)), np.zeros(len(slopes))])
+        slopes, moved = self._slopes.reshape(-1, items), self._points - _own_prices(self._market)
+        under_planes = np.column_stack([-slopes, slopes]) * self._budget
+        under_planes = np.column_stack([under_planes, np.tile(np.eye(values), (planes, 1)), np.zeros(len(slopes))])
         worst = np.column_stack([np.zeros((values, 2 * items)), -np.eye(values), np.ones(values)])
+        lows, highs = np.r_[moved - most_down, -moved - most_up], np.r_[moved + most_up, most_down - moved]
         result = linprog(
-            np.r_[np.full(2 * items, _WEIGHT_OF_A_MOVE), np.full(values, -self._mean_weight / values), -1],
+            np.r_[np.full(2 * items, _COST_OF_A_MOVE), np.full(values, -self._mean_weight / values), -1],
             A_ub=np.vstack([under_planes, worst]),
-            b_ub=np.r_[self._heights.ravel(), np.zeros(values)],
-            bounds=[*((0, most / self._budget) for most in [*most_up, *most_down]), *[(None, EVEN)] * (values + 1)],
+            b_ub=np.r_[self._heights.ravel() - slopes @ moved, np.zeros(values)],
+            bounds=[*(np.maximum([lows, highs], 0).T / self._budget), *[(None, EVEN)] * (values + 1)],
         )
         assert result.x is not None, "leaving the prices as they are is always a solution"
-        return (result.x[:items] - result.x[items : 2 * items]) * self._budget
+        move: Values = (result.x[:items] - result.x[items : 2 * items]) * self._budget - moved
+        return move
 
     def best_points(self, strides: Values, tried: set[bytes]) -> Values | None:
         """Whole prices that are not yet `tried`, or None if none promises anything. An item's stride may be 0."""
@@ -144,8 +160,8 @@ class _Forecast:
 class _Search:
     """The `hopeless` items stay free, and their `forced` is not minded."""
 
-    def __init__(self, market: Market, scores: Scores, hopeless: Sequence[int]) -> None:
-        self._market, self._scores = market, scores
+    def __init__(self, market: Market, duels: Duels, hopeless: Sequence[int]) -> None:
+        self._market, self._duels = market, duels
         counted = np.array([not item.idle for item in market.shop.items])
         self._movable: NDArray[np.bool_] = counted & ~np.isin(np.arange(counted.size), hopeless)
         self._minded = np.concatenate([self._movable if name == FORCED else counted for name in MEASURES])
@@ -155,7 +171,7 @@ class _Search:
         self._tried.add(points.tobytes())
         if not self._market.can_buy_anything(points):
             return None
-        measured = measure(self._market, points, self._scores, near)
+        measured = measure(self._market, points, self._duels, near)
         values = np.concatenate([mean_where_given(measured.unbounded(name)) for name in MEASURES])
         slopes = np.vstack([_slopes(measured, name) for name in MEASURES])
         return _Trial(measured, np.nan_to_num(values[self._minded]), slopes[self._minded])
@@ -168,7 +184,8 @@ class _Search:
         way = -1 if MEASURES[which] == FORCED else 1
         for doublings in range(int(max(self._market.shop.budgets)).bit_length() + 1):
             points = present.points.copy()
-            points[item] = max(points[item] + way * 2**doublings, 0)
+            moved = list(self._market.shop.items[item].twins) if way > 0 else [item]
+            points[moved] = np.maximum(points[moved] + way * 2**doublings, 0)
             if any(np.array_equal(miss.points, points) and miss.values.min() < present.values.min() for miss in misses):
                 return None
             if self._movable[item] and points.tobytes() not in self._tried:
@@ -190,7 +207,7 @@ class _Search:
                 stride = max(stride / 2, 1)
                 continue
             best = max(best, trial, key=_standing)
-            if _merit(trial.values, mean_weight) > _merit(present.values, mean_weight):
+            if trial.merit(mean_weight) > present.merit(mean_weight):
                 if np.abs(points - present.points).max() >= round(stride):
                     stride *= 1.5
                 present, misses = trial, [*misses[-_MISSES_KEPT:], present]
@@ -222,8 +239,9 @@ class _Search:
         return best.measured
 
 
-def _standing(trial: _Trial) -> tuple[float, float]:
-    return round(float(trial.values.min()), 8), round(float(trial.values.mean()), 8)
+def _standing(trial: _Trial) -> tuple[bool, float]:
+    """No saving of a move is worth a failure."""
+    return bool(trial.values.min() >= LINE), trial.merit()
 
 
 def _start(before: Measured) -> Values:
@@ -231,13 +249,13 @@ def _start(before: Measured) -> Values:
     market = before.market
     idle = np.array([item.idle for item in market.shop.items])
     points = np.where(idle, before.points, np.floor(before.points))
-    if any(np.isnan(before.headline[name][~idle]).any() for name in MEASURES):
+    if any(np.isnan(before.headline(name)[~idle]).any() for name in MEASURES):
         to_spend = min(market.shop.budgets) - market.shop.stat_prices.min()
         points[~idle] = np.minimum(points[~idle], to_spend // 2)
     return points
 
 
-def _tightened(start: Values, before: Measured, scores: Scores) -> Values:
+def _tightened(start: Values, before: Measured, duels: Duels) -> Values:
     """While every budget is loose no price has a slope, so the best list is made dearer than the lowest budget."""
     market, measured, points = before.market, before, start
     budget = min(market.shop.budgets)
@@ -250,17 +268,17 @@ def _tightened(start: Values, before: Measured, scores: Scores) -> Values:
         dearer = points + np.where(carried > 0, np.ceil(rise / carried.sum()), 0)
         if not market.can_buy_anything(dearer):
             break
-        points, measured = dearer, measure(market, dearer, scores, measured)
+        points, measured = dearer, measure(market, dearer, duels, measured)
     return points
 
 
-def _traps_when_free(measured: Measured, scores: Scores) -> list[int]:
+def _traps_when_free(measured: Measured, duels: Duels) -> list[int]:
     traps: Numbers = np.flatnonzero(measured.standing(FORCED) < LINE)
     hopeless = []
     for item in traps.tolist():
         points = measured.points.copy()
         points[item] = 0
-        when_free = measure(measured.market, points, scores, measured) if measured.points[item] else measured
+        when_free = measure(measured.market, points, duels, measured) if measured.points[item] else measured
         if when_free.standing(FORCED)[item] < LINE:
             hopeless.append(item)
     return hopeless
@@ -273,15 +291,22 @@ def _fairness(measured: Measured) -> tuple[int, float]:
 def fit(market: Market, runner: Runner) -> Fit:
     """A hopeless item can drag others under the line with it. So they are fitted again without regard to it."""
     runner.announce(_MEASUREMENTS_WORTH * market.seconds, pieces=1)
-    before, scores = as_priced(market, runner), market.scores(runner)
-    start = _tightened(_start(before), before, scores)
-    after = _Search(market, scores, ()).run(start, before)
-    if hopeless := _traps_when_free(after, scores):
+    before, duels = as_priced(market, runner), market.duels(runner)
+    start = _tightened(_start(before), before, duels)
+    after = _Search(market, duels, ()).run(start, before)
+    if hopeless := _traps_when_free(after, duels):
         start[hopeless] = 0
-        again = _Search(market, scores, hopeless).run(start, before)
+        again = _Search(market, duels, hopeless).run(start, before)
         after = max(after, again, key=_fairness)
-        kept_free, hopeless = hopeless, _traps_when_free(after, scores)
+        kept_free, hopeless = hopeless, _traps_when_free(after, duels)
         if after is again and set(kept_free) - set(hopeless):  # It was a trap only at the others' earlier prices.
-            after = max(after, _Search(market, scores, ()).run(after.points, after), key=_fairness)
-            hopeless = _traps_when_free(after, scores)
+            after = max(after, _Search(market, duels, ()).run(after.points, after), key=_fairness)
+            hopeless = _traps_when_free(after, duels)
+    passing = [one.verdicts.count(FAIR) for one in (before, after)]
+    if (
+        passing[1] <= passing[0]
+        and after.worst() < before.worst() + _WORTH_A_CHANGE
+        and len(after.loose_budgets) >= len(before.loose_budgets)
+    ):
+        return Fit(before, before, _traps_when_free(before, duels))
     return Fit(before, after, hopeless)

@@ -29,6 +29,9 @@ class Shopper(NamedTuple):
     forced: Mask | None = None
     """At least FORCED_SHARE of his list is of these."""
 
+    def may_write(self, best: "BestList") -> bool:
+        return bool(self.allowed[best.builds].all() and (self.forced is None or best.mean(self.forced) >= FORCED_SHARE))
+
 
 class BestList(NamedTuple):
     builds: Numbers
@@ -61,7 +64,8 @@ def cheapest_list(shopper: Shopper, prices: Values) -> BestList:
 
 
 def can_afford(shopper: Shopper, prices: Values, budget: float) -> bool:
-    return bool(shopper.allowed.any() and cheapest_list(shopper, prices).mean(prices) <= budget * (1 + 1e-12))
+    has_builds = (shopper.allowed if shopper.forced is None else shopper.allowed & shopper.forced).any()
+    return bool(has_builds and cheapest_list(shopper, prices).mean(prices) <= budget * (1 + 1e-12))
 
 
 def _listed(builds: Numbers, shares: Values, point_worth: float) -> BestList:

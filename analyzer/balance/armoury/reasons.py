@@ -33,17 +33,20 @@ def why(measured: Measured, item: int) -> str:
     if verdict == FAIR:
         return ""
     if verdict == NOT_MEASURED:
-        return "it never counts in a fair duel between builds"
+        rules = words.listed(measured.market.shop.items[item].idle_traits)
+        return f"{f'its {rules}' if rules else 'it'} can count in none of these duels between builds"
     if verdict == TRAP:
-        if np.isnan(measured.headline[FORCED][item]):
+        if np.isnan(measured.headline(FORCED)[item]):
             return "no budget can pay for it"
         rivals = _rivals(measured, item, measured.best_lists.values())
         return f"players take {rivals} instead" if rivals else "players do without it, and buy other things instead"
     without = [game.a for rule, game in measured.games.items() if (rule.measure, rule.item) == (BANNED, item)]
     if not without:
         return "no budget can pay for a list without it"
-    rivals = _rivals(measured, item, without)
-    return f"it beats {rivals}, the next best" if rivals else "it beats whatever else the points could buy"
+    items, rivals = measured.market.shop.items, _rivals(measured, item, without)
+    twins = words.listed(items[twin].name for twin in items[item].twins if twin != item)
+    beaten = f"{rivals}, the next best" if rivals else "whatever else the points could buy"
+    return f"it, or its twin {twins}, beats {beaten}" if twins else f"it beats {beaten}"
 
 
 def loose_budgets(measured: Measured) -> str:

@@ -2,7 +2,7 @@
 Restricted Play" (2012). A is forced to take the item, or banned from it, and B is always free.
 """
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
@@ -12,15 +12,18 @@ import numpy as np
 from analyzer import progress
 from analyzer.balance.armoury import lists
 from analyzer.balance.armoury.lists import FORCED_SHARE, BestList, Shopper, Solution
-from analyzer.balance.armoury.market import Market
-from analyzer.balance.armoury.scores import Numbers, Scores, Values
+from analyzer.balance.armoury.market import Duels, Market
+from analyzer.balance.armoury.scores import Numbers, Values
 from analyzer.model.prices import BANNED, FORCED, MEASURES
 from analyzer.study.runner import Runner
 
 FAIR, TRAP, MUST_HAVE, NOT_MEASURED = "fair", "trap", "must-have", "not measured"
+SECOND_WEAPON = "second weapon only"
 FAULTS = {FORCED: TRAP, BANNED: MUST_HAVE}
 """What an item is, if that value of it is under the LINE."""
 EVEN, LINE = 0.5, 0.45
+MAIN, STAT = "main", "stat"
+"""Two more measures like `forced`: of a weapon that must do more than fill a hand, and of one value of a stat."""
 
 _ROUNDING = 1e-9
 _MOST_KEPT = 16
@@ -29,6 +32,7 @@ _MOST_KEPT = 16
 class Restriction(NamedTuple):
     measure: str
     item: int
+    """Under STAT, the number of the value in `Shop.stats`."""
     budget: float
 
 
@@ -48,12 +52,12 @@ class Measured:
     @staticmethod
     def loss_counts(measure: str) -> float:
         """A forced player's loss is put down to the forced part of his list."""
-        return 1 / FORCED_SHARE if measure == FORCED else 1
+        return 1 if measure == BANNED else 1 / FORCED_SHARE
 
     def unbounded(self, measure: str) -> Values:
         """Shape (items, budgets), NaN where it is empty. A bad trap's `forced` may be below 0 here."""
         shop = self.market.shop
-        values = np.full((len(shop.items), len(shop.budgets)), np.nan)
+        values = np.full((len(shop.stats if measure == STAT else shop.items), len(shop.budgets)), np.nan)
         for restriction, game in self.games.items():
             if restriction.measure == measure:
                 loss = max(EVEN - game.value, 0) * self.loss_counts(measure)
@@ -63,30 +67,27 @@ class Measured:
     def by_budget(self, measure: str) -> Values:
         return np.maximum(self.unbounded(measure), 0)
 
-    @cached_property
-    def headline(self) -> dict[str, Values]:
-        """By measure and then item: the mean over the budgets at which it is not empty."""
-        return {measure: mean_where_given(self.by_budget(measure)) for measure in MEASURES}
+    def headline(self, measure: str) -> Values:
+        """By item, the mean over the budgets at which it is not empty."""
+        return mean_where_given(self.by_budget(measure))
 
     def standing(self, measure: str) -> Values:
         """The headline, with a meaning for empty: 0 if no budget lets A meet the restriction, and NaN only if idle."""
         idle = [item.idle for item in self.market.shop.items]
-        return np.where(idle, np.nan, np.nan_to_num(self.headline[measure]))
+        return np.where(idle, np.nan, np.nan_to_num(self.headline(measure)))
 
     def worst(self) -> float:
-        return float(np.nanmin([self.standing(measure) for measure in MEASURES]))
+        return float(np.nanmin([self.standing(measure) for measure in MEASURES], initial=EVEN))
 
     @cached_property
     def verdicts(self) -> list[str]:
         """An item that is under the line on both counts is named after the lower."""
-        verdicts = []
-        for forced, banned in zip(self.standing(FORCED), self.standing(BANNED), strict=True):
-            if np.isnan(forced):
-                verdicts.append(NOT_MEASURED)
-            elif min(forced, banned) >= LINE:
-                verdicts.append(FAIR)
-            else:
+        verdicts, shop = [], self.market.shop
+        for item, forced, banned in zip(shop.items, self.standing(FORCED), self.standing(BANNED), strict=True):
+            if min(forced, banned) < LINE:
                 verdicts.append(TRAP if forced <= banned else MUST_HAVE)
+            else:
+                verdicts.append(NOT_MEASURED if item.idle or (item.idle_traits and not shop.chosen) else FAIR)
         return verdicts
 
 
@@ -101,17 +102,34 @@ def _builds_in(*games: Solution | None) -> Numbers:
     return np.concatenate([np.empty(0, np.intp), *(best.builds for game in games if game for best in (game.a, game.b))])
 
 
+def _shopper(market: Market, points: Values, duels: Duels, measure: str, item: int) -> Shopper:
+    shop = market.shop
+    if measure == BANNED:
+        return Shopper(shop.carried[:, shop.items[item].twins].sum(axis=1) == 0)
+    everything = np.ones(len(shop.builds), bool)
+    if measure == STAT:
+        return Shopper(everything, list(shop.stats.values())[item])
+    may_fill_a_hand = measure == FORCED and item == market.cheapest_in_one_hand(points)
+    return Shopper(everything, shop.carried[:, item] > 0 if may_fill_a_hand else duels.used[:, item])
+
+
 def measure(
     market: Market,
     points: Values,
-    scores: Scores,
+    duels: Duels,
     near: Measured | None = None,
-    advance: progress.Advance | None = None,
+    wanted: Iterable[tuple[str, int]] | None = None,
+    advance: progress.Advance = lambda amount: None,
 ) -> Measured:
-    """The lists of a measurement `near` these points shorten the work. `advance` hears of each game of lists."""
-    shop, prices = market.shop, market.prices(points)
-    everything = np.ones(prices.size, bool)
-    free_player = Shopper(everything)
+    """The `wanted` measures of some items, or else both of every item.
+
+    The lists of a measurement `near` these points shorten the work. `advance` hears of each game of lists.
+    """
+    shop, prices, scores = market.shop, market.prices(points), duels.scores
+    if wanted is None:
+        wanted = ((name, number) for number, item in enumerate(shop.items) if not item.idle for name in MEASURES)
+    shoppers = {pair: _shopper(market, points, duels, *pair) for pair in wanted}
+    free_player = Shopper(np.ones(prices.size, bool))
     best_lists, games = {}, dict[Restriction, Solution]()
     free, previous_budget = None, np.nan
     for budget in shop.budgets:
@@ -119,28 +137,20 @@ def measure(
         free = lists.solve(free_player, free_player, scores, prices, budget, likely)
         assert free is not None
         best_lists[budget] = free.a
-        unhindered = Solution(EVEN, free.a, free.a)
-
-        for item in (number for number, one in enumerate(shop.items) if not one.idle):
-            has = shop.carried[:, item] > 0
-            share = float(free.a.mean(has))
-            for name, shopper, costs_nothing in (
-                (FORCED, Shopper(everything, forced=has), share >= FORCED_SHARE),
-                (BANNED, Shopper(~has), share == 0),
-            ):
-                restriction = Restriction(name, item, budget)
-                like = near.games.get(restriction) if near else games.get(Restriction(name, item, previous_budget))
-                if costs_nothing:
-                    games[restriction] = unhindered
-                elif game := lists.solve(shopper, free_player, scores, prices, budget, _builds_in(free, like)):
-                    games[restriction] = game
-                if advance:
-                    advance(1)
+        for pair, shopper in shoppers.items():
+            restriction = Restriction(*pair, budget)
+            like = (near and near.games.get(restriction)) or games.get(Restriction(*pair, previous_budget))
+            if shopper.may_write(free.a):
+                games[restriction] = Solution(EVEN, free.a, free.a)
+            elif game := lists.solve(shopper, free_player, scores, prices, budget, _builds_in(free, like)):
+                games[restriction] = game
+            advance(1)
         previous_budget = budget
+    is_priced = np.ptp(prices) > 0
     loose = [
         budget
         for budget, best in best_lists.items()
-        if scores.of_a_list(best.builds, best.shares).min() > EVEN - _ROUNDING
+        if is_priced and scores.of_a_list(best.builds, best.shares).min() > EVEN - _ROUNDING
     ]
     return Measured(market, points, best_lists, games, loose)
 
@@ -154,5 +164,5 @@ def as_priced(market: Market, runner: Runner) -> Measured:
         games = len(MEASURES) * len(market.shop.budgets) * sum(not item.idle for item in market.shop.items)
         runner.announce(market.seconds, pieces=1)
         with progress.task("Shopping", games) as advance:
-            done[market.question] = measure(market, market.points, market.scores(runner), advance=advance)
+            done[market.question] = measure(market, market.points, market.duels(runner), advance=advance)
     return replace(done[market.question], market=market)

@@ -23,8 +23,30 @@ from analyzer.cli.options import (
     varied,
 )
 from analyzer.cli.sections import Section
+from analyzer.errors import InputError
 
 section = Section("Is it balanced?")
+
+
+@section.command(SETUP, FALLBACK, WORKERS, ANSWER, TABLE)
+def feel(
+    call: Call,
+    configs: Annotated[list[str] | None, Argument(metavar="[CONFIG]...", help="Default: the usual config.")] = None,
+    fighter: Annotated[str, Option(metavar="TEXT", help="He fights his like.")] = "average",
+    vary: Vary = None,
+    game: Annotated[str, Option(metavar="duel|brawl", help="The game.")] = "duel",
+) -> None:
+    """Swinginess, empty exchanges and dice rolled, for some rules side by side.
+
+    --table edge says how far skill beats luck.
+    """
+    if configs and call.config is not None:
+        raise InputError("name the configs either as arguments or with --config, not both")
+    if configs:
+        call.offered = tuple(name for name in call.offered if name != "config")
+    loaded = [call.load(config) for config in configs or ()]
+    call.read(*(source for config in loaded for source in config.sources))
+    output.answer(call, analyzer.feel(*loaded, fighter=fighter, vary=varied(vary), game=game, **call.keywords()))
 
 
 @section.command(SETUP, FALLBACK, WORKERS, ANSWER, TABLE)
@@ -59,7 +81,7 @@ def cost(
     vary: Vary = None,
     game: Game = "duel",
 ) -> None:
-    """Fair points for weapons and stats.
+    """Flat prices for weapons and stats: what each adds on average.
 
     --vary changes the builds that the prices are fitted over.
     """
@@ -75,7 +97,8 @@ def armoury(
 ) -> None:
     """Traps and must-haves among weapons and traits, at your prices.
 
-    With --table budgets or --table matchups, --plot draws that table.
+    --table situations says where each weapon is best, ranges how firm each price is, stats which values are traps,
+    and rulebook prints the kit. --plot draws the table that is asked for.
     """
     output.answer(call, analyzer.armoury(fit=fit, **call.keywords()))
 

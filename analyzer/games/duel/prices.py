@@ -41,6 +41,8 @@ def section(mechanic: Mechanic) -> type[Record]:
 def of_stats(stats: Any, terms: AnyTerms) -> float:
     """`stats` maps at least the stats that are priced to their values."""
     (_, base), *prices = terms.rules_in(PRICES).fields().items()
+    for stat in (stat for stat, price in prices if price and isinstance(stats[stat], str)):
+        raise InputError(f"{PRICES}.{stat}: only numbers can be priced, not {stats[stat]}")
     return float(base + sum(price * stats[stat] for stat, price in prices if price))
 
 

@@ -1,6 +1,9 @@
 """Every duellist that a player can buy: each choice of stats, with each legal choice of kit."""
 
+import re
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from functools import lru_cache
 from itertools import combinations_with_replacement, islice, product
 from typing import Any
@@ -9,14 +12,51 @@ import numpy as np
 from numpy.typing import NDArray
 
 from analyzer import words
-from analyzer.errors import InputError
+from analyzer.errors import InputError, quote
 from analyzer.games.duel import prices
-from analyzer.mechanics.kit import MOST_TRAITS, NO_TRAITS, UNARMED, Carried
-from analyzer.mechanics.protocol import Among, Mechanic
-from analyzer.model.fields import Law, Record, Setting, Whole, record_type, settings_of, with_fields
+from analyzer.mechanics.kit import MOST_TRAITS, NO_TRAITS, UNARMED, Carried, listed
+from analyzer.mechanics.protocol import OUTNUMBER, Among, Mechanic
+from analyzer.model.fields import Choice, Kind, Law, Record, Setting, Whole, record_type, settings_of, with_fields
 from analyzer.model.matchups import AnyTerms, Terms
-from analyzer.model.prices import ARMOURY, MOST_BUILDS, PRICES, Build, Item, Shop
+from analyzer.model.prices import ARMOURY, MOST_BUILDS, POINTS, PRICES, Build, Item, Shop
 from analyzer.model.ranges import Numbers
+
+
+@dataclass(frozen=True)
+class _Situations(Kind):
+    """A list, or a table of weights. It is kept as text such as `fair:2, charge:1`."""
+
+    separator = ";"
+    takes_table = True
+
+    known: tuple[str, ...]
+
+    def weights(self, raw: object) -> dict[str, float]:
+        pairs: list[Any]
+        if isinstance(raw, str):
+            parts = re.split(r"[\s,+]+", re.sub(r"\s*[:=]\s*", ":", raw).strip(" {}[]"))
+            pairs = [(name, weight or 1) for name, _, weight in (part.partition(":") for part in parts)]
+        elif isinstance(raw, Mapping | list | tuple):
+            pairs = list(raw.items()) if isinstance(raw, Mapping) else [(name, 1) for name in raw]
+        else:
+            raise InputError(
+                f"must be situations such as 'fair, charge', or a table of their weights, not {quote(raw)}"
+            )
+        weights = {Choice(*self.known).parse(name): prices.Amount().parse(weight) for name, weight in pairs}
+        if len(weights) < len(pairs) or not any(weights.values()):
+            raise InputError("must name each situation once, and give at least one a weight above 0")
+        return {name: weights[name] for name in self.known if weights.get(name)}
+
+    def parse(self, raw: object) -> str | None:
+        if raw is None or str(raw).strip().lower() in ("auto", "none"):
+            return None
+        weights = self.weights(raw)
+        return ", ".join(
+            weights if len(set(weights.values())) == 1 else (f"{name}:{one}" for name, one in weights.items())
+        )
+
+    def describe(self) -> str:
+        return f"none, or any of {', '.join(self.known)}, with weights as in fair:2, charge:1"
 
 
 def section(mechanic: Mechanic) -> type[Record]:
@@ -36,19 +76,23 @@ def section(mechanic: Mechanic) -> type[Record]:
     )
     declare("most_traits", 1, Whole(0, MOST_TRAITS), "Most traits", "The most traits that a build buys")
     declare("budgets", usual.budgets, Numbers(prices.Amount(), 50), "Budgets", "Limits on a list's mean price")
+    about = "Those in which builds duel; by default the start, and any that the rules or the kit ask about"
+    declare("situations", None, _Situations((*mechanic.start.kind.others(""), OUTNUMBER)), "Situations", about)
     return record_type("Armoury", settings)
 
 
+def _kind(armoury: Record, field: str) -> Any:
+    return settings_of(type(armoury))[field].kind
+
+
 def _numbers(armoury: Record, field: str) -> list[Any]:
-    kind = settings_of(type(armoury))[field].kind
-    assert isinstance(kind, Numbers)
-    return kind.of(getattr(armoury, field))
+    return list(_kind(armoury, field).of(getattr(armoury, field)))
 
 
 LAWS = (
     Law(
         "house",
-        "A list is any mix of builds within the budget on average; one fighter from each duels from a fair start",
+        "A list is any mix of builds within the budget on average; one fighter from each duels, and either may be A",
         ARMOURY,
         optional=True,
     ),
@@ -82,7 +126,7 @@ def _without_prices(terms: AnyTerms) -> AnyTerms:
         )
         for section, items in terms.gear_sets
     )
-    return Terms(tuple(rules.items()), gear, terms.max_rounds)
+    return Terms(tuple(rules.items()), gear, terms.max_rounds, terms.start)
 
 
 def _build(stats: Mapping[str, int], kit: Carried, letters: Mapping[str, str]) -> Build:
@@ -106,14 +150,65 @@ def _builds(
     return builds, carried.repeat(len(stats), axis=0)
 
 
-def shop(mechanic: Mechanic, terms: AnyTerms) -> Shop:
+def _situations(mechanic: Mechanic, carried: set[str], terms: AnyTerms) -> dict[str, float]:
+    """`carried` are the names of all the kit that some build has."""
     armoury = terms.rules_in(ARMOURY)
-    traits = {name: trait for name, trait in terms.gear_in("traits").items() if trait.points is not None}
+    if armoury.situations is None:
+        asking = [trait for name, trait in terms.gear_in("traits").items() if name in carried]
+        weights = dict.fromkeys([terms.start, *mechanic.asks_about(asking, terms)], 1.0)
+    else:
+        weights = _kind(armoury, "situations").weights(armoury.situations)
+        for name in weights.keys() - {*mechanic.starts(terms), *mechanic.situations(terms)}:
+            raise InputError(f"{ARMOURY}.situations: nothing in your steps or traits can tell {name} from a fair start")
+    return {name: weight / sum(weights.values()) for name, weight in weights.items()}
+
+
+def _likeness(item: Any, terms: AnyTerms) -> object:
+    """All that it is, but for its name and its price."""
+    traits = terms.gear_in("traits")
+    own = Counter(with_fields(traits[name], points=None) for name in listed(getattr(item, "traits", NO_TRAITS)))
+    return type(item), {**item.fields(), POINTS: None, "traits": own}
+
+
+def _items(mechanic: Mechanic, kits: Sequence[Carried], among: Among, terms: AnyTerms) -> list[Item]:
+    traits = terms.gear_in("traits")
+    for_sale = [("weapons", *pair) for pair in terms.gear.items()]
+    for_sale += [("traits", name, trait) for name, trait in traits.items() if trait.points is not None]
+    idle = {name for name, trait in traits.items() if not mechanic.can_count(trait, among, terms)}
+    bought, likenesses = {name for kit in kits for name in kit.traits}, [_likeness(one, terms) for *_, one in for_sale]
+    return [
+        Item(
+            section,
+            name,
+            item.points,
+            item.hands,
+            tuple(number for number, other in enumerate(likenesses) if other == likeness),
+            idle=section == "traits" and (name in idle or name not in bought),
+            idle_traits=tuple(one for one in listed(getattr(item, "traits", NO_TRAITS)) if one in idle),
+        )
+        for (section, name, item), likeness in zip(for_sale, likenesses, strict=True)
+    ]
+
+
+@lru_cache(maxsize=2)
+def _doubles(kits: tuple[Carried, ...], items: tuple[str, ...], each: int) -> NDArray[np.intp]:
+    """A kit has `each` builds, one after another."""
+    number_of, rows = {kit: number for number, kit in enumerate(kits)}, []
+    for kit in (kit for kit in kits if len(set(kit.weapons)) == 2):
+        for weapon, other in (kit.weapons, kit.weapons[::-1]):
+            if (double := number_of.get(kit._replace(weapons=(other, other)))) is not None:
+                rows += [(items.index(weapon), number_of[kit] * each + one, double * each + one) for one in range(each)]
+    return np.array(rows, np.intp).reshape(-1, 3)
+
+
+def shop(mechanic: Mechanic, terms: AnyTerms) -> Shop:
+    armoury, usual = terms.rules_in(ARMOURY), mechanic.fighter().fields()
+    traits = [name for name, trait in terms.gear_in("traits").items() if trait.points is not None]
     priced = (stat for stat in mechanic.shopping.values if getattr(terms.rules_in(PRICES), stat) is not None)
     values = {stat: _numbers(armoury, stat) for stat in priced if getattr(armoury, stat) is not None}
     choices = product(*([(stat, value) for value in own] for stat, own in values.items()))
-    stats = list(islice(choices, MOST_BUILDS + 1))
-    kits = list(islice(_kits(list(traits), armoury, terms), MOST_BUILDS // len(stats) + 1))
+    stats = tuple(islice(choices, MOST_BUILDS + 1))
+    kits = tuple(islice(_kits(traits, armoury, terms), MOST_BUILDS // len(stats) + 1))
     if len(stats) * len(kits) > MOST_BUILDS:
         paths = words.listed(f"armoury.{stat}" for stat in values).replace(" and ", " or ")
         raise InputError(
@@ -121,20 +216,29 @@ def shop(mechanic: Mechanic, terms: AnyTerms) -> Shop:
             "or lower armoury.most_weapons or armoury.most_traits"
         )
 
-    items = [Item("weapons", name, weapon.points) for name, weapon in terms.gear.items()]
     foes = [kit.all_names(terms) for kit in kits]
-    for name, trait in traits.items():
-        can_be_bought = any(name in kit.traits for kit in kits)
-        counts = can_be_bought and mechanic.can_count(
-            trait, Among(["fair"], foes, max(values.get("wounds", [1]))), terms
-        )
-        items.append(Item("traits", name, trait.points, idle=not counts))
-    builds, carried = _builds(mechanic, tuple(stats), tuple(kits), tuple(item.name for item in items))
+    situations = _situations(mechanic, set().union(*foes), terms)
+    items = _items(mechanic, kits, Among(list(situations), foes, max(values.get("wounds", [usual["wounds"]]))), terms)
+    if not items:
+        raise InputError("there is nothing for sale: add some [weapons.NAME], or some [traits.NAME] with points")
+    names = tuple(item.name for item in items)
+    builds, carried = _builds(mechanic, stats, kits, names)
+    stat_prices = np.tile([prices.of_stats(usual | dict(choice), terms) for choice in stats], len(kits))
+    if armoury.budgets is None and (np.ptp(stat_prices) or any(item.points for item in items)):
+        raise InputError(f'{ARMOURY}.budgets is needed, as in budgets = "60,80": what a player may spend on a fighter')
     return Shop(
         items,
         builds,
         carried,
-        stat_prices=np.tile([prices.of_stats(dict(choice), terms) for choice in stats], len(kits)),
-        budgets=_numbers(armoury, "budgets"),
+        stat_prices,
+        budgets=_numbers(armoury, "budgets") if armoury.budgets else [float(stat_prices[0])],
         terms=_without_prices(terms),
+        situations=situations,
+        chosen=armoury.situations is not None,
+        stats={
+            (stat, value): np.tile([(stat, value) in choice for choice in stats], len(kits))
+            for stat, own in values.items()
+            for value in own
+        },
+        doubles=_doubles(kits, names, len(stats)),
     )

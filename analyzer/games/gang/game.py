@@ -99,7 +99,7 @@ class GangFight(Game):
 
     def stock_builds(self, terms: AnyTerms) -> Builds:
         raise InputError(
-            "a gang costs what its members do, so price them in the duel; `league --game gang` gives gangs' fair points"
+            "a gang costs what its members do, so price them in the duel; `league --game gang` gives their going rate"
         )
 
     def topics(self, fighters: Sequence[model.Gang], matchup: Fight) -> set[str]:
