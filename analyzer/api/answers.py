@@ -115,7 +115,7 @@ def feel(
 
     With no configs, it is that of `config`. Tables: `edge`, `rounds`.
     """
-    given = [one for config in configs for one in (config if isinstance(config, list | tuple) else [config])]
+    given: list[Any] = [one for some in configs for one in (some if isinstance(some, list | tuple) else [some])]
     usual, roster, sweeps = options.pop("config", None), options.pop("roster", None), []
     if given and usual is not None:
         raise InputError("name the configs either as arguments or with config, not both")

@@ -71,7 +71,7 @@ def _score(
 def uncarried(
     old: League, new: League, sections: Sequence[str], situations: Collection[str], runner: Runner, fallback: Fallback
 ) -> Iterator[Uncarried]:
-    """For the gear of these sections. Both leagues are of the same fighters, and scores are means over the situations."""
+    """For the gear of these sections. Both leagues are of the same fighters. Scores are means over the situations."""
     before, after = old.book.terms, new.book.terms
     changed = [
         (section, name)

@@ -60,16 +60,29 @@ def value_for_the_second_player(scores, prices, budget, a_may, b_may, forced=Non
 
 
 class WholeShop:
-    """A seeded armoury, with its builds listed and priced here, and every duel between them from `league`."""
+    """A seeded armoury, with its builds listed and priced here, and every duel between them from `league`.
+
+    arm3 is sometimes the twin of arm2.
+    """
 
     def __init__(self, seed):
         rng = random.Random(seed)
-        self.settings = Armoury(rng, ("first", "wounded", "foe_wounded", "won_last", "foe_has arm0")).settings
+        self.settings = Armoury(rng, ("first", "charging", "wounded", "won_last", "foe_has arm0")).settings
         weapons, traits = ["knife", "axe", "sword", "arm0", "arm1", "arm2", "arm3"], ["t0", "t1"]
         self.points = {name: rng.choice([0, 5, 12.5, 30, 60]) for name in [*weapons, *traits]}
         self.points["arm3"] = rng.choice([20, 200])
         hands = dict.fromkeys(weapons, 1) | {name: rng.choice([1, 2, 2]) for name in weapons[2:]} | {"t0": 1, "t1": 0}
-        most_weapons, most_traits = rng.choice([(1, 1), (1, 2), (2, 1)])
+        self.twins = {"arm2", "arm3"} if seed % 3 == 0 else set()
+        if self.twins:
+            self.settings["weapons.arm3"], hands["arm3"] = self.settings["weapons.arm2"], hands["arm2"]
+        one_handed = sorted((self.points[name], name) for name in weapons if hands[name] == 1)
+        self.cheapest = one_handed[0][1] if one_handed[0][0] < one_handed[1][0] else None
+        most_weapons, most_traits = [(2, 1), (1, 2), (2, 0), (1, 1)][seed % 4]
+        weights = {
+            "fair": rng.randint(1, 3),
+            "charge": rng.randint(1, 2),
+            rng.choice(["surprise", "bushwhack"]): seed % 2,
+        }
         fightin = [3] if most_weapons == 2 else [2, 5]
         for name, points in self.points.items():
             section = "weapons" if name in weapons else "traits"
@@ -90,15 +103,31 @@ class WholeShop:
             "armoury.most_weapons": most_weapons,
             "armoury.most_traits": most_traits,
             "armoury.budgets": self.budgets,
+            "armoury.situations": weights,
             "max_rounds": rng.choice([None, None, 3]),
         }
         roster = tuple(
             Character(str(number), {"fightin": f, "wounds": w, "weapons": "+".join(k), "traits": "+".join(t)})
             for number, (f, w, (k, t)) in enumerate(builds)
         )
-        duels = analyzer.league(config=Config(rosters={"duel": roster}), settings=self.settings).tables["matrix"]
-        self.scores = np.full((len(builds), len(builds)), 0.5)
-        self.scores[duels["a"].astype(int), duels["b"].astype(int)] = duels["a_victory"] + duels["undecided"] / 2
+        self.builds, self.scores = builds, np.zeros((len(builds), len(builds)))
+        for start, weight in weights.items():
+            league = analyzer.league(config=Config(rosters={"duel": roster}), settings=self.settings | {"start": start})
+            duels, as_a = league.tables["matrix"], np.full_like(self.scores, 0.5)
+            as_a[duels["a"].astype(int), duels["b"].astype(int)] = duels["a_victory"] + duels["undecided"] / 2
+            self.scores += (as_a + 1 - as_a.T) / 2 * weight / sum(weights.values())
+
+    def uses(self, item):
+        uses = self.has(item)
+        for number, (fightin, wounds, (held, bought)) in enumerate(self.builds):
+            if item in held and len(set(held)) == 2 and item != self.cheapest:
+                (other,) = set(held) - {item}
+                double = self.builds.index((fightin, wounds, ((other, other), bought)))
+                uses[number] = not np.allclose(self.scores[number], self.scores[double], rtol=0, atol=1e-12)
+        return uses
+
+    def lacks(self, item):
+        return ~np.any([self.has(one) for one in (self.twins if item in self.twins else [item])], axis=0)
 
     def has(self, item):
         return np.array([item in kit for kit in self.kits])
@@ -119,9 +148,9 @@ def test_random_armouries_agree_with_their_whole_matrices(seed, monkeypatch):
     verdicts, everyone = by_item(answer)["verdict"], np.ones(len(shop.kits), bool)
     for row in answer.tables["budgets"].to_dict("records"):
         if verdicts[row["item"]] != "not measured":
-            game, has = (shop.scores, shop.prices, row["budget"]), shop.has(row["item"])
-            forced = np.maximum(0.5 - 10 * (0.5 - value_for_the_second_player(*game, everyone, everyone, has)), 0)
-            banned = value_for_the_second_player(*game, ~has, everyone)
+            game, uses = (shop.scores, shop.prices, row["budget"]), shop.uses(row["item"])
+            forced = np.maximum(0.5 - 10 * (0.5 - value_for_the_second_player(*game, everyone, everyone, uses)), 0)
+            banned = value_for_the_second_player(*game, shop.lacks(row["item"]), everyone)
             assert [row["forced"], row["banned"]] == pytest.approx([forced, banned], abs=1e-6, nan_ok=True), row
     for row in answer.tables["matchups"][::4].to_dict("records"):
         only = shop.only(row["a"]), shop.only(row["b"])
@@ -133,7 +162,7 @@ def test_the_stock_armoury_is_fair_and_its_best_lists_are_legal_and_unbeaten():
     answer = analyzer.armoury()
     assert list(answer.columns[:5]) == ["item", "points", "forced", "banned", "verdict"]
     assert answer[["item", "points", "verdict"]].to_numpy().tolist() == [
-        ["knife", 15, "fair"],
+        ["knife", 15, "second weapon only"],
         ["axe", 20, "fair"],
         ["sword", 40, "fair"],
     ]
@@ -172,8 +201,11 @@ def test_an_item_that_no_budget_can_pay_for_is_empty_and_a_trap():
 @pytest.mark.parametrize(
     ("when", "settings", "counts"),
     [
-        ("charging", {}, False),
-        ("outnumbered and wounded", {}, False),
+        ("charging", {}, True),
+        ("charging", {"armoury.situations": "fair"}, False),
+        ("charging and not first", {}, False),
+        ("charging and outnumbered", {}, False),
+        ("outnumbered and wounded", {}, True),
         ("not outnumbered", {}, True),
         ("first and not first", {}, False),
         ("first and won_last", {}, False),
@@ -204,12 +236,18 @@ def test_a_budget_that_buys_the_best_of_everything_is_warned_of():
     assert answer.about["loose_budgets"] == [162]
 
 
-def test_a_start_or_a_stat_that_is_set_does_not_tilt_the_game():
+def test_a_stat_that_is_set_does_not_tilt_the_game():
     plain = analyzer.armoury(settings=SMALL)
-    tilted = analyzer.armoury(settings=SMALL | {"start": "bushwhack", "a.parry": 1, "fightin": 9})
+    tilted = analyzer.armoury(settings=SMALL | {"a.parry": 1, "fightin": 9})
     assert tilted.to_frame().equals(plain.to_frame())
-    assert "start=bushwhack, a.parry=1, fightin=9" in tilted.notes[-1]
+    assert "a.parry=1, fightin=9" in tilted.notes[-1]
     assert not analyzer.armoury(settings=SMALL | {"parry": 1}).to_frame().equals(plain.to_frame())
+
+
+def test_the_games_start_is_the_usual_situation_and_either_may_be_its_a():
+    started = analyzer.armoury(settings=SMALL | {"start": "bushwhack"})
+    assert started.to_frame().equals(analyzer.armoury(settings=SMALL | {"armoury.situations": "bushwhack"}).to_frame())
+    assert started.verdict.endswith("That is for one fighter against one, with one bushwhacked.")
 
 
 def test_what_cannot_be_measured_is_refused_before_any_duel(monkeypatch):
@@ -234,7 +272,9 @@ def test_the_command_prints_the_best_lists_and_draws_each_table(cli):
 
 
 def test_the_figures_show_the_values():
-    answer = analyzer.armoury(settings=SMALL | FIST | {"traits.lunge.when": "charging", "traits.lunge.points": 1})
+    answer = analyzer.armoury(
+        settings=SMALL | FIST | {"traits.lunge.when": "first and won_last", "traits.lunge.points": 1}
+    )
     lines = {line.get_label().partition(":")[0]: line.get_xdata() for line in analyzer.chart(answer).lines}
     assert np.array_equal(lines["banned"], answer["banned"], equal_nan=True)
     assert [0.45, 0.45] in [list(line) for line in lines.values()]

@@ -109,7 +109,7 @@ def test_a_claim_on_a_loose_budget_is_warned_of():
         ('armoury = "forced"\ncolumn = "rounds"', "takes no column"),
         ('armoury = "forced"\ngame = "brawl"', "the brawl has no armoury"),
         ('armoury = "forced"\ngame = "gang"', "the gang has no armoury"),
-        ('armoury = "forced"\nset = { start = "surprise" }', "start=surprise cannot apply"),
+        ('armoury = "forced"\nset = { start = "surprise", "armoury.situations" = "fair" }', "start=surprise cannot"),
         ('armoury = "forced"\nfor_all = { body = "2..3" }', "body=2 cannot apply"),
         ('armoury = "forced"\nset = { "armoury.budgets" = 5 }', "5 buys nothing"),
         ('armory = "forced"', "did you mean 'armoury'"),

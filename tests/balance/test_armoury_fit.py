@@ -52,7 +52,7 @@ def test_prices_that_are_far_out_are_mended_the_same_way_every_time(settings):
 @pytest.mark.slow
 def test_a_trap_even_when_free_is_named_and_the_rest_are_still_fitted():
     limp = {"traits.limp.dice": -3, "traits.limp.points": 5}
-    lunge = {"traits.lunge.dice": 2, "traits.lunge.when": "charging", "traits.lunge.points": 7}
+    lunge = {"traits.lunge.dice": 2, "traits.lunge.when": "first and not first", "traits.lunge.points": 7}
     fitted = analyzer.armoury(fit=True, settings=SMALL | limp | lunge | {"weapons.sword.points": 90})
     assert "Even when free, limp is a trap: only a change of rules can mend that." in fitted.verdict
     assert fitted["verdict"].tolist() == ["fair", "fair", "fair", "trap", "not measured"]
@@ -77,7 +77,7 @@ def test_the_rules_are_not_blamed_while_a_budget_is_loose():
     with pytest.warns(UserWarning, match="buys the best of everything"):
         fitted = analyzer.armoury(fit=True, settings=settings)
     assert "knife" in fitted.about["hopeless"]
-    assert fitted.verdict.endswith("try other budgets, and then a change of rules.")
+    assert "try other budgets, and then a change of rules." in fitted.verdict
 
 
 def test_a_program_gets_the_rows_and_a_person_the_lines(cli):

@@ -164,7 +164,9 @@ def test_check_reports_the_worst_case_and_fails_the_build(cli):
     assert ran.status == 1 and [row["holds"] for row in ran.rows] == [False, True]
     assert ran.rows[0]["worst_case"] == "b.body=5"
     assert ran.rows[0]["value"] == pytest.approx(duel("F6 knife", "B5 sword", exact=True).a_victory)
-    assert "it should be 40.00% to 75.00%" in cli("check").out
+    told = " ".join(cli("check").out.split())
+    assert "for F6 knife (A) against sword (B)" in told and "should be 40.00% to 75.00%" in told
+    assert "melee-odds tune" in told
 
 
 def test_claims_at_the_edges():

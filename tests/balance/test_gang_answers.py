@@ -82,8 +82,8 @@ def test_a_claim_whose_bound_is_inside_the_interval_fails_as_too_close_to_call()
     assert list(answer["too_close"]) == [False, False, True, False]
     widths = answer["value_high"] - answer["value_low"]
     assert 0.0015 < widths[0] <= 0.002 and widths[3] == 0
-    assert answer.notes[1].startswith("Fails, as too close to call: close.")
-    assert answer.notes[2] == "Simulated to ±0.1 in 100 (95% intervals, seed 0): 1 of 2 matchups. The rest are exact."
+    assert answer.notes[1].startswith('Fails, as too close to call: "close".')
+    assert answer.notes[-1] == "Simulated to ±0.1 in 100 (95% intervals, seed 0): 1 of 2 matchups. The rest are exact."
 
 
 def test_tune_finds_the_rule_that_lets_five_juves_win(simulating):

@@ -65,6 +65,12 @@ COMMANDS = [
     ),
     ("armoury --fit", [], {"fit": True}, DUEL),
     ("rulings Ox Eel --game brawl", ["Ox", "Eel"], {"game": "brawl"}, BRAWL),
+    (
+        "feel --fighter Maud --vary wounds=1,2 --game duel",
+        [],
+        {"fighter": "Maud", "vary": {"wounds": "1,2"}, "game": "duel"},
+        DUEL,
+    ),
     ("check", [], {}, DUEL),
     ("tune --vary weapons.axe.modifier=0..2", [{"weapons.axe.modifier": "0..2"}], {}, DUEL),
     ("diff old.toml game.toml --game duel", ["old.toml", "game.toml"], {"game": "duel"}, DUEL),

@@ -154,10 +154,8 @@ def _findings(items: pd.DataFrame, measured: Measured) -> str:
 def _trap_stats(stats: pd.DataFrame, book: Rulebook) -> str:
     """A sentence, or nothing."""
     traps = stats[stats["forced"].fillna(0) < LINE]
-    told = [
-        f"{book.label(str(stat))} {words.listed(rows['value'], 12)}" for stat, rows in traps.groupby("stat", sort=False)
-    ]
-    return f" Among the stats, {'; '.join(told)} {'is a trap' if len(traps) == 1 else 'are traps'}." if told else ""
+    told = [f"{book.label(stat)} {value}" for stat, value in zip(traps["stat"], traps["value"], strict=True)]
+    return f" Among the stats, {_are(told, TRAP)}." if told else ""
 
 
 def _scope(shop: Shop) -> str:

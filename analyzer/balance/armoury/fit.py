@@ -12,6 +12,7 @@ Nothing is random, so the same game gives the same prices.
 """
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -39,6 +40,7 @@ _COST_OF_A_MOVE = 0.015
 _WORTH_A_CHANGE = 0.005
 """If the worst value would gain less, and no more items would pass, the designer's prices stand."""
 _WORTH_TRYING = 2e-5
+_MOST_REFITS = 4
 _TIMES_DEARER = (2, 4)
 """One for each fresh start."""
 
@@ -288,10 +290,9 @@ def _fairness(measured: Measured) -> tuple[int, float]:
     return measured.verdicts.count(FAIR), round(measured.worst(), 3)
 
 
-def fit(market: Market, runner: Runner) -> Fit:
+def _improved(before: Measured, duels: Duels) -> Fit:
     """A hopeless item can drag others under the line with it. So they are fitted again without regard to it."""
-    runner.announce(_MEASUREMENTS_WORTH * market.seconds, pieces=1)
-    before, duels = as_priced(market, runner), market.duels(runner)
+    market = before.market
     start = _tightened(_start(before), before, duels)
     after = _Search(market, duels, ()).run(start, before)
     if hopeless := _traps_when_free(after, duels):
@@ -310,3 +311,15 @@ def fit(market: Market, runner: Runner) -> Fit:
     ):
         return Fit(before, before, _traps_when_free(before, duels))
     return Fit(before, after, hopeless)
+
+
+def fit(market: Market, runner: Runner) -> Fit:
+    """Fitted prices are fitted again as if they were the designer's, so that pasting them in leaves nothing to fit."""
+    runner.announce(_MEASUREMENTS_WORTH * market.seconds, pieces=1)
+    first, duels = as_priced(market, runner), market.duels(runner)
+    found = _improved(first, duels)
+    for _ in range(_MOST_REFITS):
+        if found.after is found.before:
+            break
+        found = _improved(measure(market.at(found.after.points), found.after.points, duels), duels)
+    return Fit(first, first if found.after is first else replace(found.after, market=market), found.hopeless)

@@ -75,6 +75,11 @@ class Market:
         """By item, as the designer has them."""
         return np.array([item.points or 0 for item in self.shop.items], float)
 
+    def at(self, points: Values) -> "Market":
+        """As if the designer had these prices."""
+        items = [item._replace(points=price) for item, price in zip(self.shop.items, points.tolist(), strict=True)]
+        return replace(self, shop=self.shop._replace(items=items))
+
     def prices(self, points: Values) -> Values:
         """By build, with the items at these points."""
         prices: Values = (self.shop.stat_prices + self.shop.carried @ points).round(9)

@@ -1,0 +1,152 @@
+"""How fights feel, against values worked by hand and fights rolled die by die."""
+
+import random
+import tomllib
+
+import numpy as np
+import pytest
+from oracles import duel_by_dice, steps_by_dice
+from support.helpers import DATA, assert_count_fits, assert_mean_fits, write
+
+import analyzer
+from analyzer import Claim, Config
+from analyzer.errors import TooBig
+
+COLUMNS = ["rounds", "long", "sudden", "quiet", "comeback", "dice"]
+ROLL_OFF = """
+[stats]
+wounds = 2
+skill = 0
+
+[[steps]]
+name = "Roll"
+do = "me.total = d2 + me.skill"
+
+[[steps]]
+name = "Hit"
+do = "if me.total > foe.total: foe.wounds -= 1"
+"""
+
+
+def row(*configs, **options):
+    return analyzer.feel(*configs, **options).to_frame().iloc[0]
+
+
+def test_a_roll_off_by_hand():
+    """Half the exchanges are ties. It takes two or three wounds, equally often, and the first wounded must win two."""
+    found = row(write("roll-off.toml", ROLL_OFF))
+    assert found[["rounds", "sudden", "quiet", "comeback", "dice"]].tolist() == pytest.approx([5, 0, 0.5, 0.25, 10])
+    # After n exchanges it goes on with chance (1 + n + n (n - 1) / 4) / 2^n: 14.5% at 7, and 9.0% at 8.
+    assert found["long"] == 8
+
+
+def test_the_edge_by_hand():
+    """With a lead of 1 he wins three exchanges in four and loses none."""
+    edge = analyzer.feel(write("roll-off.toml", ROLL_OFF)).tables["edge"]
+    assert edge[["stat", "lead"]].to_numpy().tolist() == [["skill", lead] for lead in range(1, 5)]
+    assert edge["a_victory"].tolist() == pytest.approx([1] * 4)
+
+
+def assert_fits(found, fights):
+    """Each fight is the wounds of both before it and after each exchange, and its dice."""
+    lengths, first_wounds, comebacks = [len(wounds) - 1 for wounds, _ in fights], 0, 0
+    assert_mean_fits(lengths, found["rounds"])
+    assert_mean_fits([dice for _, dice in fights], found["dice"])
+    assert_count_fits(lengths.count(1), len(fights), found["sudden"])
+    assert np.quantile(lengths, 0.88) <= found["long"] <= np.quantile(lengths, 0.92)
+    lost = [np.diff(wounds, axis=0) < 0 for wounds, _ in fights]
+    assert_mean_fits([(~one.any(1)).sum() - found["quiet"] * len(one) for one in lost], 0)
+    for one, (wounds, _) in zip(lost, fights, strict=True):
+        if (first := one[one.any(1)][0]).sum() == 1:
+            first_wounds += 1
+            comebacks += (np.greater(wounds[-1], 0) == first).all()
+    assert_count_fits(comebacks, first_wounds, found["comeback"])
+
+
+class Dice:
+    def __init__(self):
+        self.rng, self.rolled = random.Random(1), 0
+
+    def __call__(self, sides):
+        self.rolled += 1
+        return self.rng.randint(1, sides)
+
+
+def test_the_stock_duel_agrees_with_fights_rolled_die_by_die():
+    fields = {"fightin": 3, "body": 3, "wounds": 2, "protection": 2, "weapons": [{"name": "axe", "reach": 2}] * 2}
+    dice, fights = Dice(), []
+    for _ in range(4000):
+        men, dice.rolled = [duel_by_dice.Man(fields, {}) for _ in "ab"], 0
+        wounds = [[2, 2]]
+        while all(wounds[-1]):
+            duel_by_dice.exchange(dice, *men, {})
+            wounds.append([man.left for man in men])
+        fights.append((wounds, dice.rolled))
+    assert_fits(row(fighter="F3 B3 W2 axe+axe protection=2"), fights)
+
+
+@pytest.mark.parametrize("name", ["strike-order", "distance", "wild-die", "sorted-pairs"])
+@pytest.mark.slow
+def test_steps_agree_with_fights_rolled_die_by_die(name):
+    config, fights = DATA / "steps" / f"{name}.toml", []
+    game = steps_by_dice.Game(tomllib.loads(config.read_text()), Dice())
+    for _ in range(1500):
+        men, shared = [game.man({"wounds": 3}, []) for _ in "ab"], dict(game.config.get("shared", {}))
+        wounds, game.dice_rolled = [[3, 3]], 0
+        while min(wounds[-1]) > 0:
+            game.exchange(men, shared, len(wounds) == 1, ({"attacker": 1}, {}))
+            wounds.append([man.stats["wounds"] for man in men])
+        fights.append((wounds, game.dice_rolled))
+    assert_fits(row(config, fighter="wounds=3"), fights)
+
+
+def test_nobody_is_hurt_in_52_exchanges_of_100_between_equals():
+    assert row()["quiet"] == pytest.approx(0.52, abs=0.005)
+
+
+def test_the_stock_duel_and_its_steps_feel_the_same():
+    found = analyzer.feel(Config(), DATA / "steps" / "pool.toml", vary={"wounds": "1,3"})[COLUMNS].to_numpy(float)
+    assert found[:2] == pytest.approx(found[2:], abs=1e-9)
+
+
+def test_a_fight_too_big_to_solve_is_simulated_with_intervals(monkeypatch):
+    config = DATA / "steps" / "net-hits.toml"
+    exact = row(config)
+
+    def too_big(fight):
+        raise TooBig("too big")
+
+    monkeypatch.setattr("analyzer.games.duel.feel.solved", too_big)
+    simulated = row(config, precision=0.005)
+    for name in ("rounds", "quiet", "comeback", "dice"):
+        assert 0 < abs(simulated[name] - exact[name]) < 1.5 * (simulated[f"{name}_high"] - simulated[f"{name}_low"])
+
+
+@pytest.mark.parametrize(
+    ("hit", "empty", "why"),
+    [
+        ("if me.total > 9: foe.wounds -= 1", ["rounds", "long", "quiet", "comeback", "dice"], "no fight ends"),
+        ("foe.wounds -= 1", ["comeback"], "no first wound falls on one side alone"),
+    ],
+)
+def test_what_cannot_be_counted_is_empty_with_the_reason(hit, empty, why):
+    answer = analyzer.feel(write("odd.toml", ROLL_OFF.replace("if me.total > foe.total: foe.wounds -= 1", hit)))
+    assert [name for name in COLUMNS if answer[name].isna()[0]] == empty
+    assert why in answer["why"][0] and why in answer.verdict
+
+
+def test_the_verdict_and_the_figure_set_rules_side_by_side(cli):
+    write("roll-off.toml", ROLL_OFF)
+    ran = cli("feel", "roll-off.toml", "--vary", "wounds=1,2", "--plot", "feel.svg")
+    assert "shortest under wounds=1 (2.0 exchanges), and longest under wounds=2 (5.0" in " ".join(ran.out.split())
+    with open("feel.svg", encoding="utf-8") as figure:
+        assert "wounds=2" in figure.read()
+
+
+def test_its_columns_can_be_claimed():
+    claims = '[[claims]]\nname = "Brisk"\nfeel = "long"\nbetween = [0, 8]\n'
+    assert analyzer.check(config=write("brisk.toml", ROLL_OFF + claims))["value"].tolist() == [8]
+    longer = analyzer.check(config="brisk.toml", settings={"wounds": 3})
+    assert not longer["holds"][0] and "Nine fights in ten are over by round" in longer.notes[0]
+    sudden = Claim("Not sudden", "average", "average", (0, 0.3), "sudden")
+    assert analyzer.check(config=Config(claims=(sudden,)))["value"][0] == pytest.approx(row()["sudden"])
