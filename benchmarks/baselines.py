@@ -131,6 +131,77 @@ def numba_brawl(rng: np.random.Generator, trials: int) -> float:
     return wins / trials
 
 
+@numba.njit
+def numba_opposed_d20(rng: np.random.Generator, trials: int) -> float:
+    """opposed-d20.toml: "fight=3 sword shield" against "greataxe"."""
+    wins = 0
+    for _ in range(trials):
+        a = b = 10
+        reach = 1
+        while a > 0 and b > 0:
+            mine, his = int(rng.random() * 20) + 4 + reach, int(rng.random() * 20) + 3
+            if mine >= his:
+                b -= max(mine - 10, 0)
+            if his >= mine:
+                a -= max(his + 2 - 11, 0)
+            reach = 0
+        wins += a > 0
+    return wins / trials
+
+
+@numba.njit
+def _fives(rng: np.random.Generator, dice: int) -> int:
+    hits = 0
+    for _ in range(dice):
+        hits += rng.random() < 1 / 3
+    return hits
+
+
+@numba.njit
+def _net_hits_blow(rng: np.random.Generator, attack: int, defence: int, damage: int) -> int:
+    net = _fives(rng, attack) - _fives(rng, defence)
+    return max(damage + net - _fives(rng, 6), 0) if net > 0 else 0
+
+
+@numba.njit
+def numba_net_hits(rng: np.random.Generator, trials: int) -> float:
+    """net-hits.toml: "knife" against "staff"."""
+    wins = 0
+    for _ in range(trials):
+        a = b = 0  # Wounds lost.
+        while a < 10 and b < 10:
+            lead = int(rng.random() * 6) - a // 3 - int(rng.random() * 6) + b // 3
+            before = b
+            if lead >= 0:
+                b += _net_hits_blow(rng, 6 - a // 3, 6 - b // 3, 5)
+            if lead <= 0 or b < 10:
+                a += _net_hits_blow(rng, 10 - (b if lead else before) // 3, 6 - a // 3, 4)
+            if lead < 0 and a < 10:
+                b += _net_hits_blow(rng, 6 - a // 3, 6 - b // 3, 5)
+        wins += a < 10
+    return wins / trials
+
+
+def icepool_opposed_d20() -> float:
+    """The mean over Fight 0..4 on both sides, with no kit."""
+    from itertools import product
+
+    import icepool
+
+    def victory(fight_a: int, fight_b: int) -> float:
+        def losses(mine: int, his: int) -> tuple[int, int]:
+            return max(his - 10, 0) * (his >= mine), max(mine - 10, 0) * (mine >= his)
+
+        lost = icepool.map(losses, icepool.d20 + fight_a, icepool.d20 + fight_b)
+
+        def exchange(a: int, b: int) -> object:
+            return lost.map(lambda x, y: (max(a - x, 0), max(b - y, 0))) if a and b else (a, b)
+
+        return float(icepool.Die([(10, 10)]).map(exchange, repeat="inf").marginals[0].probability(">", 0))
+
+    return np.mean([victory(a, b) for a, b in product(range(5), repeat=2)])
+
+
 def icepool_grid() -> float:
     """Fightin' 1..10, Reach 0..3 and Body 2..5 on both sides, with pools and margins reused."""
     from itertools import product

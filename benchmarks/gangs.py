@@ -1,25 +1,15 @@
 """Gang fights against the numba loop, and how they scale. On one core, in one run."""
 
-import tracemalloc
 from functools import partial
 
 import baselines
 import numpy as np
-from measuring import against, side_by_side
+from measuring import against, peak_memory, side_by_side
 
 import analyzer
 
 TEN, SEVEN = "F5 W2 sword, 4x F3 axe, 5x F2 knife", "2x F4 sword, 5x F3 axe"
 FIGHTS, FEWER_FIGHTS = 1_000_000, 200_000
-
-
-def peak_memory(trials: int) -> float:
-    """In MB, of the simulation's own arrays and objects. A child process would count this one's memory too."""
-    tracemalloc.start()
-    analyzer.gang(TEN, SEVEN, trials=trials, jobs=1)
-    _, peak = tracemalloc.get_traced_memory()
-    tracemalloc.stop()
-    return peak / 1e6
 
 
 def main() -> None:
@@ -28,13 +18,13 @@ def main() -> None:
     print(f"Ten against seven: A wins {ours().a_victory:.2%}, and in the numba loop {numba():.2%}")
     seconds = side_by_side({"numba": numba, "ours": ours}, 3)
     label = f"A million fights ({seconds['ours']:.2f} s, and numba {seconds['numba']:.2f} s), times as fast"
-    against(label, seconds["numba"] / seconds["ours"], at_least=3)
+    against(label, seconds["numba"] / seconds["ours"], at_least=3.5)
 
     sizes = {str(count): partial(ours, trials=FEWER_FIGHTS, settings={"count": count}) for count in (1, 10)}
     seconds = side_by_side(sizes, 3)
     against("Ten times the fighters, times as long", seconds["10"] / seconds["1"], at_most=15)
 
-    few, many = peak_memory(FIGHTS), peak_memory(10 * FIGHTS)
+    few, many = peak_memory(ours), peak_memory(partial(ours, trials=10 * FIGHTS))
     against(f"Peak memory for ten million fights ({many:.0f} MB) over that for one", many / few, at_most=1.1)
 
 

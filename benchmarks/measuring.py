@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 import time
+import tracemalloc
 from collections.abc import Callable, Mapping
 from statistics import median
 
@@ -17,6 +18,15 @@ def side_by_side(contenders: Mapping[str, Callable[[], object]], repeats: int = 
             run()
             times[name].append(time.perf_counter() - began)
     return {name: median(seconds) for name, seconds in times.items()}
+
+
+def peak_memory(run: Callable[[], object]) -> float:
+    """In MB, of its own arrays and objects. A child process would count this one's memory too."""
+    tracemalloc.start()
+    run()
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    return peak / 1e6
 
 
 def python(*arguments: str) -> subprocess.Popen[bytes]:
@@ -36,6 +46,9 @@ def finish(*processes: subprocess.Popen[bytes]) -> float:
 
 
 def against(label: str, value: float, *, at_least: float | None = None, at_most: float | None = None) -> None:
-    met = value >= at_least if at_least is not None else at_most is None or value <= at_most
-    target = f"at least {at_least:g}" if at_least is not None else f"at most {at_most:g}"
-    print(f"  {label:<64}{value:>9.2f}   {target}: {'met' if met else 'MISSED'}", flush=True)
+    verdict = ""
+    if at_least is not None:
+        verdict = f"at least {at_least:g}: {'met' if value >= at_least else 'MISSED'}"
+    elif at_most is not None:
+        verdict = f"at most {at_most:g}: {'met' if value <= at_most else 'MISSED'}"
+    print(f"  {label:<64}{value:>9.2f}   {verdict}", flush=True)
