@@ -93,8 +93,27 @@ class ByteSampler:
         return drawn
 
 
-def sampler(chances: Chances) -> Sampler | ByteSampler:
-    """The faster of the two for this distribution."""
+class DieSampler:
+    """For one fair die, numbered from 0. A division costs less than either."""
+
+    def __init__(self, sides: int) -> None:
+        self._sides = sides
+
+    def draw(self, rng: np.random.Generator, size: int) -> Drawn:
+        drawn: Drawn = (raw(rng, size, np.uint16) // ((1 << 16) // self._sides)).astype(np.int8)
+        (spare,) = (drawn == self._sides).nonzero()
+        if spare.size:
+            drawn[spare] = self.draw(rng, spare.size)
+        return drawn
+
+
+AnySampler = Sampler | ByteSampler | DieSampler
+
+
+def sampler(chances: Chances) -> AnySampler:
+    """The fastest for this distribution."""
+    if 6 < chances.size < 128 and np.ptp(chances) < 1e-15:
+        return DieSampler(chances.size)
     if chances.size <= 128 and np.count_nonzero(chances >= 1 / 256) <= 14:
         return ByteSampler(chances)
     return Sampler(chances, 1 << 16)
@@ -136,12 +155,12 @@ class RowSampler:
         self._table[first * buckets : self.rows * buckets] = np.repeat(owners, np.insert(whole, lasts + 1, spare))
         return np.arange(first, self.rows) << self._bits
 
-    def draw(self, rng: np.random.Generator, starts: NDArray[np.intp]) -> NDArray[Any]:
+    def draw(self, rng: np.random.Generator, starts: NDArray[Any]) -> NDArray[Any]:
         """One draw from the row at each of the `starts`, which are used up."""
         buckets = raw(rng, starts.size, np.uint8 if self._bits <= 8 else np.uint16)
         if self._bits != 8:
             buckets &= (1 << self._bits) - 1
-        starts += buckets
+        np.add(starts, buckets, out=starts, casting="unsafe")
         drawn: NDArray[Any] = self._table.take(starts, mode="clip")
         if (spare := few(drawn == self._spare)).size:
             places = (starts.take(spare) >> self._bits) + rng.random(spare.size) * (1 - 1e-9)

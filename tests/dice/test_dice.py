@@ -103,3 +103,11 @@ def test_damage_dice():
     for text in ("d0", "1000d6", "1d6+", "six"):
         with pytest.raises(InputError):
             Dice.parse(text)
+
+
+@pytest.mark.parametrize("sides", [7, 20, 100, 127])
+def test_every_face_of_a_fair_die_is_as_likely(sides):
+    drawn = sampler(np.full(sides, 1 / sides)).draw(np.random.default_rng(1), 2_000_000)
+    counts, mean = np.bincount(drawn), 2_000_000 / sides
+    assert counts.size == sides
+    assert np.abs(counts - mean).max() < 5 * mean**0.5

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from analyzer.dice.sampler import ByteSampler, Sampler, sampler
+from analyzer.dice.sampler import AnySampler, sampler
 from analyzer.games.brawl.graph import BLACKOUT, Graph, Index
 from analyzer.games.brawl.packing import CRITICALS, MOST_CRITICALS, Fights, tidied
 from analyzer.games.brawl.stalemates import Stalemates
@@ -95,7 +95,7 @@ class _Tally:
 class _Queue:
     """The fights that wait for a place in the array. New ones roll for initiative a block at a time."""
 
-    def __init__(self, starts: Fights, order: Sampler | ByteSampler, rng: np.random.Generator, trials: int) -> None:
+    def __init__(self, starts: Fights, order: AnySampler, rng: np.random.Generator, trials: int) -> None:
         self._starts, self._order, self._rng = starts, order, rng
         self._unstarted = trials
         self._waiting: Fights = np.empty(0, np.int64)

@@ -47,13 +47,13 @@ def simulate(fight: Fight, rng: np.random.Generator, trials: int) -> Counts:
     opening, watch, ended = _opening(rolled, fight.start), Watch(trials, limit), []
     for number in count(first):
         states, fights, _ = rolled
-        going = np.minimum(states[:, A], states[:, B]) > 0
-        over = ~going
-        ended.append((states[over], fights[over]))
-        states, fights = states[going], fights[going]
+        least = np.minimum(states[:, A], states[:, B])
+        (going,), (over,) = least.nonzero(), (least == 0).nonzero()
+        ended.append((states.take(over, axis=0), fights[over]))
+        states, fights = states.take(going, axis=0), fights[going]
         if number == watch.next_look and watch.stalled(number, int(fights.sum()), int(fights @ states[:, :2].sum(1))):
-            going = np.array([tuple(state) not in stalemates(fight) for state in states.tolist()], bool)
-            states, fights = states[going], fights[going]
+            can_end = np.array([tuple(state) not in stalemates(fight) for state in states.tolist()], bool)
+            states, fights = states[can_end], fights[can_end]
             watch.check(int(fights.sum()))
         if number == limit or not fights.size:
             break

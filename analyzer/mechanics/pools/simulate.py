@@ -13,8 +13,8 @@ import numpy as np
 
 from analyzer.dice.arrays import Number, Wholes
 from analyzer.dice.pool import Pool
-from analyzer.dice.sampler import ByteSampler, Sampler, sampler
-from analyzer.markov.graph import Numbering
+from analyzer.dice.sampler import AnySampler, sampler
+from analyzer.markov.graph import Index, Numbering
 from analyzer.mechanics.pools.arming import DuelTerms
 from analyzer.mechanics.pools.blocks import Events, Rolls
 from analyzer.mechanics.pools.model import DuelRules
@@ -28,8 +28,9 @@ Harm = tuple[tuple[int, float], ...]
 Move = tuple[Number, tuple[int, int, Pair]]
 """Some fights, with the wounds that A and B lose and their next states. Plain tuples are quickest."""
 
-_FEW_STATES = 14
-"""With no more, the fights in each state are dealt their rolls as plain integers. With more, as arrays."""
+_STATES_A_PAIR, _FIGHTS_A_STATE = 12, 6000
+"""Dealing rolls as arrays costs as much as dealing them to so many states one by one: for each pair of the fighters'
+own states, and one more for every so many fights."""
 
 
 class _Attack(NamedTuple):
@@ -74,12 +75,12 @@ def resolved(fighters: Fighters, memory: Memory, terms: DuelTerms, pair: Pair, n
 
 
 @lru_cache(maxsize=256)
-def _hits(pool: Pool) -> Sampler | ByteSampler:
+def _hits(pool: Pool) -> AnySampler:
     return sampler(pool.chances())
 
 
 @lru_cache(maxsize=1024)
-def _harm_done(blow: Harm) -> Sampler | ByteSampler:
+def _harm_done(blow: Harm) -> AnySampler:
     """Draws 0 for no wound, and k for entry k - 1."""
     chances = [chance for _, chance in blow]
     return sampler(np.array([max(1 - sum(chances), 0), *chances]))
@@ -146,6 +147,10 @@ class _Dice:
         return {"a_win": a_wins, "b_win": b_wins, "draw": fights - a_wins - b_wins, **criticals}
 
 
+def _pair_codes(states: Wholes) -> Index:
+    return np.asarray(states[:, 2] * len(STATES) + states[:, 3], np.intp)
+
+
 class Roller:
     def __init__(
         self, resolve: Callable[[Pair, Situation], Resolved], wounds: tuple[int, int], rng: np.random.Generator
@@ -176,8 +181,8 @@ class Roller:
     def _many(self, states: Wholes, fights: Wholes, now: Situation) -> Rolled:
         """The fights are added up in a grid of wounds for each pair of states."""
         (height, width), pairs = self._shape, Numbering[Pair]()
-        codes, cells, counts = states[:, 2] * len(STATES) + states[:, 3], [], list[Wholes]()
-        for code in np.flatnonzero(np.bincount(codes.astype(np.intp))).tolist():
+        codes, cells, counts = _pair_codes(states), [], list[Wholes]()
+        for code in np.flatnonzero(np.bincount(codes)).tolist():
             (rows,) = (codes == code).nonzero()
             some, effects = zip(*self._dice_of(divmod(code, len(STATES)), now).moves(fights[rows]), strict=True)
             a_loses, b_loses, grid = np.array([(a, b, pairs[pair]) for a, b, pair in effects]).T[:, :, None]
@@ -192,7 +197,11 @@ class Roller:
 
     def __call__(self, states: Wholes, fights: Wholes, now: Situation, with_events: bool) -> Rolled:
         """Events are asked for only in the opening exchange, when all fights are in one state."""
-        rolled = (self._few if len(states) <= _FEW_STATES else self._many)(states, fights, now)
+        few = len(states) <= _STATES_A_PAIR
+        if not few:
+            pairs = np.count_nonzero(np.bincount(_pair_codes(states)))
+            few = len(states) <= _STATES_A_PAIR * pairs + fights.sum() // _FIGHTS_A_STATE
+        rolled = (self._few if few else self._many)(states, fights, now)
         if not with_events:
             return rolled
         ((_, _, a_state, b_state),) = states.tolist()

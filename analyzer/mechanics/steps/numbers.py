@@ -6,6 +6,7 @@ that holds them: bytes are many times quicker than 64-bit numbers, and the bound
 
 import operator
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -32,7 +33,15 @@ _PLAIN: dict[str, Callable[[int, int], int]] = {
     "max": max,
     **COMPARISONS,
 }
-_ARRAYS: dict[str, np.ufunc] = {"+": np.add, "-": np.subtract, "*": np.multiply, "//": np.floor_divide, "%": np.mod}
+_ARRAYS: dict[str, np.ufunc] = {
+    "+": np.add,
+    "-": np.subtract,
+    "*": np.multiply,
+    "//": np.floor_divide,
+    "%": np.mod,
+    "min": np.minimum,
+    "max": np.maximum,
+}
 _IDLE = {"+": 0, "-": 0, "*": 1, "//": 1}
 """The second number that changes nothing."""
 
@@ -59,42 +68,48 @@ def spread(value: Value, size: int) -> NDArray[Any]:
     return np.full(size, value) if isinstance(value, int) else value.values
 
 
-def _compare(op: str, x: Value, y: Value) -> Value:
-    (first, x_low, x_high), (second, y_low, y_high) = parts(x), parts(y)
-    compare, least, most = COMPARISONS[op], x_low - y_high, x_high - y_low
-    if compare(least, 0) == compare(most, 0) == compare(min(max(least, 0), most), 0):
-        return int(compare(least, 0))
-    if op == "!=" and (x_low, x_high, y_low, y_high) == (0, 1, 0, 0):
-        return x
-    return Many(compare(first, second).view(np.int8), 0, 1)
+_FIRST, _SECOND = "first", "second"
 
 
-def apply(op: str, x: Value, y: Value) -> Value:
-    """A divisor must not be 0."""
-    if isinstance(y, int):
-        if isinstance(x, int):
-            return int(_PLAIN[op](x, y))
-        if y == _IDLE.get(op):
-            return x
-    elif isinstance(x, int) and op in ("+", "*", "min", "max"):
-        return apply(op, y, x)
+@lru_cache(maxsize=1 << 14)
+def _foreseen(op: str, x_low: int, x_high: int, y_low: int, y_high: int) -> int | str | tuple[int, int, Any]:
+    """What bounds tell of a result: the number itself, which of the two it is, or its own bounds and working type."""
+    work = _PLAIN[op]
     if op in COMPARISONS:
-        return _compare(op, x, y)
-    if op in ("min", "max"):
-        chosen = choose(_compare("<" if op == "min" else ">", x, y), x, y)
-        return bounded(parts(chosen)[0], *map(_PLAIN[op], parts(x)[1:], parts(y)[1:]))
-    (first, x_low, x_high), (second, y_low, y_high) = parts(x), parts(y)
+        least, most = x_low - y_high, x_high - y_low
+        if work(least, 0) == work(most, 0) == work(min(max(least, 0), most), 0):
+            return int(work(least, 0))
+        return _FIRST if op == "!=" and (x_low, x_high, y_low, y_high) == (0, 1, 0, 0) else (0, 1, None)
+    if op in ("min", "max") and (x_high <= y_low or y_high <= x_low):
+        return _FIRST if (x_high <= y_low) == (op == "min") else _SECOND
+    if y_low == y_high == _IDLE.get(op):
+        return _FIRST
+    if x_low == x_high == _IDLE.get(op) and op in ("+", "*"):
+        return _SECOND
     if op == "%":
         ends = [min(y_low + 1, 0), max(y_high - 1, 0)]
     elif op == "//" and y_low <= 0 <= y_high:
         ends = [x_low, x_high, -x_low, -x_high]
     else:
-        work = _PLAIN[op]
         ends = [work(x_low, y_low), work(x_low, y_high), work(x_high, y_low), work(x_high, y_high)]
     low, high = min(ends), max(ends)
-    if low == high:
-        return low
-    kind = narrowest(min(low, x_low, y_low), max(high, x_high, y_high))
+    return low if low == high else (low, high, narrowest(min(low, x_low, y_low), max(high, x_high, y_high)))
+
+
+def apply(op: str, x: Value, y: Value) -> Value:
+    """A divisor must not be 0."""
+    if isinstance(x, int) and isinstance(y, int):
+        return int(_PLAIN[op](x, y))
+    (first, x_low, x_high), (second, y_low, y_high) = parts(x), parts(y)
+    found = _foreseen(op, x_low, x_high, y_low, y_high)
+    if not isinstance(found, tuple):
+        return found if isinstance(found, int) else x if found is _FIRST else y
+    low, high, kind = found
+    if kind is None:
+        return Many(COMPARISONS[op](first, second).view(np.int8), 0, 1)
+    if op in ("min", "max"):  # numpy is ten times as quick at these between two arrays.
+        size = np.size(second if isinstance(x, int) else first)
+        first, second = (np.full(size, one, kind) if isinstance(one, int) else one for one in (first, second))
     return Many(_ARRAYS[op](first, second, dtype=kind), low, high)
 
 
@@ -124,5 +139,6 @@ def coded(values: Sequence[Value]) -> tuple[Value, list[int]]:
     for value in values:
         _, low, high = parts(value)
         sizes.append(high - low + 1)
-        code = apply("+", apply("*", code, sizes[-1]), apply("-", value, low))
+        if high > low:
+            code = apply("+", apply("*", code, sizes[-1]), apply("-", value, low))
     return code, sizes

@@ -2,15 +2,17 @@
 
 import math
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from functools import lru_cache
+from itertools import product
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from analyzer.dice.arrays import Wholes, cases, grouped
+from analyzer.dice.pool import Chances
 from analyzer.dice.readings import Roll
 from analyzer.dice.sampler import RowSampler, sampler
 from analyzer.errors import InputError
@@ -22,12 +24,14 @@ from analyzer.mechanics.steps.numbers import Many, Value, parts, spread
 from analyzer.mechanics.steps.program import FRESH, HOLD, Draw
 from analyzer.mechanics.steps.reader import HeldPools, Reader
 
-_AT_ONCE = 1 << 17
+_AT_ONCE = 1 << 18
 """Fights. It bounds the memory, and keeps the arrays in the processor's cache."""
 _MOST_CODES = 1 << 16
 """Up to this many combinations of some values, each has its place in a table. With more, they are sorted."""
 _BITS, _MOST_ROWS, _MOST_TABLES = 10, 20_000, 50
 """For a draw whose dice differ from fight to fight. Past the last two, its tables are begun afresh."""
+_FEW_CASES = 100
+"""With no more cases of a draw's arguments, all are worked out at once, and a fight's row needs no looking up."""
 
 Fail = Callable[[str], None]
 
@@ -41,6 +45,31 @@ def _span(values: Sequence[Value]) -> int:
     return math.prod(high - low + 1 for _, low, high in map(parts, values))
 
 
+def _rows(found: Iterable[tuple[Wholes, Chances]]) -> tuple[Index, Chances, Wholes]:
+    values, chances = zip(*found, strict=True)
+    return (
+        np.repeat(np.arange(len(values)), [own.size for own in values]),
+        np.concatenate(chances),
+        np.concatenate(values),
+    )
+
+
+@lru_cache(maxsize=256)
+def _every_case(reading: str, bounds: tuple[tuple[int, int], ...]) -> tuple[RowSampler, int, int] | None:
+    """A fresh roll's rows in the order of `numbers.coded`, and bounds on its values. None if one cannot be rolled."""
+    draw, pools = Draw("", FRESH, (), reading), HeldPools()
+    try:
+        rows, chances, values = _rows(
+            pools.outcomes(draw, case) for case in product(*(range(low, high + 1) for low, high in bounds))
+        )
+    except InputError:
+        return None
+    low, high = int(values.min()), int(values.max())
+    table = RowSampler(8, numbers.narrowest(low, high + 1))
+    table.add(rows, chances, values)
+    return table, low, high
+
+
 class _Varied:
     """The distributions of one draw, for the arguments that fights have come to."""
 
@@ -51,8 +80,7 @@ class _Varied:
         """By the bounds of the arguments: where the row of each combination starts, or 0."""
 
     def add(self, found: Mapping[tuple[int, ...], tuple[Wholes, Any]]) -> None:
-        values, chances = map(np.concatenate, zip(*found.values(), strict=True))
-        rows = np.repeat(np.arange(len(found)), [own.size for own, _ in found.values()])
+        rows, chances, values = _rows(found.values())
         self.starts |= zip(found, self.sampler.add(rows, chances, values).tolist(), strict=True)
         self.low, self.high = min(self.low, int(values.min())), max(self.high, int(values.max()))
 
@@ -121,6 +149,11 @@ class Fights(Reader):
             if (key := (draw.how, draw.reading, *alike)) not in self._alike:
                 self._alike[key] = self._drawer(draw, alike)
             return self.store(draw, draw.target, self._alike[key](self._size))
+        bounds = tuple(parts(arg)[1:] for arg in args)
+        if draw.how == FRESH and _span(args) <= _FEW_CASES and (every := _every_case(draw.reading, bounds)):
+            table, low, high = every
+            starts = np.multiply(parts(numbers.coded(args)[0])[0] + 1, 256, dtype=np.int16)
+            return self.store(draw, draw.target, numbers.bounded(table.draw(self._rng, starts), low, high))
         varied = self._varied.get(id(draw))
         if varied is None or len(varied.starts) > _MOST_ROWS or len(varied.by_code) > _MOST_TABLES:
             varied = self._varied[id(draw)] = _Varied()
