@@ -11,6 +11,7 @@ Number = Any
 
 
 Wholes = NDArray[np.int64]
+_SMALL = 64
 
 
 class Groups(NamedTuple):
@@ -86,3 +87,18 @@ def each(function: Callable[..., Any], *columns: Number) -> Any:
     if len(values) == 1:
         return function(*values[0])
     return np.array([function(*case) for case in values]).T.take(which, axis=-1)
+
+
+class Remembered:
+    """`each` for one function of two numbers from 0. It keeps what it has worked out, to look that up next time."""
+
+    def __init__(self, function: Callable[[int, int], float]) -> None:
+        self._function, self._known = function, np.full((_SMALL, _SMALL), np.nan)
+
+    def __call__(self, first: Number, second: Number) -> Any:
+        if not 0 <= np.bitwise_or.reduce(first | second, axis=None) < _SMALL:
+            return each(self._function, first, second)
+        found = self._known.take(first * _SMALL + second)
+        if np.isnan(found.sum()):
+            found = self._known[first, second] = each(self._function, first, second)
+        return found

@@ -170,8 +170,3 @@ class Hits(NamedTuple):
 
     def __str__(self) -> str:
         return f"[{' '.join(self.dice)}] {words.count(self.hits, 'hit')}"
-
-
-def lead(first: Chances, second: Chances) -> Chances:
-    """The distribution of the first pool's hits less the second's. Entry 0 is a lead of 1 - len(second)."""
-    return np.convolve(first, second[::-1])

@@ -139,9 +139,7 @@ class WholeShop:
 @pytest.mark.filterwarnings("ignore::analyzer.errors.OddsWarning")
 @pytest.mark.parametrize("seed", range(4))
 @pytest.mark.slow
-def test_random_armouries_agree_with_their_whole_matrices(seed, monkeypatch):
-    # So few duels a call that a small armoury, too, is solved build by build.
-    monkeypatch.setattr("analyzer.balance.armoury.scores._FIGHTS_WORTH_A_CALL", 400)
+def test_random_armouries_agree_with_their_whole_matrices(seed):
     shop = WholeShop(seed)
     answer = analyzer.armoury(settings=shop.settings)
     assert answer.about["builds"] == len(shop.kits)

@@ -8,7 +8,7 @@ import analyzer
 from analyzer import InputError, hits
 from analyzer.dice.notation import Dice
 from analyzer.dice.pool import Die, Pool, pool
-from analyzer.dice.sampler import ByteSampler, Sampler
+from analyzer.dice.sampler import ByteSampler, Sampler, sampler
 
 
 def mean(table):

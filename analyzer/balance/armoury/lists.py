@@ -7,19 +7,23 @@ Best lists are short, so they are grown by best replies: the double oracle of Mc
 3. If some would do better, add the best of them and go back to 1. If none would, the lists are best among all builds.
 """
 
-from typing import NamedTuple
+from collections.abc import Generator, Mapping
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
+from analyzer import progress
 from analyzer.balance.armoury.scores import Numbers, Scores, Values
 
 Mask = NDArray[np.bool_]
 """One truth for each build."""
 
+Key = TypeVar("Key")
+
 FORCED_SHARE = 0.1
 _ROUNDING = 1e-9
-_ADDED_AT_ONCE = 12
+_KNOWN_AT_ONCE, _STRANGERS_AT_ONCE = 12, 2
 
 
 class Shopper(NamedTuple):
@@ -111,10 +115,17 @@ def _best(gains: Values, among: Mask, most: int) -> Numbers:
     return better[np.argsort(-gains[better].round(12), kind="stable")[:most]]
 
 
-def solve(
-    a: Shopper, b: Shopper, scores: Scores, prices: Values, budget: float, likely: Numbers | None = None
-) -> Solution | None:
-    """None if either cannot meet the budget. The `likely` builds are only a place to start from."""
+class Match(NamedTuple):
+    a: Shopper
+    b: Shopper
+    budget: float
+    likely: Numbers | None = None
+    """Only a place to start from."""
+
+
+def _solving(match: Match, scores: Scores, prices: Values) -> Generator[tuple[Numbers, Mask], None, Solution | None]:
+    """It pauses to say which builds must have met which foes before it can go on."""
+    a, b, budget, likely = match
     if not (can_afford(a, prices, budget) and can_afford(b, prices, budget)):
         return None
     unit = budget or 1.0
@@ -126,7 +137,8 @@ def solve(
             tried[likely] |= shopper.allowed[likely]
 
     while True:
-        scores.learn(np.flatnonzero(tried_a | tried_b))
+        if not scores.known[tried_a | tried_b].all():
+            yield np.flatnonzero(tried_a | tried_b), a.allowed | b.allowed
         found, bonus = _solve_among(np.flatnonzero(tried_a), np.flatnonzero(tried_b), a.forced, scores, costs)
         gains_a = 1 - scores.of_a_list(found.b.builds, found.b.shares) - found.a.point_worth * costs - found.value
         if a.forced is not None:
@@ -134,7 +146,7 @@ def solve(
         gains_b = found.value - scores.of_a_list(found.a.builds, found.a.shares) - found.b.point_worth * costs
 
         # A known build costs no duels, so strangers are tried only when no known one would do better.
-        for among, most in ((scores.known, _ADDED_AT_ONCE), (~scores.known, scores.at_once)):
+        for among, most in ((scores.known, _KNOWN_AT_ONCE), (~scores.known, _STRANGERS_AT_ONCE)):
             new_a = _best(gains_a, among & a.allowed & ~tried_a, most)
             new_b = _best(gains_b, among & b.allowed & ~tried_b, most)
             if new_a.size or new_b.size:
@@ -143,3 +155,22 @@ def solve(
         else:
             list_a, list_b = (one._replace(point_worth=one.point_worth / unit) for one in (found.a, found.b))
             return Solution(found.value, list_a, list_b)
+
+
+def solve(
+    matches: Mapping[Key, Match], scores: Scores, prices: Values, advance: progress.Advance = lambda amount: None
+) -> dict[Key, Solution]:
+    """Those in which both can meet the budget. They go in step, since duels are solved far sooner in large batches."""
+    going = {key: _solving(match, scores, prices) for key, match in matches.items()}
+    found: dict[Key, Solution | None] = dict.fromkeys(matches)
+    while going:
+        wanted = []
+        for key, solving in list(going.items()):
+            try:
+                wanted.append(next(solving))
+            except StopIteration as done:
+                found[key] = done.value
+                del going[key]
+                advance(1)
+        scores.learn(wanted)
+    return {key: solution for key, solution in found.items() if solution}

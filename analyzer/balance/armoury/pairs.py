@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from analyzer.balance.armoury import lists
-from analyzer.balance.armoury.lists import Shopper
+from analyzer.balance.armoury.lists import Match, Shopper
 from analyzer.balance.armoury.scores import Scores, Values
 from analyzer.balance.armoury.values import Measured
 
@@ -23,12 +23,10 @@ def each_against_each(measured: Measured, scores: Scores) -> Pairs:
     shop = measured.market.shop
     weapons = [number for number, item in enumerate(shop.items) if item.section == shop.items[0].section]
     holds = shop.carried[:, weapons] > 0
-    of_one_weapon = np.flatnonzero(holds.sum(axis=1) == 1)
-    shoppers = [Shopper(allowed) for allowed in holds[of_one_weapon].T]
-    prices, budget = measured.market.prices(measured.points)[of_one_weapon], measured.market.middle_budget
-    among_them = scores.among(of_one_weapon)
+    shoppers = [Shopper(has & (holds.sum(axis=1) == 1)) for has in holds.T]
+    prices, budget = measured.market.prices(measured.points), measured.market.middle_budget
+    matches = {(a, b): Match(shoppers[a], shoppers[b], budget) for a, b in combinations(range(len(weapons)), 2)}
     score = np.full((len(weapons), len(weapons)), np.nan)
-    for a, b in combinations(range(len(weapons)), 2):
-        if game := lists.solve(shoppers[a], shoppers[b], among_them, prices, budget):
-            score[a, b], score[b, a] = game.value, 1 - game.value
+    for (a, b), game in lists.solve(matches, scores, prices).items():
+        score[a, b], score[b, a] = game.value, 1 - game.value
     return Pairs([shop.items[weapon].name for weapon in weapons], budget, score.clip(0, 1).round(10))

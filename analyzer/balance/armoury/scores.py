@@ -1,13 +1,14 @@
 """The score of each build against each other, solved only when it is needed. Prices do not change it."""
 
-from collections.abc import Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from analyzer.games.protocol import Game
-from analyzer.markov.graph import Numbering
+from analyzer.markov.graph import Mask, Numbering
 from analyzer.model.matchups import AnyTerms, Batch
 from analyzer.study import finding
 from analyzer.study.runner import Runner
@@ -16,7 +17,6 @@ Numbers = NDArray[np.intp]
 """Some builds, by their numbers."""
 Values = NDArray[np.float64]
 
-_FIGHTS_WORTH_A_CALL = 12_000
 _SAME = 1e-12
 
 
@@ -30,17 +30,9 @@ class Scores:
         self._game, self._situations, self._runner = game, situations, runner
         kinds = Numbering[Any]()
         self._kind, self._sides = kinds.of(sides), kinds.states
-        self._rows: dict[int, Values] = {}
+        self._rows: dict[int, Values] = defaultdict(lambda: np.full(len(kinds), np.nan))
+        """By kind and foe's kind. NaN is not yet solved."""
         self.known = np.zeros(len(sides), bool)
-
-    @property
-    def at_once(self) -> int:
-        """How many builds are worth getting to know together."""
-        return max(1, _FIGHTS_WORTH_A_CALL // len(self._sides))
-
-    def among(self, builds: Numbers) -> "Scores":
-        """For just these builds, numbered afresh."""
-        return Scores(self._game, self._situations, [self._sides[kind] for kind in self._kind[builds]], self._runner)
 
     def _duels(self, kinds: Numbers, foes: Numbers) -> Values:
         """By pair."""
@@ -64,22 +56,28 @@ class Scores:
                 alike[open_] = np.abs(one - other).max(1) < _SAME
         return alike
 
-    def learn(self, builds: Numbers) -> None:
-        new = np.unique(self._kind[builds[~self.known[builds]]])
-        if not new.size:
+    def learn(self, wanted: Iterable[tuple[Numbers, Mask]]) -> None:
+        """Solve, all together, what is lacking for some builds to have met some foes."""
+        lacking: dict[int, Mask] = {}
+        for builds, foes in wanted:
+            if (strangers := self._kind[builds[~self.known[builds]]]).size:
+                met = np.bincount(self._kind[foes], minlength=len(self._sides)) > 0
+                for kind in strangers.tolist():
+                    lacking[kind] = lacking.get(kind, False) | (met & np.isnan(self._rows[kind]))
+        foes_of = {kind: np.flatnonzero(lacking[kind]) for kind in sorted(lacking)}
+        if not sum(sizes := [own.size for own in foes_of.values()]):
             return
-        everyone = np.arange(len(self._sides))
-        rows = self._duels(new.repeat(everyone.size), np.tile(everyone, new.size)).reshape(new.size, -1)
-        self._rows.update(zip(new.tolist(), rows[:, self._kind], strict=True))
-        self.known |= np.isin(self._kind, new)
+        scores = self._duels(np.repeat(list(foes_of), sizes), np.concatenate(list(foes_of.values())))
+        for (kind, own), found in zip(foes_of.items(), np.split(scores, np.cumsum(sizes)), strict=False):
+            self._rows[kind][own] = found
+        self.known |= np.isin(self._kind, [kind for kind in foes_of if not np.isnan(self._rows[kind]).any()])
 
     def table(self, builds: Numbers, foes: Numbers) -> Values:
-        """Shape (builds, foes)."""
-        self.learn(builds)
-        return np.array([self._rows[kind][foes] for kind in self._kind[builds].tolist()])
+        """Shape (builds, foes), of those that have met."""
+        kinds = self._kind[foes]
+        return np.array([self._rows[kind][kinds] for kind in self._kind[builds].tolist()])
 
     def of_a_list(self, builds: Numbers, shares: Values) -> Values:
-        """The score of this mix against each build."""
-        self.learn(builds)
+        """The score of this mix against each build. It is NaN for one whom some of them have not met."""
         total: Values = shares @ np.array([self._rows[kind] for kind in self._kind[builds].tolist()])
-        return total
+        return total[self._kind]

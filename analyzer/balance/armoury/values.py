@@ -5,13 +5,14 @@ Restricted Play" (2012). A is forced to take the item, or banned from it, and B 
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
 
 from analyzer import progress
 from analyzer.balance.armoury import lists
-from analyzer.balance.armoury.lists import FORCED_SHARE, BestList, Shopper, Solution
+from analyzer.balance.armoury.lists import FORCED_SHARE, BestList, Match, Shopper, Solution
 from analyzer.balance.armoury.market import Duels, Market
 from analyzer.balance.armoury.scores import Numbers, Values
 from analyzer.model.prices import BANNED, FORCED, MEASURES
@@ -130,22 +131,18 @@ def measure(
         wanted = ((name, number) for number, item in enumerate(shop.items) if not item.idle for name in MEASURES)
     shoppers = {pair: _shopper(market, points, duels, *pair) for pair in wanted}
     free_player = Shopper(np.ones(prices.size, bool))
-    best_lists, games = {}, dict[Restriction, Solution]()
-    free, previous_budget = None, np.nan
-    for budget in shop.budgets:
-        likely = near.best_lists[budget].builds if near else _builds_in(free)
-        free = lists.solve(free_player, free_player, scores, prices, budget, likely)
-        assert free is not None
-        best_lists[budget] = free.a
-        for pair, shopper in shoppers.items():
-            restriction = Restriction(*pair, budget)
-            like = (near and near.games.get(restriction)) or games.get(Restriction(*pair, previous_budget))
-            if shopper.may_write(free.a):
-                games[restriction] = Solution(EVEN, free.a, free.a)
-            elif game := lists.solve(shopper, free_player, scores, prices, budget, _builds_in(free, like)):
-                games[restriction] = game
-            advance(1)
-        previous_budget = budget
+    starts = {budget: near.best_lists[budget].builds if near else None for budget in shop.budgets}
+    free = lists.solve({key: Match(free_player, free_player, key, own) for key, own in starts.items()}, scores, prices)
+    best_lists, games, matches = {budget: game.a for budget, game in free.items()}, {}, {}
+    for (budget, best), (pair, shopper) in product(best_lists.items(), shoppers.items()):
+        restriction = Restriction(*pair, budget)
+        if shopper.may_write(best):
+            games[restriction] = Solution(EVEN, best, best)
+        else:
+            likely = _builds_in(free[budget], near.games.get(restriction) if near else None)
+            matches[restriction] = Match(shopper, free_player, budget, likely)
+    advance(len(games))
+    games |= lists.solve(matches, scores, prices, advance)
     is_priced = np.ptp(prices) > 0
     loose = [
         budget

@@ -46,7 +46,7 @@ OPENING_COLUMNS = (
 class Duel(Game):
     name, title = "duel", "Duel"
     fighter_section = "fighters"
-    exact_at_once = 50_000
+    exact_at_once = 150_000
     mechanic: Mechanic
 
     def __init__(self, mechanic: Mechanic) -> None:

@@ -50,7 +50,8 @@ class Kit(NamedTuple):
         for when, effect, amount in self.bonuses:
             counts = conditions.holds(when, view)
             if counts is not False:
-                totals[effect] = totals.get(effect, 0) + amount * counts
+                counted = amount if counts is True else amount * counts
+                totals[effect] = totals[effect] + counted if effect in totals else counted
         return TraitEffects(**totals) if totals else _NO_EFFECTS
 
 

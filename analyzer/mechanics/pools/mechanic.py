@@ -94,7 +94,8 @@ class _Exchange(Exchange):
         return [side for side in (A, B) if not any(blows[side])]
 
     def solver(self, a: Index, b: Index) -> Solver:
-        fighters, most_wounds = (self._all.pick(a), self._all.pick(b)), int(self._all.stat("wounds").max())
+        fighters = self._all.pick(a), self._all.pick(b)
+        most_wounds = int(max(np.max(fighter.wounds) for fighter in fighters))
         memory = self._memory(a[0], b[0])
         return solve.Solver(fighters, a.size, most_wounds, memory, self.terms, self.counts_dice).outcomes
 

@@ -3,12 +3,12 @@
 A fighter's numbers may be arrays, to serve many duels at once, so choices that depend on them use numpy.
 """
 
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from analyzer.dice.arrays import Number, each
+from analyzer.dice.arrays import Number, Remembered, each
 from analyzer.dice.notation import Dice
 from analyzer.dice.pool import Chances, Die, Pool, check_size
 from analyzer.mechanics.pools.arming import Damage, Duellist, DuelTerms
@@ -197,11 +197,21 @@ def _by_wounds_removed(dice: int, sides: int, bonus: int, most: int) -> Chances:
     return chances
 
 
+_UNSAVED = np.array([1 - save_roll(protection).chance() for protection in range(7)])
+"""By protection. More than that saves no better."""
+
+
+@lru_cache(maxsize=16)
+def _wounding(rules: DuelRules) -> Remembered:
+    return Remembered(partial(wound_chance, rules.wound, die(rules)))
+
+
 def harm(blow: Blow, most: int, rules: DuelRules) -> dict[int, Any]:
     """The chance that a blow removes each number of wounds, from 0, from a victim who started with `most`."""
-    plain_die = die(rules)
-    wounds = each(lambda strength, body: wound_chance(rules.wound, plain_die, strength, body), blow.strength, blow.body)
-    unsaved = wounds * each(lambda protection: 1 - save_roll(protection).chance(), blow.protection)
+    wounding = (_wounding if isinstance(rules.wound, str) else _wounding.__wrapped__)(rules)
+    unsaved = wounding(blow.strength, blow.body) * _UNSAVED.take(blow.protection, mode="clip")
+    if most == 1:
+        return {0: 1 - unsaved, 1: unsaved}
     shares = each(lambda *damage: _by_wounds_removed(*damage, most), *blow.damage)
     possible = np.flatnonzero(shares.reshape(most + 1, -1).any(1)).tolist()
     return {0: 1 - unsaved} | {removed: unsaved * shares[removed] for removed in possible}

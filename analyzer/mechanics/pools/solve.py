@@ -1,13 +1,14 @@
 """The exact chances of all that an exchange can come to, for many pairs of duellists at once."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from analyzer.dice.arrays import Number, Wholes, cases, each
-from analyzer.dice.pool import Chances, lead
+from analyzer.dice.pool import Chances
 from analyzer.mechanics.pools.arming import DuelTerms
 from analyzer.mechanics.pools.model import DuelRules
 from analyzer.mechanics.pools.rules import Attack, AttackDice, Blow, Fighters, attacks, die, harm
@@ -16,8 +17,8 @@ from analyzer.mechanics.pools.wounds import save_roll, wound_roll
 from analyzer.mechanics.protocol import BUSHWHACK, DICE, Outcomes, Situation
 from analyzer.model.matchups import A, B
 
-_PAIRS_AT_ONCE = 1000
-"""Of pools. It bounds the memory that their leads take."""
+_MOST_TAILS = 2_000_000
+"""Pools of A, times pools of B, times leads. It bounds the memory."""
 
 
 class Contest(NamedTuple):
@@ -28,47 +29,51 @@ class Contest(NamedTuple):
     draw: Any
 
 
-def _between(pairs: list[tuple[Chances, Chances]], pair_of: Number, edges: list[Number]) -> list[Any]:
-    """The chances that the lead of a pair of pools lies below the first edge, between each two, and from the last."""
-    zero = max(second.size for _, second in pairs) - 1
-    width = zero + max(first.size for first, _ in pairs)
-    leads = np.zeros((len(pairs), width))
-    for row, (first, second) in zip(leads, pairs, strict=True):
-        row[zero + 1 - second.size : zero + first.size] = lead(first, second)
-    below, above = np.zeros((2, len(pairs), width + 1))
-    np.cumsum(leads, axis=1, out=below[:, 1:])
-    above[:, :-1] = np.cumsum(leads[:, ::-1], axis=1)[:, ::-1]
-
-    places = [pair_of * (width + 1) + np.minimum(np.maximum(edge + zero, 0), width) for edge in edges]
-    lower, upper = ([tail.take(place) for place in places] for tail in (below, above))
-    # The difference of the smaller tails keeps the digits of a rare result.
-    inner = [
-        np.where(lower[k] < upper[k + 1], lower[k + 1] - lower[k], upper[k] - upper[k + 1])
-        for k in range(len(edges) - 1)
-    ]
-    return [lower[0], *inner, upper[-1]]
-
-
 @lru_cache(maxsize=1024)
 def _hits(dice: tuple[int, ...], rules: DuelRules) -> Chances:
     return AttackDice(*dice).pool(rules).chances()
 
 
+def _pools(dice: Sequence[Number], rules: DuelRules) -> tuple[Chances, Number]:
+    """The chances of each distinct pool's hits, as rows; and each duel's row."""
+    pools, which = cases(*dice)
+    hits = [_hits(pool, rules) for pool in pools]
+    table = np.zeros((len(hits), max(map(len, hits))))
+    for row, chances in zip(table, hits, strict=True):
+        row[: chances.size] = chances
+    return table, which
+
+
+def _between(a_dice: Sequence[Number], b_dice: Sequence[Number], edges: Sequence[Number], rules: DuelRules) -> Any:
+    """The chances that A's lead lies below the first edge, between each two, and from the last."""
+    (first, a_pool), (second, b_pool) = _pools(a_dice, rules), _pools(b_dice, rules)
+    (a_pools, a_most), (b_pools, b_most) = first.shape, second.shape
+    edges = np.clip(np.broadcast_arrays(*edges, a_pool, b_pool)[: len(edges)], -b_most, a_most)
+    leads = np.arange(np.min(edges), np.max(edges) + 1)
+    if a_pools * leads.size * max(b_pools, b_most) > _MOST_TAILS and a_pools * b_pools > 1:
+        lower_half = a_pool < a_pools // 2 if a_pools > b_pools else b_pool < b_pools // 2
+        results = np.empty((len(edges) + 1, lower_half.size))
+        for some in (lower_half, ~lower_half):
+            own_a, own_b, own_edges = (
+                [one[some] if np.ndim(one) else one for one in numbers] for numbers in (a_dice, b_dice, edges)
+            )
+            results[:, some] = np.reshape(_between(own_a, own_b, own_edges, rules), (len(results), -1))
+        return results
+
+    below, above = tails = np.zeros((2, a_pools, a_most + 1))
+    np.cumsum(first, axis=1, out=below[:, 1:])
+    above[:, :-1] = np.cumsum(first[:, ::-1], axis=1)[:, ::-1]
+    # By A's pool, lead and B's pool: over B's hits, the chance that A has fewer than that many more, and the rest.
+    tails = tails.take(leads[:, None] + np.arange(b_most), axis=2, mode="clip").reshape(-1, b_most) @ second.T
+    places = edges * b_pools + ((a_pool * leads.size - leads[0]) * b_pools + b_pool)
+    lower, upper = tails.reshape(2, -1).take(places, axis=1)
+    # The difference of the smaller tails keeps the digits of a rare result.
+    return [lower[0], *np.where(lower[:-1] < upper[1:], lower[1:] - lower[:-1], upper[:-1] - upper[1:]), upper[-1]]
+
+
 def contest(a: Attack, b: Attack, rules: DuelRules) -> Contest:
-    pools_a, pools_b = cases(*a.dice), cases(*b.dice)
-    hits_a, hits_b = ([_hits(dice, rules) for dice in side.values] for side in (pools_a, pools_b))
-    numbers, pair_of = cases(pools_a.which, pools_b.which)
-    pairs = [(hits_a[first], hits_b[second]) for first, second in numbers]
     edges = [1 - b.critical_from, 1 - b.wins_from, a.wins_from, a.critical_from]
-    if len(pairs) <= _PAIRS_AT_ONCE:
-        results: Any = _between(pairs, pair_of, edges)
-    else:
-        results = np.empty((len(edges) + 1, pair_of.size))
-        for start in range(0, len(pairs), _PAIRS_AT_ONCE):
-            some = (pair_of >= start) & (pair_of < start + _PAIRS_AT_ONCE)
-            own_edges = [np.broadcast_to(edge, some.shape)[some] for edge in edges]
-            results[:, some] = _between(pairs[start : start + _PAIRS_AT_ONCE], pair_of[some] - start, own_edges)
-    b_critical, b_plain, draw, a_plain, a_critical = results
+    b_critical, b_plain, draw, a_plain, a_critical = _between(a.dice, b.dice, edges, rules)
     return Contest((a_plain, b_plain), (a_critical, b_critical), draw)
 
 
