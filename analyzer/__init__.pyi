@@ -28,10 +28,10 @@ from .api.sharing import lab as lab
 from .api.sharing import report as report
 from .errors import InputError as InputError
 from .errors import OddsWarning as OddsWarning
-from .games.brawl.kit import Kit as Kit
 from .games.brawl.model import Action as Action
 from .games.brawl.model import Brawler as Brawler
 from .games.brawl.model import BrawlRules as BrawlRules
+from .games.brawl.model import Kit as Kit
 from .games.gang.model import Gang as Gang
 from .mechanics.pools.model import DuelRules as DuelRules
 from .mechanics.pools.model import Fighter as Fighter

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from analyzer.games.brawl.plans import BEST, STOCK_PLANS
+from analyzer.games.brawl.plans import BEST, STOCK_PLANS, USUAL_PLAN
 from analyzer.mechanics.kit import NO_TRAITS, UNARMED, own_traits
 from analyzer.model.fields import Choice
 from analyzer.settings.paths import Place
@@ -45,9 +45,10 @@ def control(widgets: Any, book: Rulebook, place: Place, value: Any, span: range 
     choices = _choices(book, place)
     if choices is None:
         return widgets.Text(value=str(value), continuous_update=False, **look)
+    value = "none" if value is None else value  # To a dropdown, None means that nothing is chosen.
     labels = {choice: place.shown(choice) for choice in [*choices, value]}
-    if place.field == "plan" and value is place.setting.default and book.names["kit"]:
-        labels[value] = OF_HIS_KIT
+    if place.field == "plan" and value == "none":
+        labels[value] = OF_HIS_KIT if book.names["kit"] else USUAL_PLAN
     if len(labels) == 1:
         return None
     return widgets.Dropdown(options=[(text, choice) for choice, text in labels.items()], value=value, **look)

@@ -15,7 +15,7 @@ from analyzer.games.brawl import advice, distil, plans
 from analyzer.games.brawl import choke as choking
 from analyzer.games.brawl import sequences as sequencing
 from analyzer.games.brawl.combatant import BrawlTerms, Combatant, has_kit_for
-from analyzer.games.brawl.kit import KIT, names_in
+from analyzer.games.brawl.model import KIT, names_in
 from analyzer.games.brawl.plans import BEST, STOCK_PLANS
 from analyzer.games.brawl.rules import Fight
 from analyzer.model.columns import VERDICT
@@ -42,10 +42,10 @@ def _plans(sweep: Sweep, extra: Iterable[str], fight: Fight) -> tuple[list[str],
     own: list[str] = []
     for character, side in ((sweep.a, "a"), (sweep.b, "b")):
         fighter = book.fighter(character, side)
-        own.append(fighter.plan)
+        own.append(fighter.plan or plans.USUAL_PLAN)
         own += [piece.plan for name in names_in(fighter.has) if (piece := fight.terms.gear_in(KIT.name)[name]).plan]
     asked = [paths.locate(book.game, "plan").parse(plan) for plan in extra]
-    roster = (one.fields["plan"] for one in book.config.rosters.get("brawl", ()) if "plan" in one.fields)
+    roster = (one.fields["plan"] for one in book.config.rosters.get("brawl", ()) if one.fields.get("plan"))
     distinct: dict[object, str] = {}
     for plan in [*STOCK_PLANS, *own, *asked, *list(dict.fromkeys(roster))[:_MOST_ROSTER_PLANS]]:
         distinct.setdefault(plans.parse(plan), plan)

@@ -52,7 +52,7 @@ class FighterText(NamedTuple):
             place = paths.locate(self._book.game, f"{self.side}.{field}")
             view = control(self.setup, place, values[field]) | {"key": f"{prefix}{field}"}
             if field == "plan" and values[field] is declared.default:
-                view |= {"value": "", "placeholder": "auto"}
+                view |= {"value": "", "placeholder": "auto", "main": True}
             controls.append(view)
         return controls
 

@@ -168,8 +168,10 @@ def flatten(settings: Settings | None) -> dict[str, Any]:
             if field in NOT_IN_A_FIGHT and item is None:  # A stock weapon keeps its price.
                 continue
             # A hold has no damage to set, so a field that it lacks is an error only if it was changed.
-            known = any(find(game, f"{path}.{field}") for game in STOCK_GAMES.values())
-            if known or item != settings_of(type(value))[field].default:
+            place = next(filter(None, (find(game, f"{path}.{field}") for game in STOCK_GAMES.values())), None)
+            if place and item is None:  # A knee that leaves out `floors` still floors.
+                flat[f"{path}.{field}"] = place.setting.default
+            elif place or item != settings_of(type(value))[field].default:
                 flat[f"{path}.{field}"] = item
     return flat
 

@@ -64,7 +64,7 @@ class Visit:
         ("duel", "Mad Maud fightin=2", "a.fightin", "5", "Mad Maud"),
         ("duel", "Mad Maud", "a.weapons", "none", "Mad Maud weapons=unarmed"),
         ("brawl", "strength=7", "a.boots", "true", "strength=7 boots"),
-        ("brawl", "club", "a.plan", "kick,punch", 'plan="kick, punch" club'),
+        ("brawl", "club", "a.plan", "kick,punch", 'club plan="kick, punch"'),
         ("brawl", "Ox plan=boxer", "a.plan", "", "Ox"),
         ("gang", "F5 sword, 3x F2", "a 1 count", "4", "F5 sword, 4x F2"),
         ("gang", "F5 sword, 3x F2", "a 1 weapons", "axe", "F5 sword, 3x F2 axe"),

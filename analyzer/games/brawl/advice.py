@@ -9,8 +9,7 @@ from analyzer import words
 from analyzer.games.brawl import rules
 from analyzer.games.brawl.combatant import BrawlTerms, Combatant, has_kit_for
 from analyzer.games.brawl.graph import Chooser
-from analyzer.games.brawl.kit import KIT, names_in
-from analyzer.games.brawl.model import HOLDS
+from analyzer.games.brawl.model import HOLDS, KIT, names_in
 from analyzer.games.brawl.rules import Fight, Situation
 
 

@@ -11,9 +11,8 @@ from typing import NamedTuple
 from analyzer import words
 from analyzer.errors import InputError, at, quote, unknown
 from analyzer.games.brawl import plans
-from analyzer.games.brawl.kit import KIT, Kit, names_in
-from analyzer.games.brawl.model import HOLDS, MOST_AP, MOST_HP, Action, Brawler, BrawlRules
-from analyzer.games.brawl.plans import Entry, Unplanned
+from analyzer.games.brawl.model import HOLDS, KIT, MOST_AP, MOST_HP, Action, Brawler, BrawlRules, Kit, names_in
+from analyzer.games.brawl.plans import USUAL_PLAN, Entry
 from analyzer.model.matchups import Terms
 
 BrawlTerms = Terms[BrawlRules, Action]
@@ -109,12 +108,12 @@ def _kit(brawler: Brawler, terms: BrawlTerms) -> Mapping[str, Kit]:
 
 def _plan(brawler: Brawler, kit: Mapping[str, Kit]) -> str:
     """His own plan if he was given one, or else his kit's."""
-    offered = {name: piece.plan for name, piece in kit.items() if piece.plan}
-    if not offered or not isinstance(brawler.plan, Unplanned):
+    if brawler.plan:
         return brawler.plan
+    offered = {name: piece.plan for name, piece in kit.items() if piece.plan}
     if len(offered) > 1:
         raise InputError(f"{words.listed(offered)} each bring a plan, so he needs one of his own")
-    return next(iter(offered.values()))
+    return next(iter(offered.values()), USUAL_PLAN)
 
 
 def _holding(brawler: Brawler, kit: Mapping[str, Kit]) -> str:
@@ -191,5 +190,5 @@ def ready(brawler: Brawler, terms: BrawlTerms) -> Combatant:
         repertoire=tuple(repertoire),
         has=tuple(kit),
         banned=banned,
-        plan_as_written=str(written),
+        plan_as_written=written,
     )

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from analyzer.errors import InputError, at
 from analyzer.games.brawl import advice, combatant, model, narrate, plans, play, rules
 from analyzer.games.brawl.combatant import BrawlTerms, Combatant
-from analyzer.games.brawl.kit import KIT, names_in
+from analyzer.games.brawl.model import KIT, names_in
 from analyzer.games.brawl.rules import BrawlBatch, Fight
 from analyzer.games.brawl.simulate import Simulator
 from analyzer.games.protocol import Game, Work
@@ -76,7 +76,7 @@ class Brawl(Game):
 
     def check_names(self, fighter: model.Brawler, names: Names) -> None:
         with at("plan"):
-            plans.resolve(fighter.plan, names["actions"])
+            plans.resolve(fighter.plan or plans.USUAL_PLAN, names["actions"])
         with at("banned"):
             combatant.known(fighter.banned, "action", names["actions"])
         with at("has"):

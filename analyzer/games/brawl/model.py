@@ -1,17 +1,18 @@
-"""Brawlers, actions and the brawl's settings."""
+"""What a designer can set: actions, kit, brawlers and the brawl's rules."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from typing import Any
 
 from analyzer.dice.notation import Dice
-from analyzer.errors import InputError, unknown
-from analyzer.games.brawl.kit import HOLDING, ONE_WORD, NameList, addition
-from analyzer.games.brawl.plans import BEST, KEYWORDS, STOCK_PLANS, PlanKind, Unplanned
+from analyzer.errors import InputError, quote, unknown
+from analyzer.games.brawl.plans import BEST, KEYWORDS, STOCK_PLANS, PlanKind
 from analyzer.model.fields import (
     Choice,
     DiceKind,
     Flag,
+    Kind,
     Law,
     Origin,
     Points,
@@ -25,25 +26,49 @@ from analyzer.model.fields import (
 )
 from analyzer.model.gear import GearSection
 
-ATTRIBUTE, SKILL, HANDICAP = Whole(0, 100), Whole(0, 1000), Whole(-1000, 1000)
+ATTRIBUTE, SKILL = Whole(0, 100), Whole(0, 1000)
+HANDICAP = BONUS = Whole(-1000, 1000)
 MOST_AP, MOST_HP = 60, 1000
 HOLDS = ("choke", "headlock", "clinch")
 NO_ATTACKS = ("stand", "escape")
-
+HOLDING = Choice("nothing", "melee", "handgun", "rifle")
+_ONE_WORD, _NAMING = r"[^\W_][\w'’-]*", "is one word, perhaps with hyphens"
 
 # The topics that are no action's or kit's name, which has no spaces.
 FALL, WINDED, ON_HELD = "a fall", "being winded", "a strike on the held"
 ANY_KIT, ARMED, OTHER_FALL = "any kit", "an armed attack", "a fall that is no stock one"
 
 
+def names_in(text: str) -> tuple[str, ...]:
+    """Those of a value of `NameList`."""
+    return () if text == "none" else tuple(text.split("+"))
+
+
 @dataclass(frozen=True)
-class _StockFlag(Flag):
-    """A flag of one action. If it is left unset, it is as that action has it."""
+class NameList(Kind):
+    """Names joined by +, or `none`."""
 
-    stock: bool = False
+    what: str
+    each_once: bool = False
+    """Whether a repeat is refused, rather than dropped."""
+    just_one: bool = False
 
-    def parse(self, raw: object) -> bool | None:
-        return self.stock if raw is None else super().parse(raw)
+    def parse(self, raw: object) -> str:
+        text = Text().parse("+".join(map(str, raw)) if isinstance(raw, list | tuple) else raw)
+        names = [key(name) for name in text.split("+") if key(name) not in ("", "none")]
+        if self.just_one and len(names) > 1:
+            raise InputError(f"must be one {self.what}, not {quote(raw)}")
+        if self.each_once and (repeats := [name for name in names if names.count(name) > 1]):
+            raise InputError(f"names {quote(repeats[0])} twice, and each piece counts only once")
+        return "+".join(sorted(set(names))) or "none"
+
+    def describe(self) -> str:
+        return f"a {self.what}, or none" if self.just_one else f"{self.what} joined by +"
+
+
+def _addition(default: Any, kind: Kind, label: str, about: str, topic: str = "") -> Any:
+    """A house rule that does nothing at its default."""
+    return setting(default, kind, label, "house", about, topic, optional=True)
 
 
 @dataclass(frozen=True)
@@ -59,12 +84,12 @@ class Action(Record):
     critical: int = setting(0, Whole(0, 100), "critical chance", "core", "Added to Luck for a critical")
     head: bool = setting(False, Flag(), "aimed at the head", "core", "Whether a headlock halves its handicap")
     boots: int = setting(0, Whole(0, 100), "bonus in boots", "core", "More damage in boots")
-    needs: str = addition("none", NameList("piece of kit", just_one=True), "kit needed", "The kit that it takes")
-    skill: str = addition("unarmed", Choice("unarmed", "melee"), "skill", "The skill tested; with melee it is armed")
-    pierce: int = addition(0, Whole(0, 1000), "armour pierced", "Taken off the foe's armour")
-    floors: bool | None = addition(None, Flag(optional=True), "flooring", "Whether its damage may floor the foe")
-    winds: bool | None = addition(None, Flag(optional=True), "winding", "Whether its fall also winds him")
-    on_held: bool | None = addition(
+    needs: str = _addition("none", NameList("piece of kit", just_one=True), "kit needed", "The kit that it takes")
+    skill: str = _addition("unarmed", Choice("unarmed", "melee"), "skill", "The skill tested; with melee it is armed")
+    pierce: int = _addition(0, Whole(0, 1000), "armour pierced", "Taken off the foe's armour")
+    floors: bool | None = _addition(None, Flag(optional=True), "flooring", "Whether its damage may floor the foe")
+    winds: bool | None = _addition(None, Flag(optional=True), "winding", "Whether its fall also winds him")
+    on_held: bool | None = _addition(
         None, Flag(optional=True), "ease on a held foe", "Whether a held foe makes its handicap knee_held_handicap"
     )
 
@@ -102,8 +127,7 @@ def action_settings(name: str) -> Mapping[str, Setting]:
     for field in _fields_of(name):
         declared, default = settings_of(Action)[field], getattr(action, field)
         if declared.default is None:
-            default = bool(default)
-            declared = replace(declared, kind=_StockFlag(stock=default))
+            default, declared = bool(default), replace(declared, kind=Flag())
         origin = _ORIGINS.get(f"{name}.{field}", _ORIGINS.get(name, "core"))
         settings[field] = replace(declared, default=default, origin=origin, topic=name)
     return settings
@@ -115,8 +139,8 @@ ACTIONS = GearSection(
     Action,
     STOCK_ACTIONS,
     needs=("ap", "damage"),
-    pattern=ONE_WORD,
-    naming="is one word, perhaps with hyphens",
+    pattern=_ONE_WORD,
+    naming=_NAMING,
     reserved=(*KEYWORDS, BEST, *STOCK_PLANS, "parry", "none"),
     own_settings=action_settings,
     carried=False,
@@ -124,8 +148,23 @@ ACTIONS = GearSection(
 
 
 @dataclass(frozen=True)
+class Kit(Record):
+    """A weapon or a training. An action that only its owner may take names it in `needs`."""
+
+    holding: str = _addition("nothing", HOLDING, "holding", "What he parries with, if his hands are otherwise empty")
+    parry: int = _addition(0, BONUS, "parry bonus", "Added to his skill for every parry")
+    actions: str = _addition("none", NameList("actions"), "actions", "The actions that its skill and damage apply to")
+    skill: int = _addition(0, BONUS, "skill bonus", "Added to his skill for those actions")
+    damage: int = _addition(0, BONUS, "damage bonus", "Added to the damage of those strikes")
+    plan: str | None = _addition(None, PlanKind(), "plan", "His plan, unless he is given one")
+
+
+KIT = GearSection("kit", "kit", Kit, pattern=_ONE_WORD, naming=_NAMING, reserved=("none", "average"), bare=True)
+
+
+@dataclass(frozen=True)
 class Brawler(Record):
-    """`ap` and `hp` follow the attributes, and `plan` follows his kit, unless they are given."""
+    """Unless they are given, `ap` and `hp` follow the attributes, and `plan` is his kit's, or else `kick, punch`."""
 
     strength: int = setting(5, ATTRIBUTE, "Strength", "house", "Adds to damage and hit points")
     perception: int = setting(5, ATTRIBUTE, "Perception", "house", "Adds to initiative")
@@ -142,11 +181,11 @@ class Brawler(Record):
     boots: bool = setting(False, Flag(), "Boots", "core", "Kicks do more damage")
     male: bool = setting(False, Flag(), "Male", "core", "A knee winds him for longer")
     holding: str = setting("nothing", HOLDING, "Holding", "related", "Changes only the parry")
-    plan: str = setting(Unplanned("kick, punch"), PlanKind(), "Plan", "house", "What he does with his AP")
+    has: str = _addition("none", NameList("kit", each_once=True), "Kit", "His weapons and training")
+    plan: str | None = setting(None, PlanKind(), "Plan", "house", "What he does with his AP")
     banned: str = setting("none", NameList("actions"), "Banned actions", "house", "Actions that he may not take")
     points: float | None = setting(None, Points(), "Points", "house", "The brawler's price")
     name: str = setting("", Text(), "Name", "house")
-    has: str = addition("none", NameList("kit", each_once=True), "Kit", "His weapons and training")
 
 
 @dataclass(frozen=True)
@@ -169,12 +208,21 @@ class BrawlRules(Record):
     escape: str = setting(
         "opposed", Choice("opposed", "test", "never"), "Escape", "house", "What it takes to escape a hold", "hold"
     )
+    grip: int = _addition(
+        0, Whole(0, 100), "Grip", "Skill for a hold or an escape, for each point of Strength over the foe's", "hold"
+    )
     headlock_halves: str = setting(
         "head", Choice("head", "all"), "Headlock halves", "house", "Which handicaps a headlock halves", "headlock"
     )
     parry_melee: int = setting(10, HANDICAP, "Parry handicap, melee", "related", "Parrying with a melee weapon")
     parry_handgun: int = setting(15, HANDICAP, "Parry handicap, handgun", "related", "Parrying with a handgun")
     parry_rifle: int = setting(20, HANDICAP, "Parry handicap, rifle", "related", "Parrying with a rifle")
+    parry_armed_nothing: int = setting(
+        10, HANDICAP, "Armed parry handicap, bare hands", "related", "Parrying an armed attack with empty hands", ARMED
+    )
+    parry_armed_melee: int = setting(
+        0, HANDICAP, "Armed parry handicap, melee", "related", "Parrying an armed attack with a melee weapon", ARMED
+    )
     knee_held_handicap: int = setting(0, HANDICAP, "Knee handicap, foe held", "core", "A knee on a held foe", ON_HELD)
     knee_fall_handicap: int = setting(
         2, Whole(-100, 100), "Fall handicap", "core", "Handicap to stay up, for each point of a knee's damage", FALL
@@ -189,15 +237,6 @@ class BrawlRules(Record):
         1, Whole(0, MOST_AP), "Choke loss, resisted", "core", "AP lost on a passed test", "choke"
     )
     choke_wake: str = setting("2d10", DiceKind(), "Rounds to wake", "core", "Rounds from blackout to waking", "choke")
-    parry_armed_nothing: int = setting(
-        10, HANDICAP, "Armed parry handicap, bare hands", "related", "Parrying an armed attack with empty hands", ARMED
-    )
-    parry_armed_melee: int = setting(
-        0, HANDICAP, "Armed parry handicap, melee", "related", "Parrying an armed attack with a melee weapon", ARMED
-    )
-    grip: int = addition(
-        0, Whole(0, 100), "Grip", "Skill for a hold or an escape, for each point of Strength over the foe's", "hold"
-    )
 
     def __post_init__(self) -> None:
         super().__post_init__()

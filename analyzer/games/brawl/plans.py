@@ -18,6 +18,8 @@ STOCK_PLANS = {
     "strangler": "choke, punch",
     "headlocker": "head-punch if foe_held, headlock, punch",
 }
+USUAL_PLAN = STOCK_PLANS["kicker"]
+"""That of a brawler who has none of his own, and none from his kit."""
 FLAGS = ("held", "foe_held", "foe_prone", "foe_winded")
 NUMBERS = ("ap", "hp", "foe_hp")
 COMPARISONS = {
@@ -173,20 +175,14 @@ def written(entries: Collection[Entry]) -> str:
     return ", ".join(str(entry) for entry in entries if entry.column >= 0)
 
 
-class Unplanned(str):
-    """The plan of a brawler who was given none. It reads like any other, but gives way to his kit's."""
-
-    __slots__ = ()
-
-
 class PlanKind(Kind):
     separator = ";"
 
-    def parse(self, raw: object) -> str:
+    def parse(self, raw: object) -> str | None:
+        if raw is None or key(str(raw)) == "none":
+            return None
         if not isinstance(raw, str):
             raise InputError(f"must be a plan such as 'kick, punch', not {quote(raw)}")
-        if isinstance(raw, Unplanned):
-            return raw
         entries = parse(raw)
         return key(raw) if entries is None or key(raw) in STOCK_PLANS else written(entries)
 

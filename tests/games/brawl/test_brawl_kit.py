@@ -113,12 +113,7 @@ def test_random_kit_agrees_with_a_die_by_die_roller(seed):
     settings |= {f"actions.{name}": as_action(how) for name, how in attacks.items()}
     for name, piece in kit.items():
         settings[f"kit.{name}"] = Kit(**piece | {"plan": piece["plan"] and written(piece["plan"])})
-    pair = [
-        Brawler(
-            **one | {"plan": written(one["plan"])} if one["plan"] else {k: v for k, v in one.items() if k != "plan"}
-        )
-        for one in (a, b)
-    ]
+    pair = [Brawler(**one | {"plan": one["plan"] and written(one["plan"])}) for one in (a, b)]
 
     if not settings["max_rounds"] and brawl(*pair, exact=True, settings=settings).undecided:
         settings["max_rounds"] = 8  # The roller would take long over the stalemates.
@@ -143,8 +138,16 @@ def test_a_brawler_with_no_plan_follows_his_kit(a):
 
 def test_having_no_plan_survives_copying():
     brawler = pickle.loads(pickle.dumps(replace(Brawler(), has="club")))
-    assert brawler.plan == "kick, punch"
+    assert brawler.plan is None
     assert victory(brawler) == victory("average", settings={"a": brawler}) == pytest.approx(CLUB_WINS, abs=1e-6)
+
+
+@heedless
+def test_brawlers_who_fight_differently_are_not_equal():
+    with_the_club, with_his_feet = Brawler(has="club"), Brawler(has="club", plan="kick, punch")
+    assert victory(with_the_club) > victory(with_his_feet)
+    assert with_the_club != with_his_feet
+    assert with_the_club == Brawler(has="club", plan=None) == Brawler(has="club", plan="none")
 
 
 @pytest.mark.parametrize("a", ["club plan='kick, punch'", Brawler(has="club", plan="kick, punch")])
