@@ -42,7 +42,6 @@ def loss(par: NDArray[np.float64], leads: NDArray[np.float64]) -> NDArray[np.flo
 class Bouts:
     def __init__(self, sweep: Sweep, runner: Runner) -> None:
         self._sweep, self._runner, self._game = sweep, runner, sweep.book.game
-        self._banned = sweep.book.fighter(sweep.a, "a").banned
         self._solved: dict[str, tuple[float, float, float]] = {}
 
     def fight(self, plan_a: str = BEST, plan_b: str = BEST, settings: Mapping[str, Any] | None = None) -> Fight:
@@ -51,7 +50,8 @@ class Bouts:
 
     def without(self, action: str, settings: Mapping[str, Any] | None = None) -> Fight:
         """Best play, with an action banned to A. So are its twins, or each would hide the worth of the other."""
-        banned = [self._banned, *twins(self.fight(settings=settings), action)]
+        fight = self.fight(settings=settings)
+        banned = [*fight.a.banned, *twins(fight, action)]
         return self.fight(settings={**(settings or {}), "a.banned": banned})
 
     def announce(self, games: int) -> None:

@@ -2,24 +2,29 @@
 
 The setting changes for both sides, as a change to the rules would. So a cheaper action need not be worth more to A, and
 the search walks outward from the present value rather than trusting the two ends.
+
+That takes many games for a handicap. So it is first found in the much smaller game that lacks the other idle attacks,
+and then confirmed in the whole game, at that value and the next. Only if that fails is the whole game searched.
 """
 
 import math
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from analyzer import words
-from analyzer.balance.bouts import WORTHLESS, Bouts, loss
+from analyzer.balance.bouts import WORTHLESS, Bouts, loss, twins
 from analyzer.errors import InputError
 from analyzer.games.brawl import model
 from analyzer.games.brawl.rules import Fight
 from analyzer.present.formats import declared
 
 _HANDICAP_STRIDE = 10
+_USUAL_VALUES = 3
+"""How many values a search tries in the whole game, as a rule."""
 _MOST_TOLD = 3
 
 
@@ -35,6 +40,8 @@ class _Search:
     lowest: int
     """Nothing changes below this."""
     stride: int
+    bans: Mapping[str, Any] | None = None
+    """The settings that make it a smaller game."""
     enough: int | None = None
     loss: float = np.nan
     """What a ban costs at `enough`."""
@@ -86,7 +93,7 @@ def _searches(fight: Fight, action: str) -> Iterator[_Search]:
 
 def _advance(bouts: Bouts, searches: Sequence[_Search]) -> None:
     """One step of each. They are solved together, so that every core has work."""
-    changes = [{search.path: search.next_value} for search in searches]
+    changes = [{search.path: search.next_value, **(search.bans or {})} for search in searches]
     free = [bouts.fight(settings=change) for change in changes]
     banned = [bouts.without(search.action, change) for search, change in zip(searches, changes, strict=True)]
     try:
@@ -100,6 +107,31 @@ def _advance(bouts: Bouts, searches: Sequence[_Search]) -> None:
         return
     for search, cost_of_ban in zip(searches, loss(par, leads).tolist(), strict=True):
         search.learn(cost_of_ban)
+
+
+def _finish(bouts: Bouts, searches: Sequence[_Search]) -> None:
+    while going := [search for search in searches if not search.done]:
+        _advance(bouts, going)
+
+
+def _guess_and_confirm(bouts: Bouts, searches: Sequence[_Search], idle: Sequence[str]) -> None:
+    """Finish each of these searches whose result in a smaller game is also a break-even of the whole one."""
+    fight, guesses = bouts.fight(), []
+    for search in searches:
+        others = [action for action in idle if action not in (*twins(fight, search.action), *model.NO_ATTACKS)]
+        bans = {"a.banned": [*fight.a.banned, *others], "b.banned": [*fight.b.banned, *others]}
+        guesses.append(replace(search, bans=bans))
+    _finish(bouts, guesses)
+
+    checks = [
+        (search, replace(search, short=min(guess.enough + 2, search.short), lowest=guess.enough, stride=1))
+        for search, guess in zip(searches, guesses, strict=True)
+        if guess.enough is not None
+    ]
+    _finish(bouts, [check for _, check in checks])
+    for search, check in checks:
+        if check.enough == check.lowest:
+            search.enough, search.short, search.loss = check.enough, check.short, check.loss
 
 
 def _row(search: _Search) -> tuple[Any, ...]:
@@ -130,9 +162,9 @@ def break_even(bouts: Bouts, idle: Sequence[str]) -> tuple[pd.DataFrame, str]:
     fight = bouts.fight()
     searches = {action: list(_searches(fight, action)) for action in idle}
     every = [search for pair in searches.values() for search in pair]
-    bouts.announce(2 * sum(search.most_strides for search in every))
-    while going := [search for search in every if not search.done]:
-        _advance(bouts, going)
+    bouts.announce(2 * sum(min(search.most_strides, _USUAL_VALUES) for search in every))
+    _guess_and_confirm(bouts, [search for search in every if search.field == "handicap"], idle)
+    _finish(bouts, every)
 
     table = pd.DataFrame(map(_row, every), columns=["action", "setting", "value", "current", "loss", "why"])
     table = declared(table.astype({"value": "Int64", "current": int, "loss": float}), losses=["loss"])

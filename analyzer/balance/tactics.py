@@ -11,9 +11,7 @@ from analyzer import words
 from analyzer.balance.bouts import WORTHLESS, Bouts, lead, loss, twins
 from analyzer.balance.break_even import break_even as find_break_even
 from analyzer.errors import warn
-from analyzer.games.brawl import advice, distil, plans
-from analyzer.games.brawl import choke as choking
-from analyzer.games.brawl import sequences as sequencing
+from analyzer.games.brawl import advice, fitting, plans, unopposed
 from analyzer.games.brawl.combatant import BrawlTerms, Combatant, has_kit_for
 from analyzer.games.brawl.model import KIT, names_in
 from analyzer.games.brawl.plans import BEST, STOCK_PLANS
@@ -83,7 +81,7 @@ def _bans(bouts: Bouts, actions: Sequence[str], used: Mapping[str, float]) -> pd
 def _best_short_plan(tried: pd.DataFrame) -> pd.DataFrame:
     """One row: the plan that loses least, and of those that lose about the same, the shortest."""
     tried = tried.assign(entries=[len(plans.parse(plan) or ()) for plan in tried["plan"]])
-    tried = tried[tried["entries"] <= distil.MOST_ENTRIES]
+    tried = tried[tried["entries"] <= fitting.MOST_ENTRIES]
     return tried.iloc[np.lexsort((tried["entries"], tried["loss"].round(4)))[:1]].reset_index(drop=True)
 
 
@@ -124,7 +122,7 @@ def tactics(sweep: Sweep, extra: Iterable[str], runner: Runner, *, break_even: b
     actions = [name for name, action in fight.terms.gear.items() if has_kit_for(action, fight.a.has)]
 
     # All at once, so that every core has work. The tables then find their fights solved.
-    proposals, used = distil.distil(fight)
+    proposals, used = fitting.short_plans(fight)
     pairs = list(product(plans_a, plans_b))
     meetings = [bouts.fight(*pair) for pair in pairs]
     bouts.odds([*map(bouts.without, actions), *map(bouts.fight, proposals), *meetings])
@@ -148,7 +146,7 @@ def tactics(sweep: Sweep, extra: Iterable[str], runner: Runner, *, break_even: b
 
 def sequences(sweep: Sweep) -> Answer:
     fight = sweep.book.amended({"a.plan": BEST, "b.plan": BEST}).matchup(sweep.a, sweep.b)
-    table = pd.DataFrame(sequencing.sequences(fight), columns=list(sequencing.Sequence._fields))
+    table = pd.DataFrame(unopposed.sequences(fight), columns=list(unopposed.Combination._fields))
     declared(table, ["ko", "floored", "held"], decimals={"damage": 3})
     budgets = range(int(table["ap"].min()), fight.a.ap + 1) if len(table) else range(0)
     best = table.iloc[[int((table["ap"] <= budget).argmax()) for budget in budgets]].reset_index(drop=True)
@@ -188,7 +186,7 @@ def _choke_verdict(victim: str, out: NDArray[np.float64], dead: NDArray[np.float
 
 
 def choke(sweep: Sweep) -> Answer:
-    curves = choking.timeline(sweep.first_matchup, sweep.book.fighter(sweep.b, "b").endurance)
+    curves = unopposed.choke_timeline(sweep.first_matchup, sweep.book.fighter(sweep.b, "b").endurance)
     out = curves["unconscious"]
     victim = "an average brawler" if sweep.b.name.lower() == "average" else sweep.b.name
     table = declared(pd.DataFrame({"turn": np.arange(1, out.size + 1), **curves}), curves)

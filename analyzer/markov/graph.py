@@ -49,6 +49,11 @@ def runs(firsts: Index, sizes: Index) -> tuple[Index, Index]:
     return run, np.arange(run.size) + (firsts - (np.cumsum(sizes) - sizes)).take(run)
 
 
+def places_among_equals(ascending: Index) -> Index:
+    """0 for the first of each run of equal numbers, 1 for the second, and so on."""
+    return np.arange(ascending.size) - ascending.searchsorted(ascending)
+
+
 class Components(NamedTuple):
     """Both are by state. States that can lead to each other are one strongly connected component."""
 

@@ -8,14 +8,13 @@ import numpy as np
 from analyzer import words
 from analyzer.games.brawl import rules
 from analyzer.games.brawl.combatant import BrawlTerms, Combatant, has_kit_for
-from analyzer.games.brawl.graph import Chooser
 from analyzer.games.brawl.model import HOLDS, KIT, names_in
-from analyzer.games.brawl.rules import Fight, Situation
+from analyzer.games.brawl.rules import Chooser, Fight, Situation
 
 
 def _imaginable(fight: Fight, me: int) -> Iterator[Situation]:
     """Every situation that a plan could meet against some foe. Only its own actions hold or floor that foe."""
-    side = rules.fighter(fight, me)
+    side = fight.sides[me]
     holds = [("", 0), *((hold, me) for hold in HOLDS if hold in side.techniques), ("choke", 1 - me), ("clinch", 1 - me)]
     floored, out_of_breath = sorted({False, side.floors}), sorted({False, side.winds})
     for (hold, holder), prone, foe_prone, foe_winded in product(holds, (False, True), floored, out_of_breath):
@@ -62,7 +61,7 @@ def kit_warnings(side: Combatant, terms: BrawlTerms, name: str) -> Iterator[str]
 
 def entry_warnings(fight: Fight, me: int) -> Iterator[str]:
     """The useless entries of one side's plan."""
-    side, name, chooser = rules.fighter(fight, me), "AB"[me], Chooser(fight)
+    side, name, chooser = fight.sides[me], "AB"[me], Chooser(fight)
     if side.plan is None:
         return
     yield from _missing_kit(side, fight.terms, name)
@@ -90,4 +89,4 @@ def entry_warnings(fight: Fight, me: int) -> Iterator[str]:
 def plan_warnings(fight: Fight) -> Iterator[str]:
     for me, name in enumerate("AB"):
         yield from entry_warnings(fight, me)
-        yield from _idle_kit(rules.fighter(fight, me), fight.terms, name)
+        yield from _idle_kit(fight.sides[me], fight.terms, name)

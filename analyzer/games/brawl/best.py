@@ -1,122 +1,116 @@
-"""Best play: the game solved one rung of hit points at a time.
+"""Best play, by policy iteration in one level of hit points after another.
 
-Each state has a worth (A's chance of victory less B's) and a delay (the turns still to come). Worth is settled first;
-delay then decides between the moves that tie on it.
+A state's *lead* is A's chance of victory less B's, and its *delay* is the turns still to come. The lead is settled
+first. The delay then decides between the moves that tie on it.
 """
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from analyzer import progress
-from analyzer.games.brawl.choices import TIE, Choices
-from analyzer.games.brawl.cycles import staged
-from analyzer.games.brawl.graph import FREE, Graph, Index, Policy
-from analyzer.games.brawl.iteration import DELAY, WORTH, A, CoreSolver
-from analyzer.games.brawl.ladder import Endings, Ladder, Rung, Values
+from analyzer.games.brawl.graph import FREE, Graph, Policy, Ranks, explored, trimmed
+from analyzer.games.brawl.levels import Blows, Cells, misses, solvable, staged
+from analyzer.games.brawl.rules import Fight, uses_best
+from analyzer.markov.elimination import Values
+from analyzer.markov.policy_iteration import Moves, Objective, PolicyIteration
+from analyzer.model.matchups import A, B
 
-Ranks = NDArray[np.int8]
+_TIE = 1e-9
+"""The rules' own: choices this close are equally good."""
+_NOISE = 1e-12
+_ENDLESS = 1e7
+"""The delay of a fight that never ends."""
+_LEAD, _DELAY = 0, 1
 
 
-class Solution(NamedTuple):
+class BestPlay(NamedTuple):
     graph: Graph
     """Every move, with a policy that leaves no choice open."""
-    value: float
-    """A's chance of victory less B's."""
-    worth: NDArray[np.float32] | None
-    """The same by (A's hit points - 1, B's - 1, situation), if it was asked for."""
+    lead: float
+    leads: NDArray[np.float32]
+    """By (A's band, B's band, situation), if they were asked for."""
 
 
 class _Solver:
     def __init__(self, graph: Graph, *, break_ties: bool) -> None:
-        self.graph, stages = staged(graph)
-        self._break_ties = break_ties
-        self._core = CoreSolver(self.graph, stages)
-        self._outer = [Choices(self.graph, stage) for stage in stages.outer]
-        victory = np.array([1.0, 0.0] if break_ties else [1.0])
-        endings = Endings(np.tile(victory, (graph.hp[0], 1)), np.tile(-victory, (graph.hp[1], 1)))
-        self._ladder = Ladder(self.graph, endings, endings)
-        self.ranks: Ranks = np.zeros((*graph.hp, graph.size), np.int8)
-        """Without `break_ties`, only those of the core are filled in."""
-        self.can_stall = False
-        """Whether any moves that were tried make the fight go round for ever."""
-        self.value = 0.0
+        self.graph, stages = graph, _ = staged(graph)
+        self._core, self._break_ties, decisions = stages.core, break_ties, misses(graph, stages)
+        self._iteration = PolicyIteration(decisions, graph.first_move)
+        self._moves = Moves(decisions, graph.first_move, slice(0, graph.size))
+        self._signs = 1.0 - 2 * graph.turn[graph.owner]
+        endings = np.zeros((2, 2, max(graph.hp) + 1, 1 + break_ties))
+        endings[A, ..., _LEAD], endings[B, ..., _LEAD] = 1, -1
+        self._blows = Blows(graph, endings)
 
-    def _first_guess(self, rung: Rung, forced: Ranks) -> Index:
-        """Each fighter plays as he did in the nearest solved cell, where he himself had fewer hit points."""
-        choices, row, column = self._core.choices, rung.hp_a - 1, rung.hp_b - 1
-        back = row + column - (row[0] + column[0]) + 1
-        weaker_a = np.maximum(row - back, 0), np.maximum(column - np.maximum(back - row, 0), 0)
-        weaker_b = np.maximum(row - np.maximum(back - column, 0), 0), np.maximum(column - back, 0)
-        ranks = self.ranks[..., choices.situations]
-        as_before = np.where(choices.turn == A, ranks[weaker_a], ranks[weaker_b]).T
-        moves: Index = choices.first[:, None] + np.where(forced == FREE, as_before, forced)
-        return moves
+        a, b = self._blows.hit_points
+        bands = a.possible.searchsorted(np.arange(a.most + 1)), b.possible.searchsorted(np.arange(b.most + 1))
+        self.policy = Policy(np.zeros((a.possible.size, b.possible.size, graph.size), np.int8), bands)
+        """Unless ties are broken, it is filled in only for the core."""
+        self.can_stall, self.lead = False, 0.0
 
-    def _choose(self, choices: Choices, rung: Rung, taken: Index) -> None:
-        self.ranks[rung.hp_a - 1, rung.hp_b - 1, choices.situations] = taken.T - choices.first
+    def _guess(self, cells: Cells) -> Ranks:
+        """Each fighter plays as in the nearest solved cell in which he had fewer hit points, or else the foe did."""
+        a, b = self.policy.bands_of(*cells)
+        lower_a, lower_b = (
+            one.possible.searchsorted(one.level(hp) * one.least_loss, side="right") - 1
+            for one, hp in zip(self._blows.hit_points, cells, strict=True)
+        )
+        ranks = self.policy.ranks[..., self._core]
+        a_is_weaker = np.where(self.graph.turn[self._core] == A, lower_a[:, None] >= 0, lower_b[:, None] < 0)
+        return np.where(a_is_weaker, ranks[lower_a, b], ranks[a, lower_b]).T
 
-    def _solve_core(self, rung: Rung, gains: Values, forced: Ranks, values: Values) -> None:
-        choices = self._core.choices
-        gains, forced = gains[choices.moves], forced[choices.situations]
-        play = self._core.best(self._first_guess(rung, forced), gains, choices.open(forced))
+    def _solve(self, cells: Cells) -> Values:
+        graph, core, first = self.graph, self._core, self._moves.first[:, None]
+        gains, planned = self._blows.gains(cells), graph.policy.at(*cells).T
+        objective = Objective(self._signs, gains[..., _LEAD] * self._signs[:, None], _NOISE)
+        if not graph.policy.ignores_hit_points:
+            others = (first + planned)[graph.owner] != np.arange(graph.owner.size)[:, None]
+            objective.gains[others & (planned != FREE)[graph.owner]] = -np.inf
+        guess = np.where(planned[core] == FREE, self._guess(cells), planned[core])
+        leads, taken, stalls = self._iteration.solve(objective, first[core] + np.ascontiguousarray(guess))
+        values = leads[..., None]
         if self._break_ties:
-            play = self._core.soonest(play, gains)
-        self.can_stall |= play.can_stall
-        self._choose(choices, rung, play.taken)
-        values[choices.situations] = play.values
+            tied = self._moves.good(objective._replace(noise=_TIE), leads)
+            turns = np.where(tied, gains[..., _DELAY] + graph.begins_turn[graph.owner, None], np.inf)
+            objective = Objective(-np.ones_like(self._signs), -turns, _TIE, 1e-11, _ENDLESS)
+            delays, _, _ = self._iteration.solve(objective, taken)
+            taken = first + self._moves.good(objective, delays).take(self._moves.by_rank, axis=0).argmax(0)
+            values = np.stack([leads, delays], axis=2)
+        self._blows.store(cells, values)
+        self.policy.ranks[*self.policy.bands_of(*cells), : len(taken)] = (taken - first[: len(taken)]).T
+        self.can_stall |= stalls
+        self.lead = float(graph.start_chances @ leads[graph.starts, -1])
+        return leads
 
-    def _solve_outer(self, choices: Choices, rung: Rung, gains: Values, forced: Ranks, values: Values) -> None:
-        """Here every move leads to values that are known, so the best is simply picked."""
-        gains = gains[choices.moves]
-        worths = gains[..., WORTH] + choices.onward(values[..., WORTH])
-        scores = np.where(choices.open(forced[choices.situations]), worths * choices.sign, -np.inf)
-        highest = choices.highest(scores)
-        values[choices.situations, :, WORTH] = highest * choices.sign[choices.first]
-        if self._break_ties:
-            delays = gains[..., DELAY] + choices.onward(values[..., DELAY])
-            taken = choices.first_of(choices.soonest(delays, highest[choices.owner] - scores <= TIE))
-            values[choices.situations, :, DELAY] = np.take_along_axis(delays, taken, axis=0)
-            self._choose(choices, rung, taken)
-
-    def climb(self) -> Iterator[tuple[Rung, Values]]:
-        """Solve each rung, and yield it with its worth by (situation, cell)."""
-        graph = self.graph
-        with progress.task("Solving best play", graph.hp[0] * graph.hp[1]) as advance:
-            for rung in self._ladder.rungs():
-                gains, forced = self._ladder.gains(rung), np.ascontiguousarray(graph.policy.at(*rung).T)
-                if self._break_ties:
-                    gains[graph.fresh[graph.owner], :, DELAY] += 1
-                values = np.empty((graph.size, *gains.shape[1:]))
-                self._solve_core(rung, gains, forced, values)
-                for choices in self._outer:
-                    self._solve_outer(choices, rung, gains, forced, values)
-                self._ladder.store(rung, values)
-                advance(rung.size)
-                yield rung, values[..., WORTH]
-        self.value = float(graph.start_chances @ values[graph.starts, -1, WORTH])
+    def levels(self) -> Iterator[tuple[Cells, Values]]:
+        """Solve each level, and yield it with its leads by (situation, cell)."""
+        with progress.task("Solving best play", self._blows.cells.size) as advance:
+            for cells in self._blows.levels():
+                yield cells, self._solve(cells)
+                advance(cells.size)
 
 
-def solve(graph: Graph, *, keep_worth: bool = False) -> Solution:
+def solve(graph: Graph, *, keep_leads: bool = False) -> BestPlay:
     solver = _Solver(graph, break_ties=True)
-    worth = np.zeros(solver.ranks.shape, np.float32) if keep_worth else None
-    for rung, rung_worth in solver.climb():
-        if worth is not None:
-            worth[rung.hp_a - 1, rung.hp_b - 1] = rung_worth.T
-    bands = np.arange(-1, graph.hp[0]).clip(0), np.arange(-1, graph.hp[1]).clip(0)
-    return Solution(replace(solver.graph, policy=Policy(solver.ranks, bands)), solver.value, worth)
+    leads = np.zeros(solver.policy.ranks.shape if keep_leads else 0, np.float32)
+    for cells, found in solver.levels():
+        if keep_leads:
+            leads[solver.policy.bands_of(*cells)] = found.T
+    return BestPlay(replace(solver.graph, policy=solver.policy), solver.lead, leads)
 
 
-def sure_value(graph: Graph) -> float | None:
-    """A's chance of victory less B's, if the fight is sure to end; None if it might not be.
-
-    Ties need no breaking for this, which saves most of the work.
-    """
+def lead_if_it_ends(graph: Graph) -> float | None:
+    """None if the fight might go on for ever. Ties need no breaking for this, which saves half of the work."""
     solver = _Solver(graph, break_ties=False)
-    for _ in solver.climb():
-        if solver.can_stall:
-            return None
-    return solver.value
+    return None if any(solver.can_stall for _ in solver.levels()) else solver.lead
+
+
+@lru_cache(maxsize=2)
+def settled(fight: Fight) -> Graph:
+    """The fight's graph, with no choice left open."""
+    return trimmed(fight, solve(solvable(fight)).graph) if uses_best(fight) else explored(fight)

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from analyzer.errors import InputError, at
-from analyzer.games.brawl import advice, combatant, model, narrate, plans, play, rules
+from analyzer.games.brawl import advice, best, combatant, levels, model, narrate, plans, rules, solve
 from analyzer.games.brawl.combatant import BrawlTerms, Combatant
 from analyzer.games.brawl.model import KIT, names_in
 from analyzer.games.brawl.rules import BrawlBatch, Fight
@@ -23,11 +23,23 @@ from analyzer.model.showcase import Showcase
 
 _ADVISED = 200
 """Plan warnings are looked for in this many matchups of a batch, spread evenly."""
+_HOLD_WEIGHTS = {"choke": 1.5, "clinch": 1, "headlock": 1}
 
 
 @lru_cache(maxsize=2)
 def _simulator(fight: Fight) -> Simulator:
-    return Simulator(play.settled(fight), fight.terms.max_rounds)
+    return Simulator(best.settled(fight), fight.terms.max_rounds)
+
+
+def _rough_situations(fight: Fight) -> float:
+    """A guess, without exploring. It is fitted to the stock actions."""
+    size, steps = 1.0, 0.0
+    for side in fight.sides:
+        holds = sum(weight for name, weight in _HOLD_WEIGHTS.items() if name in side.techniques)
+        falls = 5 if side.winds else int(side.floors)
+        size *= (1 + falls) * (1 + holds)
+        steps += side.ap / min([3, *(technique.ap for technique in side.repertoire)])
+    return float(steps * size**0.75 if rules.uses_best(fight) else steps * size**0.85)
 
 
 def _as_they_meet(fight: Fight) -> list[Combatant]:
@@ -101,10 +113,10 @@ class Brawl(Game):
         return combatant.ready(fighter, terms)
 
     def refuse_too_big(self, batch: BrawlBatch, *, exact: bool) -> None:
-        solved = (fight for fight in batch if exact or play.uses_best(fight))
+        solved = (fight for fight in batch if exact or rules.uses_best(fight))
         biggest = max(solved, key=self._states, default=None)
-        if biggest and self._states(biggest) > play.MOST_STATES / 50:
-            play.refuse_if_too_big(biggest)
+        if biggest and self._states(biggest) > levels.MOST_STATES / 50:
+            levels.solvable(biggest)
 
     def warnings(self, batch: BrawlBatch) -> list[str]:
         sample = (batch[number] for number in range(0, len(batch), -(-len(batch) // _ADVISED)))
@@ -157,31 +169,27 @@ class Brawl(Game):
         return f"brawl {sides} {rules.chance_a_is_first(matchup)} {matchup.terms.rules} {matchup.terms.max_rounds}"
 
     def exact(self, batch: BrawlBatch, *, verdict_only: bool = False) -> NDArray[np.float64]:
-        from analyzer.games.brawl import odds  # It needs scipy, which a simulation can do without.
-
-        rows = (odds.columns(fight, verdict_only=verdict_only) for fight in batch)
+        rows = (solve.columns(fight, verdict_only=verdict_only) for fight in batch)
         return np.array([[row.get(column.name, np.nan) for column in self.columns] for row in rows])
 
     def exact_histograms(self, matchup: Fight) -> Histograms:
-        from analyzer.games.brawl import odds
-
-        return odds.aftermath(matchup)
+        return solve.histograms(matchup)
 
     def simulate(self, matchup: Fight, stream: np.random.Generator, trials: int) -> Counts:
         return _simulator(matchup).run(stream, trials)
 
     def narrate(self, matchup: Fight, stream: np.random.Generator) -> list[str]:
-        return narrate.narrate(matchup, play.settled(matchup), stream)
+        return narrate.narrate(matchup, best.settled(matchup), stream)
 
     def _states(self, fight: Fight) -> float:
-        return play.rough_situations(fight) * fight.a.hp * fight.b.hp
+        return _rough_situations(fight) * fight.a.hp * fight.b.hp
 
     def _best_play_seconds(self, fight: Fight) -> float:
-        return self._states(fight) * 7e-7 + (fight.a.hp + fight.b.hp) * 5e-4 if play.uses_best(fight) else 0.0
+        return self._states(fight) * 7e-7 + (fight.a.hp + fight.b.hp) * 5e-4 if rules.uses_best(fight) else 0.0
 
     def solving_seconds(self, matchup: Fight) -> float:
         return self._best_play_seconds(matchup) + 3e-3 + self._states(matchup) * 2e-7
 
     def work(self, matchup: Fight) -> Work:
-        trial = 1e-9 * (matchup.a.hp + matchup.b.hp) * (1.5 if play.uses_best(matchup) else 1)
-        return Work(self._best_play_seconds(matchup) + 1e-3 + play.rough_situations(matchup) * 5e-5, trial)
+        trial = 1e-9 * (matchup.a.hp + matchup.b.hp) * (1.5 if rules.uses_best(matchup) else 1)
+        return Work(self._best_play_seconds(matchup) + 1e-3 + _rough_situations(matchup) * 5e-5, trial)

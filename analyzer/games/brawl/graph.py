@@ -1,304 +1,279 @@
-"""The rules explored once into arrays: situations, their moves, and each move's branches."""
+"""The rules explored once into arrays, which the solvers and the simulator read.
 
-from collections.abc import Sequence
+A *move* is an action in a situation, and its *rank* is its place among that situation's moves. Each of its *outcomes*
+leads to one next situation, and has an *effect*: the chances of going there with each amount of damage.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property, lru_cache
+from itertools import count
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from analyzer.errors import InputError
 from analyzer.games.brawl import rules
-from analyzer.games.brawl.plans import COMPARISONS, View
-from analyzer.games.brawl.rules import NOT_BEGUN, Branch, Damages, Fight, Situation
+from analyzer.games.brawl.rules import BEGIN, END, NOT_BEGUN, Fight, Situation
+from analyzer.markov.elimination import Values
+from analyzer.markov.graph import Index, Mask, Numbering, runs
+from analyzer.model.matchups import A, B, Matchup, Terms
 
-Index = NDArray[np.intp]
-Mask = NDArray[np.bool_]
+Ranks = NDArray[np.int8]
 
-BEGIN, END = "(begin turn)", "(end turn)"
+MOST_SITUATIONS, MOST_ACTIONS = 20_000, 100
 BLACKOUT = -1
+"""Where a blackout leads. Its effect takes all of the choked fighter's hit points."""
 FREE = -1
+"""The rank of a move that is left to best play."""
 
 
-@dataclass(frozen=True)
-class Policy:
-    """Which move is taken. Hit points that no plan tells apart share a band."""
+class Policy(NamedTuple):
+    """Which move is taken. Hit points that it does not tell apart share a *band*."""
 
-    ranks: NDArray[np.int8]
-    """Shape (A's bands, B's bands, situations): the move's place among its situation's, or FREE for best play."""
+    ranks: Ranks
+    """Shape (A's bands, B's bands, situations)."""
     bands: tuple[Index, Index]
     """Each fighter's band, by hit points."""
 
     @property
-    def blind(self) -> bool:
-        """Whether it ignores hit points."""
+    def ignores_hit_points(self) -> bool:
         return self.ranks.shape[:2] == (1, 1)
 
-    def at(self, hp_a: Any, hp_b: Any) -> NDArray[np.int8]:
+    def bands_of(self, hp_a: Any, hp_b: Any) -> tuple[Index, Index]:
+        return self.bands[A][hp_a], self.bands[B][hp_b]
+
+    def at(self, hp_a: Any, hp_b: Any) -> Ranks:
         """Shape (..., situations)."""
-        ranks: NDArray[np.int8] = self.ranks[self.bands[0][hp_a], self.bands[1][hp_b]]
-        return ranks
+        return self.ranks[self.bands_of(hp_a, hp_b)]
+
+
+class Branches(NamedTuple):
+    """The outcomes spelt out, with one branch for each amount of damage."""
+
+    first: Index
+    """By move: move m has the branches from entry m up to entry m + 1. The rest are by branch."""
+    situation: Index
+    chance: Values
+    victim: Index
+    damage: Index
+    critical: Mask
+    after: Index
+
+    def of(self, moves: Index) -> tuple[Index, Index]:
+        """For each branch of some moves: the place of its move among them, and the branch."""
+        return runs(self.first[moves], np.diff(self.first)[moves])
 
 
 @dataclass(frozen=True)
 class Graph:
-    """A turn that starts with no choke test starts at its first choice, so `acting` may be further on than `fresh`."""
-
     hp: tuple[int, int]
     starts: Index
     """The first situation if A goes first, and if B does."""
-    start_chances: NDArray[np.float64]
-    acting: Sequence[Situation]
-    fresh: Mask
-    """Whether a turn starts in this situation."""
+    start_chances: Values
+    situations: Sequence[Situation]
+    """A turn that starts with no choke test stands at its first choice."""
+    begins_turn: Mask
+    actions: Sequence[Sequence[str]]
+    """By situation and rank."""
     policy: Policy
-    owner: Index
-    """For each move, its situation. Ascending."""
-    actions: Sequence[str]
     move: Index
-    """For each branch, its move. Ascending. The rest are by branch too."""
-    chance: NDArray[np.float64]
-    damage: Index
+    """By outcome, as are the next two. Moves are numbered through the graph, and these ascend."""
     after: Index
-    critical: Mask
+    effect: Index
+    chances: Values
+    """By (effect, damage, whether it is a critical). Damage stops at the victim's hit points."""
+    victim: Index
+    """By effect."""
 
     @property
     def size(self) -> int:
-        return len(self.acting)
+        return len(self.situations)
 
     @cached_property
     def turn(self) -> Index:
-        return np.array([situation.turn for situation in self.acting])
+        return np.array([situation.turn for situation in self.situations])
 
     @cached_property
     def first_move(self) -> Index:
-        """Situation s owns the moves from entry s up to entry s + 1."""
-        return np.searchsorted(self.owner, np.arange(self.size + 1))
+        """Situation s has the moves from entry s up to entry s + 1."""
+        return np.cumsum([0, *map(len, self.actions)])
 
     @cached_property
-    def first_branch(self) -> Index:
-        return np.searchsorted(self.move, np.arange(self.owner.size + 1))
+    def owner(self) -> Index:
+        """By move, its situation."""
+        return np.repeat(np.arange(self.size), np.diff(self.first_move))
 
     @cached_property
-    def actor(self) -> Index:
-        """For each branch, whose turn it is."""
-        return self.turn[self.owner[self.move]]
+    def branches(self) -> Branches:
+        effect, damage, critical = self.chances.nonzero()
+        sizes = np.bincount(effect)
+        outcome, entry = runs((np.cumsum(sizes) - sizes)[self.effect], sizes[self.effect])
+        effect, damage, critical = effect[entry], damage[entry], critical[entry]
+        first = self.move[outcome].searchsorted(np.arange(self.owner.size + 1))
+        chance, victim = self.chances[effect, damage, critical], self.victim[effect]
+        return Branches(
+            first, self.owner[self.move[outcome]], chance, victim, damage, critical > 0, self.after[outcome]
+        )
 
-    @cached_property
-    def harmless(self) -> Mask:
-        """The branches after which the fight goes on with the same hit points. Only these form cycles."""
-        harmless: Mask = (self.damage == 0) & (self.after != BLACKOUT)
-        return harmless
+    def by_move(self, amounts: Values) -> Values:
+        """From an amount for each effect, to the sum of those of each move."""
+        return np.bincount(self.move, amounts[self.effect]).astype(float, copy=False)
 
-    def select(self, order: Index, moves: Mask) -> "Graph":
-        """The graph of these situations, in this order, with only the marked moves. Its policy keeps its choices."""
-        number = np.full(self.size + 1, BLACKOUT)
-        number[order] = np.arange(order.size)
-        kept = np.flatnonzero(moves & (number[self.owner] >= 0))
-        kept = kept[np.argsort(number[self.owner[kept]], kind="stable")]
-        move_number = np.full(self.owner.size, -1)
-        move_number[kept] = np.arange(kept.size)
-        branches = np.flatnonzero(move_number[self.move] >= 0)
-        branches = branches[np.argsort(move_number[self.move[branches]], kind="stable")]
-        ranks = self.policy.ranks[..., order]
-        if not moves.all():
-            before: Index = np.cumsum(moves) - moves
-            new_rank: NDArray[np.int8] = (before - before[self.first_move[self.owner]]).astype(np.int8)
-            for row in ranks:
-                row[:] = new_rank[self.first_move[order] + row]
+    def reordered(self, order: Index) -> "Graph":
+        number = np.append(np.argsort(order), BLACKOUT)
+        _, old_moves = runs(self.first_move[order], np.diff(self.first_move)[order])
+        first_outcome = self.move.searchsorted(np.arange(self.owner.size + 1))
+        move, outcomes = runs(first_outcome[old_moves], np.diff(first_outcome)[old_moves])
         return replace(
             self,
             starts=number[self.starts],
-            acting=[self.acting[old] for old in order],
-            fresh=self.fresh[order],
-            policy=Policy(ranks, self.policy.bands),
-            owner=number[self.owner[kept]],
-            actions=[self.actions[old] for old in kept.tolist()],
-            move=move_number[self.move[branches]],
-            chance=self.chance[branches],
-            damage=self.damage[branches],
-            after=number[self.after[branches]],
-            critical=self.critical[branches],
+            situations=[self.situations[old] for old in order.tolist()],
+            begins_turn=self.begins_turn[order],
+            actions=[self.actions[old] for old in order.tolist()],
+            policy=Policy(self.policy.ranks[..., order], self.policy.bands),
+            move=move,
+            after=number[self.after[outcomes]],
+            effect=self.effect[outcomes],
         )
 
 
-def hp_bands(fight: Fight, number: int) -> tuple[Index, Index]:
-    """A fighter's band for each number of hit points, and one number from each band."""
-    hp = np.arange(rules.fighter(fight, number).hp + 1).clip(1)
-    tests = {
-        (condition.comparison, condition.number)
-        for planner, subject in ((number, "hp"), (1 - number, "foe_hp"))
-        for entry in rules.fighter(fight, planner).plan or ()
-        for condition in entry.conditions
-        if condition.subject == subject
-    }
-    if not tests:
-        return np.zeros_like(hp), hp[-1:]
-    answers = np.array([COMPARISONS[comparison](hp, limit) for comparison, limit in sorted(tests)])
-    _, samples, bands = np.unique(answers.T, axis=0, return_index=True, return_inverse=True)
-    return bands.ravel(), hp[samples]
+@dataclass(frozen=True, eq=False)
+class _Effect:
+    victim: int
+    chances: tuple[tuple[tuple[int, bool], float], ...]
 
 
-class Chooser:
-    """What the plans do in a situation, for all bands of hit points at once."""
+@dataclass(frozen=True, eq=False)
+class _Action:
+    """One fighter's action, in a fight that holds no more than that action's rules may read.
 
-    def __init__(self, fight: Fight) -> None:
-        self._fight = fight
-        self._options: dict[Situation, tuple[list[str], Any]] = {}
-        (bands_a, hp_a), (bands_b, hp_b) = hp_bands(fight, 0), hp_bands(fight, 1)
-        self.bands = bands_a, bands_b
-        self.shape = hp_a.size, hp_b.size
-        self._hp = (int(hp_a[0]), int(hp_b[0])) if self.shape == (1, 1) else (hp_a[:, None], hp_b[None, :])
+    Answers solve many fights that differ in a plan, a ban or one number. They share the outcomes of the other actions.
+    """
 
-    def entries(self, now: Situation) -> Any:
-        """The number of the plan's entry that is taken, for each pair of bands. Past the last, the turn ends."""
-        plan = rules.fighter(self._fight, now.turn).plan or ()
-        view: View = now.view(self._hp[now.turn], self._hp[1 - now.turn])
-        taken: Any = len(plan)
-        for number in reversed(range(len(plan))):
-            if rules.allowed(self._fight, now, plan[number].action):
-                holds: Any = True
-                for condition in plan[number].conditions:
-                    holds = holds & condition.holds(view)
-                taken = (number if holds else taken) if isinstance(holds, bool) else np.where(holds, number, taken)
-        return taken
-
-    def options(self, now: Situation) -> tuple[list[str], Any]:
-        """The moves that may be taken, and the rank of the one that is."""
-        if now not in self._options:
-            self._options[now] = self._work_out_options(now)
-        return self._options[now]
-
-    def _work_out_options(self, now: Situation) -> tuple[list[str], Any]:
-        me = rules.fighter(self._fight, now.turn)
-        if (plan := me.plan) is None:
-            names = [name for name in me.techniques if rules.allowed(self._fight, now, name)]
-            return [*names, END], FREE if names else 0
-        names, taken = [*(entry.action for entry in plan), END], self.entries(now)
-        if isinstance(taken, int):
-            return [names[taken]], 0
-        options = list(dict.fromkeys(names[number] for number in np.unique(taken)))
-        return options, np.array([options.index(name) if name in options else 0 for name in names])[taken]
+    fight: Fight
+    name: str
 
 
-def branches_of(fight: Fight, now: Situation, action: str) -> list[Branch]:
-    if action == BEGIN:
-        return rules.begin_turn(fight, now)
-    return [Branch(1.0, rules.end_turn(now), "")] if action == END else rules.act(fight, now, action)
+# One object for each value, so that hashing it is quick.
+_effect, _action = lru_cache(maxsize=4096)(_Effect), lru_cache(maxsize=256)(_Action)
 
 
-class _Branches(NamedTuple):
-    """As a graph holds them: one for each amount of damage."""
-
-    move: Index
-    chance: NDArray[np.float64]
-    damage: Index
-    after: Index
-    critical: Mask
-
-
-class _Collector:
-    """Gathers the rules' branches, and spreads their damage out in one go."""
-
-    def __init__(self) -> None:
-        self._kinds: dict[Damages, int] = {}
-        self._rows: list[tuple[int, int, bool, int, int]] = []
-        self._chances: list[float] = []
-
-    def add(self, move: int, branch: Branch, after: int, foe_hp: int) -> None:
-        kind = self._kinds.setdefault(branch.damages, len(self._kinds))
-        self._rows.append((move, after, branch.critical, kind, foe_hp))
-        self._chances.append(branch.chance)
-
-    def branches(self) -> _Branches:
-        """Damage stops at the foe's hit points, and branches that then come to the same are one."""
-        amounts, shares = np.array([pair for damages in self._kinds for pair in damages]).T
-        lengths = np.array([len(damages) for damages in self._kinds])
-        move, after, critical, kind, foe_hp = np.array(self._rows, np.int64).T
-        row = np.repeat(np.arange(move.size), lengths[kind])
-        pair = (np.cumsum(lengths) - lengths)[kind[row]] + np.arange(row.size) - row.searchsorted(row)
-        damage = np.minimum(amounts[pair].astype(np.int64), foe_hp[row])
-        same = ((move[row] * (after.max() + 2) + after[row] + 1) * (damage.max() + 1) + damage) * 2 + critical[row]
-        _, sample, merged = np.unique(same, return_index=True, return_inverse=True)
-        chance = np.bincount(merged, np.take(self._chances, row) * shares[pair]).astype(float)
-        row = row[sample]
-        return _Branches(
-            move[row].astype(np.intp),
-            chance,
-            damage[sample].astype(np.intp),
-            after[row].astype(np.intp),
-            critical[row] > 0,
-        )
+def _actions_of(fight: Fight) -> list[dict[str, _Action]]:
+    """A's and B's, by name."""
+    terms: Any = Terms(fight.terms.rule_sets, ())
+    a, b = (replace(side, plan=None, repertoire=(), has=(), banned=(), plan_as_written="") for side in fight.sides)
+    either = {name: _action(Matchup(terms, a, b), name) for name in (BEGIN, END)}
+    of_a = {one.name: _action(Matchup(terms, replace(a, repertoire=(one,)), b), one.name) for one in fight.a.repertoire}
+    of_b = {one.name: _action(Matchup(terms, a, replace(b, repertoire=(one,))), one.name) for one in fight.b.repertoire}
+    return [either | of_a, either | of_b]
 
 
-def explore(fight: Fight, most: int) -> Graph | None:
-    """None if there are more than `most` situations."""
-    chooser = Chooser(fight)
-    found = [Situation(0), Situation(1)]
-    numbers: dict[Situation | None, int] = {None: BLACKOUT, found[0]: 0, found[1]: 1}
+@lru_cache(maxsize=16_384)
+def _outcomes(action: _Action, now: Situation) -> list[tuple[Situation | None, _Effect]]:
+    by_after: dict[Situation | None, dict[tuple[int, bool], float]] = defaultdict(lambda: defaultdict(float))
+    my_hp, foe_hp = action.fight.sides[now.turn].hp, action.fight.sides[1 - now.turn].hp
+    for branch in rules.act(action.fight, now, action.name):
+        chances = by_after[branch.after]
+        for damage, share in branch.damages:
+            chances[min(damage, foe_hp) if branch.after else my_hp, branch.critical] += branch.chance * share
+    return [
+        (after, _effect(1 - now.turn if after else now.turn, tuple(chances.items())))
+        for after, chances in by_after.items()
+    ]
 
-    def number_of(situation: Situation) -> int:
-        """With nothing left to do, a fighter's turn ends at once."""
-        spent = situation.ap != NOT_BEGUN and chooser.options(situation)[0] == [END]
-        if spent:
-            passed = rules.end_turn(situation)
-            numbers[situation] = numbers[passed] if passed in numbers else number_of(passed)
-        else:
-            numbers[situation] = len(found)
-            found.append(situation)
-        return numbers[situation]
 
-    acting, ranks, owner, actions = [], [], [], list[str]()
-    collector = _Collector()
-    for number, now in enumerate(found):
-        if len(found) > most:
-            return None
+Options = Callable[[Situation], tuple[list[str], Any]]
+"""The actions that may be taken, and the rank of the one that is: a number, or one for each pair of bands."""
+
+
+def _explore(fight: Fight, options: Options, bands: tuple[Index, Index]) -> Graph:
+    numbers, effects = Numbering([Situation(A), Situation(B)]), Numbering[_Effect]()
+    options, actions_of = cache(options), _actions_of(fight)
+
+    @cache
+    def number_of(after: Situation | None) -> int:
+        if after is None:
+            return BLACKOUT
+        has_nothing_to_do = after.ap != NOT_BEGUN and options(after)[0] == [END]
+        return numbers[rules.end_turn(after) if has_nothing_to_do else after]
+
+    situations, actions, ranks, outcomes, moves = [], [], [], list[int](), count()
+    for now in numbers.states:
+        if len(numbers) > MOST_SITUATIONS:
+            raise InputError(
+                f"this brawl has over {MOST_SITUATIONS:,} situations, which is the limit; "
+                "use fewer AP, dearer actions, or fixed plans with fewer actions"
+            )
         if now.ap == NOT_BEGUN and not now.choked():
-            now = rules.begin_turn(fight, now)[0].after or now
-        options, rank = ([BEGIN], 0) if now.ap == NOT_BEGUN else chooser.options(now)
-        acting.append(now)
-        ranks.append(rank)
-        foe_hp = rules.fighter(fight, 1 - now.turn).hp
-        for action in options:
-            for branch in branches_of(fight, now, action):
-                after = numbers.get(branch.after)
-                if after is None:
-                    assert branch.after is not None
-                    after = number_of(branch.after)
-                collector.add(len(actions), branch, after, foe_hp)
-            owner.append(number)
-            actions.append(action)
+            now = _outcomes(actions_of[now.turn][BEGIN], now)[0][0] or now
+        names, taken = ([BEGIN], 0) if now.ap == NOT_BEGUN else options(now)
+        situations.append(now)
+        actions.append(names)
+        ranks.append(taken)
+        for name, move in zip(names, moves, strict=False):
+            for after, effect in _outcomes(actions_of[now.turn][name], now):
+                outcomes += move, number_of(after), effects[effect]
 
-    table = np.empty((*chooser.shape, len(found)), np.int8)
-    for number, rank in enumerate(ranks):
-        table[..., number] = rank
+    policy = Policy(np.empty((bands[A].max() + 1, bands[B].max() + 1, len(numbers)), np.int8), bands)
+    for number, taken in enumerate(ranks):
+        policy.ranks[..., number] = taken
+    chances = np.zeros((len(effects), 1 + max(max(effect.chances)[0][0] for effect in effects), 2))
+    for number, effect in enumerate(effects):
+        for (damage, critical), chance in effect.chances:
+            chances[number, damage, int(critical)] = chance
+    by_outcome = np.array(outcomes, np.intp).reshape(-1, 3).T
+    move_of, after_of, effect_of = by_outcome[:, np.lexsort(by_outcome[1::-1])]
     a_first = rules.chance_a_is_first(fight)
     return Graph(
         hp=(fight.a.hp, fight.b.hp),
         starts=np.array([0, 1]),
         start_chances=np.array([a_first, 1 - a_first]),
-        acting=acting,
-        fresh=np.array([situation.ap == NOT_BEGUN for situation in found]),
-        policy=Policy(table, chooser.bands),
-        owner=np.array(owner),
+        situations=situations,
+        begins_turn=np.array([found.ap == NOT_BEGUN for found in numbers.states]),
         actions=actions,
-        **collector.branches()._asdict(),
+        policy=policy,
+        move=move_of,
+        after=after_of,
+        effect=effect_of,
+        chances=chances,
+        victim=np.array([effect.victim for effect in effects]),
     )
 
 
-def spread(marked: Mask, sources: Index, targets: Index) -> Mask:
-    """Mark everything that can be reached from what is marked, along the links from sources to targets."""
-    marked = marked.copy()
-    while (new := targets[marked[sources] & ~marked[targets]]).size:
-        marked[new] = True
-    return marked
+@lru_cache(maxsize=4)
+def explored(fight: Fight) -> Graph:
+    """With the moves that the plans take. Under best play it has every legal move, and the choice is FREE."""
+    if (actions := max(len(fight.a.repertoire), len(fight.b.repertoire))) > MOST_ACTIONS:
+        raise InputError(f"a brawler has at most {MOST_ACTIONS} actions to choose from, not {actions}")
+    chooser = rules.Chooser(fight)
+
+    def options(now: Situation) -> tuple[list[str], Any]:
+        me = fight.sides[now.turn]
+        if me.plan is None:
+            names = [one.name for one in me.repertoire if one.ap <= now.ap and rules.allowed(fight, now, one.name)]
+            return [*names, END], FREE if names else 0
+        return _only_those_taken([*(entry.action for entry in me.plan), END], chooser.entries(now))
+
+    return _explore(fight, options, chooser.bands)
 
 
-def trimmed(graph: Graph) -> Graph:
-    """Without the moves that a settled policy never takes, and the situations that only they lead to."""
-    used = np.zeros(graph.owner.size, bool)
-    for row in graph.policy.ranks:
-        used[graph.first_move[:-1] + row] = True
-    links = used[graph.move] & (graph.after != BLACKOUT)
-    reached = spread(np.isin(np.arange(graph.size), graph.starts), graph.owner[graph.move[links]], graph.after[links])
-    return graph.select(np.flatnonzero(reached), used)
+def _only_those_taken(names: Sequence[str], taken: Any) -> tuple[list[str], Any]:
+    if isinstance(taken, int):
+        return [names[taken]], 0
+    kept = list(dict.fromkeys(names[number] for number in np.bincount(taken.ravel()).nonzero()[0]))
+    return kept, np.array([kept.index(name) if name in kept else 0 for name in names], np.int8)[taken]
+
+
+def trimmed(fight: Fight, graph: Graph) -> Graph:
+    """Without the moves that its policy never takes, and the situations that only they lead to."""
+    numbers = {situation: number for number, situation in enumerate(graph.situations)}
+
+    def options(now: Situation) -> tuple[list[str], Any]:
+        if now not in numbers:
+            return [END], 0
+        return _only_those_taken(graph.actions[numbers[now]], graph.policy.ranks[..., numbers[now]])
+
+    return _explore(fight, options, graph.policy.bands)

@@ -3,8 +3,8 @@
 import numpy as np
 
 from analyzer.games.brawl import rules
-from analyzer.games.brawl.graph import BEGIN, END, Graph, branches_of
-from analyzer.games.brawl.rules import NOT_BEGUN, Fight, Situation
+from analyzer.games.brawl.graph import Graph
+from analyzer.games.brawl.rules import BEGIN, END, NOT_BEGUN, Fight, Situation
 from analyzer.games.length import LONGEST_STORY
 
 _NAMES = "AB"
@@ -18,7 +18,7 @@ def _state(now: Situation) -> str:
 
 
 def narrate(fight: Fight, graph: Graph, rng: np.random.Generator) -> list[str]:
-    numbers = {situation: number for number, situation in enumerate(graph.acting)}
+    numbers = {situation: number for number, situation in enumerate(graph.situations)}
     hp = list(graph.hp)
     now = Situation(int(rng.random() >= graph.start_chances[0]))
     lines = [f"A has {hp[0]} hit points and B has {hp[1]}. {_NAMES[now.turn]} goes first."]
@@ -39,10 +39,10 @@ def narrate(fight: Fight, graph: Graph, rng: np.random.Generator) -> list[str]:
                 lines.append(f"Round {turns // 2 + 1}")
             turns, action = turns + 1, BEGIN
         elif now in numbers:
-            action = graph.actions[graph.first_move[numbers[now]] + graph.policy.at(*hp)[numbers[now]]]
+            action = graph.actions[numbers[now]][graph.policy.at(*hp)[numbers[now]]]
         else:
             action = END
-        branches = branches_of(fight, now, action)
+        branches = rules.act(fight, now, action)
         branch = branches[rng.choice(len(branches), p=[branch.chance for branch in branches])]
         amounts, shares = zip(*branch.damages, strict=True)
         damage = int(rng.choice(amounts, p=shares))
@@ -52,7 +52,7 @@ def narrate(fight: Fight, graph: Graph, rng: np.random.Generator) -> list[str]:
             bite = f" {me} {branch.story}." if branch.story else ""
             lines.append(f"  {me}'s turn{_state(now)}: {branch.after.ap} AP.{bite}")
         elif action != END:
-            told = f"    {action} ({rules.fighter(fight, now.turn).techniques[action].ap} AP, {branch.after.ap} left)"
+            told = f"    {action} ({fight.sides[now.turn].techniques[action].ap} AP, {branch.after.ap} left)"
             if action != "stand":
                 told += f" at {rules.passes(rules.skill_for(fight, now, action)):.0%}"
             told += f": {branch.story.replace('flooring', f'flooring {foe}')}"

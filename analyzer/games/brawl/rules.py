@@ -5,12 +5,15 @@ A situation is the whole state of a fight but the hit points. Fighters are numbe
 
 from collections.abc import Iterator
 from functools import lru_cache
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
+
+import numpy as np
 
 from analyzer.dice.notation import Dice
 from analyzer.games.brawl.combatant import Combatant, Technique
 from analyzer.games.brawl.model import HOLDS, Action, BrawlRules
-from analyzer.games.brawl.plans import View
+from analyzer.games.brawl.plans import COMPARISONS, View
+from analyzer.markov.graph import Index
 from analyzer.model.columns import VERDICT_COLUMNS, Column, left_columns, rounds_column
 from analyzer.model.matchups import Batch, Matchup
 
@@ -31,6 +34,8 @@ Fight = Matchup[BrawlRules, Action, Combatant]
 BrawlBatch = Batch[BrawlRules, Action, Combatant]
 
 NOT_BEGUN = -1
+BEGIN, END = "(begin turn)", "(end turn)"
+"""These two are taken like actions."""
 T = TypeVar("T")
 
 
@@ -75,8 +80,8 @@ class Branch(NamedTuple):
     critical: bool = False
 
 
-def fighter(fight: Fight, number: int) -> Combatant:
-    return fight.b if number else fight.a
+def uses_best(fight: Fight) -> bool:
+    return fight.a.plan is None or fight.b.plan is None
 
 
 def _put(pair: tuple[T, T], number: int, value: T) -> tuple[T, T]:
@@ -105,7 +110,7 @@ def end_turn(now: Situation) -> Situation:
 
 def begin_turn(fight: Fight, now: Situation) -> list[Branch]:
     """The choke bites, and then the turn's AP are fixed."""
-    rules, me = fight.terms.rules, fighter(fight, now.turn)
+    rules, me = fight.terms.rules, fight.sides[now.turn]
 
     def begun(chance: float, state: Situation, story: str) -> Branch:
         ap, winded = me.ap - (state.choke_loss if state.choked() else 0), state.winded[now.turn]
@@ -131,7 +136,7 @@ def begin_turn(fight: Fight, now: Situation) -> list[Branch]:
 
 def allowed(fight: Fight, now: Situation, name: str) -> bool:
     """Whether the fighter whose turn it is may take the action, and can pay for it."""
-    technique = fighter(fight, now.turn).techniques.get(name)
+    technique = fight.sides[now.turn].techniques.get(name)
     if technique is None or technique.ap > now.ap:
         return False
     held, prone = now.held(now.turn), now.prone[now.turn]
@@ -146,7 +151,7 @@ def allowed(fight: Fight, now: Situation, name: str) -> bool:
 
 def skill_for(fight: Fight, now: Situation, name: str) -> int:
     """The fighter's skill less the action's handicap."""
-    me, foe = fighter(fight, now.turn), fighter(fight, 1 - now.turn)
+    me, foe = fight.sides[now.turn], fight.sides[1 - now.turn]
     technique, foe_held = me.techniques[name], now.held(1 - now.turn)
     handicap = technique.handicap_on_held if foe_held else technique.handicap
     if foe_held and now.hold == "headlock" and (technique.head or fight.terms.rules.headlock_halves == "all"):
@@ -156,7 +161,11 @@ def skill_for(fight: Fight, now: Situation, name: str) -> int:
 
 
 def act(fight: Fight, now: Situation, name: str) -> list[Branch]:
-    technique = fighter(fight, now.turn).techniques[name]
+    if name == BEGIN:
+        return begin_turn(fight, now)
+    if name == END:
+        return [Branch(1.0, end_turn(now), "")]
+    technique = fight.sides[now.turn].techniques[name]
     now = now._replace(ap=now.ap - technique.ap)
     if name == "stand":
         return [Branch(1.0, now._replace(prone=_put(now.prone, now.turn, False)), "stands up")]
@@ -165,7 +174,7 @@ def act(fight: Fight, now: Situation, name: str) -> list[Branch]:
 
 def _escape(fight: Fight, now: Situation) -> Iterator[Branch]:
     tries = passes(skill_for(fight, now, "escape"))
-    kept = passes(fighter(fight, now.holder).unarmed) if fight.terms.rules.escape == "opposed" else 0
+    kept = passes(fight.sides[now.holder].unarmed) if fight.terms.rules.escape == "opposed" else 0
     yield Branch(1 - tries, now, "fails")
     yield Branch(tries * kept, now, "is held fast")
     yield Branch(tries * (1 - kept), now.with_hold(""), "breaks free")
@@ -182,7 +191,7 @@ def _attack(fight: Fight, now: Situation, attack: Technique) -> Iterator[Branch]
     plain = hits - critical
     helpless = now.prone[foe] or (now.held(foe) and not rules.held_can_parry)
     if not helpless and not 0 < rules.parries_per_turn <= now.parries:
-        defender = fighter(fight, foe)
+        defender = fight.sides[foe]
         parried = passes(defender.parry_armed if attack.armed else defender.parry)
         now = now._replace(parries=now.parries + 1) if rules.parries_per_turn else now
         yield Branch(plain * parried, now, "is parried")
@@ -214,7 +223,7 @@ def _land(fight: Fight, now: Situation, attack: Technique, chance: float, *, cri
     if attack.name in HOLDS:
         yield Branch(chance, now.with_hold(attack.name), "takes hold")
         return
-    rules, foe = fight.terms.rules, fighter(fight, 1 - now.turn)
+    rules, foe = fight.terms.rules, fight.sides[1 - now.turn]
     multiplier = rules.critical_multiplier if critical else 1
     armour = 0 if critical and rules.critical_ignores_armour else max(foe.armour - attack.pierce, 0)
     damages = _damages(attack.damage, attack.bonus, multiplier, armour)
@@ -235,8 +244,48 @@ def _falls(fight: Fight, now: Situation, attack: Technique) -> list[Situation]:
     down = now.with_hold("")._replace(prone=_put(now.prone, foe, True))
     if not attack.winds:
         return [down]
-    longer = rules.knee_winded_male if fighter(fight, foe).male else 0
+    longer = rules.knee_winded_male if fight.sides[foe].male else 0
     return [
         down._replace(winded=_put(now.winded, foe, max(now.winded[foe], turns + longer)))
         for turns in range(1, rules.knee_winded_die + 1)
     ]
+
+
+def _bands(fight: Fight, number: int) -> tuple[Index, Index]:
+    """A fighter's band for each number of hit points, and one number from each band."""
+    hp = np.arange(fight.sides[number].hp + 1).clip(1)
+    tests = {
+        (condition.comparison, condition.number)
+        for planner, subject in ((number, "hp"), (1 - number, "foe_hp"))
+        for entry in fight.sides[planner].plan or ()
+        for condition in entry.conditions
+        if condition.subject == subject
+    }
+    if not tests:
+        return np.zeros_like(hp), hp[-1:]
+    answers = np.array([COMPARISONS[comparison](hp, limit) for comparison, limit in sorted(tests)])
+    _, samples, bands = np.unique(answers.T, axis=0, return_index=True, return_inverse=True)
+    return bands.ravel(), hp[samples]
+
+
+class Chooser:
+    """What the plans do in a situation, for all hit points at once. Those that no plan tells apart share a *band*."""
+
+    def __init__(self, fight: Fight) -> None:
+        self._fight = fight
+        (bands_a, hp_a), (bands_b, hp_b) = _bands(fight, 0), _bands(fight, 1)
+        self.bands = bands_a, bands_b
+        self._hp = (int(hp_a[0]), int(hp_b[0])) if hp_a.size == hp_b.size == 1 else (hp_a[:, None], hp_b[None, :])
+
+    def entries(self, now: Situation) -> Any:
+        """The number of the plan's entry that is taken, for each pair of bands. Past the last, the turn ends."""
+        plan = self._fight.sides[now.turn].plan or ()
+        view = now.view(self._hp[now.turn], self._hp[1 - now.turn])
+        taken: Any = len(plan)
+        for number in reversed(range(len(plan))):
+            if allowed(self._fight, now, plan[number].action):
+                holds: Any = True
+                for condition in plan[number].conditions:
+                    holds = holds & condition.holds(view)
+                taken = (number if holds else taken) if isinstance(holds, bool) else np.where(holds, number, taken)
+        return taken

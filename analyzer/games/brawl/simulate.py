@@ -1,161 +1,248 @@
 """Millions of brawls at a time.
 
-An array of packed fights (`packing.py`) takes a few steps (`stepper.py`). Those that are over are then collected, and
-new fights take their places, so the array stays full and fits the processor's cache.
+One random draw is a *step*. It takes a fight through all the misses up to the next blow that lands, and counts the
+turns on the way. It stops sooner where the next move depends on hit points, and after an unusually long run of misses.
+
+A fight is one 64-bit integer, and a step adds to it what was drawn. From the low bits up, it holds the counts of A's
+and B's criticals, the situation, A's damage, B's damage and the turns begun. Each of the last three starts just so
+far below the top of its field that it carries into the bit above, its *flag*, when that fighter is out or time is up.
 """
 
 from collections import Counter
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from analyzer.dice.sampler import AnySampler, sampler
-from analyzer.games.brawl.graph import BLACKOUT, Graph, Index
-from analyzer.games.brawl.packing import CRITICALS, MOST_CRITICALS, Fights, tidied
-from analyzer.games.brawl.stalemates import Stalemates
-from analyzer.games.brawl.stepper import Stepper
+from analyzer.dice.sampler import RowSampler, sampler
+from analyzer.games.brawl.graph import Graph
 from analyzer.games.length import LONG_FIGHT, MOST_ROUNDS, too_long
+from analyzer.markov.elimination import Values
+from analyzer.markov.graph import Index, Mask, reachable
 from analyzer.model.columns import Counts
+from analyzer.model.matchups import A, B
 
-_WIDTH = 32_000
-"""Fights in play at once."""
-_SAMPLED = 32
-"""One in so many is looked at, to see whether they last too long."""
-_STEPS = 3
-"""Between collections."""
-_COLLECTIONS = (MOST_CRITICALS - 1) // _STEPS
-"""Between tallies, when the counts of criticals are tidied too."""
+Fights = NDArray[np.int64]
+
+_WIDTH = 40_000
+"""Fights in play at once. So many fit in the processor's cache."""
+_STEPS = 5
+"""Between two looks for the fights that are over. At most 14, or a count of criticals could overflow."""
+_CRITICAL = (0x01, 0x10)
+"""What one of A's adds to a fight, and one of B's. Each count has four bits."""
+_MOST_MISSES, _LEAST_BUCKETS = 24, 200
+"""A step goes on through so many moves at most, and only while its chance is worth so many of its row's buckets."""
+_MOST_TABULATED = 1 << 23
+"""Up to this many states, each one's row is looked up rather than worked out."""
+_LONG_TURNS, _LOOKS_BETWEEN_CHECKS = 64, 8
+"""A fight that has lasted so long is checked for a stalemate, at one look in so many."""
+_CAN_END = 0x02
+"""A bit that no count of criticals has, once it is brought back to 0 or 1."""
 
 
-def _count(marked: NDArray[Any]) -> int:
-    return int(np.count_nonzero(marked))
+class _Field(NamedTuple):
+    shift: int
+    width: int
+    start: int = 0
+
+    @property
+    def flag(self) -> int:
+        return 1 << (self.shift + self.width)
+
+    @property
+    def bits(self) -> int:
+        """With its flag."""
+        return 2 * self.flag - (1 << self.shift)
+
+    def above(self, limit: int) -> "_Field":
+        """The next field, whose flag is set once `limit` has been added to it."""
+        width = (limit - 1).bit_length()
+        return _Field(self.shift + self.width + 1, width, (1 << width) - limit)
+
+    def put(self, amounts: Any) -> Fights:
+        return np.asarray(amounts, np.int64) << self.shift
+
+    def get(self, fights: Fights) -> Index:
+        """All that has been added to it."""
+        return _index((fights & self.bits) >> self.shift) - self.start
+
+
+def _index(numbers: NDArray[Any]) -> Index:
+    """In a browser, numpy indexes with 32 bits."""
+    return numbers.astype(np.intp, copy=False)
+
+
+def _merged(rows: Index, changes: Fights, chances: Values) -> tuple[Index, Fights, Values]:
+    """In order of row, and with those that make the same change as one."""
+    order = np.lexsort((changes, rows))
+    rows, changes = rows[order], changes[order]
+    (firsts,) = (np.diff(rows, prepend=-1) | np.diff(changes, prepend=0)).nonzero()
+    return rows[firsts], changes[firsts], np.add.reduceat(chances[order], firsts)
+
+
+def _tidy(fights: Fights) -> None:
+    """Bring each count of criticals back to 0 or 1."""
+    counts = fights.astype(np.uint8)
+    a_has, b_has = (((counts & 15 * one) != 0).view(np.uint8) * one for one in _CRITICAL)
+    fights -= counts - (a_has + b_has)
 
 
 class _Tally:
-    def __init__(self, stepper: Stepper, rounds: int) -> None:
-        self._layout, self._blackout_node = stepper.layout, stepper.blackout_node
-        self._can_black_out = bool((stepper.steps.after == BLACKOUT).any())
-        self._events: Counter[str] = Counter()
-        self._victories = np.zeros((rounds + 1, 2, max(self._layout.hp) + 1), np.int64)
-        """By round, winner and his hit points left. Round 0 takes the fights with no winner."""
-        self._last_round = 0
+    def __init__(self, situation: _Field, damage: tuple[_Field, _Field], turns: _Field) -> None:
+        self._situation, self._damage, self._turns, self._events = situation, damage, turns, Counter[str]()
+        self._by_damage = np.zeros((2 << damage[B].width, 2 << damage[A].width), np.int64)
+        self._by_turns = np.zeros((1 << turns.width, 2), np.int64)
+        """These two count victories by the bits that they stand in. The last axis here is B's flag: whether A won."""
 
-    def add(self, fights: Fights) -> Fights:
-        """Count the fights that are over. Return the others, which hit a spare bucket."""
-        layout = self._layout
-        # Narrow numbers are quicker to work on. Each damage is read with its flag.
-        (damage_a, span_a), (damage_b, span_b) = (
-            ((fights >> field.shift).astype(np.uint16) & (2 * field.span - 1), field.span) for field in layout.damage
-        )
-        b_won, a_won = damage_a >= span_a, damage_b >= span_b
-        (no_winner,) = (a_won == b_won).nonzero()
-        spare, undecided = no_winner[a_won[no_winner]], no_winner[~a_won[no_winner]]
-        a_won[spare] = b_won[spare] = False
-
-        rounds = (layout.half_turns(fights) + 3) >> 2
-        left = (span_a - damage_a) * a_won + (span_b - damage_b) * b_won
-        rounds[no_winner] = 0
-        places = (2 * rounds + b_won) * np.int32(self._victories.shape[2]) + left
-        np.add.at(self._victories.ravel(), places.astype(np.intp), 1)
-        self._last_round = max(self._last_round, int(rounds.max(initial=0)))
-
-        criticals = fights.astype(np.uint8)
-        criticals[spare] = 0
-        self._events.update(
-            undecided=undecided.size,
-            time_up=_count(fights[undecided] & layout.clock.flag),
-            a_crit=_count(criticals & CRITICALS[0]),
-            b_crit=_count(criticals & CRITICALS[1]),
-        )
-        if self._can_black_out:
-            blackout = (fights & layout.node.mask) == layout.node.put(self._blackout_node)
-            self._events.update(a_choke=_count(a_won & blackout), b_choke=_count(b_won & blackout))
-        unfinished: Fights = fights[spare]
-        return unfinished
-
-    @property
-    def out_of_time(self) -> int:
-        return self._events["time_up"]
+    def add(self, fights: Fights, *, won: bool) -> None:
+        """Some fights that are over: all won by somebody, or else all undecided."""
+        criticals, (a, b) = fights.astype(np.uint8), self._damage
+        for name, one in zip("ab", _CRITICAL, strict=True):
+            self._events[f"{name}_crit"] += int(np.count_nonzero(criticals & 15 * one))
+        if not won:
+            self._events["undecided"] += fights.size
+            return
+        np.add.at(self._by_damage.ravel(), _index((fights & (a.bits | b.bits)) >> a.shift), 1)
+        np.add.at(self._by_turns.ravel(), _index(fights >> (self._turns.shift - 1)), 1)
+        blackouts = fights[fights & self._situation.bits == 0]
+        self._events.update(a_choke=np.count_nonzero(blackouts & b.flag), b_choke=np.count_nonzero(blackouts & a.flag))
 
     def counts(self) -> Counts:
-        self._victories[0] = 0
         events, histograms = {"undecided": self._events["undecided"]}, {}
-        for number, side in enumerate("ab"):
-            won = self._victories[: self._last_round + 1, number, : self._layout.hp[number] + 1]
-            victories, chokes = int(won.sum()), self._events[f"{side}_choke"]
-            events[f"{side}_victory"] = victories
-            events[f"{side}_ko"], events[f"{side}_choke"] = victories - chokes, chokes
-            events[f"{side}_crit"] = self._events[f"{side}_crit"]
-            histograms[f"{side}_rounds"] = np.trim_zeros(won.sum(1), "b")
-            histograms[f"{side}_left"] = won.sum(0)
+        rounds = (np.arange(self._turns.start, len(self._by_turns)) - self._turns.start + 1) // 2
+        for side, name in enumerate("ab"):
+            own = self._damage[side]
+            left = np.append(0, self._by_damage.sum(side)[own.start : 1 << own.width][::-1])
+            by_round = np.bincount(rounds, self._by_turns[self._turns.start :, 1 - side]).astype(np.int64)
+            histograms |= {f"{name}_left": left, f"{name}_rounds": np.trim_zeros(by_round, "b")}
+            events |= {f"{name}_{event}": int(self._events[f"{name}_{event}"]) for event in ("crit", "choke")}
+            events |= {f"{name}_victory": int(left.sum()), f"{name}_ko": int(left.sum()) - events[f"{name}_choke"]}
         return Counts(events, histograms)
-
-
-class _Queue:
-    """The fights that wait for a place in the array. New ones roll for initiative a block at a time."""
-
-    def __init__(self, starts: Fights, order: AnySampler, rng: np.random.Generator, trials: int) -> None:
-        self._starts, self._order, self._rng = starts, order, rng
-        self._unstarted = trials
-        self._waiting: Fights = np.empty(0, np.int64)
-
-    def put(self, fights: Fights) -> None:
-        self._waiting = np.concatenate([fights, self._waiting])
-
-    def take(self, wanted: int) -> Fights:
-        """Fewer than wanted, once the trials run out."""
-        if self._waiting.size < wanted and self._unstarted:
-            size = min(self._unstarted, 2 * _WIDTH)
-            a_first, b_first = self._starts
-            waiting = np.empty(self._waiting.size + size, np.int64)
-            waiting[size:] = self._waiting
-            np.multiply(self._order.draw(self._rng, size), b_first - a_first, out=waiting[:size])
-            waiting[:size] += a_first
-            self._waiting = waiting
-            self._unstarted -= size
-        taken, self._waiting = self._waiting[:wanted], self._waiting[wanted:]
-        return taken
-
-    def refill(self, fights: Fights, places: Index) -> Fights:
-        """The fights, with those in these places replaced, or else dropped."""
-        new = self.take(places.size)
-        fights[places[: new.size]] = new
-        return fights if new.size == places.size else np.delete(fights, places[new.size :])
 
 
 class Simulator:
     def __init__(self, graph: Graph, max_rounds: int | None) -> None:
-        self._limited, self._rounds = max_rounds is not None, max_rounds or MOST_ROUNDS
-        self._stepper = Stepper(graph, self._rounds)
-        self._stalemates = Stalemates(graph, self._stepper)
-        self._order = sampler(graph.start_chances)
+        self._graph, self._limited, self._order = graph, max_rounds is not None, sampler(graph.start_chances)
+        # Each move has a row of buckets. A big table falls out of the cache, but few of best play's rows are busy.
+        moves, blind = graph.owner.size, graph.policy.ignores_hit_points
+        self._bits = min(max((19 if blind else 20) - moves.bit_length(), 8), 14)
+        self._situation = _Field(self._bits, graph.size.bit_length() - 1)
+        """It holds the situation's number plus 1, so 0 for a blackout. With no choices, that is its row's number."""
+        a_damage = self._situation.above(graph.hp[A])
+        self._damage = a_damage, a_damage.above(graph.hp[B])
+        self._turns = _Field(self._damage[B].flag.bit_length(), 15, (1 << 15) - 1 - 2 * (max_rounds or MOST_ROUNDS))
+        self._out = a_damage.flag | self._damage[B].flag
+        start = sum(field.put(field.start) for field in (*self._damage, self._turns))
+        self._starts = start + self._situation.put(graph.starts + 1)
+
+        self._sampler = RowSampler(self._bits, np.int64)
+        rows, changes, chances = self._steps()
+        self._idle_row = self._sampler.add(np.append(rows, moves), np.append(chances, 1), np.append(changes, 0))[-1]
+        """The last row, which changes nothing. It is for the fights in which somebody is out."""
+        self._rows_by_state, states = None, 1 << (self._turns.shift - self._bits)
+        if not blind and states <= _MOST_TABULATED:
+            self._rows_by_state = self._rows(self._situation.put(np.arange(states))).astype(np.int32)
+
+        self._outlooks = np.full(graph.policy.ranks.shape, 0xFF, np.uint8)
+        """By A's band, B's band and situation: the bits of what can still happen. They are worked out when needed."""
+        self._looked_at = np.zeros(self._outlooks.shape[:2], bool)
+
+    def _steps(self) -> tuple[Index, Fights, Values]:
+        """For each move, the changes that a step which starts with it can make, and their chances."""
+        graph, branches = self._graph, self._graph.branches
+        adds = self._situation.put(branches.after - branches.situation)
+        adds += self._turns.put(graph.begins_turn[branches.situation])
+        adds += branches.critical * np.take(_CRITICAL, 1 - branches.victim)
+        adds += sum(field.put(branches.damage * (branches.victim == side)) for side, field in enumerate(self._damage))
+        goes_on = (branches.damage == 0) & ~branches.critical & (np.diff(graph.first_move) == 1)[branches.after]
+
+        rows = moves = np.arange(graph.owner.size)
+        changes, chances, found = np.zeros(rows.size, np.int64), np.ones(rows.size), []
+        for misses in range(_MOST_MISSES + 1):
+            run, branch = branches.of(moves)
+            rows, changes, chances = rows[run], changes[run] + adds[branch], chances[run] * branches.chance[branch]
+            going = goes_on[branch] & (chances * (1 << self._bits) >= _LEAST_BUCKETS) & (misses < _MOST_MISSES)
+            found.append((rows[~going], changes[~going], chances[~going]))
+            if not going.any():
+                break
+            rows, changes, chances = _merged(rows[going], changes[going], chances[going])
+            moves = graph.first_move[self._situation.get(changes + self._situation.put(graph.owner[rows]))]
+        return _merged(*map(np.concatenate, zip(*found, strict=True)))
+
+    def _states(self, fights: Fights) -> tuple[Index, Index, Index]:
+        """A's band of hit points, B's, and the situation. For a fight that is over they are merely in range."""
+        band_a, band_b = (
+            bands[::-1].take(damage.get(fights), mode="clip")
+            for bands, damage in zip(self._graph.policy.bands, self._damage, strict=True)
+        )
+        return band_a, band_b, self._situation.get(fights).clip(1, self._graph.size) - 1
+
+    def _rows(self, fights: Fights) -> Index:
+        """Where the row of each one's next move starts."""
+        if self._graph.policy.ignores_hit_points:
+            rows = fights & (self._situation.bits | self._out)
+            return _index(np.minimum(rows, self._idle_row, out=rows))
+        if self._rows_by_state is not None:
+            states = fights & ~self._turns.bits
+            states >>= self._bits
+            return _index(self._rows_by_state.take(_index(states), mode="clip"))
+        band_a, band_b, situation = self._states(fights)
+        moves = self._graph.first_move[situation] + self._graph.policy.ranks[band_a, band_b, situation]
+        return np.where(fights & self._out, self._idle_row, (moves + 1) << self._bits)
+
+    def _step(self, fights: Fights, rng: np.random.Generator) -> None:
+        changes = self._sampler.draw(rng, self._rows(fights))
+        fights += changes
+        if self._limited:  # A critical does not count if time was up before it.
+            fights -= changes.astype(np.uint8) * (fights >= self._turns.flag)
+
+    def _outlook(self, band_a: int, band_b: int) -> NDArray[np.uint8]:
+        """By situation: whether it can lead to damage, and to a critical of A's or of B's that does none."""
+        graph, branches = self._graph, self._graph.branches
+        situation, branch = branches.of(graph.first_move[:-1] + graph.policy.ranks[band_a, band_b])
+        misses, critical, victim = branches.damage[branch] == 0, branches.critical[branch], branches.victim[branch]
+        events = ~misses, critical & (victim == B), critical & (victim == A)
+        outlook = np.zeros(graph.size, np.uint8)
+        for bit, event in zip((_CAN_END, *_CRITICAL), events, strict=True):
+            here = np.bincount(situation[event], minlength=graph.size) > 0
+            outlook[reachable(here, branches.after[branch[misses]], situation[misses])] |= bit
+        return outlook
+
+    def _stalemates(self, fights: Fights) -> Mask:
+        """The long fights that can never end, and have no first critical still to come."""
+        stuck = self._turns.get(fights) >= _LONG_TURNS
+        band_a, band_b, situation = self._states(fights[stuck])
+        new = ~self._looked_at[band_a, band_b]
+        for bands in set(zip(band_a[new].tolist(), band_b[new].tolist(), strict=True)):
+            self._outlooks[bands], self._looked_at[bands] = self._outlook(*bands), True
+        stuck[stuck] = self._outlooks[band_a, band_b, situation] & ~fights[stuck].astype(np.uint8) == 0
+        return stuck
 
     def run(self, rng: np.random.Generator, trials: int) -> Counts:
-        stepper, layout = self._stepper, self._stepper.layout
-        queue, tally = _Queue(layout.start([0, 1]), self._order, rng, trials), _Tally(stepper, self._rounds)
-        scratch = np.empty((2, _WIDTH), np.int64)
-        fights = queue.take(_WIDTH)
-        while fights.size:
-            collected = []
-            for _ in range(_COLLECTIONS):
-                for _ in range(_STEPS):
-                    stepper.step(fights, rng, scratch)
-                (over,) = (np.bitwise_and(fights, layout.over, out=scratch[0, : fights.size]) != 0).nonzero()
-                collected.append(fights.take(over))
-                fights = queue.refill(fights, over)
-                if not fights.size:
-                    break
-            stuck = self._stalemates.among(tidied(fights))
-            collected.append(fights[stuck])
-            fights = queue.refill(fights, stuck)
+        """Fights that are over make room for new ones, so that the array stays full."""
+        tally = _Tally(self._situation, self._damage, self._turns)
+        fights, unstarted, looks = np.empty(0, np.int64), trials, 0
+        while fights.size or unstarted:
+            b_is_first = self._order.draw(rng, min(_WIDTH - fights.size, unstarted))
+            fights = np.concatenate([fights, self._starts[A] + b_is_first * (self._starts[B] - self._starts[A])])
+            unstarted, looks = unstarted - b_is_first.size, looks + 1
+            for _ in range(_STEPS):
+                self._step(fights, rng)
 
-            spare = tally.add(np.concatenate(collected))
-            queue.put(stepper.finish_step(spare, rng))
-            if not self._limited:
-                long_fights = _count(layout.half_turns(fights[::_SAMPLED]) > 4 * LONG_FIGHT) * _SAMPLED
-                if tally.out_of_time or 3 * long_fights > min(trials, _WIDTH) + _SAMPLED:
+            if (time_is_up := fights >= self._turns.flag).any():
+                if not self._limited:
                     raise too_long()
-            if fights.size < _WIDTH:
-                fights = np.concatenate([fights, queue.take(_WIDTH - fights.size)])
+                tally.add(fights.compress(time_is_up), won=False)
+                fights = fights.compress(~time_is_up)
+            won = fights & self._out != 0
+            tally.add(fights.compress(won), won=True)
+            _tidy(fights := fights.compress(~won))
+
+            if looks % _LOOKS_BETWEEN_CHECKS == 0:
+                stuck = self._stalemates(fights)
+                tally.add(fights[stuck], won=False)
+                fights = fights[~stuck]
+                long_fights = np.count_nonzero(self._turns.get(fights) > 2 * LONG_FIGHT)
+                if not self._limited and 3 * long_fights > min(trials, _WIDTH):
+                    raise too_long()
         return tally.counts()
