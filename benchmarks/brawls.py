@@ -8,7 +8,7 @@ from measuring import against, side_by_side
 from threadpoolctl import threadpool_limits
 
 import analyzer
-from analyzer.games.brawl import play
+from analyzer.games.brawl import best, graph
 
 NUMBA_FIGHTS, TRIALS = 2_000_000, 10_000_000
 RNG = np.random.default_rng(1)
@@ -31,8 +31,8 @@ def simulation(plan: str, target: float) -> None:
 
 def solving(label: str, work: Callable[[], object], target: float) -> None:
     def afresh() -> None:
-        play.explored.cache_clear()
-        play.settled.cache_clear()
+        graph.explored.cache_clear()
+        best.settled.cache_clear()
         work()
 
     seconds = side_by_side({"numba": numba_loop, "ours": afresh}, 3)

@@ -10,7 +10,7 @@ from threadpoolctl import threadpool_limits
 
 import analyzer
 from analyzer.dice import pool
-from analyzer.games.brawl import play
+from analyzer.games.brawl import best, graph
 from analyzer.mechanics.pools import arming, wounds
 
 RNG = np.random.default_rng(1)
@@ -54,8 +54,8 @@ def exact_grid() -> float:
 
 
 def best_play(brawler: str) -> None:
-    play.explored.cache_clear()
-    play.settled.cache_clear()
+    graph.explored.cache_clear()
+    best.settled.cache_clear()
     analyzer.brawl(brawler, brawler, plan_a="best", plan_b="best", exact=True, jobs=1)
 
 

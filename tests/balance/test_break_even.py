@@ -5,7 +5,7 @@ import pytest
 from support.helpers import WASTELAND
 
 from analyzer import brawl, chart, tactics
-from analyzer.games.brawl import play
+from analyzer.games.brawl import graph
 
 WORTHLESS = 0.0005
 
@@ -52,7 +52,7 @@ def test_where_no_value_would_do_the_answer_says_so():
 
 
 def test_a_value_that_is_too_big_to_solve_is_not_taken_for_none(monkeypatch):
-    monkeypatch.setattr(play, "MOST_SITUATIONS", 20)
+    monkeypatch.setattr(graph, "MOST_SITUATIONS", 20)
     only_strikes = {"banned": "knee+choke+headlock+clinch+kick+head-punch", "unarmed": 40}
     table = tactics("hp=5 ap=12", "hp=6 ap=12", settings=only_strikes, jobs=1).tables["break_even"].set_index("setting")
     assert "too big to solve" in table["why"]["actions.head-kick.ap"]

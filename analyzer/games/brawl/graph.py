@@ -140,10 +140,14 @@ class Graph:
         )
 
 
+_Chances = tuple[tuple[tuple[int, bool], float], ...]
+"""By damage, and whether it is a critical."""
+
+
 @dataclass(frozen=True, eq=False)
 class _Effect:
     victim: int
-    chances: tuple[tuple[tuple[int, bool], float], ...]
+    chances: _Chances
 
 
 @dataclass(frozen=True, eq=False)
@@ -220,9 +224,12 @@ def _explore(fight: Fight, options: Options, bands: tuple[Index, Index]) -> Grap
     policy = Policy(np.empty((bands[A].max() + 1, bands[B].max() + 1, len(numbers)), np.int8), bands)
     for number, taken in enumerate(ranks):
         policy.ranks[..., number] = taken
-    chances = np.zeros((len(effects), 1 + max(max(effect.chances)[0][0] for effect in effects), 2))
-    for number, effect in enumerate(effects):
-        for (damage, critical), chance in effect.chances:
+    # Equal effects are joined by value, so that the arrays do not depend on what the caches happened to hold.
+    distinct = Numbering[tuple[int, _Chances]]()
+    same = distinct.of((effect.victim, effect.chances) for effect in effects)
+    chances = np.zeros((len(distinct), 1 + max(max(effect.chances)[0][0] for effect in effects), 2))
+    for number, (_, amounts) in enumerate(distinct):
+        for (damage, critical), chance in amounts:
             chances[number, damage, int(critical)] = chance
     by_outcome = np.array(outcomes, np.intp).reshape(-1, 3).T
     move_of, after_of, effect_of = by_outcome[:, np.lexsort(by_outcome[1::-1])]
@@ -237,9 +244,9 @@ def _explore(fight: Fight, options: Options, bands: tuple[Index, Index]) -> Grap
         policy=policy,
         move=move_of,
         after=after_of,
-        effect=effect_of,
+        effect=same[effect_of],
         chances=chances,
-        victim=np.array([effect.victim for effect in effects]),
+        victim=np.array([victim for victim, _ in distinct]),
     )
 
 

@@ -6,7 +6,8 @@ from support.random_brawlers import CONDITIONS, ON_HIT_POINTS, random_plan, writ
 
 from analyzer import InputError, brawl, tactics
 from analyzer.games import STOCK_GAMES
-from analyzer.games.brawl import best, play
+from analyzer.games.brawl import best
+from analyzer.games.brawl.graph import explored
 from analyzer.model.matchups import Batch
 from analyzer.settings.rulebook import Rulebook
 
@@ -30,15 +31,16 @@ def lead(odds):
 def by_value_iteration(graph):
     """The worth of the game cut off after ever more moves, which tends to its value. It is slow but plain."""
     hp_a, hp_b = np.meshgrid(*(np.arange(hp) for hp in graph.hp), indexing="ij")
-    sign = np.where(graph.turn[graph.owner[graph.move]] == 0, 1, -1)[:, None, None]
-    damage, after = graph.damage[:, None, None], graph.after[:, None, None]
+    branches = graph.branches
+    sign = np.where(graph.turn[branches.situation] == 0, 1, -1)[:, None, None]
+    damage, after = branches.damage[:, None, None], branches.after[:, None, None]
     left_a, left_b = hp_a - damage * (sign < 0), hp_b - damage * (sign > 0)
     ended = np.where(after < 0, -sign, np.where((left_a < 0) | (left_b < 0), sign, 0))
     worth = np.zeros((graph.size, *graph.hp))
     where = np.ravel_multi_index((after.clip(0), left_a.clip(0), left_b.clip(0)), worth.shape)
     for _ in range(5000):
-        outcomes = np.where(ended, ended, worth.take(where)) * graph.chance[:, None, None] * sign
-        moves = np.add.reduceat(outcomes, graph.first_branch[:-1])
+        outcomes = np.where(ended, ended, worth.take(where)) * branches.chance[:, None, None] * sign
+        moves = np.add.reduceat(outcomes, branches.first[:-1])
         before, worth = worth, np.maximum.reduceat(moves, graph.first_move[:-1]) * (1 - 2 * graph.turn)[:, None, None]
         if np.abs(worth - before).max() < 1e-10:
             return graph.start_chances @ worth[graph.starts, -1, -1]
@@ -49,8 +51,8 @@ def by_value_iteration(graph):
 @pytest.mark.slow
 def test_the_solver_finds_the_value_of_the_game_and_its_choices_earn_it(a, b, settings):
     settings = {**settings, "plan": "best"}
-    graph = play.explored(Rulebook.open(STOCK_GAMES["brawl"], None, settings).matchup(a, b))
-    value = best.solve(graph).value
+    graph = explored(Rulebook.open(STOCK_GAMES["brawl"], None, settings).matchup(a, b))
+    value = best.solve(graph).lead
     assert value == pytest.approx(by_value_iteration(graph), abs=1e-7)
     assert lead(brawl(a, b, exact=True, settings=settings)) == pytest.approx(value, abs=1e-7)
 

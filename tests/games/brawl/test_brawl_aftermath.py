@@ -1,4 +1,4 @@
-"""How long a brawl takes and what the winner has left, and the simulator's packing."""
+"""How long a brawl takes and what the winner has left, and the simulator's look-ups."""
 
 import math
 import subprocess
@@ -10,7 +10,7 @@ from support.helpers import assert_count_fits
 
 from analyzer import brawl
 from analyzer.games import STOCK_GAMES
-from analyzer.games.brawl import packing, play, stepper
+from analyzer.games.brawl import best, simulate
 from analyzer.games.brawl.simulate import Simulator
 from analyzer.settings.rulebook import Rulebook
 
@@ -74,7 +74,7 @@ def test_the_spreads_agree_with_the_columns_and_with_a_simulation(a, b, settings
 
 
 def counts_of(fight):
-    counts = Simulator(play.settled(fight), fight.terms.max_rounds).run(np.random.default_rng(2), 20_000)
+    counts = Simulator(best.settled(fight), fight.terms.max_rounds).run(np.random.default_rng(2), 20_000)
     return counts.events, {name: spread.tolist() for name, spread in counts.histograms.items()}
 
 
@@ -82,13 +82,13 @@ def counts_of(fight):
 def test_the_counts_do_not_depend_on_how_rows_are_looked_up(a, b, settings, monkeypatch):
     fight = matchup(a, b, settings)
     usual = counts_of(fight)
-    monkeypatch.setattr(packing, "INDEX", np.int32)  # As in a browser.
+    monkeypatch.setattr(simulate, "_index", lambda numbers: numbers.astype(np.int32))  # As in a browser.
     assert counts_of(fight) == usual
-    monkeypatch.setattr(stepper, "_MOST_KEYS", 0)  # As with very many hit points.
+    monkeypatch.setattr(simulate, "_MOST_TABULATED", 0)  # As with very many hit points.
     assert counts_of(fight) == usual
 
 
-def test_fixed_plans_are_simulated_warned_about_and_told_without_scipy():
+def test_brawls_are_solved_simulated_warned_about_and_told_without_scipy():
     program = """
 import sys
 sys.modules["scipy"] = None
@@ -102,5 +102,9 @@ game.refuse_too_big(Batch.of(fight), exact=False)
 assert game.warnings(Batch.of(fight))
 assert game.simulate(fight, np.random.default_rng(0), 1000).events["a_victory"]
 assert game.narrate(fight, np.random.default_rng(0))
+assert 0 < game.exact(Batch.of(fight))[0, 0] < 1
+assert game.exact_histograms(fight)["a_rounds"].any()
+equals = Rulebook.open(game).matchup("plan=best hp=9", "plan=best hp=9")
+assert abs(game.exact(Batch.of(equals))[0, 0] - 0.5) < 1e-8
 """
     subprocess.run([sys.executable, "-c", program], check=True)
