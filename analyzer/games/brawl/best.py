@@ -42,7 +42,7 @@ class _Solver:
         self._core, self._break_ties, decisions = stages.core, break_ties, misses(graph, stages)
         self._iteration = PolicyIteration(decisions, graph.first_move)
         self._moves = Moves(decisions, graph.first_move, slice(0, graph.size))
-        self._signs = 1.0 - 2 * graph.turn[graph.owner]
+        self._signs = np.where(graph.turn[graph.owner] == A, 1.0, -1.0)
         endings = np.zeros((2, 2, max(graph.hp) + 1, 1 + break_ties))
         endings[A, ..., _LEAD], endings[B, ..., _LEAD] = 1, -1
         self._blows = Blows(graph, endings)

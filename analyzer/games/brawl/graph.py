@@ -270,7 +270,7 @@ def explored(fight: Fight) -> Graph:
 def _only_those_taken(names: Sequence[str], taken: Any) -> tuple[list[str], Any]:
     if isinstance(taken, int):
         return [names[taken]], 0
-    kept = list(dict.fromkeys(names[number] for number in np.bincount(taken.ravel()).nonzero()[0]))
+    kept = list(dict.fromkeys(names[number] for number in np.flatnonzero(np.bincount(taken.ravel())).tolist()))
     return kept, np.array([kept.index(name) if name in kept else 0 for name in names], np.int8)[taken]
 
 

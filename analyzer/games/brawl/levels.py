@@ -31,7 +31,7 @@ def staged(graph: Graph) -> tuple[Graph, Stages]:
     """The graph reordered by the stages of its misses. AP only fall, so every cycle passes the start of a turn."""
     if graph.size <= _FEW:
         return graph, Stages(graph.size, [], [])
-    missing = graph.chances[:, 0].any(1)[graph.effect]
+    missing = graph.chances[graph.effect, 0].any(1)
     order, stages = stages_of(graph.begins_turn, graph.owner[graph.move[missing]], graph.after[missing])
     return graph.reordered(order), stages
 

@@ -105,10 +105,11 @@ class _Tally:
         np.add.at(self._by_damage.ravel(), _index((fights & (a.bits | b.bits)) >> a.shift), 1)
         np.add.at(self._by_turns.ravel(), _index(fights >> (self._turns.shift - 1)), 1)
         blackouts = fights[fights & self._situation.bits == 0]
-        self._events.update(a_choke=np.count_nonzero(blackouts & b.flag), b_choke=np.count_nonzero(blackouts & a.flag))
+        for name, victim in (("a", b), ("b", a)):
+            self._events[f"{name}_choke"] += int(np.count_nonzero(blackouts & victim.flag))
 
     def counts(self) -> Counts:
-        events, histograms = {"undecided": self._events["undecided"]}, {}
+        events, histograms = {"undecided": self._events["undecided"]}, dict[str, Any]()
         rounds = (np.arange(self._turns.start, len(self._by_turns)) - self._turns.start + 1) // 2
         for side, name in enumerate("ab"):
             own = self._damage[side]

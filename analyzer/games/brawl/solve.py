@@ -203,8 +203,8 @@ class _Forward:
 
     def columns(self) -> dict[str, float]:
         a_rounds, b_rounds, a_left, b_left = (counts @ np.arange(counts.size) for counts in self.histograms().values())
-        endings = (chance for won in self._won for chance in won.sum(1))
-        sums = _Sums(*endings, *self._criticals, a_rounds + b_rounds, a_left, b_left)
+        (a_ko, a_choke), (b_ko, b_choke), (a_crit, b_crit) = *(won.sum(1) for won in self._won), self._criticals
+        sums = _Sums(a_ko, a_choke, b_ko, b_choke, a_crit, b_crit, a_rounds + b_rounds, a_left, b_left)
         return sums.columns(_chance_of(self._going))
 
 

@@ -50,12 +50,11 @@ def _attacks(fight: Fight, names: list[str]) -> tuple[list[Situation], dict[str,
     ways: dict[str, list[tuple[int, int, int, float]]] = {name: [] for name in names}
     for number, now in enumerate(numbers.states):
         for name in names:
-            for way in (
-                rules.act(fight, now, name) if rules.allowed(fight, now, name) else [Branch(1.0, now, "skipped")]
-            ):
+            skipped = [Branch(1.0, now, "")]
+            for branch in rules.act(fight, now, name) if rules.allowed(fight, now, name) else skipped:
                 # The sequence keeps its own account of AP, and being winded does not matter until B's turn.
-                after = numbers[(way.after or now)._replace(ap=MOST_AP, winded=(0, 0))]
-                ways[name] += [(number, after, damage, way.chance * share) for damage, share in way.damages]
+                target = numbers[(branch.after or now)._replace(ap=MOST_AP, winded=(0, 0))]
+                ways[name] += [(number, target, damage, branch.chance * share) for damage, share in branch.damages]
 
     attacks, prone = {}, np.array([now.prone[B] for now in numbers])
     for name in names:
