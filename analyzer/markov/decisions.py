@@ -114,4 +114,4 @@ class Decisions:
         values[core] = paths[..., count + 1 :] + beyond.swapaxes(0, 1)
         for stage in stages.outer if size > core.stop else ():
             values[stage] += onward(values, stage)
-        return values, junctions.stuck.any(0)
+        return values, np.asarray(junctions.stuck.any(0))

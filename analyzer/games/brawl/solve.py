@@ -202,7 +202,7 @@ class _Forward:
         return {"a_rounds": a_rounds, "b_rounds": b_rounds, "a_left": a_left, "b_left": b_left}
 
     def columns(self) -> dict[str, float]:
-        a_rounds, b_rounds, a_left, b_left = (counts @ np.arange(counts.size) for counts in self.histograms().values())
+        a_rounds, b_rounds, a_left, b_left = (float(one @ np.arange(one.size)) for one in self.histograms().values())
         (a_ko, a_choke), (b_ko, b_choke), (a_crit, b_crit) = *(won.sum(1) for won in self._won), self._criticals
         sums = _Sums(a_ko, a_choke, b_ko, b_choke, a_crit, b_crit, a_rounds + b_rounds, a_left, b_left)
         return sums.columns(_chance_of(self._going))
