@@ -139,7 +139,7 @@ def _method(setup: Setup, found: Odds) -> str:
     told = f"{words.count(found.trials, 'simulated fight')}, seed {found.seed}."
     if setup.game.mechanic:
         return told
-    return f"{told} For exact odds and best play, copy the game as TOML and use the command."
+    return f"{told} For exact odds, copy the game as TOML and use the command."
 
 
 def _price(setup: Setup, character: Character) -> str:

@@ -26,9 +26,6 @@ WHOLE_MATCHUP, WHOLE_MAP = "odds", "map"
 def _within_a_browser(setup: Setup) -> Iterator[None]:
     try:
         yield
-    except ModuleNotFoundError as error:
-        cause = f"best play needs {error.name}, which the page does without"
-        raise InputError(f"{cause}. Copy the game as TOML, and run: {export.command(setup)}") from None
     except MemoryError:
         raise InputError(
             f"this is too big for a browser. Copy the game as TOML, and run: {export.command(setup)}"

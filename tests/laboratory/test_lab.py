@@ -259,8 +259,7 @@ for address in ("game=duel", "game=gang", "game=brawl", "game=brawl&a=plan%3Dbes
     print(last["map"]["whole"] if "map" in last else last["problems"]["odds"])
 """
     ran = subprocess.run([sys.executable, "-c", script], cwd="carried", capture_output=True, text=True)
-    *whole, best = ran.stdout.splitlines() or [ran.stderr]
-    assert whole == ["True"] * 3 and "needs scipy" in best and 'melee-odds brawl "plan=best"' in best, ran.stderr
+    assert ran.stdout.splitlines() == ["True"] * 4, ran.stderr
 
 
 def test_the_tests_run_on_the_pyodide_that_the_page_asks_for():
