@@ -207,15 +207,18 @@ class Runner:
             results = self._on_cluster(cluster, to_do, survey.seconds)
         else:
             results = self._on_this_machine(to_do, survey.seconds)
-        began, estimated = time.perf_counter(), 0.0
+        began = latest = time.perf_counter()
+        estimated = longest_wait = 0.0
         with progress.task(label, survey.seconds) as advance, closing(results):
             for finished in results:
                 if self._cache:
                     self._cache.put((done.key, done.result) for done in finished if done.key)
                 advance(seconds := sum(done.seconds for done in finished))
-                # No estimate knows how long fights last, so the clock has the last word.
-                estimated += seconds
-                if (spent := time.perf_counter() - began) > _TIMED and estimated:
+                # No estimate knows how long fights last, so the clock has the last word. The longest wait is left
+                # out, since it may have gone to starting workers, which will not happen again.
+                now, estimated = time.perf_counter(), estimated + seconds
+                longest_wait, latest = max(longest_wait, now - latest), now
+                if (spent := now - began - longest_wait) > _TIMED and estimated:
                     self._announce_wait(spent * (survey.seconds / estimated - 1))
                 for done in finished:
                     take(done.tag, done.result.ravel())

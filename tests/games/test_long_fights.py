@@ -1,5 +1,8 @@
 """A fight that is merely long is played out, or solved with a word that it was, or refused. It is never undecided."""
 
+import time
+
+import numpy as np
 import pytest
 from support.helpers import assert_count_fits
 
@@ -64,3 +67,15 @@ def test_work_that_turns_out_longer_than_its_estimate_is_announced(monkeypatch):
     monkeypatch.setattr(runner, "_LONG", 0.3)  # The estimate is well under that, as it expects short fights.
     with pytest.warns(OddsWarning, match="this will take over a minute"):
         duel("F1 R0", "F0 B0 R2", jobs=1, trials=9_000_000)
+
+
+def test_a_slow_start_is_not_taken_for_a_slow_pace(monkeypatch):
+    def work(seconds):
+        time.sleep(seconds)
+        return np.zeros(1)
+
+    monkeypatch.setattr(runner, "_TIMED", 0.2)
+    monkeypatch.setattr(runner, "warn", pytest.fail)
+    # At the pace of the first unit, the thousand others would take five minutes.
+    units = [runner.Unit(number, "", 0.02, work, (0 if number else 0.3,)) for number in range(1001)]
+    runner.Runner(jobs=1).run("Working", lambda: units, lambda tag, result: None)
