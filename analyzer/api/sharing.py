@@ -18,6 +18,9 @@ from analyzer.settings.fighters import Spec
 from analyzer.study.effort import Effort
 from analyzer.study.sweep import changes
 
+_TRIALS = 100_000
+"""For a cell of a heatmap, which is shown in whole per cent."""
+
 
 def report(
     out: PathLike = "reports",
@@ -35,16 +38,16 @@ def report(
     with session(**options) as work:
         old = None if baseline is None else load_baseline(baseline, work.config, options)
         books, inputs = work.books(), [*work.config.sources, *(old.sources if old else ())]
-        effort = Effort.parse(books[0].game, False, trials, None, seed, "a_victory")
+        effort = Effort.parse(books[0].game, False, _TRIALS if trials is None else trials, None, seed, "a_victory")
         changed = changes(books)
         folder.check(target, inputs)
-        by_game = {book.game.name: book for book in books}
-        built = build.build(Request(work.config, by_game, work.settings, effort, work.runner, old))
-    folder.publish(target, render.render(built, [Path(source).name for source in work.config.sources], changed), inputs)
+        covered = build.covered(work.config, work.settings)
+        built = build.build(Request(work.config, covered, work.settings, effort, work.runner, old))
+    folder.publish(target, render.render(built, work.config, changed), inputs)
     rows = [(verdict.section, verdict.text, verdict.broken) for verdict in built.verdicts]
     table = pd.DataFrame(rows, columns=["topic", "sentence", "broken"])
-    headline = next((verdict for verdict in built.verdicts if verdict.section == "claims"), built.verdicts[0])
-    return Answer.of("report", table, headline.text, holds=not table["broken"].any(), path=target / "index.html")
+    sentences = [*table["sentence"][table["topic"] == "claims"], *table["sentence"], "The report has no verdicts."]
+    return Answer.of("report", table, sentences[0], holds=not table["broken"].any(), path=target / "index.html")
 
 
 def lab(

@@ -1,23 +1,41 @@
 """Working out everything that the report says: first each section, and then all their figures at once."""
 
+from contextlib import suppress
 from importlib import import_module
 
 from analyzer import progress
 from analyzer.balance.meetings import entrants, fixtures
 from analyzer.errors import InputError
+from analyzer.games import DEFAULT_GAME, GANG
 from analyzer.laboratory import page
 from analyzer.reporting import drawing
 from analyzer.reporting.pieces import Lab, Report, Request, Section
 from analyzer.reporting.sections import TOPICS, Topic
+from analyzer.settings.config import Config
+from analyzer.settings.paths import Settings
+from analyzer.settings.rulebook import Rulebook
 from analyzer.study import finding
 
-_DRAWING_SECONDS = 15
+_DRAWING_SECONDS = 5
+
+
+def covered(config: Config, settings: Settings | None) -> dict[str, Rulebook]:
+    """The games that the config is about. Its duellists can also fight as gangs, unless his steps rule that out."""
+    every = Rulebook.all_of(config, settings)
+    books = {name: book for name, book in every.items() if book.in_use}
+    if duel := books.get(DEFAULT_GAME):
+        assert duel.game.mechanic is not None
+        with suppress(InputError):
+            duel.game.mechanic.check_gangs(duel.terms)
+            books[GANG] = every[GANG]
+    return {name: book for name, book in every.items() if name in books}
 
 
 def written(topic: Topic, request: Request) -> Section:
     """One section, with its figures not yet drawn."""
     section = Section(topic.name, topic.title)
-    import_module(f"analyzer.reporting.sections.{topic.name}").write(section, request)
+    if not topic.game or topic.game in request.books:
+        import_module(f"analyzer.reporting.sections.{topic.name}").write(section, request)
     return section
 
 
@@ -31,7 +49,8 @@ def lab(request: Request) -> Lab:
 
 
 def build(request: Request) -> Report:
-    for book in request.books.values():  # A league that is too big, or will take long, should be known before any work.
+    # A league that is too big, or will take long, should be known before any work.
+    for book in (book for book in request.books.values() if book.in_use):
         finding.announce_if_huge(book.game, [fixtures(book, entrants(book))], finding.Fallback().effort, request.runner)
     sections = []
     with progress.task("Building the report", sum(topic.seconds for topic in TOPICS) + _DRAWING_SECONDS) as advance:
@@ -39,7 +58,7 @@ def build(request: Request) -> Report:
             sections.append(written(topic, request))
             advance(topic.seconds)
         figures = [figure for section in sections for figure in section.figures]
-        share = _DRAWING_SECONDS / len(figures)
+        share = _DRAWING_SECONDS / max(len(figures), 1)
         drawn = drawing.draw(figures, request.runner.cores_here(), lambda count: advance(count * share))
     files = {one.path: one.png for one in drawn}
     for section in sections:

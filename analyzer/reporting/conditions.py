@@ -3,30 +3,23 @@
 They move every figure without being what it is about. So each question sets them aside, or names them in its answer.
 """
 
-from collections.abc import Callable, Collection, Sequence
-from dataclasses import replace
+from collections.abc import Collection, Sequence
 
-from analyzer import words
+from analyzer.balance.claims import settings_told
 from analyzer.settings import paths
-from analyzer.settings.config import Claim
+from analyzer.settings.config import Claim, Config
 from analyzer.settings.paths import Place
-from analyzer.settings.phrasing import clause
-from analyzer.settings.rulebook import Layer, Rulebook
+from analyzer.settings.rulebook import Rulebook
 
 ARMS = ("weapons", "reach", "two_weapons")
-"""The fields that would hide the difference between two fighters' weapons."""
-
-
-def _without(book: Rulebook, unwanted: Callable[[Place], bool]) -> Rulebook:
-    def kept(layer: Layer) -> Layer:
-        return {path: (place, value) for path, (place, value) in layer.items() if not unwanted(place)}
-
-    return replace(book, filed=kept(book.filed), given=kept(book.given))
+"""The shipped duel's fields that would hide the difference between two fighters' weapons."""
 
 
 def without_fields(book: Rulebook, fields: Collection[str]) -> Rulebook:
     """For a question that gives these fields itself. `body` is for either side, and `b.body` for just that path."""
-    return _without(book, lambda place: place.part == "fighter" and (place.field in fields or place.path in fields))
+    return book.without_places(
+        lambda place: place.part == "fighter" and (place.field in fields or place.path in fields)
+    )
 
 
 def level(book: Rulebook, fields: Collection[str] = ()) -> Rulebook:
@@ -35,7 +28,7 @@ def level(book: Rulebook, fields: Collection[str] = ()) -> Rulebook:
     def uneven(place: Place) -> bool:
         return place.path == "start" or (place.part == "fighter" and place.owner != "")
 
-    return without_fields(_without(book, uneven), fields)
+    return without_fields(book.without_places(uneven), fields)
 
 
 def in_force(book: Rulebook) -> list[str]:
@@ -48,27 +41,23 @@ def in_force(book: Rulebook) -> list[str]:
     return found
 
 
-def told(settings: Sequence[str]) -> str:
-    """Some `PATH=VALUE` in players' words, each followed by the setting for whoever would change it."""
-    clauses = []
-    for setting in settings:
-        path, _, value = setting.partition("=")
-        clauses.append(f"{clause(path, value)} ({setting})")
-    return words.listed(clauses, most=len(clauses))
+def told(settings: Sequence[str], config: Config) -> str:
+    """Some `PATH=VALUE` in players' words."""
+    return settings_told(dict(setting.partition("=")[::2] for setting in settings), config.games)
 
 
 def qualified(text: str, *books: Rulebook) -> str:
     """The text, and then the conditions that hold in all these books."""
     first, *others = map(in_force, books)
     shared = [condition for condition in first if all(condition in other for other in others)]
-    return f"{text} Here {told(shared)}." if shared else text
+    return f"{text} Here {told(shared, books[0].config)}." if shared else text
 
 
 def set_aside(book: Rulebook, used: Rulebook) -> str:
     """A sentence on the conditions of `book` that a question did without, if there are any."""
     kept = in_force(used)
     dropped = [condition for condition in in_force(book) if condition not in kept]
-    return f"This question sets aside that in your game {told(dropped)}." if dropped else ""
+    return f"This question sets aside that in your game {told(dropped, book.config)}." if dropped else ""
 
 
 def of_claim(claim: Claim, book: Rulebook) -> list[str]:

@@ -1,14 +1,16 @@
 """What a report is made of. Its HTML and its Markdown are two renderings of the same pieces."""
 
 import io
-from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any, NamedTuple
 
 import pandas as pd
 from matplotlib.axes import Axes
 
+from analyzer.errors import InputError
 from analyzer.files import results
 from analyzer.plots import charts
 from analyzer.present.answer import Answer
@@ -17,7 +19,8 @@ from analyzer.reporting.conditions import qualified
 from analyzer.settings.config import Config
 from analyzer.settings.phrasing import sentence_case
 from analyzer.settings.rulebook import Rulebook
-from analyzer.study.effort import Effort
+from analyzer.study.effort import EITHER, Effort
+from analyzer.study.finding import Fallback
 from analyzer.study.runner import Runner
 
 
@@ -26,12 +29,20 @@ class Request(NamedTuple):
 
     config: Config
     books: Mapping[str, Rulebook]
-    """By the name of the game."""
+    """By name, the games that the report covers."""
     settings: Mapping[str, Any]
     effort: Effort
     """For whatever is simulated."""
     runner: Runner
     baseline: Config | None = None
+
+    @property
+    def solving(self) -> Effort:
+        """For a heatmap, which is exact but for the cells that are too big to solve."""
+        return replace(self.effort, method=EITHER)
+
+    def fallback(self) -> Fallback:
+        return Fallback(self.effort.seed)
 
 
 class Verdict(NamedTuple):
@@ -52,9 +63,11 @@ class Paragraph(NamedTuple):
 
 
 class NumberedList(NamedTuple):
-    """A numbered list."""
-
     texts: list[str]
+
+
+class Code(NamedTuple):
+    text: str
 
 
 class Figure(NamedTuple):
@@ -83,7 +96,7 @@ class Explorer(NamedTuple):
     data: dict[str, Any]
 
 
-Piece = Verdict | Heading | Paragraph | NumberedList | Figure | Table | Download | Explorer
+Piece = Verdict | Heading | Paragraph | NumberedList | Code | Figure | Table | Download | Explorer
 
 
 @dataclass
@@ -117,6 +130,14 @@ class Section:
         """A paragraph for each text that is not empty."""
         self.pieces.extend(Paragraph(text) for text in texts if text)
 
+    @contextmanager
+    def unless_refused(self, part: str) -> Iterator[None]:
+        """For a question of the report's own, which a sound game need not have an answer to."""
+        try:
+            yield
+        except InputError as error:
+            self.say(f"{part} is left out: {error}.")
+
     def numbered(self, texts: Iterable[str]) -> None:
         self.pieces.append(NumberedList(list(texts)))
 
@@ -124,7 +145,7 @@ class Section:
         """`draw` is called later, perhaps in another process: a `partial` of a function in `plots` and its data."""
         self.pieces.append(Figure(f"figures/{name}.png", alt, draw))
 
-    def open_with(self, name: str, draw: Callable[[], Axes], alt: str, caption: str) -> None:
+    def open_with(self, name: str, draw: Callable[[], Axes], alt: str, caption: str = "") -> None:
         self.opening.append(Figure(f"figures/{name}.png", alt, draw, caption))
 
     def chart(self, name: str, answer: Answer, book: Rulebook | None = None, alt: str = "") -> None:

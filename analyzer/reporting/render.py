@@ -4,7 +4,7 @@ import base64
 import codecs
 import gzip
 from collections.abc import Iterator, Sequence
-from pathlib import PurePosixPath
+from pathlib import PurePath
 from typing import NamedTuple
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -12,7 +12,19 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from analyzer import words
 from analyzer.files.results import markdown_table, markdown_text
 from analyzer.reporting import conditions
-from analyzer.reporting.pieces import Download, Figure, Heading, NumberedList, Paragraph, Piece, Report, Table, Verdict
+from analyzer.reporting.pieces import (
+    Code,
+    Download,
+    Figure,
+    Heading,
+    NumberedList,
+    Paragraph,
+    Piece,
+    Report,
+    Table,
+    Verdict,
+)
+from analyzer.settings.config import Config
 
 TITLE = "Balance report"
 _MOST_CHANGES_TOLD = 3
@@ -39,7 +51,7 @@ def _base64(content: bytes) -> str:
 
 
 def _link(path: str, content: bytes) -> _Link:
-    file = PurePosixPath(path).name
+    file = PurePath(path).name
     if not content.isascii():  # Without this mark, a spreadsheet garbles the names.
         content = codecs.BOM_UTF8 + content
     if len(content) <= _MOST_BYTES_PLAIN:
@@ -106,6 +118,8 @@ def _markdown(piece: Piece) -> str:
             return markdown_text(piece.text)
         case NumberedList():
             return "\n".join(f"{number}. {markdown_text(text)}" for number, text in enumerate(piece.texts, start=1))
+        case Code():
+            return "\n".join(f"    {line}" for line in piece.text.splitlines())
         case Figure():
             return f"![{markdown_text(piece.alt)}]({piece.path})\n\n{markdown_text(piece.caption)}".rstrip()
         case Download():
@@ -126,20 +140,24 @@ def _evidence(report: Report) -> Iterator[str]:
         yield from (f"\n{_markdown(piece)}\n" for piece in section.pieces)
 
 
-def _basis(sources: Sequence[str], changed: str) -> str:
+def _basis(config: Config, changed: str) -> str:
+    """Files go by their bare names, so the bytes do not depend on the folder."""
+    sources = ", ".join(PurePath(source).name for source in config.sources)
     changes = changed.split(";") if changed else []
-    sentences = [f"Read from {', '.join(sources)}." if sources else "The default game."]
+    sentences = [f"Read from {sources}." if sources else "Your own game." if config.mechanic else "The default game."]
+    if config.mechanic:
+        return f"{sentences[0]} The odds follow your own steps; the method lists them, and any house ruling of ours."
     if len(changes) > _MOST_CHANGES_TOLD:
         sentences.append(f"{words.count(len(changes), 'setting')} are changed or new.")
     elif changes:
-        sentences.append(f"Changed: {conditions.told(changes)}.")
+        sentences.append(f"Changed: {conditions.told(changes, config)}.")
     sentences.append("The odds rest on house rules as well as the games' own; the method lists each with its origin.")
     return " ".join(sentences)
 
 
-def render(report: Report, sources: Sequence[str], changed: str) -> dict[str, bytes]:
-    """Every file of the report, by its path. `sources` are bare names, so the bytes do not depend on the folder."""
-    basis = _basis(sources, changed)
+def render(report: Report, config: Config, changed: str) -> dict[str, bytes]:
+    """Every file of the report, by its path."""
+    basis = _basis(config, changed)
     verdicts = "".join(_verdicts(report, basis))
     texts = {
         "verdicts.md": verdicts,

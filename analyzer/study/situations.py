@@ -52,7 +52,7 @@ class Standings(NamedTuple):
         return f"Prices aside, {', and '.join(found) or 'each weapon is best somewhere, and none everywhere'}."
 
 
-def _without_sides(book: Rulebook) -> Rulebook:
+def without_sides(book: Rulebook) -> Rulebook:
     hiding = _ARMS[:2] if book.config.mechanic else _ARMS
     return book.without_places(lambda place: place.part == "fighter" and bool(place.owner or place.field in hiding))
 
@@ -77,7 +77,7 @@ def _scores(book: Rulebook, situation: str, traits: tuple[str, str], runner: Run
 
 def standings(book: Rulebook, runner: Runner, fallback: Fallback) -> Standings:
     """`book` is the duel's."""
-    book, mechanic, tables = _without_sides(book), book.game.mechanic, {}
+    book, mechanic, tables = without_sides(book), book.game.mechanic, {}
     assert mechanic is not None
 
     def on_either_side(trait: str) -> Chances:

@@ -200,7 +200,8 @@ def _answer(measured: Measured, verdict: str, more_notes: Sequence[str], runner:
     for table in (items, *tables.values()):
         declared(table, [*MEASURES, "share", "score"], decimals={"points": 1})
     verdict = verdict.replace("{}", _findings(items, measured), 1)
-    verdict += _trap_stats(tables["stats"], market.book) + _scope(market.shop)
+    about["trap_stats"] = _trap_stats(tables["stats"], market.book)
+    verdict += about["trap_stats"] + _scope(market.shop)
     about |= {"worst": measured.worst(), "builds": len(market.shop.builds), "loose_budgets": measured.loose_budgets}
     about |= {"warning": reasons.loose_budgets(measured), "situations": dict(market.shop.situations)}
     notes = [standings.verdict * (len(standings.weapons) > 1), *_notes(measured, pairs), *more_notes]

@@ -11,23 +11,27 @@ class Topic(NamedTuple):
     name: str
     """Of its module, of its anchor in the page, and in the column `topic` of what `report` returns."""
     title: str
+    game: str = ""
+    """It is written only if the config has this game."""
     seconds: float = 0.2
     """Roughly what it takes for the default game, without its figures."""
 
 
 TOPICS = (
-    Topic("armoury", "The armoury: traps and must-haves", seconds=0.4),
+    Topic("situations", "Where each weapon is best", "duel"),
+    Topic("armoury", "The armoury: traps and must-haves", "duel", seconds=1),
     Topic("claims", "Claims"),
     Topic("changes", "What changed"),
-    Topic("reach", "What Reach is worth"),
-    Topic("heatmaps", "Fightin', Reach and Body", seconds=10),
-    Topic("openings", "Two weapons, and how the fight opens"),
+    Topic("feel", "How the fights feel"),
+    Topic("reach", "What Reach is worth", "duel"),
+    Topic("heatmaps", "Stat against stat", "duel", seconds=0.5),
+    Topic("openings", "How the fight opens", "duel"),
     Topic("league", "The league"),
-    Topic("gangs", "Gangs, and what numbers are worth", seconds=1),
-    Topic("prices", "Fair points", seconds=1),
-    Topic("tactics", "Brawl tactics", seconds=6),
-    Topic("turns", "One turn of a brawl, and the choke"),
-    Topic("rulings", "Which house rulings matter"),
-    Topic("explorer", "Matchup explorer"),
+    Topic("gangs", "Gangs, and what numbers are worth", "gang"),
+    Topic("prices", "Flat prices", seconds=1),
+    Topic("tactics", "Brawl tactics", "brawl", seconds=3),
+    Topic("turns", "One turn of a brawl, and the choke", "brawl"),
+    Topic("rulings", "Which rules decide a fight"),
+    Topic("explorer", "Matchup explorer", "duel"),
     Topic("method", "Method"),
 )

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from analyzer import words
 from analyzer.balance.armoury.answer import armoury
 from analyzer.balance.armoury.market import Market
 from analyzer.balance.armoury.values import FAULTS
@@ -14,9 +15,14 @@ from analyzer.reporting.pieces import Request, Section
 
 _MOST_BUILDS_UNASKED = 10_000
 """A bigger armoury takes longer than all the rest of the report, so it is measured only if a claim needs it anyway."""
+_DOWNLOADS = {
+    "stats": "Each value of each stat",
+    "budgets": "Each item at each budget",
+    "matchups": "Each weapon against each",
+}
 _UNLIKE_COST = (
-    "This differs from the fair points of 'cost', which say what each thing adds to an average fighter, whatever you "
-    "charge for it. The armoury takes your own prices, and asks what players who shop well would do with them."
+    "This differs from the flat prices, which say what each thing adds on average, whatever you charge for it. The "
+    "armoury takes your own prices, and asks what players who shop well would do with them."
 )
 
 
@@ -32,28 +38,47 @@ def _figure(section: Section, answer: Answer, table: str, alt: str) -> None:
     section.figure(f"armoury-{table}", partial(charts.chart, answer, table), alt)
 
 
+def _letters(market: Market) -> str:
+    assert market.book.game.mechanic is not None
+    bought = {stat for stat, _ in market.shop.stats}
+    shorthand = market.book.game.mechanic.shorthand.items()
+    told = [
+        f"{word.upper()} is {market.book.label(stat)}" for word, stat in shorthand if word != stat and stat in bought
+    ]
+    return f"In a build, {words.listed(told, len(told))}. " if told else ""
+
+
 def write(section: Section, request: Request) -> None:
+    terms = request.books[DEFAULT_GAME].terms
+    if not terms.gear and all(trait.points is None for trait in terms.gear_in("traits").values()):
+        return
     try:
         market = _market(request)
+        answer = armoury(market, request.runner)
     except InputError as error:
         section.conclude(f"The armoury was not measured: {error}.")
         return
-    answer = armoury(market, request.runner)
-    verdict = qualified(f"The armoury: {answer.verdict[0].lower()}{answer.verdict[1:]}", market.book)
-    if answer.about["unpriced"]:
-        verdict += f" {answer.about['unpriced']}"
-    section.conclude(verdict)
-
-    section.say(" ".join(answer.notes), _UNLIKE_COST)
+    traps = answer.about["trap_stats"]
+    verdict = f"The armoury: {answer.verdict[0].lower()}{answer.verdict[1:]}".replace(traps, "")
+    section.conclude(f"{qualified(verdict, market.book)} {answer.about['unpriced']}".strip())
+    section.say(" ".join(note for note in answer.notes if note != answer.about["where_best"]), _UNLIKE_COST)
     if answer.about["warning"]:
         section.say(f"Beware: {answer.about['warning']}.")
     if answer["verdict"].isin(FAULTS.values()).any():
         section.say("'melee-odds armoury --fit' looks for fairer prices.")
     section.chart("armoury", answer, market.book)
     section.table("armoury", "Each weapon and trait for sale", answer, most=100)
-    _figure(section, answer, "budgets", "Heatmaps of each item's forced and banned values, at each budget.")
-    _figure(section, answer, "matchups", "Heatmap of each weapon's score against each other, at an equal budget.")
-    section.say("In a build, F is Fightin', B is Body and W is wounds. Its share is how much of the list it makes up.")
+    section.say("'melee-odds armoury --table ranges' says how far each price can move and still be fair.")
+    if traps:
+        section.conclude(traps.strip())
+        _figure(section, answer, "stats", f"Chart.{traps}")
+    if len(market.shop.budgets) > 1:
+        _figure(section, answer, "budgets", "Heatmaps of each item's forced and banned values, at each budget.")
+    if len(answer.tables["matchups"]):
+        _figure(section, answer, "matchups", "Heatmap of each weapon's score against each other, at an equal budget.")
+    section.say(f"{_letters(market)}A build's share is how much of the list it makes up.")
     section.table("armoury-lists", "The best list at each budget", answer.tables["lists"], most=40)
-    section.data("armoury-budgets", answer.tables["budgets"], "Each item at each budget")
-    section.data("armoury-matchups", answer.tables["matchups"], "Each weapon against each")
+    section.table("armoury-rulebook", "The kit, as a rulebook prints it", answer.tables["rulebook"], most=100)
+    for table, caption in _DOWNLOADS.items():
+        if len(answer.tables[table]):
+            section.data(f"armoury-{table}", answer.tables[table], caption)

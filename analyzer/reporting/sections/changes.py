@@ -14,11 +14,18 @@ from analyzer.present.formats import cell
 from analyzer.reporting.conditions import qualified
 from analyzer.reporting.pieces import Request, Section
 from analyzer.settings.rulebook import Rulebook
-from analyzer.study.finding import Fallback
 
 _EDITS = {"path": "Setting", "status": "Edit", "old": "Before", "new": "Now"}
 _UNCARRIED = {"gear": "Gear", "stand_in": "Stand-in", "old": "Before", "new": "Now", "change": "Change"}
-_MATCHUPS = {"a": "A", "b": "B", "old": "Before", "new": "Now", "change": "Change", "flips": "New favourite"}
+_MATCHUPS = {
+    "a": "A",
+    "b": "B",
+    "situation": "Situation",
+    "old": "Before",
+    "new": "Now",
+    "change": "Change",
+    "flips": "New favourite",
+}
 
 
 def _claims(answer: Answer) -> pd.DataFrame:
@@ -41,12 +48,14 @@ def write(section: Section, request: Request) -> None:
         list(request.config.games.values()),
         request.settings,
         request.runner,
-        Fallback(request.effort.seed),
+        request.fallback(),
     )
     verdict = answer.verdict
-    if len(answer):  # The verdict quotes the odds of the first row.
+    if len(answer):  # The verdict quotes the odds of the first row, and names its situation.
         books = (Rulebook.all_of(config, request.settings) for config in (request.config, request.baseline))
-        verdict = qualified(verdict, *(own[answer["game"][0]] for own in books))
+        verdict = qualified(
+            verdict, *(own[answer["game"][0]].without_places(lambda place: place.path == "start") for own in books)
+        )
     section.conclude(f"Against the baseline: {verdict}")
     section.say(*answer.notes)
     if len(answer):

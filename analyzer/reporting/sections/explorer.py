@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from analyzer.balance.meetings import entrants
 from analyzer.errors import InputError
+from analyzer.model.columns import OPENING, Column
 from analyzer.model.matchups import Batch
 from analyzer.reporting import conditions, people
 from analyzer.reporting.pieces import Explorer, Request, Section
@@ -18,7 +19,6 @@ from analyzer.settings.rulebook import Rulebook
 from analyzer.study import solving
 from analyzer.study.runner import Runner
 
-_OUTCOMES = ("a_victory", "b_victory", "undecided", "a_win", "b_win", "a_crit", "b_crit", "a_ko", "b_ko")
 _MOST_FIGHTERS = 50
 _LONGEST_IN_A_MENU = 28
 _NEARLY_NEVER, _NEARLY_ALWAYS = 10_001, 10_002
@@ -32,6 +32,11 @@ def _codes(chances: NDArray[np.float64]) -> NDArray[np.uint16]:
     return codes
 
 
+def _outcomes(book: Rulebook) -> list[Column]:
+    """The whole fight's first."""
+    return sorted(book.game.chance_columns, key=lambda column: column.span == OPENING)
+
+
 def _odds(book: Rulebook, fighters: Sequence[Character], starts: Sequence[str], runner: Runner) -> str:
     """By (start, A, B, outcome), as little-endian codes in base 64."""
     a, b = np.divmod(np.arange(len(fighters) ** 2), len(fighters))
@@ -41,7 +46,7 @@ def _odds(book: Rulebook, fighters: Sequence[Character], starts: Sequence[str], 
         sides = [opened.side(fighter, side) for side in paths.SIDES for fighter in fighters]
         batches.append(Batch(opened.terms, sides, a, b + len(fighters)))
     table = solving.solve(book.game, batches, runner)
-    chances = table[:, [book.game.column_number(name) for name in _OUTCOMES]]
+    chances = table[:, [book.game.column_number(column.name) for column in _outcomes(book)]]
     return base64.b64encode(_codes(chances).astype("<u2").tobytes()).decode()
 
 
@@ -56,7 +61,7 @@ def _invitation(book: Rulebook, offered: int, league: int) -> str:
     if offered < league:
         sentences.append(f"The menus hold the first {offered} of its {league:,} fighters.")
     if holding := conditions.in_force(book):
-        sentences.append(f"In your game {conditions.told(holding)}.")
+        sentences.append(f"In your game {conditions.told(holding, book.config)}.")
     sentences.append("The page's address keeps your choice, so you can send it on.")
     return " ".join(sentences)
 
@@ -64,8 +69,8 @@ def _invitation(book: Rulebook, offered: int, league: int) -> str:
 def write(section: Section, request: Request) -> None:
     book = request.books["duel"]
     league, place = entrants(book), paths.locate(book.game, "start")
-    fighters, usual = league[:_MOST_FIGHTERS], place.setting.default
-    starts = [usual, *place.setting.kind.others(usual)]
+    assert book.game.mechanic is not None
+    fighters, starts = league[:_MOST_FIGHTERS], book.game.mechanic.starts(book.terms)
     try:
         odds = _odds(book, fighters, starts, request.runner)
     except InputError as error:
@@ -77,7 +82,7 @@ def write(section: Section, request: Request) -> None:
         "fighters": menus,
         "starts": [{"name": start, "about": sentence_case(clause("start", start))} for start in starts],
         "chosen": {"a": fighters[0].name, "b": fighters[:2][-1].name, "start": book.value(place)},
-        "outcomes": [{"name": name, "label": book.game.column(name).title} for name in _OUTCOMES],
+        "outcomes": [{"name": column.name, "label": column.title} for column in _outcomes(book)],
         "odds": odds,
     }
     section.pieces.append(Explorer(explorer))

@@ -24,7 +24,7 @@ _WORTH = (
     "overpriced, if the two differ by over a tenth of the average price."
 )
 _STANDINGS = {"name": "Fighter", "stats": "Stats and kit", "score": "Score", "rating": "Rating", "points": "Points"}
-_MISPRICED = {"name": "Fighter", "price": "Finding", "points": "Points", "fair_points": "Worth"}
+_MISPRICED = {"name": "Fighter", "price": "Finding", "points": "Points", "fair_points": "Going rate"}
 _OUTCLASSED = {
     "name": "Fighter",
     "points": "Points",
@@ -37,7 +37,7 @@ _CYCLES = {"first": "This one", "second": "Beats this one", "third": "Who beats 
 
 
 def _mispriced(standings: Answer) -> pd.DataFrame:
-    """The furthest from fair first."""
+    """The furthest from the going rate first."""
     wrong = standings.to_frame()[standings["price"] != ""]
     return largest_first(wrong, wrong["fair_points"] - wrong["points"])[list(_MISPRICED)]
 
@@ -47,13 +47,13 @@ def _pricing_verdict(game: str, standings: Answer, mispriced: pd.DataFrame) -> s
         return f"Too few of the {game}'s fighters differ in points and strength to judge their prices."
     priced = words.count(int(standings["points"].notna().sum()), "priced fighter")
     if mispriced.empty:
-        return f"None of the {game}'s {priced} is mispriced."
+        return f"None of the {game}'s {priced} is mispriced at the going rate."
     extremes = []
     for price, title in (("bargain", "the best bargain"), ("overpriced", "the most overpriced")):
         for row in mispriced[mispriced["price"] == price][:1].to_dict("records"):
             extremes.append(f"{title} is {row['name']} ({row['points']:g} points, worth {row['fair_points']:.0f})")
     verb = "is" if len(mispriced) == 1 else "are"
-    return f"{len(mispriced):,} of the {game}'s {priced} {verb} mispriced: {', and '.join(extremes)}."
+    return f"{len(mispriced):,} of the {game}'s {priced} {verb} mispriced at the going rate: {', and '.join(extremes)}."
 
 
 def _prices(section: Section, book: Rulebook, answer: Answer) -> None:
@@ -87,4 +87,4 @@ def write(section: Section, request: Request) -> None:
     section.say(_SCORE_AND_RATING)
     for book in request.books.values():
         if not book.members:  # A game of teams has a section of its own.
-            _league(section, book, league(book, request.runner).signed(book))
+            _league(section, book, league(book, request.runner, request.fallback()).signed(book))

@@ -1,12 +1,25 @@
-"""How the odds were found, and every rule with its origin."""
+"""How the odds were found, the designer's steps, and every rule with its origin."""
 
 import pandas as pd
 
-from analyzer.reporting.pieces import Request, Section
+from analyzer.mechanics.steps.mechanic import Steps
+from analyzer.mechanics.steps.model import STEPS, TOSS
+from analyzer.reporting.pieces import Code, Request, Section
 from analyzer.settings import catalogue
+from analyzer.settings.rulebook import Rulebook
 from analyzer.version import __version__
 
 _HEADINGS = {"meaning": "Rule", "typed": "Setting", "origin": "Origin"}
+
+
+def _steps(section: Section, book: Rulebook, mechanic: Steps) -> None:
+    section.heading("The steps of an exchange")
+    for name, step in book.terms.gear_in(STEPS).items():
+        who = "Both act at once"
+        if step.order:
+            who = f"The higher in {step.order} acts first, and equals {'toss a coin' if step.ties == TOSS else 'act at once'}"
+        section.say(f"{mechanic.design.titles.get(name, name)}. {who}:")
+        section.pieces.append(Code(step.do))
 
 
 def write(section: Section, request: Request) -> None:
@@ -16,7 +29,8 @@ def write(section: Section, request: Request) -> None:
     )
     for game, book in request.books.items():
         rules = pd.DataFrame(catalogue.own_rules(book))
-        unused = rules.pop("unused")
-        shown = rules[~unused]
+        shown = rules[~rules.pop("unused") & ~rules["setting"].str.startswith(f"{STEPS}.")]
         shown = shown.assign(typed=(shown["setting"] + " = " + shown["value"]).where(shown["setting"] != "", ""))
         section.table(f"{game}-rules", f"The {game}'s rules", rules, len(rules), shown, _HEADINGS)
+    if isinstance(request.config.mechanic, Steps):
+        _steps(section, request.books["duel"], request.config.mechanic)

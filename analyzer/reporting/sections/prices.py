@@ -1,11 +1,11 @@
-"""Fair points for each stat and weapon."""
+"""Flat prices for each stat and weapon."""
 
 import re
 
 from analyzer import words
 from analyzer.balance.cost import cost
 from analyzer.errors import InputError
-from analyzer.games import DEFAULT_GAME
+from analyzer.mechanics.pools.stock import SECOND_WEAPON
 from analyzer.plots.labels import label
 from analyzer.present.answer import Answer, largest_first
 from analyzer.reporting.conditions import qualified
@@ -13,8 +13,12 @@ from analyzer.reporting.pieces import Request, Section
 
 _MOST_TOLD = 4
 _WHAT_THEY_ARE = (
-    "Fair points are the prices under which the difference between two fighters' points best predicts who wins. They "
+    "Flat prices are those under which the difference between two fighters' points best predicts who wins. They "
     "come from the odds alone, whatever the game now charges."
+)
+_UNLIKE_WORTH = (
+    " Counted in dice, they differ from what Reach is worth to an average fighter, as they also cover fighters with "
+    "a second weapon, whose dice count for more."
 )
 
 
@@ -28,7 +32,7 @@ def _verdict(game: str, answer: Answer) -> str:
     opening = f"In the {game}, if a step of {label(answer, anchor)} costs {points:g} points"
     if not rows:
         return f"{opening}, nothing else is worth any."
-    which = "the fair prices" if len(others) <= _MOST_TOLD else f"the largest {_MOST_TOLD} of {len(others)} fair prices"
+    which = "the flat prices" if len(others) <= _MOST_TOLD else f"the largest {_MOST_TOLD} of {len(others)} flat prices"
     return f"{opening}, {which} are: {prices}."
 
 
@@ -53,12 +57,14 @@ def write(section: Section, request: Request) -> None:
             section.say(f"It could not be priced: {error}.")
             continue
         verdict = _verdict(game, answer)
-        if game == DEFAULT_GAME:
+        if not request.config.mechanic and "anchor" in answer.about and SECOND_WEAPON in set(answer["item"]):
+            verdict += _UNLIKE_WORTH
+        if game == next(iter(request.books)):
             section.conclude(qualified(verdict, book))
         else:
             section.say(qualified(verdict, book))
         shown = answer.assign(item=[label(answer, item) for item in answer["item"]])
-        headings = {"item": "Item", "points": "Fair points"}
-        section.table(f"{game}-prices", f"Fair points in the {game}", answer, len(answer), shown, headings)
+        headings = {"item": "Item", "points": "Flat price"}
+        section.table(f"{game}-prices", f"Flat prices in the {game}", answer, len(answer), shown, headings)
         section.chart(f"{game}-prices", answer, book, verdict)
         section.say(qualified(_fit(answer), book))

@@ -1,4 +1,4 @@
-"""What Reach is worth in Fightin' dice, and the heatmap that the report opens on."""
+"""In the shipped duel, what Reach is worth in Fightin' dice, with a heatmap for the top of the report."""
 
 from functools import partial
 from typing import Any
@@ -9,6 +9,7 @@ from analyzer.plots import labels
 from analyzer.plots.grids import heatmaps
 from analyzer.present import odds as odds_of
 from analyzer.present.answer import Answer
+from analyzer.present.formats import declared
 from analyzer.reporting import conditions
 from analyzer.reporting.conditions import qualified
 from analyzer.reporting.pieces import Request, Section
@@ -28,14 +29,14 @@ _RULES_OF_REACH = (_WAY, "duel.reach_cap")
 
 def _worth(book: Rulebook, runner: Runner, a: str, b: str, vary: dict[str, Any] | None = None) -> Answer:
     sweep = Sweep.of(book, a, b, vary)
-    return worth(sweep, "fightin", runner).signed(sweep)
+    return declared(worth(sweep, "fightin", runner).signed(sweep), decimals={"worth": 2})
 
 
 def _qualified(text: str, book: Rulebook) -> str:
     """A house rule for how Reach counts changes the answer more than any condition, so it is named with them."""
     rules = [setting for setting in book.changed().split(";") if setting.partition("=")[0] in _RULES_OF_REACH]
     holding = [*rules, *conditions.in_force(book)]
-    return f"{text} Here {conditions.told(holding)}." if holding else text
+    return f"{text} Here {conditions.told(holding, book.config)}." if holding else text
 
 
 def _trade_off(section: Section, level: Rulebook, runner: Runner) -> None:
@@ -52,7 +53,7 @@ def _trade_off(section: Section, level: Rulebook, runner: Runner) -> None:
         "The flatter the black line, the more dice it takes to make up for a step of Reach."
     )
     section.open_with("trade-off", draw, _qualified(alt, level), _qualified(caption, level))
-    section.data("trade-off", grid, "The heatmap at the top of the report")
+    section.data("trade-off", grid, "The heatmap of Reach against skill, at the top of the report")
 
 
 def _price_of_reach(level: Rulebook, curve: Answer, runner: Runner) -> str:
@@ -114,6 +115,8 @@ def _knife_against_sword(section: Section, level: Rulebook, runner: Runner) -> N
 
 
 def write(section: Section, request: Request) -> None:
+    if request.config.mechanic:
+        return
     book = request.books["duel"].without_names()
     level = conditions.level(book, conditions.ARMS)
     section.say(conditions.set_aside(book, level))

@@ -1,4 +1,4 @@
-"""Which house rulings change a favourite."""
+"""Which house rulings, or which of a designer's own rules, change a favourite."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -8,6 +8,7 @@ import pandas as pd
 
 from analyzer import words
 from analyzer.balance import claims
+from analyzer.balance.meetings import entrants
 from analyzer.balance.rulings import rulings
 from analyzer.errors import InputError
 from analyzer.present.answer import Answer
@@ -15,7 +16,6 @@ from analyzer.reporting import conditions, people
 from analyzer.reporting.conditions import qualified
 from analyzer.reporting.pieces import Request, Section
 from analyzer.settings.phrasing import clause, sentence_case
-from analyzer.study.finding import Fallback
 from analyzer.study.sweep import Sweep
 
 
@@ -33,15 +33,20 @@ _STOCK_MATCHUPS = (
     _Stock("brawl", "plan=clincher", "plan=kicker", "a clincher", "a kicker"),
 )
 _MOST_CLAIM_MATCHUPS = 5
-_WHAT_RULINGS_ARE = (
-    "Where the games' own rules are silent, the odds rest on a house ruling. Each ruling was changed in turn, in a few "
-    "matchups, to see whether another fighter becomes the favourite. One that does so deserves a decision."
-)
+_WHAT_WAS_TRIED = {
+    "house ruling": (
+        "Where the games' own rules are silent, the odds rest on a house ruling. Each ruling was changed in turn, in a "
+        "few matchups, to see whether another fighter becomes the favourite. One that does so deserves a decision."
+    ),
+    "rule": (
+        "Each of your rules, and any house ruling of ours that the fight rests on, was moved by one step each way, to "
+        "see whether another fighter becomes the favourite."
+    ),
+}
 _FLIPS = {"rule": "If instead", "matchup": "A against B", "move": "A's victory", "typed": "Setting"}
 
 
 class _Tried(NamedTuple):
-    number: int
     sweep: Sweep
     answer: Answer
 
@@ -50,11 +55,23 @@ class _Tried(NamedTuple):
         return f"{self.sweep.a.name} against {self.sweep.b.name}"
 
 
-def _stock_sweep(request: Request, stock: _Stock) -> Sweep:
+def _stock_sweeps(request: Request) -> Iterator[Sweep]:
     """These matchups are close only between equals, and only as their text describes them."""
-    book = request.books[stock.game].without_names()
-    a, b = replace(book.character(stock.a), name=stock.a_name), replace(book.character(stock.b), name=stock.b_name)
-    return Sweep.of(conditions.level(book, [*a.fields, *b.fields]), a, b)
+    for stock in _STOCK_MATCHUPS:
+        if stock.game in request.books and not (request.config.mechanic and stock.game == "duel"):
+            book = request.books[stock.game].without_names()
+            a = replace(book.character(stock.a), name=stock.a_name)
+            b = replace(book.character(stock.b), name=stock.b_name)
+            yield Sweep.of(conditions.level(book, [*a.fields, *b.fields]), a, b)
+
+
+def _sweeps(request: Request) -> list[Sweep]:
+    """Under a designer's steps, the first two of his league stand in for a claim on a duel."""
+    sweeps = [*_stock_sweeps(request), *_claimed_sweeps(request)]
+    if request.config.mechanic and all(sweep.book.game.name != "duel" for sweep in sweeps):
+        league = entrants(book := request.books["duel"])
+        sweeps.insert(0, Sweep.of(book, league[0], league[:2][-1]))
+    return sweeps
 
 
 def _claimed_sweeps(request: Request) -> Iterator[Sweep]:
@@ -70,62 +87,62 @@ def _flips(tried: Sequence[_Tried]) -> pd.DataFrame:
     """Every ruling that changes a favourite, the largest change first."""
     lines = []
     for one in tried:
-        holding = conditions.in_force(one.sweep.book)
-        matchup = f"{one.matchup}, where {conditions.told(holding)}" if holding else one.matchup
+        book, before = one.sweep.book, one.answer.about["a_victory"]
+        holding = conditions.in_force(book)
+        matchup = f"{one.matchup}, where {conditions.told(holding, book.config)}" if holding else one.matchup
         for row in one.answer[one.answer["flips"]].to_dict("records"):
-            before = one.answer.about["a_victory"]
-            lines.append((matchup, row["setting"], row["value"], before, row["a_victory"], row["change"]))
-    table = pd.DataFrame(lines, columns=["matchup", "setting", "value", "before", "a_victory", "change"])
+            rule = clause(row["setting"], row["value"], book.config.games)
+            lines.append((matchup, rule, row["setting"], row["value"], before, row["a_victory"], row["change"]))
+    table = pd.DataFrame(lines, columns=["matchup", "rule", "setting", "value", "before", "a_victory", "change"])
     return table.sort_values("change", key=abs, ascending=False, kind="stable", ignore_index=True)
 
 
 def _in_words(flips: pd.DataFrame) -> pd.DataFrame:
     return flips.assign(
-        rule=list(map(sentence_case, map(clause, flips["setting"], flips["value"]))),
+        rule=flips["rule"].map(sentence_case),
         move=flips["before"].map(words.percent) + " to " + flips["a_victory"].map(words.percent),
         typed=flips["setting"] + "=" + flips["value"],
     )
 
 
-def _verdict(flips: pd.DataFrame, matchups: int) -> str:
+def _verdict(flips: pd.DataFrame, matchups: int, noun: str) -> str:
     tried = f"in the {words.count(matchups, 'matchup')} tried"
     if flips.empty:
-        return f"No house ruling changes a favourite {tried}."
+        return f"No small change of a {noun} changes a favourite {tried}."
     count, top = len(flips.drop_duplicates(["setting", "value"])), flips.iloc[0]
     return (
-        f"{words.count(count, 'change')} of a house ruling would change a favourite {tried}. The largest is for "
-        f"{top['matchup']}: if {clause(top['setting'], top['value'])}, the first wins "
+        f"{words.count(count, 'change')} of a {noun} would change a favourite {tried}. The largest is for "
+        f"{top['matchup']}: if {top['rule']}, the first wins "
         f"{words.percent(top['a_victory'])} of the fights instead of {words.percent(top['before'])}."
     )
 
 
-def _summary(answer: Answer) -> str:
-    top, now = answer.iloc[0], words.percent(answer.about["a_victory"])
+def _summary(one: _Tried, noun: str) -> str:
+    top, now = one.answer.iloc[0], words.percent(one.answer.about["a_victory"])
     if not top["change"]:
-        return f"A wins {now} of the fights, and no house ruling moves that."
-    change = f"if {clause(top['setting'], top['value'])}, which makes it {words.percent(top['a_victory'])}"
-    return f"A wins {now} of the fights. That moves most {change}."
+        return f"A wins {now} of the fights, and no {noun} moves that."
+    rule = clause(top["setting"], top["value"], one.sweep.book.config.games)
+    return f"A wins {now} of the fights. That moves most if {rule}, which makes it {words.percent(top['a_victory'])}."
 
 
 def write(section: Section, request: Request) -> None:
-    sweeps = [*(_stock_sweep(request, stock) for stock in _STOCK_MATCHUPS), *_claimed_sweeps(request)]
+    noun = "rule" if request.config.mechanic else "house ruling"
     tried, left_out = [], []
-    for number, sweep in enumerate(sweeps, start=1):
+    for sweep in _sweeps(request):
         try:
-            tried.append(
-                _Tried(number, sweep, rulings(sweep, request.runner, Fallback(request.effort.seed)).signed(sweep))
-            )
+            tried.append(_Tried(sweep, rulings(sweep, request.runner, request.fallback()).signed(sweep)))
         except InputError as error:
             left_out.append(f"Left out: {sweep.a.name} against {sweep.b.name}, as {error}.")
-    flips = _flips(tried)
-    section.conclude(_verdict(flips, len(tried)))
-    section.say(_WHAT_RULINGS_ARE, *left_out)
-    if len(flips):
-        section.table("flips", "Every ruling that changes a favourite", flips, len(flips), _in_words(flips), _FLIPS)
-    for one in tried:
-        summary, book = _summary(one.answer), one.sweep.book
+    if not tried:
+        return
+    flips, section.title = _flips(tried), f"Which {noun}s matter"
+    section.conclude(_verdict(flips, len(tried), noun))
+    section.say(_WHAT_WAS_TRIED[noun], *left_out)
+    section.table("flips", "Every change that makes another the favourite", flips, len(flips), _in_words(flips), _FLIPS)
+    for number, one in enumerate(tried, start=1):
+        summary, book = _summary(one, noun), one.sweep.book
         section.heading(sentence_case(one.matchup))
         section.say(qualified(summary, book), one.answer.about.get("simulated", ""))
-        if one.number <= len(_STOCK_MATCHUPS) or one.answer["flips"].any():
-            section.chart(f"rulings-{one.number}", one.answer, book, summary)
-        section.data(f"rulings-{one.number}", one.answer, "Every ruling that was tried")
+        if number == 1 or one.answer["flips"].any():
+            section.chart(f"rulings-{number}", one.answer, book, summary)
+        section.data(f"rulings-{number}", one.answer, "Every change that was tried")

@@ -1,7 +1,6 @@
 """What one turn of a brawl can do, and how a choke runs its course."""
 
 from analyzer.balance import tactics
-from analyzer.errors import InputError
 from analyzer.reporting import conditions
 from analyzer.reporting.conditions import qualified
 from analyzer.reporting.pieces import Request, Section
@@ -25,11 +24,8 @@ def write(section: Section, request: Request) -> None:
         ("sequences", tactics.sequences, "One turn's attacks, by mean damage", _SEQUENCES),
         ("choke", tactics.choke, "The choke, turn by turn", _CHOKE),
     ):
-        try:
+        with section.unless_refused(f"The table of the {name}"):
             answer = ask(sweep).signed(sweep)
-        except InputError as error:
-            section.say(f"No {name} under these rules: {error}.")
-            continue
-        section.say(qualified(answer.verdict, level), *answer.notes)
-        section.chart(name, answer, level)
-        section.table(name, caption, answer, most=10, headings=headings)
+            section.say(qualified(answer.verdict, level), *answer.notes)
+            section.chart(name, answer, level)
+            section.table(name, caption, answer, most=10, headings=headings)
