@@ -82,7 +82,7 @@ def render(figure: Figure, file: BinaryIO, kind: str, dpi: int, name: str = "fig
         mpl.rc_context({"svg.hashsalt": "melee-odds", "pdf.fonttype": font_type}),
     ):
         warnings.simplefilter("always")
-        figure.savefig(file, format=kind, dpi=dpi, metadata=metadata[kind])
+        figure.savefig(file, format=kind, dpi=dpi, metadata=metadata.get(kind))
     glyphs = "no installed font has some letters of the names, which show as boxes"
     for problem in dict.fromkeys(glyphs if "missing from" in str(w.message) else str(w.message) for w in caught):
         warn(f"{name}: {problem}")

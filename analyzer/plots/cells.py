@@ -1,16 +1,19 @@
 """One panel of coloured cells, with their numbers and the break-even line."""
 
 from collections.abc import Callable, Sequence
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
 import matplotlib as mpl
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.collections import LineCollection
+from matplotlib.collections import LineCollection, PathCollection
 from matplotlib.colors import Colormap, ListedColormap, Normalize
 from matplotlib.image import AxesImage
+from matplotlib.path import Path
+from matplotlib.textpath import TextPath
 from matplotlib.ticker import Formatter, FuncFormatter, PercentFormatter
+from matplotlib.transforms import Affine2D
 from numpy.typing import NDArray
 
 from analyzer import words
@@ -21,6 +24,9 @@ from analyzer.plots.lettering import literal
 Cells = NDArray[np.float64]
 _SMALLEST_TYPE = 6.5
 LONGEST_TICK = 34
+_MOST_AXES_WITH_TEXT = 3
+_DIGIT_HEIGHT = 0.73
+"""As a share of the size of the type."""
 _LIGHT_PARTS = {"RdBu": (0.25, 0.75), "YlGnBu": (0.0, 0.48), "PuOr": (0.29, 0.71)}
 """Of each colour map, the part on which black figures reach a contrast of 7. Neither black nor white reads well on
 the colours of middling darkness beyond."""
@@ -96,6 +102,26 @@ def _texts(values: Cells, scale: Scale, intervals: Cells | None) -> dict[tuple[i
     return texts
 
 
+@lru_cache(maxsize=1024)
+def _outline(text: str) -> Path:
+    """In type of size 1, centred on the origin."""
+    path = TextPath((0, 0), text, size=1)
+    across = np.asarray(path.vertices)[np.asarray(path.codes) != Path.CLOSEPOLY, 0]
+    return path.transformed(Affine2D().translate(-(across.min() + across.max()) / 2, -_DIGIT_HEIGHT / 2))
+
+
+def _write(ax: Axes, texts: dict[tuple[int, ...], str], size: float) -> None:
+    """Matplotlib takes a millisecond over each text, so a figure of many panels gets their outlines instead."""
+    if len(figure_of(ax).axes) <= _MOST_AXES_WITH_TEXT:
+        for (row, column), text in texts.items():
+            ax.text(column, row, text, ha="center", va="center", fontsize=size, color="black", in_layout=False)
+        return
+    paths, places = [_outline(text) for text in texts.values()], [place[::-1] for place in texts]
+    outlines = PathCollection(paths, [size**2], offsets=places, offset_transform=ax.transData, snap=False)
+    outlines.set(transform=Affine2D(), facecolor="black", linewidth=0, in_layout=False)
+    ax.add_collection(outlines, autolim=False)
+
+
 def draw(
     ax: Axes,
     values: Cells,
@@ -124,8 +150,7 @@ def draw(
     letters = max(map(len, texts.values()))
     type_size = min(10.0, width / len(xs) / (0.7 * letters + 0.5), height / len(ys) / 1.5)
     if type_size >= _SMALLEST_TYPE:
-        for (row, column), text in texts.items():
-            ax.text(column, row, text, ha="center", va="center", fontsize=type_size, color="black", in_layout=False)
+        _write(ax, texts, type_size)
     return image
 
 

@@ -115,7 +115,7 @@ def _panels_across(frame: pd.DataFrame, facets: Sequence[str]) -> int:
     across = len(_levels(frame, facets[0])) if facets else 1
     if len(facets) == 1 and across == 4:
         return 2
-    if len(facets) == 1 and across > 5:
+    if len(facets) == 1 and across > 4:
         return math.ceil(across / math.ceil(across / 4))
     return across
 
@@ -159,10 +159,10 @@ def heatmaps(
         image = _panel(ax, part, frame, x, y, value, (width, height))
         ax.set_title("\n".join(headings), fontsize=9.5, pad=4)
         ax.set_xlabel(literal(labels.label(frame, x)))  # In every row, as the foot of a tall figure is out of sight.
-        leftmost = number % across == 0
-        if leftmost:
+        if number % across:
+            ax.set_yticks([])
+        else:
             ax.set_ylabel(literal(labels.label(frame, y)))
-        ax.tick_params(labelleft=leftmost)
     cells.colour_bar(image, panels, _scale(frame, value), labels.label(frame, value), down)
     caption(figure, title, labels.fighters(frame), _small_print(frame, footnote, _key(frame, value)))
     return panels[0]

@@ -84,13 +84,13 @@ def _with_a_palette(image: Image.Image) -> Image.Image:
 
 
 def _draw(wanted: Figure) -> Drawn:
-    full, packed = io.BytesIO(), io.BytesIO()
+    full, packed = io.BytesIO(), io.BytesIO()  # The first is a TIFF, which wastes no time on compression.
     with canvas.detached(), warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always", OddsWarning)
         warnings.filterwarnings("ignore", "Glyph .* missing from")  # Rendering says that, in plainer words.
         figure = canvas.figure_of(wanted.draw())
         _lay_out(figure)
-        canvas.render(figure, full, "png", _dpi(figure), wanted.path)
+        canvas.render(figure, full, "tiff", _dpi(figure), wanted.path)
     with Image.open(full) as image:
         _with_a_palette(image.convert("RGB")).save(packed, "png")
     return Drawn(wanted.path, packed.getvalue(), _picture(figure), [str(warning.message) for warning in caught])

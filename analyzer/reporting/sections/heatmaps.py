@@ -17,6 +17,8 @@ from analyzer.study import grids
 from analyzer.study.sweep import Sweep
 
 _ADVANTAGE = "A's Reach advantage"
+_BODIES = range(2, 5)
+_BEFORE_THE_BLOW = ("a_win", "a_crit")
 _MOST_HEATMAPS = 8
 
 
@@ -41,15 +43,14 @@ def _check(sweep: Sweep, which: str, request: Request) -> str:
 def _shipped_stats(section: Section, book: Rulebook, request: Request) -> None:
     skills = people.against_each_other(book)
     book = conditions.without_fields(book, ["fightin", "reach", "b.body"])
-    vary = {**skills, "a.reach": range(5), "b.body": range(2, 5)}
+    vary = {**skills, "a.reach": range(5), "b.body": _BODIES}
     grid = odds_of.grid(
         Sweep.of(book.amended({"b.reach": 2}), "average", "average", vary), request.solving, request.runner
     )
     drawn = grid.drop(columns=["a", "b"]).assign(**{_ADVANTAGE: grid["a.reach"] - 2}, changed=book.changed())
     layout = (
-        "Each panel sets A's Fightin' against B's. B has Reach 2. A's advantage in Reach grows from top to bottom, and "
-        "B's Body from left to right. The opening combat is the first exchange of blows, and the whole fight goes on "
-        "until one of the two is out."
+        "Each panel sets A's Fightin' against B's. B has Reach 2, and the panels differ in A's Reach and B's Body. The "
+        "opening combat is the first exchange of blows, and the whole fight goes on until one of the two is out."
     )
     section.title = "Fightin', Reach and Body"
     section.say(qualified(layout, book))
@@ -61,14 +62,16 @@ def _shipped_stats(section: Section, book: Rulebook, request: Request) -> None:
             section.figure(name, partial(parts.nothing, never.signed(book), label), never.verdict)
             continue
         least, most = words.percent(grid[column].min()), words.percent(grid[column].max())
-        alt = (
-            f"Heatmaps of '{label}' by both fighters' Fightin', A's Reach advantage and B's Body. "
-            f"It runs from {least} to {most}."
-        )
-        section.figure(name, partial(heatmaps, drawn, [*skills, "b.body", _ADVANTAGE], column), qualified(alt, book))
+        if column in _BEFORE_THE_BLOW:
+            section.say("Body plays no part in this.")
+            cells, facets = drawn[drawn["b.body"] == _BODIES[0]], [_ADVANTAGE]
+        else:
+            cells, facets = drawn, ["b.body", _ADVANTAGE]
+        alt = qualified(f"Heatmaps of '{label}' by both fighters' Fightin'. It runs from {least} to {most}.", book)
+        section.figure(name, partial(heatmaps, cells, [*skills, *facets], column), alt)
     section.data("heatmaps", grid, "Every cell")
     middle = Sweep.of(book.amended({"reach": 2, "b.body": 3}), "average", "average", skills)
-    section.say(_check(middle, "the middle panel", request))
+    section.say(_check(middle, "the panel of equal Reach and Body 3", request))
 
 
 def _own_stats(section: Section, book: Rulebook, request: Request) -> None:

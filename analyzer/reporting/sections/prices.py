@@ -17,8 +17,8 @@ _WHAT_THEY_ARE = (
     "come from the odds alone, whatever the game now charges."
 )
 _UNLIKE_WORTH = (
-    " Counted in dice, they differ from what Reach is worth to an average fighter, as they also cover fighters with "
-    "a second weapon, whose dice count for more."
+    " Reach comes to another number of dice here than for an average fighter, as flat prices also cover fighters with "
+    "two weapons, whose dice count for more."
 )
 
 
