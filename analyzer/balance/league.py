@@ -23,7 +23,7 @@ from analyzer.study.runner import Runner
 _MOST_CYCLES = 50
 _SAME = 1e-9
 _MISPRICED = 0.1
-"""A fair price this share of the average price above or below the real one is worth a mention."""
+"""A going rate this share of the average price above or below the real one is worth a mention."""
 
 
 def cycles(names: list[str], results: Results) -> tuple[int, pd.DataFrame]:

@@ -120,7 +120,7 @@ class StatsMechanic(Mechanic):
         def own(default: Any, kind: Kind, label: str, about: str = "") -> Setting:
             return Setting(default, kind, label, "yours", about, optional=True)
 
-        points, traits = own(None, Points(), "Points", "Its price"), own(NO_TRAITS, TraitList(), "Traits")
+        points, traits = own(None, Points(), "Points", "Its price"), own(NO_TRAITS, TraitList(), "Traits", "His traits")
         self.fighter = record_type(
             "Fighter",
             {

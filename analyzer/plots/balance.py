@@ -63,7 +63,7 @@ def league(answer: Answer) -> Axes:
         return parts.nothing(answer, "The league")
     priced, key = answer.to_frame().dropna(subset="points"), ""
     if len(priced) > _MOST_ROWS:
-        key = f"Of {len(priced):,} prices, the {_MOST_ROWS} furthest from fair are drawn."
+        key = f"Of {len(priced):,} prices, the {_MOST_ROWS} furthest from the going rate are drawn."
         priced = largest_first(priced, priced["fair_points"] - priced["points"])[:_MOST_ROWS].sort_index()
     ax, *below = parts.matrix_axes(names, below=parts.rows_height(priced["name"]) + 0.4 if len(priced) else 0)
     values = parts.square(names, pairs["a"], pairs["b"], pairs["a_victory"])

@@ -30,7 +30,7 @@ def write(section: Section, request: Request) -> None:
             verdict = f"Between {usual.plural}, {row['why']}."
         section.conclude(qualified(verdict, level))
         section.say(conditions.set_aside(book, level), answer.about.get("simulated", ""))
-        lines = [(column.title, cell(answer, row, name)) for name, column in COLUMNS.items()]
+        lines = [(column.label, cell(answer, row, name)) for name, column in COLUMNS.items()]
         section.table(
             "feel", f"Between {usual.plural}", answer, shown=pd.DataFrame(lines, columns=["measure", "value"])
         )

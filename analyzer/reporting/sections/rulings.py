@@ -106,7 +106,7 @@ def _in_words(flips: pd.DataFrame) -> pd.DataFrame:
 
 
 def _verdict(flips: pd.DataFrame, matchups: int, noun: str) -> str:
-    tried = f"in the {words.count(matchups, 'matchup')} tried"
+    tried = f"in the {matchups} matchups tried" if matchups > 1 else "in the matchup tried"
     if flips.empty:
         return f"No small change of a {noun} changes a favourite {tried}."
     count, top = len(flips.drop_duplicates(["setting", "value"])), flips.iloc[0]
