@@ -56,7 +56,8 @@ def rulings(sweep: Sweep, runner: Runner, fallback: Fallback | None = None) -> A
     told = {f"{path}={value}": clause(path, value, book.config.games) for path, value, _ in rows}
     declared(table, ["a_victory"], changes=["change"], labels=told)
 
-    noun = "rule" if book.config.mechanic else "house ruling"
+    origins = {rule.origin for rule in catalogue.every_rule(book) if rule.setting in settings}
+    noun = "rule" if "yours" in origins else "house ruling"
     top, flipping = table.iloc[0], table[table["flips"]]
     flips = words.listed(flipping["setting"] + "=" + flipping["value"], 4)
     moves = (

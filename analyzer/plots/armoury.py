@@ -82,7 +82,7 @@ def matchups(answer: Answer) -> Axes:
     parts.matrix(ax, names, scores, scale, "The weapon's score")
     ax.set(xlabel="Foe's weapon", ylabel="Weapon")
     title = f"Each weapon against each, at {points_text(table['budget'].iloc[0])} points a fighter"
-    key = "Every fighter has one or two of that weapon, and any stats and traits; one that needs a partner looks weak."
+    key = "Every fighter has no other kind of weapon, and any stats and traits; one that needs a partner looks weak."
     return parts.finish(ax, answer, title, key)
 
 

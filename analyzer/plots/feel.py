@@ -46,7 +46,7 @@ def _lengths(ax: Axes, answer: Answer, names: list[str]) -> None:
 def _edge(ax: Axes, answer: Answer, name: str) -> None:
     table = answer.tables["edge"][np.array(answer.about["series"]["edge"], str) == name]
     for number, (stat, rows) in enumerate(table.groupby("stat", sort=False)):
-        ax.plot(rows["lead"], rows["a_victory"], label=literal(labels.label(table, str(stat)), 16), **_style(number))
+        ax.plot(rows["lead"], rows["a_victory"], label=literal(labels.label(table, str(stat)), 20), **_style(number))
     ax.axhline(0.5, color=GREY, linestyle="--", linewidth=0.8)
     ax.set(xlim=(0.8, LEADS[-1] + 0.2), ylim=(0, 1.02), xlabel="A's lead in the stat")
     ax.set_title(literal(name, 30), fontsize=9)

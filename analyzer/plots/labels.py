@@ -56,7 +56,7 @@ def fighters(frame: pd.DataFrame) -> str:
 
 
 def changed(settings: str) -> str:
-    return f"Changed: {changes_in_brief(settings)}." if settings else "Default rules, house rulings included."
+    return f"Changed: {changes_in_brief(settings)}." if settings else "The rules as written, and any house rulings."
 
 
 def method(frame: pd.DataFrame) -> str:

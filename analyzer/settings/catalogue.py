@@ -9,6 +9,7 @@ from analyzer import words
 from analyzer.errors import InputError
 from analyzer.games import STOCK_GAMES
 from analyzer.model.fields import origin_of, settings_of
+from analyzer.model.prices import ARMOURY, PRICES
 from analyzer.settings.config import Character
 from analyzer.settings.fighters import Spec
 from analyzer.settings.paths import NOT_IN_A_FIGHT, SIDES, Place, gear_section, is_new_gear
@@ -122,7 +123,7 @@ def rests_on(house_rules: Sequence[str]) -> str:
 
 def in_brief(pairs: Sequence[str]) -> list[str]:
     """Some `PATH=VALUE` for people. A whole armoury's worth is only counted."""
-    gear = {section.name for game in STOCK_GAMES.values() for section in game.gear_sections}
+    gear = {section.name for game in STOCK_GAMES.values() for section in game.gear_sections} | {PRICES, ARMOURY}
     sections = [path.partition(".")[0] for path, _, _ in (pair.partition("=") for pair in pairs)]
     counted = [section for section in sections if section in gear]
     if len(counted) <= _MOST_GEAR_SETTINGS:

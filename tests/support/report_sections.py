@@ -4,14 +4,13 @@ from analyzer import Config
 from analyzer.reporting import build
 from analyzer.reporting.pieces import Figure, Paragraph, Request, Table
 from analyzer.reporting.sections import TOPICS
-from analyzer.settings.rulebook import Rulebook
 from analyzer.study.effort import Effort
 from analyzer.study.runner import Runner
 
 
 def asked(name, config=None, settings=None):
     config = config if isinstance(config, Config) else Config(config or {})
-    books = Rulebook.all_of(config, settings)
+    books = build.covered(config, settings)
     (topic,) = (topic for topic in TOPICS if topic.name == name)
     return build.written(topic, Request(config, books, settings or {}, Effort(trials=10), Runner(jobs=1)))
 

@@ -126,7 +126,6 @@ def _summary(one: _Tried, noun: str) -> str:
 
 
 def write(section: Section, request: Request) -> None:
-    noun = "rule" if request.config.mechanic else "house ruling"
     tried, left_out = [], []
     for sweep in _sweeps(request):
         try:
@@ -135,6 +134,7 @@ def write(section: Section, request: Request) -> None:
             left_out.append(f"Left out: {sweep.a.name} against {sweep.b.name}, as {error}.")
     if not tried:
         return
+    noun = "rule" if any(one.answer.about["noun"] == "rule" for one in tried) else "house ruling"
     flips, section.title = _flips(tried), f"Which {noun}s matter"
     section.conclude(_verdict(flips, len(tried), noun))
     section.say(_WHAT_WAS_TRIED[noun], *left_out)
