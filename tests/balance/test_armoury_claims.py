@@ -127,7 +127,8 @@ def test_the_underhive_example_is_balanced_and_varied():
     answer = analyzer.armoury(config=config)
     weapons = set(answer.tables["matchups"]["a"])
     assert len(weapons) >= 10 and set(answer["verdict"]) == {"fair"}
-    for _, best in answer.tables["lists"].groupby("budget"):
-        taken = {name for build in best["build"] for name in build.replace("+", " ").split()}
-        assert len(taken & weapons) >= 5
-    assert len(config.rosters["gang"]) >= 2
+    assert answer.tables["stats"]["forced"].min() >= 0.45
+    situations = answer.tables["situations"].pivot(index="item", columns="situation", values="score")
+    assert set(situations.idxmax()) == weapons
+    points = answer.set_index("item")["points"]
+    assert points[["knife", "club", "axe", "spear", "sword", "chainsword"]].is_monotonic_increasing

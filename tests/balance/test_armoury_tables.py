@@ -122,5 +122,5 @@ def test_markdown_is_rounded_for_people(cli):
 def test_a_designers_steps_are_measured_in_the_situations_that_they_read():
     reading = analyzer.armoury(config=EXAMPLES / "strike-order.toml")
     assert list(reading.about["situations"]) == ["fair", "charge"]
-    blind = analyzer.armoury(config=EXAMPLES / "opposed-d20.toml").tables["situations"]
+    blind = analyzer.armoury(config=EXAMPLES / "distance.toml").tables["situations"]
     assert "charging" not in set(blind["situation"])

@@ -110,7 +110,7 @@ def test_the_stock_duel_and_its_steps_feel_the_same():
 
 
 def test_a_fight_too_big_to_solve_is_simulated_with_intervals(monkeypatch):
-    config = DATA / "steps" / "net-hits.toml"
+    config = write("roll-off.toml", ROLL_OFF)
     exact = row(config)
 
     def too_big(fight):
@@ -126,7 +126,7 @@ def test_a_fight_too_big_to_solve_is_simulated_with_intervals(monkeypatch):
     ("hit", "empty", "why"),
     [
         ("if me.total > 9: foe.wounds -= 1", ["rounds", "long", "quiet", "comeback", "dice"], "no fight ends"),
-        ("foe.wounds -= 1", ["comeback"], "no first wound falls on one side alone"),
+        ("if me.total: foe.wounds -= 1", ["comeback"], "no first wound falls on one side alone"),
     ],
 )
 def test_what_cannot_be_counted_is_empty_with_the_reason(hit, empty, why):
