@@ -118,6 +118,11 @@ class Graph:
             first, self.owner[self.move[outcome]], chance, victim, damage, critical > 0, self.after[outcome]
         )
 
+    def criticals(self, striker: int) -> Values:
+        """The chances of this fighter's, by (effect, damage)."""
+        chances: Values = self.chances[..., 1] * (self.victim != striker)[:, None]
+        return chances
+
     def by_move(self, amounts: Values) -> Values:
         """From an amount for each effect, to the sum of those of each move."""
         return np.bincount(self.move, amounts[self.effect]).astype(float, copy=False)

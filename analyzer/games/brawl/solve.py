@@ -1,24 +1,22 @@
 """A brawl's exact odds: from the end of the fight back, or else forward, round by round."""
 
 from collections.abc import Callable
-from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 
 from analyzer import progress
 from analyzer.games.brawl import best
-from analyzer.games.brawl.graph import BLACKOUT, Graph
+from analyzer.games.brawl.forward import Forward, chances_of, change
+from analyzer.games.brawl.graph import Graph
 from analyzer.games.brawl.levels import Blows, misses, solvable, staged
 from analyzer.games.brawl.rules import Fight, uses_best
-from analyzer.markov.chain import step_by_step
 from analyzer.markov.decisions import Decisions
 from analyzer.markov.elimination import Values
 from analyzer.markov.graph import Index
-from analyzer.model.columns import LONGEST_TABLE, RAREST_ROUND, VERDICT, Histograms
+from analyzer.model.columns import LONGEST_TABLE, RAREST_ROUND, Histograms
 from analyzer.model.matchups import A, B
 
-_KO, _CHOKE = 0, 1
 _LOPSIDED = 1 - 1e-5
 """Past this lead, the loser's chance would drown in the rounding of the winner's."""
 _INVERTED = 200
@@ -69,7 +67,7 @@ def _backward(graph: Graph, *, verdict_only: bool) -> dict[str, float]:
     solved = _solver_of(graph, misses(graph, stages))
 
     # A fighter's first critical gains 1, and nothing counts after it, even if it does no damage.
-    criticals = [graph.chances[..., 1] * (graph.victim != striker)[:, None] for striker in (A, B)]
+    criticals = [graph.criticals(striker) for striker in (A, B)]
     lands_critical = np.stack([graph.by_move(chances.sum(1)) for chances in criticals], axis=1)
     solved_apart = [
         (_CRITICALS[striker], _solver_of(graph, misses(graph, stages, until_a_critical_on=1 - striker)))
@@ -102,122 +100,43 @@ def _backward(graph: Graph, *, verdict_only: bool) -> dict[str, float]:
     return sums._replace(rounds=(sums.rounds + odd) / 2).columns(undecided if undecided > 1e-12 else 0.0)
 
 
-_Going = dict[int, Values]
-"""By situation, the chances by (layer, A's hit points less 1, B's less 1). The first layer is all fights.
-
-If criticals are counted, two more hold those in which A has landed none yet, and those in which B has not.
-"""
-
-
-class _Damage(NamedTuple):
-    """An effect, as `_Forward` reads it."""
-
-    victim: int
-    amounts: list[tuple[int, int, float]]
-    """Each amount of damage, whether it is a critical, and its chance."""
-    at_least: Values
-    """The chance of at least 1 damage, of at least 2, and so on while there is any."""
-    critical: float
-
-    @classmethod
-    def of(cls, victim: int, chances: Values) -> "_Damage":
-        amounts = [(damage, critical, chances[damage, critical]) for damage, critical in np.argwhere(chances).tolist()]
-        return cls(victim, amounts, chances.sum(1)[amounts[-1][0] : 0 : -1].cumsum()[::-1], chances[:, 1].sum())
+def _played(forward: Forward, most_rounds: int, enough: float = np.inf) -> Forward:
+    """It stops early once nothing changes any more, or once the chance that the fight is over is `enough`."""
+    with progress.task("Playing out the rounds", most_rounds) as advance:
+        for _ in range(most_rounds):
+            before = forward.going
+            forward.play_round()
+            advance(1)
+            if change(before, forward.going) < _UNCHANGED or forward.ended[:, 0].sum() >= enough:
+                break
+    return forward
 
 
-class _Forward:
-    """Carries the chance of every state forward, and adds up the fights that end."""
-
-    def __init__(self, graph: Graph) -> None:
-        self._graph, effects = graph, list(map(_Damage.of, graph.victim.tolist(), graph.chances))
-        self._outcomes: list[list[tuple[int, _Damage]]] = [[] for _ in graph.owner]
-        for move, after, effect in zip(graph.move.tolist(), graph.after.tolist(), graph.effect.tolist(), strict=True):
-            self._outcomes[move].append((after, effects[effect]))
-        self._won = [np.zeros((2, hp)) for hp in graph.hp]
-        """For each winner: KOs and chokes, by his hit points less 1."""
-        self._victories, self._criticals = [[0.0, 0.0]], np.zeros(2)
-
-    def _take(self, move: int, fights: Values, going: _Going) -> None:
-        for after, (victim, amounts, at_least, critical_chance) in self._outcomes[move]:
-            # In this view the victim's hit points come first, after the layers.
-            source = if_critical = fights.swapaxes(1, 1 + victim)
-            if at_least.size:
-                felled = at_least @ source[0, : at_least.size]
-                self._won[1 - victim][_CHOKE if after == BLACKOUT else _KO] += felled
-                self._victories[-1][1 - victim] += felled.sum()
-            if critical_chance and len(source) > 1:
-                self._criticals[1 - victim] += critical_chance * source[2 - victim].sum()
-                if_critical = source.copy()
-                if_critical[2 - victim] = 0
-            if after == BLACKOUT:
-                continue
-            if after not in going:
-                going[after] = np.zeros(fights.shape)
-            target = going[after].swapaxes(1, 1 + victim)
-            for damage, critical, chance in amounts:
-                target[:, : source.shape[1] - damage] += chance * (if_critical if critical else source)[:, damage:]
-
-    def _play(self, situation: int, fights: Values, going: _Going) -> None:
-        graph, first = self._graph, self._graph.first_move[situation]
-        if len(graph.actions[situation]) == 1:
-            return self._take(first, fights, going)
-        ranks = graph.policy.ranks[..., situation][np.ix_(*(bands[1:] for bands in graph.policy.bands))]
-        for rank in range(len(graph.actions[situation])):
-            if (share := fights * (ranks == rank))[0].any():
-                self._take(first + rank, share, going)
-
-    def _turn(self, starting: _Going) -> _Going:
-        """Inside a turn AP only fall, so situations are taken in that order."""
-        graph, going = self._graph, _Going()
-        for situation, fights in starting.items():
-            self._play(situation, fights, going)
-        while waiting := {one: graph.situations[one].ap for one in going if not graph.begins_turn[one]}:
-            most = max(waiting.values())
-            for situation in (situation for situation, ap in waiting.items() if ap == most):
-                self._play(situation, going.pop(situation), going)
-        return {situation: fights for situation, fights in going.items() if fights[0].any()}
-
-    def _round(self, going: _Going) -> _Going:
-        self._victories.append([0.0, 0.0])
-        return self._turn(self._turn(going))
-
-    def run(self, most_rounds: int, *, criticals: bool = False, enough: float = np.inf) -> "_Forward":
-        """It stops early once nothing changes any more, or once the chance that the fight is over is `enough`."""
-        graph, self._going = self._graph, _Going()
-        for start, chance in zip(graph.starts.tolist(), graph.start_chances, strict=True):
-            self._going[start] = np.zeros((3 if criticals else 1, *graph.hp))
-            self._going[start][:, -1, -1] = chance
-        with progress.task("Playing out the rounds", most_rounds) as advance:
-            for going in islice(step_by_step(self._going, self._round, _chance_of), most_rounds):
-                before, self._going = self._going, going
-                advance(1)
-                change = sum(np.abs(going.get(one, 0) - before.get(one, 0)).sum() for one in going | before)
-                if change < _UNCHANGED or sum(won.sum() for won in self._won) >= enough:
-                    break
-        return self
-
-    def histograms(self) -> Histograms:
-        a_rounds, b_rounds = np.array(self._victories).T
-        a_left, b_left = (np.append(0, won.sum(0)) for won in self._won)
-        return {"a_rounds": a_rounds, "b_rounds": b_rounds, "a_left": a_left, "b_left": b_left}
-
-    def columns(self) -> dict[str, float]:
-        a_rounds, b_rounds, a_left, b_left = (float(one @ np.arange(one.size)) for one in self.histograms().values())
-        (a_ko, a_choke), (b_ko, b_choke), (a_crit, b_crit) = *(won.sum(1) for won in self._won), self._criticals
-        sums = _Sums(a_ko, a_choke, b_ko, b_choke, a_crit, b_crit, a_rounds + b_rounds, a_left, b_left)
-        return sums.columns(_chance_of(self._going))
+def _histograms(forward: Forward) -> Histograms:
+    (a_rounds, b_rounds), (a_won, b_won) = np.transpose(forward.victories), forward.ended[:, 0]
+    return {"a_rounds": a_rounds, "b_rounds": b_rounds, "a_left": a_won.sum(1), "b_left": b_won.sum(0)}
 
 
-def _chance_of(going: _Going) -> float:
-    return sum(float(fights[0].sum()) for fights in going.values())
+def _up_to(graph: Graph, max_rounds: int, *, verdict_only: bool) -> dict[str, float]:
+    """The columns of a fight with a round limit."""
+    # For each fighter, a layer holds the fights in which he has landed no critical yet.
+    strikers = () if verdict_only else (A, B)
+    layers = [graph.chances[..., 0] + graph.criticals(1 - striker) for striker in strikers]
+    forward = _played(Forward(graph, layers), max_rounds)
+    criticals = [forward.taken[:, 1 + one] @ graph.by_move(graph.criticals(one).sum(1)) for one in strikers]
+
+    a_won, b_won = forward.ended[:, 0]
+    sums = _Sums(a_won[:, 0].sum(), a_won[:, 1:].sum(), b_won[0].sum(), b_won[1:].sum(), *criticals)
+    a_rounds, b_rounds, a_left, b_left = (float(one @ np.arange(one.size)) for one in _histograms(forward).values())
+    sums = sums._replace(rounds=a_rounds + b_rounds, a_left=a_left, b_left=b_left)
+    return sums.columns(chances_of(forward.going)[0])
 
 
 def columns(fight: Fight, *, verdict_only: bool) -> dict[str, float]:
     """With `verdict_only`, some columns may be missing."""
     graph = solvable(fight)
     if fight.terms.max_rounds:
-        found = _Forward(best.settled(fight)).run(fight.terms.max_rounds, criticals=not verdict_only).columns()
-        return {name: found[name] for name in VERDICT} if verdict_only else found
+        return _up_to(best.settled(fight), fight.terms.max_rounds, verdict_only=verdict_only)
     if verdict_only and uses_best(fight):
         lead = best.lead_if_it_ends(graph)
         if lead is not None and abs(lead) < _LOPSIDED:
@@ -229,7 +148,7 @@ def histograms(fight: Fight) -> Histograms:
     solvable(fight)
     graph = best.settled(fight)
     if fight.terms.max_rounds:
-        return _Forward(graph).run(fight.terms.max_rounds).histograms()
+        return _histograms(_played(Forward(graph, []), fight.terms.max_rounds))
     whole = _backward(graph, verdict_only=True)
     enough = (1 - RAREST_ROUND) * (whole["a_victory"] + whole["b_victory"])
-    return _Forward(graph).run(LONGEST_TABLE, enough=enough).histograms()
+    return _histograms(_played(Forward(graph, []), LONGEST_TABLE, enough))
