@@ -122,4 +122,6 @@ def feel(sweeps: Sequence[tuple[str, Sweep]], runner: Runner, fallback: Fallback
         "sudden the fights that one exchange ends, quiet the exchanges in which nobody loses a wound, and comeback "
         "the fights won by whoever alone lost the first wound. --table edge says how far skill beats luck."
     ]
+    if sweeps[0][1].book.game.mechanic is None:
+        notes.append("In a brawl an exchange is a round, in which each takes a turn, and wounds are hit points.")
     return Answer.of("feel", shown, verdict, notes, tables, series=series).with_method(fallback)

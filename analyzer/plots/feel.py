@@ -14,7 +14,7 @@ from analyzer.present.answer import Answer
 from analyzer.study.feel import LEADS
 
 _COLOURS = (BLUE, ORANGE, GREEN, "#CC79A7", "#E69F00", "#56B4E9", INK, GREY)
-_MARKERS = "osD^vP*X"
+_MARKERS = "osD^vP*X<"
 _MOST_RULES, _MOST_ACROSS = 8, 3
 _DRAWN = 0.97
 """The rounds are drawn until this share of the fights that end have done so, under all the rules."""

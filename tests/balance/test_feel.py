@@ -5,12 +5,17 @@ import tomllib
 
 import numpy as np
 import pytest
-from oracles import duel_by_dice, steps_by_dice
+from oracles import brawl_by_dice, duel_by_dice, steps_by_dice
 from support.helpers import DATA, assert_count_fits, assert_mean_fits, write
+from support.random_brawlers import CONDITIONS, ON_HIT_POINTS, random_brawler, written
 
 import analyzer
-from analyzer import Claim, Config
+from analyzer import Brawler, BrawlRules, Claim, Config, InputError
 from analyzer.errors import TooBig
+from analyzer.games import STOCK_GAMES
+from analyzer.settings.rulebook import Rulebook
+from analyzer.study import feel
+from analyzer.study.finding import Fallback
 
 COLUMNS = ["rounds", "long", "sudden", "quiet", "comeback", "dice"]
 ROLL_OFF = """
@@ -47,8 +52,12 @@ def test_the_edge_by_hand():
     assert edge["a_victory"].tolist() == pytest.approx([1] * 4)
 
 
-def assert_fits(found, fights):
-    """Each fight is the wounds of both before it and after each exchange, and its dice."""
+def assert_fits(found, fights, winners=None):
+    """Each fight is the wounds of both before it and after each exchange, and its dice.
+
+    `winners` says for each whether A won and whether B did, if more than their wounds decide that.
+    """
+    winners = winners or [np.greater(wounds[-1], 0) for wounds, _ in fights]
     lengths, first_wounds, comebacks = [len(wounds) - 1 for wounds, _ in fights], 0, 0
     assert_mean_fits(lengths, found["rounds"])
     assert_mean_fits([dice for _, dice in fights], found["dice"])
@@ -56,10 +65,10 @@ def assert_fits(found, fights):
     assert np.quantile(lengths, 0.88) <= found["long"] <= np.quantile(lengths, 0.92)
     lost = [np.diff(wounds, axis=0) < 0 for wounds, _ in fights]
     assert_mean_fits([(~one.any(1)).sum() - found["quiet"] * len(one) for one in lost], 0)
-    for one, (wounds, _) in zip(lost, fights, strict=True):
-        if (first := one[one.any(1)][0]).sum() == 1:
+    for one, won in zip(lost, winners, strict=True):
+        if (first := one[one.any(1).argmax()]).sum() == 1:
             first_wounds += 1
-            comebacks += (np.greater(wounds[-1], 0) == first).all()
+            comebacks += (won == first).all()
     assert_count_fits(comebacks, first_wounds, found["comeback"])
 
 
@@ -98,6 +107,67 @@ def test_steps_agree_with_fights_rolled_die_by_die(name):
             wounds.append([man.stats["wounds"] for man in men])
         fights.append((wounds, game.dice_rolled))
     assert_fits(row(config, fighter="wounds=3"), fights)
+
+
+SURE_PUNCH = {"actions.punch.damage": "1", "a.ap": 3, "b.ap": 3, "plan": "boxer", "luck": 0, "melee": 0}
+"""One punch a turn, which does 6 damage. A brawler who holds a rifle never parries it."""
+
+
+def test_a_brawl_by_hand():
+    """Each punch lands half the time, and two knock a man out. The fight lasts as long as the shorter of two races."""
+    found = row(game="brawl", fighter="hp=12 holding=rifle", settings=SURE_PUNCH)
+    # A race is still on after n rounds with chance (1 + n) / 2^n, and the squares add up to 80/27. At 4 it is 9.8%.
+    assert found[["rounds", "long", "sudden"]].tolist() == pytest.approx([80 / 27, 4, 0])
+    # Each round is quiet with chance 1/4, whatever came before.
+    assert found["quiet"] == pytest.approx(1 / 4)
+    # From two punches behind against one, he wins (2/3)(1/3) if he goes first, and (1/3)(1/3) if not.
+    assert found["comeback"] == pytest.approx(1 / 6)
+    # Initiative takes 2 × 6/5 dice, and a turn 1.5. The last round is cut short if the first to go wins, 16 in 27.
+    assert found["dice"] == pytest.approx(2.4 + 1.5 * (2 * 80 / 27 - 16 / 27))
+
+
+def test_a_blackout_is_no_wound():
+    """The first to go takes a choke for sure. It bites for 2 AP a turn, so the other is out in his fourth turn."""
+    settings = {"brawl.escape": "never", "brawl.first": "a"}
+    found = row(game="brawl", fighter="unarmed=120 melee=0 holding=rifle athletics=0 plan=choke", settings=settings)
+    assert found[["rounds", "long", "quiet", "dice"]].tolist() == pytest.approx([4, 4, 1, 1 + 0.95 + 4])
+    assert found["why"] == "no first wound falls on one side alone"
+
+
+@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.slow
+def test_brawls_agree_with_fights_rolled_die_by_die(seed):
+    rng = random.Random(seed)
+    fields = random_brawler(rng, CONDITIONS + ON_HIT_POINTS) | {"armour": rng.choice([0, 2, 9])}
+    house = {"first": ["initiative", "b"][seed % 2], "escape": rng.choice(["opposed", "test"])}
+    house |= {"headlock_halves": "head", "parries_per_turn": rng.choice([0, 1]), "held_can_parry": seed > 5}
+    house |= {"critical_ignores_armour": True, "critical_multiplier": 2}
+    brawls = [brawl_by_dice.Brawl(rng, fields, fields, house) for _ in range(2000)]
+    winners = [np.isin(["a_victory", "b_victory"], list(one.play(2000)[0])) for one in brawls]
+    fighter = Brawler(**fields | {"plan": written(fields["plan"])})
+    book = Rulebook.open(STOCK_GAMES["brawl"], None, {"brawl": BrawlRules(**house)})
+    found = feel.of(book.game, book.matchup(fighter, fighter), Fallback()).values
+    assert_fits(found, [(one.hit_points, one.dice_rolled) for one in brawls], winners)
+
+
+def test_a_brawl_that_never_ends_has_empty_cells_with_the_reason():
+    answer = analyzer.feel(game="brawl", fighter="unarmed=0")
+    assert [name for name in COLUMNS if answer[name].isna()[0]] == ["rounds", "long", "quiet", "comeback", "dice"]
+    assert "no fight ends" in answer["why"][0] and "no fight ends" in answer.verdict
+
+
+def test_a_round_limit_counts_the_rounds_of_a_stalemate():
+    """Each misses with a kick and a punch in each of 50 rounds."""
+    found = row(game="brawl", fighter="unarmed=0", settings={"max_rounds": 50})
+    assert found[["quiet", "dice"]].tolist() == pytest.approx([1, 2.4 + 4 * 50])
+
+
+def test_a_brawl_that_is_too_big_or_too_long_is_refused(monkeypatch):
+    with pytest.raises(InputError, match="too big for feel"):
+        row(game="brawl", fighter="hp=1000 ap=20 plan=clincher")
+    monkeypatch.setattr("analyzer.games.brawl.feel.LONGEST_TABLE", 5)
+    with pytest.raises(InputError, match="too long for feel"):
+        row(game="brawl")
 
 
 def test_nobody_is_hurt_in_52_exchanges_of_100_between_equals():

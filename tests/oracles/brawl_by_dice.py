@@ -31,6 +31,7 @@ class Brawl:
         """`kit` maps names to dicts of fields, and a brawler's `has` lists names."""
         self.rng, self.rules, self.events = rng, rules, set()
         self.attacks, self.kit, self.ending = attacks, kit, set()
+        self.dice_rolled, self.hit_points = 0, []
         self.a, self.b = (self.enter(name, given) for name, given in (("a", a), ("b", b)))
 
     def enter(self, name, given):
@@ -49,6 +50,7 @@ class Brawl:
         return one
 
     def d(self, sides):
+        self.dice_rolled += 1
         return int(self.rng.random() * sides) + 1
 
     def release(self):
@@ -157,8 +159,11 @@ class Brawl:
             first, second = (one.agility + one.perception + one.luck // 2 + self.d(6) for one in (self.a, self.b))
             lead = first - second
         order = (self.a, self.b) if lead > 0 else (self.b, self.a)
+        self.hit_points.append([self.a.hp, self.b.hp])
         for number in range(1, max_rounds + 1):
-            if ending := self.turn(*order) or self.turn(*order[::-1]):
+            ending = self.turn(*order) or self.turn(*order[::-1])
+            self.hit_points.append([self.a.hp, self.b.hp])
+            if ending:
                 self.ending = ending
                 return self.events | ending, number
         return self.events | {"undecided"}, max_rounds

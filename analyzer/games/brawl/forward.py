@@ -2,6 +2,7 @@
 
 Some *layers* of fights are carried at once. The first is all of them. Each of the others holds a part, such as the
 fights in which A has landed no critical yet, and has its own chances, which leave out whatever takes a fight from it.
+A blackout takes it from none.
 """
 
 from typing import NamedTuple
@@ -63,7 +64,7 @@ class Forward:
             # In these views the victim's hit points come first, after the layers.
             source, ended = fights.swapaxes(1, 1 + victim), self.ended[1 - victim].swapaxes(1, 1 + victim)
             if after == BLACKOUT:
-                ended[:, 1:, 1:] += (beaten := at_least[..., :1] * source)
+                ended[:, 1:, 1:] += (beaten := at_least[0, 0, 0] * source)
             else:
                 ended[:, :1, 1:] += (beaten := at_least @ source[:, : at_least.shape[2]])
                 if after not in going:

@@ -8,11 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from analyzer.errors import InputError, at
-from analyzer.games.brawl import advice, best, combatant, levels, model, narrate, plans, rules, solve
+from analyzer.games.brawl import advice, best, combatant, feel, levels, model, narrate, plans, rules, solve
 from analyzer.games.brawl.combatant import BrawlTerms, Combatant
 from analyzer.games.brawl.model import KIT, names_in
 from analyzer.games.brawl.rules import BrawlBatch, Fight
 from analyzer.games.brawl.simulate import Simulator
+from analyzer.games.feel import Course
 from analyzer.games.protocol import Game, Work
 from analyzer.model.columns import ENDINGS, Column, Counts, Histograms
 from analyzer.model.fields import Law, Record, Setting, settings_of
@@ -23,6 +24,9 @@ from analyzer.model.showcase import Showcase
 
 _ADVISED = 200
 """Plan warnings are looked for in this many matchups of a batch, spread evenly."""
+_ATTRIBUTES = "strength", "perception", "endurance", "agility", "luck"
+_SKILLS = "melee", "athletics", "body_control"
+"""Besides Unarmed."""
 _HOLD_WEIGHTS = {"choke": 1.5, "clinch": 1, "headlock": 1}
 
 
@@ -133,8 +137,7 @@ class Brawl(Game):
         return unarmed | {_title(piece, unarmed): {"has": piece} for piece in terms.gear_in(KIT.name)}
 
     def stock_builds(self, terms: BrawlTerms) -> Builds:
-        attributes = dict.fromkeys(("strength", "perception", "endurance", "agility", "luck"), range(3, 8))
-        skills = dict.fromkeys(("melee", "athletics", "body_control"), range(30, 71, 20))
+        attributes, skills = dict.fromkeys(_ATTRIBUTES, range(3, 8)), dict.fromkeys(_SKILLS, range(30, 71, 20))
         values: dict[str, Sequence[object]] = {**attributes, "unarmed": range(30, 71, 10), **skills}
         if pierce := max(action.pierce for action in terms.gear.values()):
             values["armour"] = 0, pierce  # Pierce counts only against armour.
@@ -162,6 +165,12 @@ class Brawl(Game):
         }
         gear = {name for side in sides for name in (*side.techniques, *side.has)}
         return gear | {topic for topic, touched in touches.items() if touched}
+
+    def skills(self, terms: BrawlTerms) -> list[str]:
+        return ["unarmed", *_SKILLS, *_ATTRIBUTES, "ap", "armour"]
+
+    def course(self, matchup: Fight) -> Course:
+        return feel.course(matchup)
 
     def identity(self, matchup: Fight) -> str:
         """All that the rules read. Initiative counts only through the chance of going first."""

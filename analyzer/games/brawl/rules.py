@@ -76,6 +76,8 @@ class Branch(NamedTuple):
     chance: float
     after: Situation | None
     story: str
+    dice: float = 0
+    """How many are rolled on the way, on average. A D100 is one."""
     damages: Damages = ((0, 1.0),)
     critical: bool = False
 
@@ -97,11 +99,21 @@ def passes(target: int) -> float:
     return min(max(target, 0), 100) / 100
 
 
+def _initiative_leads(fight: Fight) -> list[int]:
+    """A's, for each roll of the two D6 that is no tie."""
+    return [lead for a in range(6) for b in range(6) if (lead := fight.a.initiative + a - fight.b.initiative - b)]
+
+
 def chance_a_is_first(fight: Fight) -> float:
     if (first := fight.terms.rules.first) != "initiative":
         return float(first == "a")
-    leads = [fight.a.initiative + a - fight.b.initiative - b for a in range(6) for b in range(6)]
-    return sum(lead > 0 for lead in leads) / sum(lead != 0 for lead in leads)
+    leads = _initiative_leads(fight)
+    return sum(lead > 0 for lead in leads) / len(leads)
+
+
+def initiative_dice(fight: Fight) -> float:
+    """On average, since ties are rolled again."""
+    return 2 * 36 / len(_initiative_leads(fight)) if fight.terms.rules.first == "initiative" else 0
 
 
 def end_turn(now: Situation) -> Situation:
@@ -113,12 +125,14 @@ def begin_turn(fight: Fight, now: Situation) -> list[Branch]:
     rules, me = fight.terms.rules, fight.sides[now.turn]
 
     def begun(chance: float, state: Situation, story: str) -> Branch:
-        ap, winded = me.ap - (state.choke_loss if state.choked() else 0), state.winded[now.turn]
+        loss, dice = (state.choke_loss, 1) if state.choked() else (0, 0)
+        ap, winded = me.ap - loss, state.winded[now.turn]
         if ap <= 0:
-            return Branch(chance, None, f"{story} and blacks out")
+            return Branch(chance, None, f"{story} and blacks out", dice)
         if winded:
             ap -= ap // 2
-        return Branch(chance, state._replace(ap=ap, winded=_put(state.winded, now.turn, max(winded - 1, 0))), story)
+        state = state._replace(ap=ap, winded=_put(state.winded, now.turn, max(winded - 1, 0)))
+        return Branch(chance, state, story, dice)
 
     if not now.choked():
         return [begun(1.0, now, "")]
@@ -174,10 +188,10 @@ def act(fight: Fight, now: Situation, name: str) -> list[Branch]:
 
 def _escape(fight: Fight, now: Situation) -> Iterator[Branch]:
     tries = passes(skill_for(fight, now, "escape"))
-    kept = passes(fight.sides[now.holder].unarmed) if fight.terms.rules.escape == "opposed" else 0
-    yield Branch(1 - tries, now, "fails")
-    yield Branch(tries * kept, now, "is held fast")
-    yield Branch(tries * (1 - kept), now.with_hold(""), "breaks free")
+    kept, dice = (passes(fight.sides[now.holder].unarmed), 2) if fight.terms.rules.escape == "opposed" else (0, 1)
+    yield Branch(1 - tries, now, "fails", dice=1)
+    yield Branch(tries * kept, now, "is held fast", dice)
+    yield Branch(tries * (1 - kept), now.with_hold(""), "breaks free", dice)
 
 
 def _attack(fight: Fight, now: Situation, attack: Technique) -> Iterator[Branch]:
@@ -185,23 +199,26 @@ def _attack(fight: Fight, now: Situation, attack: Technique) -> Iterator[Branch]
     skill = skill_for(fight, now, attack.name)
     hits = passes(skill)
     critical = passes(min(skill, attack.critical))
-    yield Branch(1 - hits, now, "misses")
-    yield from _land(fight, now, attack, critical, critical=True)
+    yield Branch(1 - hits, now, "misses", dice=1)
+    yield from _land(fight, now, attack, critical, dice=1, critical=True)
 
-    plain = hits - critical
+    plain, dice = hits - critical, 1
     helpless = now.prone[foe] or (now.held(foe) and not rules.held_can_parry)
     if not helpless and not 0 < rules.parries_per_turn <= now.parries:
         defender = fight.sides[foe]
         parried = passes(defender.parry_armed if attack.armed else defender.parry)
         now = now._replace(parries=now.parries + 1) if rules.parries_per_turn else now
-        yield Branch(plain * parried, now, "is parried")
-        plain *= 1 - parried
-    yield from _land(fight, now, attack, plain, critical=False)
+        yield Branch(plain * parried, now, "is parried", dice=2)
+        plain, dice = plain * (1 - parried), 2
+    yield from _land(fight, now, attack, plain, dice, critical=False)
+
+
+_dice = lru_cache(maxsize=256)(Dice.parse)
 
 
 @lru_cache(maxsize=1024)
 def _damages(dice: str, bonus: int, multiplier: int, armour: int) -> Damages:
-    return tuple((max((rolled + bonus) * multiplier - armour, 0), share) for rolled, share in Dice.parse(dice).totals())
+    return tuple((max((rolled + bonus) * multiplier - armour, 0), share) for rolled, share in _dice(dice).totals())
 
 
 @lru_cache(maxsize=1024)
@@ -217,25 +234,30 @@ def _body_control_test(damages: Damages, skill: int, handicap: int) -> tuple[tup
     return tuple(outcomes)
 
 
-def _land(fight: Fight, now: Situation, attack: Technique, chance: float, *, critical: bool) -> Iterator[Branch]:
+def _land(
+    fight: Fight, now: Situation, attack: Technique, chance: float, dice: int, *, critical: bool
+) -> Iterator[Branch]:
+    """`dice` have been rolled so far."""
     if not chance:
         return
     if attack.name in HOLDS:
-        yield Branch(chance, now.with_hold(attack.name), "takes hold")
+        yield Branch(chance, now.with_hold(attack.name), "takes hold", dice)
         return
     rules, foe = fight.terms.rules, fight.sides[1 - now.turn]
     multiplier = rules.critical_multiplier if critical else 1
     armour = 0 if critical and rules.critical_ignores_armour else max(foe.armour - attack.pierce, 0)
     damages = _damages(attack.damage, attack.bonus, multiplier, armour)
     story = "lands a critical" if critical else "lands"
+    dice += _dice(attack.damage).count
     if not attack.floors:
-        yield Branch(chance, now, story, damages, critical)
+        yield Branch(chance, now, story, dice, damages, critical)
         return
     (stays_up, if_up), (goes_down, if_down) = _body_control_test(damages, foe.body_control, rules.knee_fall_handicap)
-    yield Branch(chance * stays_up, now, story, if_up, critical)
-    falls = _falls(fight, now, attack)
+    tested = sum(share for damage, share in if_up if damage)
+    yield Branch(chance * stays_up, now, story, dice + tested, if_up, critical)
+    falls, dice = _falls(fight, now, attack), dice + 1 + attack.winds
     for fallen in falls:
-        yield Branch(chance * goes_down / len(falls), fallen, f"{story}, flooring", if_down, critical)
+        yield Branch(chance * goes_down / len(falls), fallen, f"{story}, flooring", dice, if_down, critical)
 
 
 def _falls(fight: Fight, now: Situation, attack: Technique) -> list[Situation]:
