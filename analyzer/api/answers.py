@@ -127,7 +127,10 @@ def feel(
                 book = replace(work, config=config).book(game)
                 sweeps.append((name, Sweep.of(book, fighter, fighter, vary, feeling.MOST_ROWS)))
         answer = feeling.feel(sweeps, work.runner, Fallback.parse(seed, precision))
-        return answer.signed(*(sweep for _, sweep in sweeps))
+        answer.signed(*(sweep for _, sweep in sweeps))
+        in_all = set.intersection(*(set(sweep.changed().split(";")) for _, sweep in sweeps))
+        answer.about["changed"] = ";".join(pair for pair in answer.about["changed"].split(";") if pair in in_all)
+        return answer
 
 
 def _claimed_books(work: Session) -> list[Rulebook]:

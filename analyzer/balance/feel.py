@@ -1,6 +1,7 @@
 """Is my mechanic any good? How long fights last, how often nothing happens, and how far skill beats luck."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from pathlib import PurePath
 from typing import Any
 
 import numpy as np
@@ -79,16 +80,23 @@ def _verdict(table: pd.DataFrame) -> str:
     )
 
 
+def _short_names(configs: Sequence[str]) -> dict[str, str]:
+    """A file goes without its folder, unless two would then share a name."""
+    short = {config: PurePath(config).name for config in configs}
+    return short if len(set(short.values())) == len(short) else {config: config for config in configs}
+
+
 def feel(sweeps: Sequence[tuple[str, Sweep]], runner: Runner, fallback: Fallback) -> Answer:
     """Each sweep is of one config, which goes by the name beside it."""
     rows, edges, overs, labels = [], [], [], dict[str, str]()
+    short = _short_names([config for config, _ in sweeps])
     with progress.task("Fighting", sum(len(list(sweep.books())) for _, sweep in sweeps)) as advance:
         for config, sweep in sweeps:
             varied = sweep.varied()
             for number, book in enumerate(sweep.books()):
                 which = {"config": config, **{path: values[number] for path, values in varied.items()}}
                 rules = " ".join(
-                    [config] * (len(sweeps) > 1 or not varied) + [f"{path}={which[path]}" for path in varied]
+                    [short[config]] * (len(sweeps) > 1 or not varied) + [f"{path}={which[path]}" for path in varied]
                 )
                 found = numbers.of(book.game, book.matchup(sweep.a, sweep.b), fallback)
                 row = {**which, **found.values, "why": found.why, "rules": rules, "edge": np.nan, "skill": ""}

@@ -223,7 +223,7 @@ class Mechanic(ABC):
 
     @abstractmethod
     def skills(self, terms: AnyTerms) -> list[str]:
-        """The stats in which one fighter can lead another, the main one first."""
+        """The stats in which one fighter can lead another, the main one first. A fight changes none of them."""
 
     @abstractmethod
     def printed(self, item: Any, terms: AnyTerms) -> Printed: ...

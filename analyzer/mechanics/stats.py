@@ -149,7 +149,7 @@ class StatsMechanic(Mechanic):
         return [stat for stat in self.stats.values() if not isinstance(stat.default, bool | str)]
 
     def skills(self, terms: AnyTerms) -> list[str]:
-        return [stat.name for stat in self.plain_stats(terms)]
+        return [stat.name for stat in self.plain_stats(terms) if stat.name != "wounds"]
 
     def situations(self, terms: AnyTerms) -> list[str]:
         return []

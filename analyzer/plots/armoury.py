@@ -122,7 +122,7 @@ def ranges(answer: Answer) -> Axes:
 
 
 def stats(answer: Answer) -> Axes:
-    table, title = answer.tables["stats"], "Values of stats that are traps"
+    table, title = answer.tables["stats"], "Whether any value of a stat is a trap"
     if table.empty:
         return parts.nothing(answer, title, "Builds do not differ in their stats.")
     ax = parts.rows(

@@ -213,6 +213,12 @@ def test_the_verdict_and_the_figure_set_rules_side_by_side(cli):
         assert "wounds=2" in figure.read()
 
 
+def test_files_are_named_without_their_folders_and_only_common_changes_are_told():
+    configs = DATA / "steps" / "pool.toml", write("roll-off.toml", ROLL_OFF + "[weapons.club]\nskill = 1\n")
+    answer = analyzer.feel(*configs, settings={"max_rounds": 50})
+    assert "shortest under pool.toml (" in answer.verdict and answer.about["changed"] == "max_rounds=50"
+
+
 def test_its_columns_can_be_claimed():
     claims = '[[claims]]\nname = "Brisk"\nfeel = "long"\nbetween = [0, 8]\n'
     assert analyzer.check(config=write("brisk.toml", ROLL_OFF + claims))["value"].tolist() == [8]

@@ -204,7 +204,7 @@ class Pools(Mechanic):
         return {topic for found in (by_terms, *map(_topics_of_kit, sides)) for topic, used in found.items() if used}
 
     def skills(self, terms: DuelTerms) -> list[str]:
-        return ["fightin", "body", "reach", "modifier", "wounds"]
+        return ["fightin", "body", "reach", "modifier"]
 
     def asks_about(self, traits: Sequence[model.Trait], terms: DuelTerms) -> list[str]:
         subjects = {condition.subject for trait in traits for condition in conditions.parse(trait.when)}
