@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from oracles import duel_by_dice
 from support.helpers import assert_fights_fit, assert_simulation_fits, chances, reference, settings_of
 
-from analyzer import DuelRules, Fighter, InputError, Weapon, duel
+from analyzer import DuelRules, Fighter, InputError, Weapon, duel, grid
 
 fighters = st.builds(
     Fighter,
@@ -185,10 +185,10 @@ def test_a_bad_wound_rule_is_refused(rule):
 def test_pools_too_many_to_compare_at_once_give_the_same_odds(monkeypatch):
     vary = {"a.fightin": "1..6", "b.fightin": "1..5", "a.reach": "0..2"}
     alone = [
-        analyzer.duel(f"F{a} R{reach}", f"F{b} R1", exact=True).a_victory
+        duel(f"F{a} R{reach}", f"F{b} R1", exact=True).a_victory
         for a in range(1, 7)
         for b in range(1, 6)
         for reach in range(3)
     ]
     monkeypatch.setattr("analyzer.mechanics.pools.solve._MOST_TAILS", 100)
-    assert analyzer.grid("R1", "R1", vary, exact=True, jobs=1)["a_victory"].tolist() == pytest.approx(alone, abs=1e-12)
+    assert grid("R1", "R1", vary, exact=True, jobs=1)["a_victory"].tolist() == pytest.approx(alone, abs=1e-12)
