@@ -27,8 +27,8 @@ def in_a_kernel(source):
     return run(nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(source)]), ".")
 
 
-def test_there_are_five():
-    assert len(NOTEBOOKS) == 5
+def test_there_are_six():
+    assert len(NOTEBOOKS) == 6
 
 
 @pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
@@ -59,7 +59,7 @@ assert len(change) == 3
 """
     notebook.cells.append(nbformat.v4.new_code_cell(checks))
     tables = [output.get("data", {}).get("text/html", "") for output in outputs(run(notebook, "."))]
-    prices = next(table for table in tables if "fair points are" in table)
+    prices = next(table for table in tables if "flat prices are" in table)
     assert "<td>pike</td>" in prices and "<td>maul</td>" in prices
 
 
