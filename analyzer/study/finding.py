@@ -218,11 +218,13 @@ def find(
     """Batch after batch. A fight that is too long to simulate is solved, or else refused."""
     fallback, effort = (effort, effort.effort) if isinstance(effort, Fallback) else (None, effort)
     size = sum(map(len, batches))
-    value, trials = np.full((size, len(game.columns)), np.nan), np.zeros(size, np.int64)
+    trials = np.zeros(size, np.int64)
     if effort.method == EXACT:
         vet(game, batches, exact=True, advise=False)
         value = solving.solve(game, batches, runner, verdict_only=verdict_only)
-    elif effort.method == EITHER:
+    else:
+        value = np.full((size, len(game.columns)), np.nan)
+    if effort.method == EITHER:
         tried = _solvable(game, batches)
         value[tried] = solving.solve(game, _chosen(batches, tried), runner, verdict_only=verdict_only, strict=False)
     unsolved = np.isnan(value[:, game.column_number(VERDICT[0])])

@@ -80,7 +80,7 @@ def solve(
                 yield Unit(offset + start, key, seconds(game, part), _solve, (game, part, verdict_only, strict))
             offset += len(batch)
 
-    table = np.empty((sum(map(len, batches)), len(game.columns)))
+    table = np.empty((sum(map(len, batches)), len(game.columns)), order="F")
 
     def take(start: int, result: Results) -> None:
         rows = result.reshape(-1, len(game.columns))
