@@ -36,8 +36,8 @@ bench: .venv/.dev node_modules/.numpy/.fetched ## Run it while nothing else does
 	$(BIN)/python benchmarks/speed.py
 	$(BIN)/python benchmarks/kit.py
 	$(BIN)/python benchmarks/brawls.py
-	$(BIN)/python benchmarks/report.py
-	$(BIN)/python benchmarks/armoury.py
+	$(BIN)/python benchmarks/steps.py
+	$(BIN)/python benchmarks/answers.py
 	$(BIN)/python benchmarks/gangs.py
 	$(BIN)/python benchmarks/scaling.py
 	$(BIN)/python benchmarks/intervals.py
