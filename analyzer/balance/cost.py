@@ -94,7 +94,7 @@ def _notes(catalogue: Catalogue, miss: pd.Series) -> list[str]:
         f"The worst miss: {miss['a']} against {miss['b']} is priced at {words.percent(miss['predicted'])}, "
         f"but wins {words.percent(miss['actual'])} of the fights that end.",
         f"Fitted over {len(catalogue.fighters):,} builds ({catalogue.how}). A stat's price is for one step of 1.",
-        "A flat price is what a thing adds on average, whereas `armoury` asks what players who shop well would take.",
+        "A flat price is what a thing adds on average, whereas the armoury asks what players who shop well would take.",
     ]
     if catalogue.free:
         notes.append(f"{words.listed(catalogue.free)}: 0 by definition.")

@@ -197,6 +197,7 @@ class Mechanic(ABC):
     gang_rules: type[Record] = GangSchedule
     start: Setting
     laws: tuple[Law, ...] = ()
+    gang_laws: tuple[Law, ...] = ()
     events: tuple[Column, ...] = ()
     """Its own columns, which are about the opening exchange."""
     can_both_fall = True

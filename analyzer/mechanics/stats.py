@@ -107,6 +107,13 @@ LAWS = (
 )
 
 
+def _around(middle: object, values: Sequence[object]) -> list[object]:
+    """With too many builds, each field is changed alone from the value in the middle of its list."""
+    others = [value for value in values if value != middle]
+    half = (len(others) + 1) // 2
+    return [*others[:half], middle, *others[half:]]
+
+
 class StatsMechanic(Mechanic):
     rule_sections: Mapping[str, Any] = {"rules": record_type("Rules", {})}
     start = Setting(FAIR, Choice(FAIR, SURPRISE, CHARGE), "Start", "yours", "How the fight opens")
@@ -233,11 +240,11 @@ class StatsMechanic(Mechanic):
         values: dict[str, Sequence[object]] = {}
         for stat in stats:
             middle, step, usual = int(stat.default), stat.usual.step, stat.usual
-            values[stat.name] = sorted({max(middle - step, min(usual[0], middle)), middle, middle + step})
+            values[stat.name] = _around(middle, sorted({max(middle - step, min(usual[0], middle)), middle + step}))
         if terms.gear:
-            values["weapons"] = list(terms.gear)
+            values["weapons"] = _around(min(terms.gear, key=lambda name: terms.gear[name].hands), list(terms.gear))
         if traits := kit.own_traits(terms):
-            values["traits"] = [*traits[: len(traits) // 2 + 1], NO_TRAITS, *traits[len(traits) // 2 + 1 :]]
+            values["traits"] = _around(NO_TRAITS, traits)
 
         def bill(names: str) -> Bill:
             return {f"{name} (kit)" if name in self.stats else name: 1 for name in kit.listed(names)}

@@ -266,7 +266,7 @@ class _Declared(Record):
 
 @cache
 def _record_type(name: str, settings: tuple[tuple[str, Setting], ...]) -> type[Record]:
-    record = type(name, (_Declared,), {})
+    record = type(name, (_Declared,), {field: declared.default for field, declared in settings})
     _declared[record] = dict(settings)
     return record
 

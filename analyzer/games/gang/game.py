@@ -56,7 +56,7 @@ class GangFight(Game):
         own = {"gang": self.mechanic.gang_rules, PRICES: duel.rule_sections[PRICES]}
         self.rule_sections = {**self.mechanic.rule_sections, **own}
         self.gear_sections, self.matchup_settings = duel.gear_sections, duel.matchup_settings
-        self.laws = (*model.LAWS, *self.mechanic.laws, *prices.LAWS)
+        self.laws = (*model.LAWS, *self.mechanic.gang_laws, *self.mechanic.laws, *prices.LAWS)
         sliders = {name: _SLIDERS.get(name) for name in settings_of(self.mechanic.gang_rules) if name != "order"}
         stronger, weaker = duel.showcase.sides
         self.showcase = duel.showcase._replace(

@@ -31,11 +31,5 @@ LAWS = (
         optional=True,
     ),
     Law("house", "A gang's nerve is 7 unless it is given", "rout", optional=True),
-    Law("house", "In a gang, each of B is surprised until he himself wins an exchange", "surprise"),
-    Law(
-        "house",
-        "Each bushwhacker lands a critical on the foe whom he faces, for as many waves as may fight",
-        "surprise",
-    ),
     Law("house", "In a gang's charge, each of A charges", "charge", optional=True),
 )

@@ -128,6 +128,7 @@ class Pools(Mechanic):
     gang_rules = model.GangRules
     start = model.START
     laws = model.LAWS
+    gang_laws = model.GANG_LAWS
     events = (
         Column("a_win", "A wins", OPENING, headline=True),
         Column("draw", "Draw", OPENING),

@@ -212,3 +212,12 @@ LAWS = (
     ),
     Law("house", "In a charge, A has more attack dice in the first exchange", "charge", optional=True),
 )
+
+GANG_LAWS = (
+    Law("house", "In a gang, each of B is surprised until he himself wins an exchange", "surprise"),
+    Law(
+        "house",
+        "Each bushwhacker lands a critical on the foe whom he faces, for as many waves as may fight",
+        "surprise",
+    ),
+)

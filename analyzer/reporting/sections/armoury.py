@@ -15,6 +15,8 @@ from analyzer.reporting.pieces import Request, Section
 
 _MOST_BUILDS_UNASKED = 10_000
 """A bigger armoury takes longer than all the rest of the report, so it is measured only if a claim needs it anyway."""
+_MOST_BUILDS_FOR_RANGES = 1000
+"""Finding them takes longer than the armoury itself."""
 _DOWNLOADS = {
     "stats": "Each value of each stat",
     "budgets": "Each item at each budget",
@@ -24,14 +26,6 @@ _UNLIKE_COST = (
     "This differs from the flat prices, which say what each thing adds on average, whatever you charge for it. The "
     "armoury takes your own prices, and asks what players who shop well would do with them."
 )
-
-
-def _market(request: Request) -> Market:
-    market = Market.open(request.books[DEFAULT_GAME])
-    builds = len(market.shop.builds)
-    if builds > _MOST_BUILDS_UNASKED and not any(claim.armoury for claim in request.config.claims):
-        raise InputError(f"its {builds:,} builds would take a while; run 'melee-odds armoury', or add a claim on it")
-    return market
 
 
 def _figure(section: Section, answer: Answer, table: str, alt: str) -> None:
@@ -48,12 +42,27 @@ def _letters(market: Market) -> str:
     return f"In a build, {words.listed(told, len(told))}. " if told else ""
 
 
+def _ranges(section: Section, answer: Answer) -> None:
+    if answer.about["builds"] > _MOST_BUILDS_FOR_RANGES:
+        section.say("'melee-odds armoury --table ranges' says how far each price can move and still be fair.")
+        return
+    ranges = answer.tables["ranges"]
+    _figure(section, answer, "ranges", "Chart. A bar around each price covers the prices at which the item is fair.")
+    section.data("armoury-ranges", ranges, "How far each price can move, while the others stay")
+
+
 def write(section: Section, request: Request) -> None:
     terms = request.books[DEFAULT_GAME].terms
     if not terms.gear and all(trait.points is None for trait in terms.gear_in("traits").values()):
         return
     try:
-        market = _market(request)
+        market, claimed = Market.open(request.books[DEFAULT_GAME]), any(one.armoury for one in request.config.claims)
+        priced, builds = any(item.points is not None for item in market.shop.items), len(market.shop.builds)
+        if not (priced or claimed):
+            section.say("No weapon or trait has a price yet. Give them points, and traps and must-haves are named here.")
+            return
+        if builds > _MOST_BUILDS_UNASKED and not claimed:
+            raise InputError(f"its {builds:,} builds would take a while; run 'melee-odds armoury', or add a claim on it")
         answer = armoury(market, request.runner)
     except InputError as error:
         section.conclude(f"The armoury was not measured: {error}.")
@@ -64,11 +73,12 @@ def write(section: Section, request: Request) -> None:
     section.say(" ".join(note for note in answer.notes if note != answer.about["where_best"]), _UNLIKE_COST)
     if answer.about["warning"]:
         section.say(f"Beware: {answer.about['warning']}.")
-    if answer["verdict"].isin(FAULTS.values()).any():
+    if priced and answer["verdict"].isin(FAULTS.values()).any():
         section.say("'melee-odds armoury --fit' looks for fairer prices.")
     section.chart("armoury", answer, market.book)
     section.table("armoury", "Each weapon and trait for sale", answer, most=100)
-    section.say("'melee-odds armoury --table ranges' says how far each price can move and still be fair.")
+    if priced:
+        _ranges(section, answer)
     if traps:
         section.conclude(traps.strip())
         _figure(section, answer, "stats", f"Chart.{traps}")

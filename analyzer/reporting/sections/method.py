@@ -4,6 +4,7 @@ import pandas as pd
 
 from analyzer.mechanics.steps.mechanic import Steps
 from analyzer.mechanics.steps.model import STEPS, TOSS
+from analyzer.model.prices import ARMOURY, PRICES
 from analyzer.reporting.pieces import Code, Request, Section
 from analyzer.settings import catalogue
 from analyzer.settings.rulebook import Rulebook
@@ -22,6 +23,12 @@ def _steps(section: Section, book: Rulebook, mechanic: Steps) -> None:
         section.pieces.append(Code(step.do))
 
 
+def _of_free_stats(rules: pd.DataFrame) -> "pd.Series[bool]":
+    """No build buys a stat that has no price, so neither its price nor its range says anything."""
+    free = [path.partition(".")[2] for path in rules["setting"][rules["value"] == "none"] if path.startswith(PRICES)]
+    return rules["setting"].isin([f"{section}.{stat}" for section in (PRICES, ARMOURY) for stat in free])
+
+
 def write(section: Section, request: Request) -> None:
     section.say(
         f"Odds are exact, unless their section says that they are simulated. Made by melee-odds {__version__}.",
@@ -29,7 +36,7 @@ def write(section: Section, request: Request) -> None:
     )
     for game, book in request.books.items():
         rules = pd.DataFrame(catalogue.own_rules(book))
-        shown = rules[~rules.pop("unused") & ~rules["setting"].str.startswith(f"{STEPS}.")]
+        shown = rules[~rules.pop("unused") & ~rules["setting"].str.startswith(f"{STEPS}.") & ~_of_free_stats(rules)]
         shown = shown.assign(typed=(shown["setting"] + " = " + shown["value"]).where(shown["setting"] != "", ""))
         section.table(f"{game}-rules", f"The {game}'s rules", rules, len(rules), shown, _HEADINGS)
     if isinstance(request.config.mechanic, Steps):

@@ -38,7 +38,8 @@ def _verdict(game: str, answer: Answer) -> str:
 
 def _fit(answer: Answer) -> str:
     """A build's name is its fields as they are typed, such as `fightin=2 body=5`."""
-    notes = [re.sub(r"(\w+)=", lambda field: f"{label(answer, field[1])} ", note) for note in answer.notes]
+    notes = [re.sub(r"\b(weapons|traits)=", "", note) for note in answer.notes]
+    notes = [re.sub(r"(\w+)=", lambda field: f"{label(answer, field[1])} ", note) for note in notes]
     if "mean_error" in answer.about:
         missed = words.in_100(answer.about["mean_error"], of="fights")
         notes.insert(0, f"On average, these prices misjudge a matchup by {missed}.")

@@ -110,8 +110,9 @@ def _verdict(flips: pd.DataFrame, matchups: int, noun: str) -> str:
     if flips.empty:
         return f"No small change of a {noun} changes a favourite {tried}."
     count, top = len(flips.drop_duplicates(["setting", "value"])), flips.iloc[0]
+    which = "The largest" if len(flips) > 1 else "That"
     return (
-        f"{words.count(count, 'change')} of a {noun} would change a favourite {tried}. The largest is for "
+        f"{words.count(count, 'change')} of a {noun} would change a favourite {tried}. {which} is for "
         f"{top['matchup']}: if {top['rule']}, the first wins "
         f"{words.percent(top['a_victory'])} of the fights instead of {words.percent(top['before'])}."
     )
