@@ -241,12 +241,13 @@ class StatsMechanic(Mechanic):
         for stat in stats:
             middle, step, usual = int(stat.default), stat.usual.step, stat.usual
             values[stat.name] = _around(middle, sorted({max(middle - step, min(usual[0], middle)), middle + step}))
-        if terms.gear:
-            values["weapons"] = _around(min(terms.gear, key=lambda name: terms.gear[name].hands), list(terms.gear))
+        if lightest := min(terms.gear, key=lambda name: terms.gear[name].hands, default=""):
+            values["weapons"] = _around(lightest, list(terms.gear))
         if traits := kit.own_traits(terms):
             values["traits"] = _around(NO_TRAITS, traits)
 
         def bill(names: str) -> Bill:
             return {f"{name} (kit)" if name in self.stats else name: 1 for name in kit.listed(names)}
 
-        return Builds(values, (stats[0].name, 10), _MOST_BUILDS, bills={"weapons": bill, "traits": bill})
+        free = next(iter(bill(lightest)), "")
+        return Builds(values, (stats[0].name, 10), _MOST_BUILDS, {"weapons": bill, "traits": bill}, free)

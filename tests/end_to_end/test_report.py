@@ -101,7 +101,7 @@ def test_a_broken_claim_fails_after_the_report_is_written(built):
     text = (home / "out" / "report.md").read_text("utf-8")
     assert text.index("1 of 1 claim fails") < text.index("Against the baseline") < text.index("worth 2.62 Fightin'")
     assert "needs Fightin' 8.2" in text and "most overpriced is a\\|b" in text
-    assert "960 cells of 2,000 trials, seed 0" in text
+    assert "64 cells of 2,000 trials, seed 0" in text
     assert re.findall(r"^## (.*)", text, re.MULTILINE)[-1] == "Method" and NASTY not in text
     named = set(re.findall(r"(?:figures|data)/[\w-]+\.\w+", text))
     assert len(named) > 25 and named <= set(contents(home / "out"))
@@ -140,7 +140,7 @@ def test_the_explorers_figures_are_the_librarys(page, built):
         for name, value in (("a", a), ("b", b), ("start", start)):
             page.select_option(f"#explorer-{name}", value)
         odds, shown = analyzer.duel(a, b, start=start, exact=True, config=config), shown_odds(page)
-        assert len(shown) == 9 and shown == {name: words.percent(odds.row[name], 2) for name in shown}
+        assert len(shown) == 12 and shown == {name: words.percent(odds.row[name], 2) for name in shown}
 
 
 def test_the_explorer_keeps_its_matchup_in_the_address(page):
@@ -169,10 +169,10 @@ def test_the_lab_stands_beside_the_page_and_takes_up_the_explorers_matchup(page,
     )
 
 
-def test_it_opens_on_the_verdicts_and_the_heatmap_of_reach(page):
+def test_it_opens_on_the_verdicts_and_the_heatmap_of_where_each_weapon_is_best(page):
     page.set_viewport_size({"width": 1366, "height": 768})
     box = page.locator("img").first.bounding_box()
-    assert "advantage in Reach" in page.locator("img").first.get_attribute("alt") and box["y"] + box["height"] <= 768
+    assert "in each situation" in page.locator("img").first.get_attribute("alt") and box["y"] + box["height"] <= 768
     assert page.locator(".verdicts li").first.inner_text().startswith("1 of 1 claim fails")
 
 
@@ -192,10 +192,10 @@ def test_each_evidence_link_leads_to_its_verdict_and_what_shows_it(page):
 
 def test_every_table_can_be_downloaded_from_the_page_alone(page, built):
     tables = {Path(name).name for name in contents(built[0] / "out") if name.endswith(".csv")}
-    page.wait_for_selector("a[download='duel-grid.csv'][href^='blob:']")  # It is large, and so packed.
+    page.wait_for_selector("a[download='heatmaps.csv'][href^='blob:']")  # It is large, and so packed.
     inside = "a[download]:is([href^='data:'], [href^='blob:'])"
     assert set(page.eval_on_selector_all(inside, "links => links.map(link => link.download)")) == tables
-    for name in ("duel-grid.csv", "duel-league.csv"):
+    for name in ("heatmaps.csv", "duel-league.csv"):
         with page.expect_download() as download:
             page.click(f"a[download='{name}']")
         saved = download.value.path().read_text("utf-8-sig")

@@ -60,7 +60,7 @@ def test_the_opening_heatmap_is_the_librarys():
 def test_an_outcome_that_cannot_happen_gets_a_sentence_for_its_heatmaps():
     # With two wounds each, one blow knocks nobody out.
     alts = {figure.path: figure.alt for figure in asked("heatmaps", {"wounds": 2}).figures}
-    assert "cannot happen" in alts["figures/ko.png"] and "cannot happen" not in alts["figures/critical.png"]
+    assert "cannot happen" in alts["figures/heatmap-ko.png"] and "cannot happen" not in alts["figures/heatmap-crit.png"]
 
 
 def test_a_house_rule_for_reach_is_named_with_its_worth():
@@ -84,11 +84,13 @@ def test_a_claim_shows_its_fighters_and_its_conditions():
 
 def test_a_failed_claim_says_what_was_measured():
     config = analyzer.Config(claims=(analyzer.Claim("Twins differ", "axe", "axe", (0.6, 1.0)),))
-    count, failure = asked("claims", config).verdicts
+    count, failure = (section := asked("claims", config)).verdicts
     assert count.text == "1 of 1 claim fails." and count.broken and failure.broken
-    assert (
-        failure.text == """Fails: "Twins differ". A's victory (whole fight) is 50.00%, and should be 60.00% to 100%."""
+    assert failure.text == (
+        """Fails: "Twins differ". A's victory (whole fight) is 50.00% for axe (A) against axe (B), """
+        "and should be 60.00% to 100%."
     )
+    assert any("'melee-odds tune' finds" in text for text in paragraphs(section))
 
 
 def test_a_failed_claim_on_the_armoury_names_the_item():

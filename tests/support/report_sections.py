@@ -8,11 +8,11 @@ from analyzer.study.effort import Effort
 from analyzer.study.runner import Runner
 
 
-def asked(name, config=None, settings=None):
+def asked(name, config=None, settings=None, baseline=None):
     config = config if isinstance(config, Config) else Config(config or {})
     books = build.covered(config, settings)
     (topic,) = (topic for topic in TOPICS if topic.name == name)
-    return build.written(topic, Request(config, books, settings or {}, Effort(trials=10), Runner(jobs=1)))
+    return build.written(topic, Request(config, books, settings or {}, Effort(trials=10), Runner(jobs=1), baseline))
 
 
 def paragraphs(section):

@@ -16,7 +16,18 @@ from analyzer.errors import InputError, quote
 from analyzer.games.duel import prices
 from analyzer.mechanics.kit import MOST_TRAITS, NO_TRAITS, UNARMED, Carried, listed
 from analyzer.mechanics.protocol import OUTNUMBER, Among, Mechanic
-from analyzer.model.fields import Choice, Kind, Law, Record, Setting, Whole, record_type, settings_of, with_fields
+from analyzer.model.fields import (
+    Choice,
+    Kind,
+    Law,
+    Origin,
+    Record,
+    Setting,
+    Whole,
+    record_type,
+    settings_of,
+    with_fields,
+)
 from analyzer.model.matchups import AnyTerms, Terms
 from analyzer.model.prices import ARMOURY, MOST_BUILDS, POINTS, PRICES, Build, Item, Shop
 from analyzer.model.ranges import Numbers
@@ -63,14 +74,13 @@ def section(mechanic: Mechanic) -> type[Record]:
     """`[armoury]`: the builds that players choose from, and what they may spend."""
     usual, settings = mechanic.shopping, {}
 
-    def declare(field: str, default: Any, kind: Any, label: str, about: str) -> None:
-        settings[field] = Setting(default, kind, label, "house", about, ARMOURY, optional=default is None)
+    def declare(field: str, default: Any, kind: Any, label: str, about: str, origin: Origin = "house") -> None:
+        settings[field] = Setting(default, kind, label, origin, about, ARMOURY, optional=default is None)
 
     for field, values in usual.values.items():
         stat = settings_of(mechanic.fighter)[field]
-        declare(
-            field, values, Numbers(stat.kind, 501), f"{stat.label} of builds", f"The {stat.label} that a build may have"
-        )
+        label, about = f"{stat.label} of builds", f"The {stat.label} that a build may have"
+        declare(field, values, Numbers(stat.kind, 501), label, about, "yours" if stat.origin == "yours" else "house")
     declare(
         "most_weapons", usual.most_weapons, Whole(1, usual.most_weapons), "Most weapons", "The most weapons of a build"
     )

@@ -59,10 +59,14 @@ def write(section: Section, request: Request) -> None:
         market, claimed = Market.open(request.books[DEFAULT_GAME]), any(one.armoury for one in request.config.claims)
         priced, builds = any(item.points is not None for item in market.shop.items), len(market.shop.builds)
         if not (priced or claimed):
-            section.say("No weapon or trait has a price yet. Give them points, and traps and must-haves are named here.")
+            section.say(
+                "No weapon or trait has a price yet. Give them points, and traps and must-haves are named here."
+            )
             return
         if builds > _MOST_BUILDS_UNASKED and not claimed:
-            raise InputError(f"its {builds:,} builds would take a while; run 'melee-odds armoury', or add a claim on it")
+            raise InputError(
+                f"its {builds:,} builds would take a while; run 'melee-odds armoury', or add a claim on it"
+            )
         answer = armoury(market, request.runner)
     except InputError as error:
         section.conclude(f"The armoury was not measured: {error}.")
