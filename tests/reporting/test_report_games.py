@@ -51,12 +51,12 @@ DUEL_ONLY = {"situations", "armoury", "reach", "heatmaps", "openings", "gangs", 
     ("text", "absent", "foreign"),
     [
         ('[fighters.Juve]\nfightin = 2\n[fighters.Boss]\nweapons = "axe"', {"tactics", "turns"}, r"[Bb]rawl|\bAP\b"),
-        ("[fighters.Tiny]\nhp = 3\nap = 4\n[fighters.Small]\nhp = 4\nap = 4", DUEL_ONLY, r"Fightin|Reach|\bduel|gang"),
+        ("hp = 3\nap = 4\n[brawlers.Tiny]\n[brawlers.Small]\nhp = 4", DUEL_ONLY, r"Fightin|Reach|\bduel|gang"),
     ],
     ids=["duellists", "brawlers"],
 )
 def test_a_config_of_one_game_gets_no_word_of_the_other(text, absent, foreign):
-    config = own("hp = 3\nap = 4\n" * ("hp" in text) + text)
+    config = own(text)
     sections = [asked(topic.name, config) for topic in TOPICS]
     assert {section.name for section in sections if not section.pieces} == absent | {"claims", "changes"}
     for section in sections:
@@ -90,7 +90,7 @@ def test_each_weapon_is_best_where_its_rule_counts():
 
 def test_his_steps_are_listed_and_the_prices_that_he_lacks_are_not():
     section = asked("method", own())
-    assert [piece.text for piece in section.pieces if isinstance(piece, Code)][0].startswith("foe.wounds -= d6")
+    assert next(piece.text for piece in section.pieces if isinstance(piece, Code)).startswith("foe.wounds -= d6")
     assert not [row for row in table(section, "duel-rules") if ".prowess" in row["Setting"]]
     assert not [row for row in table(section, "gang-rules") if re.search("surprise|bushwhack", row["Rule"])]
 

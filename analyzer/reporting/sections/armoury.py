@@ -60,12 +60,12 @@ def write(section: Section, request: Request) -> None:
         priced, builds = any(item.points is not None for item in market.shop.items), len(market.shop.builds)
         if not (priced or claimed):
             section.say(
-                "No weapon or trait has a price yet. Give them points, and traps and must-haves are named here."
+                "No weapon or trait has a price yet. Give them points to find the traps and must-haves."
             )
             return
         if builds > _MOST_BUILDS_UNASKED and not claimed:
             raise InputError(
-                f"its {builds:,} builds would take a while; run 'melee-odds armoury', or add a claim on it"
+                f"its {builds:,} builds would take long; run 'melee-odds armoury', or add a claim on it"
             )
         answer = armoury(market, request.runner)
     except InputError as error:

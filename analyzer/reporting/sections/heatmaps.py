@@ -34,8 +34,8 @@ def _check(sweep: Sweep, which: str, request: Request) -> str:
     covered = ((rolled.low <= solved.value) & (solved.value <= rolled.high))[uncertain].mean()
     return (
         f"As a check on the solver, {which} was also simulated: {cells.sum():,} cells of {request.effort.trials:,} "
-        f"trials, seed {request.effort.seed}. Of their {errors.size:,} chances that are neither impossible nor certain, "
-        f"{words.percent(covered)} had the exact value in their 95% interval. They were off by "
+        f"trials, seed {request.effort.seed}. Of their {errors.size:,} chances that are neither impossible nor "
+        f"certain, {words.percent(covered)} had the exact value in their 95% interval. They were off by "
         f"{words.in_100(errors.mean(), 3)} on average and {words.in_100(errors.max(), 3)} at most."
     )
 

@@ -18,7 +18,8 @@ def _steps(section: Section, book: Rulebook, mechanic: Steps) -> None:
     for name, step in book.terms.gear_in(STEPS).items():
         who = "Both act at once"
         if step.order:
-            who = f"The higher in {step.order} acts first, and equals {'toss a coin' if step.ties == TOSS else 'act at once'}"
+            ties = "toss a coin" if step.ties == TOSS else "act at once"
+            who = f"The higher in {step.order} acts first, and equals {ties}"
         section.say(f"{mechanic.design.titles.get(name, name)}. {who}:")
         section.pieces.append(Code(step.do))
 
