@@ -35,7 +35,7 @@ def sections_of(verdicts):
 
 @pytest.mark.slow
 def test_a_report_on_a_game_of_the_gallery_has_his_stats_and_no_word_of_ours(tmp_path):
-    verdicts = analyzer.report("out", config=EXAMPLES / "sorted-pairs.toml", trials=1000, jobs=1)
+    verdicts = analyzer.report("out", config=EXAMPLES / "highest-die.toml", trials=1000, jobs=1)
     text = (tmp_path / "out/report.md").read_text("utf-8")
     assert verdicts.about["holds"] and not re.search(STOCK_WORDS, text)
     assert {"claims", "feel", "heatmaps", "league", "gangs", "method"} <= set(sections_of(verdicts))
