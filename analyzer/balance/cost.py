@@ -48,6 +48,12 @@ def _anchor(anchor: object, stock: Builds, items: list[str]) -> tuple[str, float
     return spellings[key(str(name))], points
 
 
+def _usual_anchor(item: str, points: float, prices: Mapping[str, float]) -> tuple[str, float]:
+    """The usual item may do nothing in a designer's game, or be better low, as a roll that he needs is."""
+    item = next((one for one in (item, *prices) if not abs(prices[one]) < _NO_EFFECT), item)
+    return item, -points if prices[item] < 0 else points
+
+
 def _log_odds_of_a_point(item: str, price: float, points: float) -> float:
     """From the anchor's `price` in log-odds and the `points` that it is to cost."""
     if abs(price) < _NO_EFFECT:
@@ -123,7 +129,7 @@ def cost(book: Rulebook, vary: Mapping[str, Any] | None, anchor: object, runner:
     paid, amounts = catalogue.paid, catalogue.amounts
     if not paid:
         raise InputError("there is nothing to price; vary a field over two values or more")
-    anchor_item, anchor_points = chosen_anchor = _anchor(anchor, stock, paid)
+    chosen_anchor = _anchor(anchor, stock, paid)
     if np.linalg.matrix_rank(amounts - amounts.mean(0)) < len(paid):
         raise InputError(f"these builds cannot tell the prices of {words.listed(paid)} apart; add some values")
 
@@ -132,6 +138,9 @@ def cost(book: Rulebook, vary: Mapping[str, Any] | None, anchor: object, runner:
     with np.errstate(divide="ignore", invalid="ignore"):
         prices = fit(amounts, np.log(victory) - np.log(victory.T))
     by_item = dict(zip(paid, np.where(np.isfinite(prices), prices, np.nan), strict=True))
+    if anchor is None:
+        chosen_anchor = _usual_anchor(*chosen_anchor, by_item)
+    anchor_item, anchor_points = chosen_anchor
     unit = _log_odds_of_a_point(anchor_item, by_item[anchor_item], anchor_points)
     table = pd.DataFrame({"item": catalogue.items, "log_odds": [by_item.get(item, 0.0) for item in catalogue.items]})
     table.insert(1, "points", (table["log_odds"] / unit).round(9) + 0.0)

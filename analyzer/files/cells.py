@@ -203,7 +203,7 @@ def stat(kind: Kind, cell: str) -> Any:
     """One of a designer's own: a number, a roll such as `4+`, dice or a tick."""
     if "d" in tidy(cell):
         return kind.parse(re.sub(r"^'?\+ ?", "", tidy(cell)))
-    return kind.parse(_TICKS[tidy(cell)]) if tidy(cell) in _TICKS else _number(kind, cell, r' ?(?:\+|"|”)$')
+    return kind.parse(_TICKS[tidy(cell)]) if tidy(cell) in _TICKS else _number(kind, cell, r'(?<=[0-9]) ?(?:\+|"|”)$')
 
 
 def added(kind: Kind, cell: str) -> Any:

@@ -274,7 +274,11 @@ def vocabulary_of(games: Games) -> Vocabulary:
         wounds = Column("wounds", _WOUNDS, "wounds", declared["wounds"], notation)
         columns[kind] = [
             *(
-                replace(column, setting=declared.get(column.field, column.setting))
+                replace(
+                    column,
+                    setting=declared.get(column.field, column.setting),
+                    extra=column.extra and column.field not in ("points", "hands"),
+                )
                 for column in STOCK.columns[kind]
                 if column.field in _OF_ANY_MECHANIC
             ),

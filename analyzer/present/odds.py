@@ -86,7 +86,7 @@ class Odds:
         return f"A: {self._priced('a')} against B: {self._priced('b')} ({self.game}; {how})"
 
     def _priced(self, side: str) -> str:
-        if side not in self.prices:
+        if side not in self.prices or self.prices[side].points == 0:
             return str(self.row[side])
         points, unpriced = self.prices[side]
         free = f", with no price for {words.listed(unpriced, 3)}" if unpriced else ""

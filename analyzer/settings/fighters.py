@@ -38,6 +38,8 @@ def _read(text: str, game: Game, config: Config, names: Names) -> dict[str, Any]
     for token in _TOKEN.finditer(text):
         name = (token["field"] or token[0]).lower().replace("-", "_")
         if token["field"]:
+            if name not in declared and game.mechanic:
+                name = game.mechanic.shorthand.get(name, name)
             if name not in declared:
                 raise unknown("field", token["field"], declared)
             given.append((name, token["double"] or token["single"] or token["bare"] or ""))

@@ -39,6 +39,11 @@ _HINTS = {
     r"=[<>]|[≤≥]": "write <= or >=",
     r"^\s*else\s+if\b": "write elif",
     r"^\s*(if|elif|else|for)\b[^:]*$": "end the line with a colon",
+    r"d[0-9]+[kd][hl]?[0-9]": "to keep some of the dice, write highest(roll(4, 6), 3), or lowest",
+    r"d[0-9]+!(?!=)": "for dice that explode, write sum(roll(1, 6, explode=6))",
+    r"d%": "write d100",
+    r"(\+\+|--)\s*$": "write += 1 or -= 1",
+    r"\?": "to choose between two values, write X if TEST else Y",
     r"&&|\|\||!(?!=)": "write and, or and not as words",
     r"\bd\(|\)\s*d[0-9]|\.\w+\s+d[0-9]": "for a number of dice or of sides that varies, write sum(roll(N, SIDES))",
     r"[0-9]\+\s*([:)]|$)": "for a roll of 4+, write >= 4",
@@ -114,8 +119,12 @@ def spelt(name: str) -> str:
 
 def _parsed(text: str) -> list[ast.stmt]:
     lines = textwrap.dedent(spelt(text).replace("−", "-").replace("×", "*").replace("\r\n", "\n")).split("\n")
-    if len(lines) > MOST_LINES + 1 or len(text) > MOST_CHARACTERS:
+    if len(lines) > MOST_LINES or len(text) > MOST_CHARACTERS:
         raise Mistake(f"a step has at most {MOST_LINES} lines and {MOST_CHARACTERS:,} characters")
+    for number, line in enumerate(lines, start=1):
+        if slip := re.match(r"[^#=]*(?: =([-+])|[^-+*<>!#=]=([-+]) )", line):
+            sign = slip[1] or slip[2]
+            raise Mistake(f"'={sign}' would replace the value; write {sign}=, or else a space after =", number)
     # Python could read neither `2d6` nor `me.def`.
     code = re.sub(r"(?<![\w.])[0-9]+d[0-9]+\b", r"_\g<0>", "\n".join(lines))
     code = re.sub(rf"\b(me|foe)\.({'|'.join(keyword.kwlist)})\b", r"\1._\2", code)
@@ -204,6 +213,8 @@ class _Parser:
                 return Call("chart", (self._name(chart), self.number(entry)))
             case ast.Call(ast.Name(function), args) if function in _FUNCTIONS:
                 return self._call(node, function, args)
+            case ast.Call(ast.Name("round" | "floor" | "ceil" | "int")):
+                raise Mistake("numbers are whole: x // 2 rounds down, and (x + 1) // 2 rounds up", node.lineno)
             case ast.Call(ast.Name(function)):
                 raise Mistake(str(unknown("function", function, _FUNCTIONS)), node.lineno)
         raise _foreign(node)
@@ -244,7 +255,8 @@ class _Parser:
                     left, right, kind = right, left, _MIRRORED.get(kind, kind)
                 return Call("read", (self._pool(left), self.number(right)), kind)
         usage = {"count": "pool >= 5", "abs": "number", "min": "one, other", "max": "one, other"}.get(function, "pool")
-        raise Mistake(f"{_text(node)} cannot be read: write it as {function}({usage})", node.lineno)
+        of_a_pool = {"min": ", or lowest(roll(N, SIDES))", "max": ", or highest(roll(N, SIDES))"}.get(function, "")
+        raise Mistake(f"{_text(node)} cannot be read: write it as {function}({usage}){of_a_pool}", node.lineno)
 
     def _pool(self, node: ast.expr, *, named: bool = True) -> Node:
         match node:

@@ -59,14 +59,10 @@ def write(section: Section, request: Request) -> None:
         market, claimed = Market.open(request.books[DEFAULT_GAME]), any(one.armoury for one in request.config.claims)
         priced, builds = any(item.points is not None for item in market.shop.items), len(market.shop.builds)
         if not (priced or claimed):
-            section.say(
-                "No weapon or trait has a price yet. Give them points to find the traps and must-haves."
-            )
+            section.say("No weapon or trait has a price yet. Give them points to find the traps and must-haves.")
             return
         if builds > _MOST_BUILDS_UNASKED and not claimed:
-            raise InputError(
-                f"its {builds:,} builds would take long; run 'melee-odds armoury', or add a claim on it"
-            )
+            raise InputError(f"its {builds:,} builds would take long; run 'melee-odds armoury', or add a claim on it")
         answer = armoury(market, request.runner)
     except InputError as error:
         section.conclude(f"The armoury was not measured: {error}.")
