@@ -33,9 +33,12 @@ class StatKind(Whole):
         if isinstance(raw, Dice | str) and "d" in str(raw).lower():
             dice = Dice.parse(str(raw))
             return str(dice) if dice.count else dice.bonus
-        number = super().parse(
-            _FLAGS.get(str(raw).strip().lower(), str(raw).removesuffix("+")) if isinstance(raw, bool | str) else raw
-        )
+        typed = isinstance(raw, bool | str)
+        try:
+            number = super().parse(_FLAGS.get(str(raw).strip().lower(), str(raw).removesuffix("+")) if typed else raw)
+        except InputError:
+            allowed = f"a whole number from {self.low:,} to {self.high:,}, or dice such as 1d6+1"
+            raise InputError(f"must be {'true or false' if self.is_flag else allowed}, not {quote(raw)}") from None
         return bool(number) if self.is_flag and number in (0, 1) else number
 
     def others(self, value: Any) -> list[Any]:

@@ -111,7 +111,7 @@ def test_diff_shows_an_edit_to_a_step_and_what_it_moved():
     (edit,) = answer.tables["edits"].to_dict("records")
     assert edit["path"] == "steps.swing.do" and "d6 <= me" in edit["old"] and "d6 < me" in edit["new"]
     fair = answer[answer["situation"] == "fair"].set_index(["a", "b"])
-    assert fair.loc[("Guard", "Master"), ["old", "new"]].tolist() == pytest.approx([wins(2, 4), wins(1, 3)])
+    assert fair.loc[("Master", "Guard"), ["old", "new"]].tolist() == pytest.approx([wins(4, 2), wins(3, 1)])
 
 
 def test_a_step_can_be_set_like_any_other_path():
