@@ -33,9 +33,12 @@ class StatKind(Whole):
         if isinstance(raw, Dice | str) and "d" in str(raw).lower():
             dice = Dice.parse(str(raw))
             return str(dice) if dice.count else dice.bonus
-        number = super().parse(
-            _FLAGS.get(str(raw).strip().lower(), str(raw).removesuffix("+")) if isinstance(raw, bool | str) else raw
-        )
+        typed = isinstance(raw, bool | str)
+        try:
+            number = super().parse(_FLAGS.get(str(raw).strip().lower(), str(raw).removesuffix("+")) if typed else raw)
+        except InputError:
+            allowed = f"a whole number from {self.low:,} to {self.high:,}, or dice such as 1d6+1"
+            raise InputError(f"must be {'true or false' if self.is_flag else allowed}, not {quote(raw)}") from None
         return bool(number) if self.is_flag and number in (0, 1) else number
 
     def others(self, value: Any) -> list[Any]:
@@ -105,6 +108,13 @@ LAWS = (
     Law("yours", "A weapon or a trait adds to his stats, and he holds at most one weapon"),
     Law("yours", "Exchanges repeat until a fighter has no wounds left"),
 )
+
+
+def _around(middle: object, values: Sequence[object]) -> list[object]:
+    """With too many builds, each field is changed alone from the value in the middle of its list."""
+    others = [value for value in values if value != middle]
+    half = (len(others) + 1) // 2
+    return [*others[:half], middle, *others[half:]]
 
 
 class StatsMechanic(Mechanic):
@@ -233,13 +243,14 @@ class StatsMechanic(Mechanic):
         values: dict[str, Sequence[object]] = {}
         for stat in stats:
             middle, step, usual = int(stat.default), stat.usual.step, stat.usual
-            values[stat.name] = sorted({max(middle - step, min(usual[0], middle)), middle, middle + step})
-        if terms.gear:
-            values["weapons"] = list(terms.gear)
+            values[stat.name] = _around(middle, sorted({max(middle - step, min(usual[0], middle)), middle + step}))
+        if lightest := min(terms.gear, key=lambda name: terms.gear[name].hands, default=""):
+            values["weapons"] = _around(lightest, list(terms.gear))
         if traits := kit.own_traits(terms):
-            values["traits"] = [*traits[: len(traits) // 2 + 1], NO_TRAITS, *traits[len(traits) // 2 + 1 :]]
+            values["traits"] = _around(NO_TRAITS, traits)
 
         def bill(names: str) -> Bill:
             return {f"{name} (kit)" if name in self.stats else name: 1 for name in kit.listed(names)}
 
-        return Builds(values, (stats[0].name, 10), _MOST_BUILDS, bills={"weapons": bill, "traits": bill})
+        free = next(iter(bill(lightest)), "")
+        return Builds(values, (stats[0].name, 10), _MOST_BUILDS, {"weapons": bill, "traits": bill}, free)
