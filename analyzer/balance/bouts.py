@@ -64,6 +64,10 @@ class Bouts:
             return None
         return self._game.identity(Matchup(fight.terms, fight.b, fight.a))
 
+    def is_even(self, fight: Fight) -> bool:
+        """Whether it is its own mirror image."""
+        return self._mirrored(fight) == self._game.identity(fight)
+
     def odds(self, fights: Sequence[Fight]) -> pd.DataFrame:
         """Their verdicts. No fight is solved twice, nor its mirror image."""
         names = [self._game.identity(fight) for fight in fights]
@@ -80,7 +84,7 @@ class Bouts:
 
     def leads(self, fights: Sequence[Fight]) -> NDArray[np.float64]:
         """Between mirror images nobody leads, which needs no solving."""
-        uneven = np.array([self._mirrored(fight) != self._game.identity(fight) for fight in fights], bool)
+        uneven = np.array([not self.is_even(fight) for fight in fights], bool)
         leads = np.zeros(len(fights))
         leads[uneven] = lead(self.odds([fight for fight, wanted in zip(fights, uneven, strict=True) if wanted]))
         return leads

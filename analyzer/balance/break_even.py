@@ -3,13 +3,15 @@
 The setting changes for both sides, as a change to the rules would. So a cheaper action need not be worth more to A, and
 the search walks outward from the present value rather than trusting the two ends.
 
-That takes many games for a handicap. So it is first found in the much smaller game that lacks the other idle attacks,
+That takes many games for a handicap. So it is first found in the *small game*, which lacks the other idle attacks,
 and then confirmed in the whole game, at that value and the next. Only if that fails is the whole game searched.
 """
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -33,6 +35,8 @@ class _Search:
     """Down from `current` in strides, and then by halves within the first stride that is enough."""
 
     action: str
+    others: Sequence[str]
+    """The other idle attacks."""
     field: str
     current: int
     short: int
@@ -40,8 +44,6 @@ class _Search:
     lowest: int
     """Nothing changes below this."""
     stride: int
-    bans: Mapping[str, Any] | None = None
-    """The settings that make it a smaller game."""
     enough: int | None = None
     loss: float = np.nan
     """What a ban costs at `enough`."""
@@ -64,7 +66,9 @@ class _Search:
         return max(self.short - self.stride, self.lowest) if self.enough is None else (self.short + self.enough) // 2
 
     def learn(self, cost_of_ban: float) -> None:
-        if cost_of_ban >= WORTHLESS:
+        if np.isnan(cost_of_ban):
+            self.too_big = True
+        elif cost_of_ban >= WORTHLESS:
             self.enough, self.loss = self.next_value, cost_of_ban
         else:
             self.short = self.next_value
@@ -82,56 +86,75 @@ def _handicaps(fight: Fight, action: str) -> tuple[int, int]:
     return never, max(always, model.HANDICAP.low)
 
 
-def _searches(fight: Fight, action: str) -> Iterator[_Search]:
+def _searches(fight: Fight, action: str, idle: Sequence[str]) -> Iterator[_Search]:
+    others = [other for other in idle if other not in (*twins(fight, action), *model.NO_ATTACKS)]
     ap, handicap = fight.terms.gear[action].ap, fight.terms.gear[action].handicap
     may_take = action in fight.a.techniques
-    yield _Search(action, "ap", ap, short=min(ap, fight.a.ap + 1), lowest=1 if may_take else ap, stride=1)
+    yield _Search(action, others, "ap", ap, short=min(ap, fight.a.ap + 1), lowest=1 if may_take else ap, stride=1)
     if "handicap" in model.action_settings(action):
         never, always = _handicaps(fight, action) if may_take and ap <= fight.a.ap else (handicap, handicap)
-        yield _Search(action, "handicap", handicap, short=min(handicap, never), lowest=always, stride=_HANDICAP_STRIDE)
+        yield _Search(
+            action, others, "handicap", handicap, min(handicap, never), lowest=always, stride=_HANDICAP_STRIDE
+        )
 
 
-def _advance(bouts: Bouts, searches: Sequence[_Search]) -> None:
-    """One step of each. They are solved together, so that every core has work."""
-    changes = [{search.path: search.next_value, **(search.bans or {})} for search in searches]
-    free = [bouts.fight(settings=change) for change in changes]
-    banned = [bouts.without(search.action, change) for search, change in zip(searches, changes, strict=True)]
+_Trial = tuple[_Search, int]
+"""A search, and a value of its setting."""
+_Costs = Callable[[Bouts, Sequence[_Trial]], list[float]]
+
+
+def _costs_of_bans(bouts: Bouts, trials: Sequence[_Trial], if_free: str = "", if_banned: str = "") -> list[float]:
+    """NaN where a game is too big. They are solved together, so that every core has work.
+
+    `if_free` and `if_banned` name the sides that lack the other idle attacks, in the game with the action and in the
+    game without it.
+    """
+    fight, free, banned = bouts.fight(), [], []
+    for search, value in trials:
+        bans = {"a": [*fight.a.banned, *search.others], "b": [*fight.b.banned, *search.others]}
+        free.append(bouts.fight(settings={search.path: value} | {f"{side}.banned": bans[side] for side in if_free}))
+        settings = {search.path: value} | {f"{side}.banned": bans[side] for side in if_banned}
+        banned.append(bouts.without(search.action, settings))
     try:
-        par, leads = np.split(bouts.leads([*free, *banned]), 2)
+        return list(loss(*np.split(bouts.leads([*free, *banned]), 2)))
     except InputError:  # A very cheap action makes for very many situations.
-        if len(searches) == 1:
-            searches[0].too_big = True
-        else:
-            for search in searches:
-                _advance(bouts, [search])
-        return
-    for search, cost_of_ban in zip(searches, loss(par, leads).tolist(), strict=True):
-        search.learn(cost_of_ban)
+        if len(trials) == 1:
+            return [np.nan]
+        return [_costs_of_bans(bouts, [trial], if_free, if_banned)[0] for trial in trials]
 
 
-def _finish(bouts: Bouts, searches: Sequence[_Search]) -> None:
-    while going := [search for search in searches if not search.done]:
-        _advance(bouts, going)
+def _costs_or_bounds(bouts: Bouts, trials: Sequence[_Trial]) -> list[float]:
+    """Those of the whole game, except that one which is too low to matter may be an upper bound.
+
+    Taking actions from B can only raise A's lead, and taking them from A can only lower it. So two smaller games give
+    that bound. It does not hold under a round limit, which best play ignores, and saves nothing between mirror images.
+    """
+    costs, fight = np.full(len(trials), np.nan), bouts.fight()
+    if not fight.terms.max_rounds and not bouts.is_even(fight):
+        costs[:] = _costs_of_bans(bouts, trials, if_free="b", if_banned="a")
+    may_matter = ~(costs < WORTHLESS)
+    costs[may_matter] = _costs_of_bans(bouts, list(compress(trials, may_matter)))
+    return list(costs)
 
 
-def _guess_and_confirm(bouts: Bouts, searches: Sequence[_Search], idle: Sequence[str]) -> None:
-    """Finish each of these searches whose result in a smaller game is also a break-even of the whole one."""
-    fight, guesses = bouts.fight(), []
-    for search in searches:
-        others = [action for action in idle if action not in (*twins(fight, search.action), *model.NO_ATTACKS)]
-        bans = {"a.banned": [*fight.a.banned, *others], "b.banned": [*fight.b.banned, *others]}
-        guesses.append(replace(search, bans=bans))
-    _finish(bouts, guesses)
+def _finish(bouts: Bouts, searches: Sequence[_Search], costs: _Costs) -> None:
+    while trials := [(search, search.next_value) for search in searches if not search.done]:
+        for (search, _), cost_of_ban in zip(trials, costs(bouts, trials), strict=True):
+            search.learn(cost_of_ban)
 
-    checks = [
-        (search, replace(search, short=min(guess.enough + 2, search.short), lowest=guess.enough, stride=1))
-        for search, guess in zip(searches, guesses, strict=True)
-        if guess.enough is not None
+
+def _guess_and_confirm(bouts: Bouts, searches: Sequence[_Search]) -> None:
+    """Finish each of these searches whose result in the small game is also a break-even of the whole one."""
+    guesses = [replace(search) for search in searches]
+    _finish(bouts, guesses, partial(_costs_of_bans, if_free="ab", if_banned="ab"))
+    trials = [
+        (search, guess.enough) for search, guess in zip(searches, guesses, strict=True) if guess.enough is not None
     ]
-    _finish(bouts, [check for _, check in checks])
-    for search, check in checks:
-        if check.enough == check.lowest:
-            search.enough, search.short, search.loss = check.enough, check.short, check.loss
+    one_more = _costs_or_bounds(bouts, [(search, value + 1) for search, value in trials])
+    trials = [trial for trial, cost_of_ban in zip(trials, one_more, strict=True) if cost_of_ban < WORTHLESS]
+    for (search, value), cost_of_ban in zip(trials, _costs_of_bans(bouts, trials), strict=True):
+        if cost_of_ban >= WORTHLESS:
+            search.enough, search.short, search.loss = value, value + 1, cost_of_ban
 
 
 def _row(search: _Search) -> tuple[Any, ...]:
@@ -160,11 +183,11 @@ def _clause(action: str, searches: Sequence[_Search]) -> str:
 def break_even(bouts: Bouts, idle: Sequence[str]) -> tuple[pd.DataFrame, str]:
     """The table, and a sentence, which is empty if no action is idle."""
     fight = bouts.fight()
-    searches = {action: list(_searches(fight, action)) for action in idle}
+    searches = {action: list(_searches(fight, action, idle)) for action in idle}
     every = [search for pair in searches.values() for search in pair]
     bouts.announce(2 * sum(min(search.most_strides, _USUAL_VALUES) for search in every))
-    _guess_and_confirm(bouts, [search for search in every if search.field == "handicap"], idle)
-    _finish(bouts, every)
+    _guess_and_confirm(bouts, [search for search in every if search.field == "handicap"])
+    _finish(bouts, every, _costs_or_bounds)
 
     table = pd.DataFrame(map(_row, every), columns=["action", "setting", "value", "current", "loss", "why"])
     table = declared(table.astype({"value": "Int64", "current": int, "loss": float}), losses=["loss"])
