@@ -3,11 +3,11 @@
 One `Chain` is a batch of chains with the same states and edges, but their own chances. The batch is the last axis.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 
@@ -20,16 +20,6 @@ MOST_IN_A_CYCLE = 3000
 _NEGLIGIBLE = 1e-30
 _DENSE = 20_000
 """Up to this many entries, rows are added up soonest by a matrix product."""
-Chances = TypeVar("Chances")
-
-
-def step_by_step(
-    start: Chances, step: Callable[[Chances], Chances], unfinished: Callable[[Chances], float]
-) -> Iterator[Chances]:
-    """The states' chances after step 1, after step 2 and so on, while any chance of going on is left."""
-    here = start
-    while unfinished(here) >= _NEGLIGIBLE:
-        yield (here := step(here))
 
 
 def summed(rows: Values, labels: Index, size: int) -> Values:
@@ -135,12 +125,9 @@ class Chain:
 
     def step_by_step(self) -> Iterator[Values]:
         """The chance of arriving in each state with step 1, with step 2 and so on, while any chance is left."""
-        chances = self.chances.take(self.row, axis=0)
-        return step_by_step(
-            self.start[:, None],
-            lambda here: summed(here.take(self.source, axis=0) * chances, self.target, self.size),
-            lambda here: here[~self.absorbing].sum(0).max(),
-        )
+        here, chances = self.start[:, None], self.chances.take(self.row, axis=0)
+        while here[~self.absorbing].sum(0).max() >= _NEGLIGIBLE:
+            yield (here := summed(here.take(self.source, axis=0) * chances, self.target, self.size))
 
     def up_to(self, most_steps: int) -> Visits:
         here = np.repeat(self.start[:, None], self.chances.shape[1], axis=1)

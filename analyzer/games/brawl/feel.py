@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from analyzer import progress
 from analyzer.errors import InputError, TooBig
 from analyzer.games.brawl import best, rules, solve
 from analyzer.games.brawl.forward import Forward, chances_of, change
@@ -39,19 +38,15 @@ def course(fight: Fight) -> Course:
         fights[_A_FIRST:] = 0
 
     rounds = quiet = 0.0
-    with progress.task("Playing out the rounds", limit or LONGEST_TABLE) as advance:
-        for _ in range(limit or LONGEST_TABLE):
-            before = forward.going
-            rounds += chances_of(before)[_ALL]
-            forward.play_round()
-            for fights in forward.going.values():
-                quiet += fights[_QUIET].sum()
-                fights[_QUIET] = fights[_ALL]
-                _mark_first_wounds(fights)
-            advance(1)
-            # Under a limit, the rounds of a stalemate count too.
-            if (chances_of(forward.going)[_ALL] if limit else change(before, forward.going)) < _SETTLED:
-                break
+    for before in forward.rounds(limit or LONGEST_TABLE):
+        rounds += chances_of(before)[_ALL]
+        for fights in forward.going.values():
+            quiet += fights[_QUIET].sum()
+            fights[_QUIET] = fights[_ALL]
+            _mark_first_wounds(fights)
+        # Under a limit, the rounds of a stalemate count too.
+        if (chances_of(forward.going)[_ALL] if limit else change(before, forward.going)) < _SETTLED:
+            break
 
     a_won, b_won = forward.ended
     if ends - forward.ended[:, _ALL].sum() > _UNFINISHED:

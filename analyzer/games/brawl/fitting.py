@@ -50,7 +50,7 @@ def _visits(graph: Graph, slips: float) -> tuple[Index, Index, Index, Index]:
     hp, visited = np.repeat(np.array(graph.hp)[:, None], _FIGHTS, axis=1), list[Index]()
     while situation.size and len(visited) < _LONGEST:
         visited.append(np.ravel_multi_index((situation, *hp), shape)[chooses[situation]])
-        move = first_move[situation] + graph.policy.ranks[*graph.policy.bands_of(*hp), situation]
+        move = graph.move_taken(situation, *hp)
         anything = rng.integers(first_move[situation], first_move[situation + 1])
         move = np.where(rng.random(move.size) < slips, anything, move)
         first, last = branches.first[move], branches.first[move + 1] - 1
@@ -69,20 +69,18 @@ def _choices(fight: Fight) -> _Choices | None:
     names, branches, policy = [*fight.a.techniques, END], graph.branches, graph.policy
     action_of = np.array([names.index(name) if name in names else -1 for own in graph.actions for name in own])
     situation, hp, foe_hp, times = _visits(graph, 0)
-    best_moves = graph.first_move[situation] + policy.ranks[*policy.bands_of(hp, foe_hp), situation]
-    used = np.bincount(action_of[best_moves], times, len(names))[:-1]
+    used = np.bincount(action_of[graph.move_taken(situation, hp, foe_hp)], times, len(names))[:-1]
 
     situation, hp, foe_hp, times = (field[:_STATES] for field in _visits(graph, _SLIPS))
     if not situation.size:
         return None
-    best_moves = graph.first_move[situation] + policy.ranks[*policy.bands_of(hp, foe_hp), situation]
     state, move = runs(graph.first_move[situation], np.diff(graph.first_move)[situation])
     choice, branch = branches.of(move)
     left = (foe_hp[state[choice]] - branches.damage[branch]).clip(0)
     outcomes = np.where(left > 0, leads[*policy.bands_of(hp[state[choice]], left), branches.after[branch]], 1)
     worths = np.full((len(names), situation.size), np.nan)
     worths[action_of[move], state] = np.bincount(choice, branches.chance[branch] * outcomes)
-    others = np.arange(len(names))[:, None] != action_of[best_moves]
+    others = np.arange(len(names))[:, None] != action_of[graph.move_taken(situation, hp, foe_hp)]
     costs = times * (np.nanmax(worths, axis=0) - worths + _DAWDLING * others) / _FIGHTS
 
     views = View(*np.array([now.view(0, 0) for now in graph.situations])[situation].T)._replace(hp=hp, foe_hp=foe_hp)

@@ -5,10 +5,12 @@ fights in which A has landed no critical yet, and has its own chances, which lea
 A blackout takes it from none.
 """
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
+from analyzer import progress
 from analyzer.games.brawl.graph import BLACKOUT, Graph
 from analyzer.markov.elimination import Values
 
@@ -94,6 +96,11 @@ class Forward:
                 self._play(situation, going.pop(situation), going)
         return {situation: fights for situation, fights in going.items() if fights[0].any()}
 
-    def play_round(self) -> None:
-        self.victories.append(np.zeros(2))
-        self.going = self._turn(self._turn(self.going))
+    def rounds(self, most: int) -> Iterator[Going]:
+        """Play each round, and then yield what was going before it."""
+        with progress.task("Playing out the rounds", most) as advance:
+            for _ in range(most):
+                self.victories.append(np.zeros(2))
+                before, self.going = self.going, self._turn(self._turn(self.going))
+                advance(1)
+                yield before

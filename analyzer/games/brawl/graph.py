@@ -118,6 +118,10 @@ class Graph:
             first, self.owner[self.move[outcome]], chance, victim, damage, critical > 0, self.after[outcome]
         )
 
+    def move_taken(self, situation: Index, hp_a: Index, hp_b: Index) -> Index:
+        move: Index = self.first_move[situation] + self.policy.ranks[*self.policy.bands_of(hp_a, hp_b), situation]
+        return move
+
     def criticals(self, striker: int) -> Values:
         """The chances of this fighter's, by (effect, damage)."""
         chances: Values = self.chances[..., 1] * (self.victim != striker)[:, None]

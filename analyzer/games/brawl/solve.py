@@ -102,13 +102,9 @@ def _backward(graph: Graph, *, verdict_only: bool) -> dict[str, float]:
 
 def _played(forward: Forward, most_rounds: int, enough: float = np.inf) -> Forward:
     """It stops early once nothing changes any more, or once the chance that the fight is over is `enough`."""
-    with progress.task("Playing out the rounds", most_rounds) as advance:
-        for _ in range(most_rounds):
-            before = forward.going
-            forward.play_round()
-            advance(1)
-            if change(before, forward.going) < _UNCHANGED or forward.ended[:, 0].sum() >= enough:
-                break
+    for before in forward.rounds(most_rounds):
+        if change(before, forward.going) < _UNCHANGED or forward.ended[:, 0].sum() >= enough:
+            break
     return forward
 
 
