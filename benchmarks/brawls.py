@@ -32,7 +32,7 @@ def simulation(plan: str, target: float) -> None:
 def solving(label: str, work: Callable[[], object], target: float) -> None:
     def afresh() -> None:
         graph.explored.cache_clear()
-        best.settled.cache_clear()
+        best.as_played.cache_clear()
         work()
 
     seconds = side_by_side({"numba": numba_loop, "ours": afresh}, 3)

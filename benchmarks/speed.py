@@ -55,7 +55,7 @@ def exact_grid() -> float:
 
 def best_play(brawler: str) -> None:
     graph.explored.cache_clear()
-    best.settled.cache_clear()
+    best.as_played.cache_clear()
     analyzer.brawl(brawler, brawler, plan_a="best", plan_b="best", exact=True, jobs=1)
 
 

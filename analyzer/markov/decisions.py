@@ -2,9 +2,9 @@
 
 In each state one of its *moves* is taken. A move leads to other states, or *leaves* the process.
 
-A few states, the *junctions*, lie on every cycle. Cut there, the rest falls into *stages*, whose moves lead only to
-junctions and to earlier stages. So one pass through the stages says where each state leads, and only the junctions
-need eliminating. The *core* is the junctions and the stages that they can reach.
+A few states, the *junctions*, cut every cycle: they are a feedback vertex set. The rest falls into *stages*, whose
+moves lead only to junctions and to earlier stages. So one pass through the stages says where each state leads, and
+only the junctions need eliminating. The *core* is the junctions and the stages that they can reach.
 """
 
 from itertools import pairwise

@@ -12,7 +12,7 @@ from analyzer.games.brawl.model import HOLDS, KIT, names_in
 from analyzer.games.brawl.rules import Chooser, Fight, Situation
 
 
-def _imaginable(fight: Fight, me: int) -> Iterator[Situation]:
+def _possible_situations(fight: Fight, me: int) -> Iterator[Situation]:
     """Every situation that a plan could meet against some foe. Only its own actions hold or floor that foe."""
     side = fight.sides[me]
     holds = [("", 0), *((hold, me) for hold in HOLDS if hold in side.techniques), ("choke", 1 - me), ("clinch", 1 - me)]
@@ -66,7 +66,7 @@ def entry_warnings(fight: Fight, me: int) -> Iterator[str]:
         return
     yield from _missing_kit(side, fight.terms, name)
     best_skill: dict[int, int] = {}
-    for now in _imaginable(fight, me):
+    for now in _possible_situations(fight, me):
         taken = chooser.entries(now)
         for number in [taken] if isinstance(taken, int) else np.unique(taken).tolist():
             if number < len(side.plan):

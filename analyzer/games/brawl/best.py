@@ -111,6 +111,6 @@ def lead_if_it_ends(graph: Graph) -> float | None:
 
 
 @lru_cache(maxsize=2)
-def settled(fight: Fight) -> Graph:
+def as_played(fight: Fight) -> Graph:
     """The fight's graph, with no choice left open."""
     return trimmed(fight, solve(solvable(fight)).graph) if uses_best(fight) else explored(fight)

@@ -31,7 +31,7 @@ def course(fight: Fight) -> Course:
         odds = solve.columns(fight, verdict_only=False)
     except TooBig as problem:
         raise InputError(f"this brawl is too big for feel, as {problem.why}. Use fewer hit points or AP") from None
-    graph, limit, ends = best.settled(fight), fight.terms.max_rounds, odds["a_victory"] + odds["b_victory"]
+    graph, limit, ends = best.as_played(fight), fight.terms.max_rounds, odds["a_victory"] + odds["b_victory"]
     chances = graph.chances.sum(2)
     forward = Forward(graph, [chances * (np.arange(chances.shape[1]) == 0), chances, chances])
     for fights in forward.going.values():

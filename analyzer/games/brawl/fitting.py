@@ -24,9 +24,9 @@ from analyzer.model.matchups import A
 
 MOST_ENTRIES = 10
 _FIGHTS, _LONGEST, _STATES = 6000, 400, 15_000
-_SLIPS = 0.1
+_EXPLORATION = 0.1
 """A plan must also cope where best play never goes, since a foe who knows it will steer there."""
-_DAWDLING = 1e-7
+_TIE_COST = 1e-7
 """Charged for a move that ties with best play's, so that waiting never passes for finishing."""
 
 
@@ -38,10 +38,10 @@ class _Choices(NamedTuple):
     used: dict[str, float]
 
 
-def _visits(graph: Graph, slips: float) -> tuple[Index, Index, Index, Index]:
+def _visits(graph: Graph, exploration: float) -> tuple[Index, Index, Index, Index]:
     """The situation and both hit points of each state that A chooses in, and how often, from the most often down.
 
-    A share `slips` of all moves is picked at random.
+    A share `exploration` of all moves is picked at random.
     """
     rng, branches, first_move = np.random.default_rng(0), graph.branches, graph.first_move
     running, shape = np.append(0, np.cumsum(branches.chance)), (graph.size, *np.add(graph.hp, 1))
@@ -52,7 +52,7 @@ def _visits(graph: Graph, slips: float) -> tuple[Index, Index, Index, Index]:
         visited.append(np.ravel_multi_index((situation, *hp), shape)[chooses[situation]])
         move = graph.move_taken(situation, *hp)
         anything = rng.integers(first_move[situation], first_move[situation + 1])
-        move = np.where(rng.random(move.size) < slips, anything, move)
+        move = np.where(rng.random(move.size) < exploration, anything, move)
         first, last = branches.first[move], branches.first[move + 1] - 1
         branch = (running.searchsorted(running[first] + rng.random(move.size), side="right") - 1).clip(first, last)
         hp[branches.victim[branch], np.arange(move.size)] -= branches.damage[branch]
@@ -71,7 +71,7 @@ def _choices(fight: Fight) -> _Choices | None:
     situation, hp, foe_hp, times = _visits(graph, 0)
     used = np.bincount(action_of[graph.move_taken(situation, hp, foe_hp)], times, len(names))[:-1]
 
-    situation, hp, foe_hp, times = (field[:_STATES] for field in _visits(graph, _SLIPS))
+    situation, hp, foe_hp, times = (field[:_STATES] for field in _visits(graph, _EXPLORATION))
     if not situation.size:
         return None
     state, move = runs(graph.first_move[situation], np.diff(graph.first_move)[situation])
@@ -81,7 +81,7 @@ def _choices(fight: Fight) -> _Choices | None:
     worths = np.full((len(names), situation.size), np.nan)
     worths[action_of[move], state] = np.bincount(choice, branches.chance[branch] * outcomes)
     others = np.arange(len(names))[:, None] != action_of[graph.move_taken(situation, hp, foe_hp)]
-    costs = times * (np.nanmax(worths, axis=0) - worths + _DAWDLING * others) / _FIGHTS
+    costs = times * (np.nanmax(worths, axis=0) - worths + _TIE_COST * others) / _FIGHTS
 
     views = View(*np.array([now.view(0, 0) for now in graph.situations])[situation].T)._replace(hp=hp, foe_hp=foe_hp)
     return _Choices(views, costs, dict(zip(names, (used / (used.sum() or 1)).tolist(), strict=False)))
@@ -131,7 +131,7 @@ class _Fitter:
 
         flag_tests, number_tests = _flag_tests(), _number_tests(view)
         self._conditions = [flag + number for flag, number in product(flag_tests, number_tests)]
-        self._wordiness = 1 - 0.02 * np.array([len(conditions) for conditions in self._conditions])
+        self._brevity = 1 - 0.02 * np.array([len(conditions) for conditions in self._conditions])
         self._flags_hold = np.array([self._holds(test)[firsts] for test in flag_tests], float)
         self._numbers_hold = np.array([self._holds(test) for test in number_tests], float).T.copy()
 
@@ -158,14 +158,14 @@ class _Fitter:
                 states = group.start + np.flatnonzero(taken[group] == number)
                 own[len(plan) - number] = self._numbers_hold[states].T @ savings[states]
         saved = np.tensordot(self._flags_hold, by_entry, 1).cumsum(1).swapaxes(1, 2)
-        saved = saved.reshape(len(self._conditions), -1) * self._wordiness[:, None]
+        saved = saved.reshape(len(self._conditions), -1) * self._brevity[:, None]
         # Of those that differ only by rounding, the first.
         row, column = divmod(int((saved >= saved.max() - 1e-14).argmax()), saved.shape[1])
         back, action = divmod(column, len(self._actions))
         place = len(plan) - back
         return [*plan[:place], Entry(self._actions[action], self._conditions[row]), *plan[place:]]
 
-    def polished(self, plan: list[Entry]) -> list[Entry]:
+    def improved(self, plan: list[Entry]) -> list[Entry]:
         """Try each entry's removal, and its replacement by the best other one."""
         for entry in plan:
             if entry in plan:
@@ -192,7 +192,7 @@ def _written(plan: list[Entry]) -> str:
 def _proposals(fitter: _Fitter, actions: list[str]) -> Iterator[str]:
     plan = [Entry(action) for action in ("escape", "stand") if action in actions]
     for _ in range(2 * MOST_ENTRIES):
-        longer = fitter.polished(fitter.grown(plan))
+        longer = fitter.improved(fitter.grown(plan))
         if _written(longer).count(",") >= MOST_ENTRIES or fitter.cost(longer) > fitter.cost(plan) - 1e-9:
             return
         yield _written(plan := longer)

@@ -32,7 +32,7 @@ _HOLD_WEIGHTS = {"choke": 1.5, "clinch": 1, "headlock": 1}
 
 @lru_cache(maxsize=2)
 def _simulator(fight: Fight) -> Simulator:
-    return Simulator(best.settled(fight), fight.terms.max_rounds)
+    return Simulator(best.as_played(fight), fight.terms.max_rounds)
 
 
 def _rough_situations(fight: Fight) -> float:
@@ -188,7 +188,7 @@ class Brawl(Game):
         return _simulator(matchup).run(stream, trials)
 
     def narrate(self, matchup: Fight, stream: np.random.Generator) -> list[str]:
-        return narrate.narrate(matchup, best.settled(matchup), stream)
+        return narrate.narrate(matchup, best.as_played(matchup), stream)
 
     def _states(self, fight: Fight) -> float:
         return _rough_situations(fight) * fight.a.hp * fight.b.hp

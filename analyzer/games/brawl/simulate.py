@@ -80,7 +80,7 @@ def _merged(rows: Index, changes: Fights, chances: Values) -> tuple[Index, Fight
     return rows[firsts], changes[firsts], np.add.reduceat(chances[order], firsts)
 
 
-def _tidy(fights: Fights) -> None:
+def _cap_criticals(fights: Fights) -> None:
     """Bring each count of criticals back to 0 or 1."""
     counts = fights.astype(np.uint8)
     a_has, b_has = (((counts & 15 * one) != 0).view(np.uint8) * one for one in _CRITICAL)
@@ -125,8 +125,8 @@ class Simulator:
     def __init__(self, graph: Graph, max_rounds: int | None) -> None:
         self._graph, self._limited, self._order = graph, max_rounds is not None, sampler(graph.start_chances)
         # Each move has a row of buckets. A big table falls out of the cache, but few of best play's rows are busy.
-        moves, blind = graph.owner.size, graph.policy.ignores_hit_points
-        self._bits = min(max((19 if blind else 20) - moves.bit_length(), 8), 14)
+        moves, fixed = graph.owner.size, graph.policy.ignores_hit_points
+        self._bits = min(max((19 if fixed else 20) - moves.bit_length(), 8), 14)
         self._situation = _Field(self._bits, graph.size.bit_length() - 1)
         """It holds the situation's number plus 1, so 0 for a blackout. With no choices, that is its row's number."""
         a_damage = self._situation.above(graph.hp[A])
@@ -141,12 +141,12 @@ class Simulator:
         self._idle_row = self._sampler.add(np.append(rows, moves), np.append(chances, 1), np.append(changes, 0))[-1]
         """The last row, which changes nothing. It is for the fights in which somebody is out."""
         self._rows_by_state, states = None, 1 << (self._turns.shift - self._bits)
-        if not blind and states <= _MOST_TABULATED:
+        if not fixed and states <= _MOST_TABULATED:
             self._rows_by_state = self._rows(self._situation.put(np.arange(states))).astype(np.int32)
 
-        self._outlooks = np.full(graph.policy.ranks.shape, 0xFF, np.uint8)
+        self._reachable = np.full(graph.policy.ranks.shape, 0xFF, np.uint8)
         """By A's band, B's band and situation: the bits of what can still happen. They are worked out when needed."""
-        self._looked_at = np.zeros(self._outlooks.shape[:2], bool)
+        self._looked_at = np.zeros(self._reachable.shape[:2], bool)
 
     def _steps(self) -> tuple[Index, Fights, Values]:
         """For each move, the changes that a step which starts with it can make, and their chances."""
@@ -197,17 +197,17 @@ class Simulator:
         if self._limited:  # A critical does not count if time was up before it.
             fights -= changes.astype(np.uint8) * (fights >= self._turns.flag)
 
-    def _outlook(self, band_a: int, band_b: int) -> NDArray[np.uint8]:
+    def _reachable_events(self, band_a: int, band_b: int) -> NDArray[np.uint8]:
         """By situation: whether it can lead to damage, and to a critical of A's or of B's that does none."""
         graph, branches = self._graph, self._graph.branches
         situation, branch = branches.of(graph.first_move[:-1] + graph.policy.ranks[band_a, band_b])
         misses, critical, victim = branches.damage[branch] == 0, branches.critical[branch], branches.victim[branch]
         events = ~misses, critical & (victim == B), critical & (victim == A)
-        outlook = np.zeros(graph.size, np.uint8)
+        bits = np.zeros(graph.size, np.uint8)
         for bit, event in zip((_CAN_END, *_CRITICAL), events, strict=True):
             here = np.bincount(situation[event], minlength=graph.size) > 0
-            outlook[reachable(here, branches.after[branch[misses]], situation[misses])] |= bit
-        return outlook
+            bits[reachable(here, branches.after[branch[misses]], situation[misses])] |= bit
+        return bits
 
     def _stalemates(self, fights: Fights) -> Mask:
         """The long fights that can never end, and have no first critical still to come."""
@@ -215,8 +215,8 @@ class Simulator:
         band_a, band_b, situation = self._states(fights[stuck])
         new = ~self._looked_at[band_a, band_b]
         for bands in set(zip(band_a[new].tolist(), band_b[new].tolist(), strict=True)):
-            self._outlooks[bands], self._looked_at[bands] = self._outlook(*bands), True
-        stuck[stuck] = self._outlooks[band_a, band_b, situation] & ~fights[stuck].astype(np.uint8) == 0
+            self._reachable[bands], self._looked_at[bands] = self._reachable_events(*bands), True
+        stuck[stuck] = self._reachable[band_a, band_b, situation] & ~fights[stuck].astype(np.uint8) == 0
         return stuck
 
     def run(self, rng: np.random.Generator, trials: int) -> Counts:
@@ -237,7 +237,7 @@ class Simulator:
                 fights = fights.compress(~time_is_up)
             won = fights & self._out != 0
             tally.add(fights.compress(won), won=True)
-            _tidy(fights := fights.compress(~won))
+            _cap_criticals(fights := fights.compress(~won))
 
             if looks % _LOOKS_BETWEEN_CHECKS == 0:
                 stuck = self._stalemates(fights)

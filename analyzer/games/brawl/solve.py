@@ -132,17 +132,17 @@ def columns(fight: Fight, *, verdict_only: bool) -> dict[str, float]:
     """With `verdict_only`, some columns may be missing."""
     graph = solvable(fight)
     if fight.terms.max_rounds:
-        return _up_to(best.settled(fight), fight.terms.max_rounds, verdict_only=verdict_only)
+        return _up_to(best.as_played(fight), fight.terms.max_rounds, verdict_only=verdict_only)
     if verdict_only and uses_best(fight):
         lead = best.lead_if_it_ends(graph)
         if lead is not None and abs(lead) < _LOPSIDED:
             return {"a_victory": (1 + lead) / 2, "b_victory": (1 - lead) / 2, "undecided": 0.0}
-    return _backward(best.settled(fight), verdict_only=verdict_only)
+    return _backward(best.as_played(fight), verdict_only=verdict_only)
 
 
 def histograms(fight: Fight) -> Histograms:
     solvable(fight)
-    graph = best.settled(fight)
+    graph = best.as_played(fight)
     if fight.terms.max_rounds:
         return _histograms(_played(Forward(graph, []), fight.terms.max_rounds))
     whole = _backward(graph, verdict_only=True)

@@ -74,7 +74,7 @@ def test_the_spreads_agree_with_the_columns_and_with_a_simulation(a, b, settings
 
 
 def counts_of(fight):
-    counts = Simulator(best.settled(fight), fight.terms.max_rounds).run(np.random.default_rng(2), 20_000)
+    counts = Simulator(best.as_played(fight), fight.terms.max_rounds).run(np.random.default_rng(2), 20_000)
     return counts.events, {name: spread.tolist() for name, spread in counts.histograms.items()}
 
 
