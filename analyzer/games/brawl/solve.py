@@ -102,13 +102,9 @@ def _backward(graph: Graph, *, verdict_only: bool) -> dict[str, float]:
 
 def _played(forward: Forward, most_rounds: int, enough: float = np.inf) -> Forward:
     """It stops early once nothing changes any more, or once the chance that the fight is over is `enough`."""
-    with progress.task("Playing out the rounds", most_rounds) as advance:
-        for _ in range(most_rounds):
-            before = forward.going
-            forward.play_round()
-            advance(1)
-            if change(before, forward.going) < _UNCHANGED or forward.ended[:, 0].sum() >= enough:
-                break
+    for before in forward.rounds(most_rounds):
+        if change(before, forward.going) < _UNCHANGED or forward.ended[:, 0].sum() >= enough:
+            break
     return forward
 
 
@@ -136,17 +132,17 @@ def columns(fight: Fight, *, verdict_only: bool) -> dict[str, float]:
     """With `verdict_only`, some columns may be missing."""
     graph = solvable(fight)
     if fight.terms.max_rounds:
-        return _up_to(best.settled(fight), fight.terms.max_rounds, verdict_only=verdict_only)
+        return _up_to(best.as_played(fight), fight.terms.max_rounds, verdict_only=verdict_only)
     if verdict_only and uses_best(fight):
         lead = best.lead_if_it_ends(graph)
         if lead is not None and abs(lead) < _LOPSIDED:
             return {"a_victory": (1 + lead) / 2, "b_victory": (1 - lead) / 2, "undecided": 0.0}
-    return _backward(best.settled(fight), verdict_only=verdict_only)
+    return _backward(best.as_played(fight), verdict_only=verdict_only)
 
 
 def histograms(fight: Fight) -> Histograms:
     solvable(fight)
-    graph = best.settled(fight)
+    graph = best.as_played(fight)
     if fight.terms.max_rounds:
         return _histograms(_played(Forward(graph, []), fight.terms.max_rounds))
     whole = _backward(graph, verdict_only=True)
