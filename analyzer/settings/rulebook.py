@@ -117,11 +117,6 @@ class Rulebook:
         """Of all the gear, stock and new, by section."""
         return self._names(self._all)
 
-    @property
-    def gear_names(self) -> list[str]:
-        """Of the game's first section of gear: its weapons or its actions."""
-        return list(next(iter(self.names.values())))
-
     def refuse_misspelt_gear(self, mentions: Iterable[object]) -> None:
         """A setting may bring in new gear, but not by a slip of the finger that nobody then uses."""
         known = self._names(self.filed)

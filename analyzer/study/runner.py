@@ -33,6 +33,8 @@ _SURELY_LONG = 20.0
 """Work estimated at this many seconds is worth workers, however rough the estimate."""
 _TIMED = 3.0
 """After this many seconds, the pace so far says how long the rest will take."""
+_WORKERS_START = 5.0
+"""The most seconds that workers take to start."""
 _LONG = 60.0
 """A wait of this many seconds is announced."""
 
@@ -214,11 +216,11 @@ class Runner:
                 if self._cache:
                     self._cache.put((done.key, done.result) for done in finished if done.key)
                 advance(seconds := sum(done.seconds for done in finished))
-                # No estimate knows how long fights last, so the clock has the last word. The longest wait is left
-                # out, since it may have gone to starting workers, which will not happen again.
+                # No estimate knows how long fights last, so the clock has the last word. Part of the longest wait
+                # is left out, since it may have gone to starting workers, which will not happen again.
                 now, estimated = time.perf_counter(), estimated + seconds
                 longest_wait, latest = max(longest_wait, now - latest), now
-                if (spent := now - began - longest_wait) > _TIMED and estimated:
+                if (spent := now - began - min(longest_wait, _WORKERS_START)) > _TIMED and estimated:
                     self._announce_wait(spent * (survey.seconds / estimated - 1))
                 for done in finished:
                     take(done.tag, done.result.ravel())

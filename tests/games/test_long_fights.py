@@ -1,6 +1,6 @@
 """A fight that is merely long is played out, or solved with a word that it was, or refused. It is never undecided."""
 
-import time
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -69,13 +69,18 @@ def test_work_that_turns_out_longer_than_its_estimate_is_announced(monkeypatch):
         duel("F1 R0", "F0 B0 R2", jobs=1, trials=9_000_000)
 
 
-def test_a_slow_start_is_not_taken_for_a_slow_pace(monkeypatch):
-    def work(seconds):
-        time.sleep(seconds)
+@pytest.mark.parametrize(
+    ("seconds", "announced_after"), [([4] + [0.01] * 1000, []), ([12] * 10, [1])], ids=["slow start", "slow pace"]
+)
+def test_a_slow_pace_is_announced_at_once_and_a_slow_start_is_not(monkeypatch, seconds, announced_after):
+    spent, announced = [], []
+
+    def work(taken):
+        spent.append(taken)
         return np.zeros(1)
 
-    monkeypatch.setattr(runner, "_TIMED", 0.2)
-    monkeypatch.setattr(runner, "warn", pytest.fail)
-    # At the pace of the first unit, the thousand others would take five minutes.
-    units = [runner.Unit(number, "", 0.02, work, (0 if number else 0.3,)) for number in range(1001)]
+    monkeypatch.setattr(runner, "time", SimpleNamespace(perf_counter=lambda: sum(spent)))
+    monkeypatch.setattr(runner, "warn", lambda text: announced.append(len(spent)))
+    units = [runner.Unit(number, "", 0.02, work, (taken,)) for number, taken in enumerate(seconds)]
     runner.Runner(jobs=1).run("Working", lambda: units, lambda tag, result: None)
+    assert announced == announced_after
