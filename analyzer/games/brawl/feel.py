@@ -60,7 +60,7 @@ def course(fight: Fight) -> Course:
         endless=0 if limit else odds["undecided"],
         exchanges=rounds,
         quiet=quiet + forward.ended[:, _QUIET].sum(),
-        dice=rules.initiative_dice(fight) + forward.taken[:, _ALL] @ _dice_by_move(fight, graph),
+        dice=rules.initiative_dice(fight) + float(forward.taken[:, _ALL] @ _dice_by_move(fight, graph)),
         first_wounds=forward.ended[:, _A_FIRST:].sum() + chances_of(forward.going)[_A_FIRST:].sum(),
         comebacks=a_won[_A_FIRST].sum() + b_won[_B_FIRST].sum(),
     )

@@ -119,7 +119,7 @@ def _up_to(graph: Graph, max_rounds: int, *, verdict_only: bool) -> dict[str, fl
     strikers = () if verdict_only else (A, B)
     layers = [graph.chances[..., 0] + graph.criticals(1 - striker) for striker in strikers]
     forward = _played(Forward(graph, layers), max_rounds)
-    criticals = [forward.taken[:, 1 + one] @ graph.by_move(graph.criticals(one).sum(1)) for one in strikers]
+    criticals = [float(forward.taken[:, 1 + one] @ graph.by_move(graph.criticals(one).sum(1))) for one in strikers]
 
     a_won, b_won = forward.ended[:, 0]
     sums = _Sums(a_won[:, 0].sum(), a_won[:, 1:].sum(), b_won[0].sum(), b_won[1:].sum(), *criticals)
