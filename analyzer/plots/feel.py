@@ -14,8 +14,8 @@ from analyzer.present.answer import Answer
 from analyzer.study.feel import LEADS
 
 _COLOURS = (BLUE, ORANGE, GREEN, "#CC79A7", "#E69F00", "#56B4E9", INK, GREY)
-_MARKERS = "osD^vP*X<"
-_MOST_RULES, _MOST_ACROSS = 8, 3
+_MARKERS = "osD^vP*X"
+_MOST_RULES, _MOST_STATS, _MOST_ACROSS = 8, 8, 3
 _DRAWN = 0.97
 """The rounds are drawn until this share of the fights that end have done so, under all the rules."""
 
@@ -45,7 +45,8 @@ def _lengths(ax: Axes, answer: Answer, names: list[str]) -> None:
 
 def _edge(ax: Axes, answer: Answer, name: str) -> None:
     table = answer.tables["edge"][np.array(answer.about["series"]["edge"], str) == name]
-    for number, (stat, rows) in enumerate(table.groupby("stat", sort=False)):
+    drawn = table.groupby("stat")["a_victory"].max().sort_values(kind="stable").index[-_MOST_STATS:]
+    for number, (stat, rows) in enumerate(table[table["stat"].isin(drawn)].groupby("stat", sort=False)):
         ax.plot(rows["lead"], rows["a_victory"], label=literal(labels.label(table, str(stat)), 20), **_style(number))
     ax.axhline(0.5, color=GREY, linestyle="--", linewidth=0.8)
     ax.set(xlim=(0.8, LEADS[-1] + 0.2), ylim=(0, 1.02), xlabel="A's lead in the stat")
@@ -69,4 +70,6 @@ def feel(answer: Answer) -> Axes:
         plain_axes(ax).yaxis.set_major_formatter(PercentFormatter(1))
         ax.xaxis.set_major_locator(MaxNLocator(integer=True))
     key = f"The first {len(names)} of {len(every)} sets of rules are drawn." * (len(every) > len(names))
+    if answer.tables["edge"].groupby(np.array(answer.about["series"]["edge"]))["stat"].nunique().max() > _MOST_STATS:
+        key = f"{key} The {_MOST_STATS} stats that help most are drawn.".strip()
     return parts.finish(first, answer, "How the rules feel: the length of fights, and skill against luck", key)
