@@ -1,6 +1,8 @@
 """The brawl's slower corners beside the numba loop, on one core, in one run."""
 
 from collections.abc import Callable
+from pathlib import Path
+from typing import Any
 
 import baselines
 import numpy as np
@@ -11,6 +13,7 @@ import analyzer
 from analyzer.games.brawl import best, graph
 
 NUMBA_FIGHTS, TRIALS = 2_000_000, 10_000_000
+WASTELAND = Path(analyzer.__file__).parent / "files" / "starters" / "examples" / "wasteland.toml"
 RNG = np.random.default_rng(1)
 
 
@@ -29,8 +32,9 @@ def simulation(plan: str, target: float) -> None:
     against(f"{plan} ({rate / 1e6:.1f} million a second)", rate * seconds["numba"] / NUMBA_FIGHTS, at_least=target)
 
 
-def solving(label: str, work: Callable[[], object], target: float) -> None:
+def solving(label: str, work: Callable[[], object], target: float | None = None) -> None:
     def afresh() -> None:
+        graph._outcomes.cache_clear()
         graph.explored.cache_clear()
         best.as_played.cache_clear()
         work()
@@ -46,8 +50,8 @@ def hundred_brawls() -> None:
     assert len(analyzer.grid("average", "average", skills, game="brawl", exact=True, jobs=1)) == 100
 
 
-def tactics() -> None:
-    analyzer.tactics("average", "average", break_even=False, jobs=1)
+def tactics(a: str, b: str, **options: Any) -> Callable[[], object]:
+    return lambda: analyzer.tactics(a, b, jobs=1, **options)
 
 
 def main() -> None:
@@ -57,7 +61,9 @@ def main() -> None:
         simulation(plan, target)
     print("Exact brawls, in the time of so many million of the numba loop's")
     solving("100 distinct brawls on the default plan, every column", hundred_brawls, 3)
-    solving("tactics average average, without the break-evens", tactics, 15)
+    solving("tactics average average, without the break-evens", tactics("average", "average", break_even=False), 15)
+    solving("tactics average average", tactics("average", "average"))
+    solving('tactics "club boxing" machete, in Wasteland', tactics("club boxing", "machete", config=WASTELAND))
 
 
 if __name__ == "__main__":

@@ -54,6 +54,7 @@ def exact_grid() -> float:
 
 
 def best_play(brawler: str) -> None:
+    graph._outcomes.cache_clear()
     graph.explored.cache_clear()
     best.as_played.cache_clear()
     analyzer.brawl(brawler, brawler, plan_a="best", plan_b="best", exact=True, jobs=1)

@@ -23,6 +23,7 @@ def cost_of_ban(a, b, action, settings):
     [
         ("hp=16 ap=6", "hp=16 ap=6", {"actions.knee.ap": 7}),
         ("hp=12 unarmed=60", "hp=14 banned=knee+choke+headlock", {"actions.knee.ap": 9, "actions.punch.ap": 4}),
+        ("hp=12 unarmed=60", "hp=14 banned=knee+choke+headlock", {"actions.knee.ap": 9, "max_rounds": 6}),
     ],
 )
 @pytest.mark.slow
