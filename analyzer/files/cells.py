@@ -200,10 +200,12 @@ def is_signed(cell: str) -> bool:
 
 
 def stat(kind: Kind, cell: str) -> Any:
-    """One of a designer's own: a number, a roll such as `4+`, dice or a tick."""
+    """One of a designer's own: a number, a roll such as `4+`, dice or for a flag a tick."""
     if "d" in tidy(cell):
         return kind.parse(re.sub(r"^'?\+ ?", "", tidy(cell)))
-    return kind.parse(_TICKS[tidy(cell)]) if tidy(cell) in _TICKS else _number(kind, cell, r'(?<=[0-9]) ?(?:\+|"|”)$')
+    if kind.is_flag and tidy(cell) in _TICKS:
+        return _TICKS[tidy(cell)]
+    return _number(kind, cell, r'(?<=[0-9]) ?(?:\+|"|”)$')
 
 
 def added(kind: Kind, cell: str) -> Any:

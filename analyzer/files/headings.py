@@ -269,8 +269,10 @@ def vocabulary_of(games: Games) -> Vocabulary:
     if not isinstance(mechanic := games["duel"].mechanic, StatsMechanic):
         return STOCK
     columns, stats = {BRAWLERS: _BRAWLERS}, list(mechanic.stats.values())
+    flags = [one for one in stats if one.kind.is_flag]  # Kit only adds numbers, but its cell may still be a tick.
     for kind in (FIGHTERS, WEAPONS, TRAITS):
         declared, notation = settings_of(_records(games)[kind]), cells.stat if kind == FIGHTERS else cells.added
+        declared = {**declared, **{one.name: replace(declared[one.name], kind=one.kind) for one in flags}}
         wounds = Column("wounds", _WOUNDS, "wounds", declared["wounds"], notation)
         columns[kind] = [
             *(

@@ -49,6 +49,13 @@ def test_a_table_of_profiles_loads_as_it_stands(headings):
     assert odds.b_ko == pytest.approx(1 - sum((1 - 10 / 27) ** attacks for attacks in range(1, 7)) / 6)
 
 
+def test_whole_numbers_may_have_a_point_and_flags_may_be_ticked():
+    game = GAME.replace("[stats]", "[stats]\nkeen = false").replace("-= me.damage", "-= me.damage + me.keen")
+    config = army("Name,WS,W,Keen\nDuellist,1.0,1.0,x\nDummy,7,9,\n\nWeapon,S,Keen\nRazor,User,✓\n", game)
+    # He always hits, wounds on 4+, and does 1 more for each tick.
+    assert analyzer.duel("Duellist weapons=razor", "Dummy", config=config, exact=True).a_damage == pytest.approx(1.5)
+
+
 def test_a_stat_is_typed_by_its_name_or_its_short_name():
     config = army(FIGHTERS)
     texts = ("Brute", "WS3+ S5 T5 W9 A=D6", "skill=3 strength5 T=5 W9 attacks=1d6")
@@ -63,9 +70,10 @@ def test_a_stat_is_typed_by_its_name_or_its_short_name():
         (FIGHTERS.replace("5+", "4++"), r"line 2, column 7 \(Sv\): .* not '4\+\+'"),
         (FIGHTERS.replace("3+,5", "3+,User"), r"line 3, column 3 \(S\): .* not 'User'"),
         (FIGHTERS.replace("3+", "-"), r"line 3, column 2 \(WS\)"),
+        (FIGHTERS.replace("D6", "X"), r"line 3, column 6 \(A\): .* not 'X'"),
         (FIGHTERS.replace("9", "D3"), r"line 3, column 5 \(W\): must be a whole number"),
     ],
-    ids=["bare", "roll for kit", "other save", "user", "dash among rolls", "dice for wounds"],
+    ids=["bare", "roll for kit", "other save", "user", "dash among rolls", "tick for a number", "dice for wounds"],
 )
 def test_a_cell_that_would_be_misread_is_refused_with_its_place(roster, error):
     with pytest.raises(InputError, match=f"army.csv, {error}"):

@@ -120,11 +120,12 @@ def test_a_fight_that_passes_a_limit_is_refused_with_its_step(do, line, cause, h
         "foe.wounds -= 0\n" * 199 + HIT + "1",
         "".join(f"{' ' * depth}if true:\n" for depth in range(8)) + " " * 8 + HIT + "1",
         HIT + "1000000000",
+        "foe.wounds –= 2 × 3 − 5",
         "x=-1\nfoe.wounds -= x ==-1  # x =- 1",
     ],
     ids=lambda value: value[-24:],
 )
-def test_a_game_at_a_limit_is_played(do):
+def test_a_game_that_only_comes_near_a_limit_or_a_mistake_is_played(do):
     assert equals(one_step(do), exact=True).both_fall == pytest.approx(1)
 
 

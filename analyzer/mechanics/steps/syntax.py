@@ -27,6 +27,7 @@ _FUNCTIONS = ("min", "max", "abs", "roll", "count", SUM, HIGHEST, LOWEST)
 _OPERATORS = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.FloorDiv: "//", ast.Mod: "%"}
 _COMPARISONS = {ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">=", ast.Eq: "==", ast.NotEq: "!="}
 _MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
+_TYPESET = str.maketrans("−–—×", "---*")
 _INSTEAD = {
     ast.While: "use for NAME in range(N), with an if inside",
     ast.Div: "use //, which divides and rounds down",
@@ -118,7 +119,7 @@ def spelt(name: str) -> str:
 
 
 def _parsed(text: str) -> list[ast.stmt]:
-    lines = textwrap.dedent(spelt(text).replace("−", "-").replace("×", "*").replace("\r\n", "\n")).split("\n")
+    lines = textwrap.dedent(spelt(text).translate(_TYPESET).replace("\r\n", "\n")).split("\n")
     if len(lines) > MOST_LINES or len(text) > MOST_CHARACTERS:
         raise Mistake(f"a step has at most {MOST_LINES} lines and {MOST_CHARACTERS:,} characters")
     for number, line in enumerate(lines, start=1):
