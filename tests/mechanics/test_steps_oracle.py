@@ -146,3 +146,24 @@ def test_a_mangled_game_gets_an_answer_or_one_clear_error(seed):
             refused += 1
             assert len(str(error)) < 2000
     assert 0 < refused < 40
+
+
+@pytest.mark.parametrize("seed", [*range(3), *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(3, 12))])
+def test_steps_with_a_wrong_word_are_refused_or_solved_as_they_are_simulated(seed):
+    # These edits leave the text readable, so that most of them reach the solver.
+    rng, played = random.Random(seed), 0
+    strays = ["0", "-1", "7", "1000", "1000000000", "d6", "first", "me.lost", "foe.wounds", "me.attacker"]
+    for _ in range(8):
+        text = rng.choice(sorted((DATA / "steps").iterdir())).read_text()
+        step = rng.choice(list(re.finditer(r'(?s)\bdo = ("""|")(.*?)\1', text)))
+        word = rng.choice(list(re.compile(r"\b(me|foe)\.\w+|\b\d*d?\d+\b").finditer(text, *step.span(2))))
+        write("balance.toml", text[: word.start()] + rng.choice(strays) + text[word.end() :])
+        options = {"config": "balance.toml", "settings": {"max_rounds": 4}}
+        try:
+            exact = duel("average", "average", exact=True, **options)
+        except InputError as error:
+            assert re.search(r"step '.*', line \d", str(error)) or "too big to solve" in str(error)
+            continue
+        assert_simulation_fits(duel("average", "average", trials=5000, **options), exact.row)
+        played += 1
+    assert played
