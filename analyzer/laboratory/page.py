@@ -14,7 +14,7 @@ from urllib.parse import urlsplit
 
 from analyzer.errors import InputError, quote
 from analyzer.games import DEFAULT_GAME
-from analyzer.laboratory import cargo, texts
+from analyzer.laboratory import payload, texts
 from analyzer.laboratory.controls import View
 from analyzer.laboratory.session import Session
 from analyzer.laboratory.setup import Setup
@@ -75,7 +75,7 @@ def opening(
         a, b = first.a, first.b
     _ = Sweep.of(book, a, b).expanded
     edits = {
-        paths.anywhere(path, config.games).path: cargo.as_text(path, value, config)
+        paths.anywhere(path, config.games).path: payload.as_text(path, value, config)
         for path, value in paths.flatten(settings).items()
     }
     setup = Setup(config, replace(first, edits=edits))
@@ -87,13 +87,13 @@ def _base64(data: bytes) -> str:
 
 
 def _package(packed: str) -> str:
-    """A zip of the modules that run in the page, with the cargo. The same input gives the same bytes."""
+    """A zip of the modules that run in the page, with the payload. The same input gives the same bytes."""
     sources = sorted(source for pattern in _CARRIED for source in _PACKAGE.glob(pattern))
     files = {f"analyzer/{source.relative_to(_PACKAGE).as_posix()}": source.read_text("utf-8") for source in sources}
     files["analyzer/__init__.py"] = ""  # The page uses none of the public names, and has no lazy_loader.
     data = io.BytesIO()
     with zipfile.ZipFile(data, "w") as archive:
-        for name, text in {**files, **cargo.libraries(), "cargo.json": packed}.items():
+        for name, text in {**files, **payload.libraries(), "payload.json": packed}.items():
             archive.writestr(zipfile.ZipInfo(name), text, zipfile.ZIP_DEFLATED)
     return _base64(data.getvalue())
 
@@ -118,7 +118,7 @@ def _first_view(packed: str) -> View:
 
 def page(config: Config, state: State, runtime: str | None = None) -> str:
     """The text of the lab's HTML file."""
-    address, packed = _runtime(runtime), cargo.packed(config, state)
+    address, packed = _runtime(runtime), payload.packed(config, state)
     view = _first_view(packed)
     data = {
         "runtime": address,

@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from analyzer import progress, words
 from analyzer.errors import InputError
-from analyzer.laboratory import cargo, changes, export, findings
+from analyzer.laboratory import changes, export, findings, payload
 from analyzer.laboratory.controls import View
 from analyzer.laboratory.findings import Before, Found
 from analyzer.laboratory.forms import forms
@@ -34,7 +34,7 @@ def _within_a_browser(setup: Setup) -> Iterator[None]:
 
 class Session:
     def __init__(self, packed: str) -> None:
-        self._config, self._claims, self._opening = cargo.unpacked(packed)
+        self._config, self._claims, self._opening = payload.unpacked(packed)
         self._last_in: dict[str, State] = {}
         """By game, where one left it."""
         self._odds: dict[object, Found] = {}

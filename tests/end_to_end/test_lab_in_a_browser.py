@@ -17,7 +17,6 @@ from support.helpers import DATA, write
 from support.lab_browser import STAY_HERE, LabPage, numpy_wheel, served_runtime
 
 import analyzer
-from analyzer.present.formats import shown
 
 CONFIG = analyzer.load(DATA / "lab.toml")
 MARKUP = "</script><img src=x onerror=alert(1)>"
@@ -139,7 +138,7 @@ def test_the_odds_are_the_librarys_after_edits_after_a_reload_and_from_the_toml(
     odds = getattr(analyzer, game)(a, b, trials=10_000, explain=True, beside_exact=game == "duel", **options)
     assert_shows(lab, odds)
     if odds.exact_row:
-        assert lab.column("figure") == {name: shown(odds.exact_row, name)[0] for name in lab.column("figure")}
+        assert lab.column("figure") == {line.column.name: line.exact for line in odds.lines}
 
     lab.page.reload()
     lab.settle()

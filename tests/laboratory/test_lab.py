@@ -16,7 +16,7 @@ from support.helpers import DATA, write
 import analyzer
 from analyzer import InputError
 from analyzer.games import STOCK_GAMES
-from analyzer.laboratory import cargo, page
+from analyzer.laboratory import page, payload
 from analyzer.laboratory.session import Session
 from analyzer.laboratory.state import State
 
@@ -28,7 +28,7 @@ class Visit:
     """It stops before the heatmap unless that is asked for, as the page does when the next edit comes."""
 
     def __init__(self, game="duel", a="F6 knife", b="F3 sword", config=CONFIG, **state):
-        self.session = Session(cargo.packed(config, State(game, a, b, **{"trials": "2000", **state})))
+        self.session = Session(payload.packed(config, State(game, a, b, **{"trials": "2000", **state})))
         self.view = {}
         self.go("")
 
@@ -253,7 +253,7 @@ sys.meta_path.insert(0, Only())
 from analyzer.laboratory import session
 for module in (session, sys.modules["tomli_w"]):
     assert os.path.realpath(module.__file__).startswith(os.path.realpath("."))
-lab = session.Session(open("cargo.json").read())
+lab = session.Session(open("payload.json").read())
 for address in ("game=duel", "game=gang", "game=brawl", "game=brawl&a=plan%3Dbest"):
     *_, last = lab.parts(address + "&trials=100&xs=3&ys=3")
     print(last["map"]["whole"] if "map" in last else last["problems"]["odds"])

@@ -6,7 +6,7 @@
 const START = `
 from pathlib import Path
 from analyzer.laboratory.session import Session
-Session(Path("cargo.json").read_text("utf-8"))
+Session(Path("payload.json").read_text("utf-8"))
 `;
 
 /** @type {Promise<Session> | undefined} */

@@ -17,7 +17,7 @@ from analyzer.settings.config import Config
 from analyzer.settings.writing import claims_text, config_text
 
 
-class Cargo(NamedTuple):
+class Payload(NamedTuple):
     config: Config
     """With no claims and no sources."""
     claims: str
@@ -46,9 +46,9 @@ def packed(config: Config, opening: State) -> str:
     return json.dumps({"config": game, "claims": claims_text(config.claims), "opening": opening.address})
 
 
-def unpacked(text: str) -> Cargo:
+def unpacked(text: str) -> Payload:
     data, faults = json.loads(text), Faults()
     config = parse_config(data["config"], "the lab's config", faults).config
     faults.refuse()
     claims = f"{data['claims']}\n" if data["claims"] else ""
-    return Cargo(config, claims, State.read(data["opening"], config))
+    return Payload(config, claims, State.read(data["opening"], config))
