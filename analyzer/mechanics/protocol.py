@@ -24,7 +24,8 @@ from analyzer.model.matchups import A, AnyTerms
 from analyzer.model.prices import Builds
 from analyzer.model.showcase import Showcase
 
-FAIR, SURPRISE, BUSHWHACK, CHARGE = STARTS = "fair", "surprise", "bushwhack", "charge"
+FAIR, SURPRISE, BUSHWHACK, CHARGE = "fair", "surprise", "bushwhack", "charge"
+STARTS = {FAIR: "the fight opens fairly", SURPRISE: "A surprises B", BUSHWHACK: "A bushwhacks B", CHARGE: "A charges B"}
 OUTNUMBER = "outnumber"
 """As a duel's start: A fights as the second of two attackers throughout. Only balance answers ask for it."""
 DICE = "dice"

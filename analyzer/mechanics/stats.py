@@ -10,7 +10,7 @@ from analyzer.dice.notation import Dice
 from analyzer.errors import InputError, quote
 from analyzer.mechanics import kit
 from analyzer.mechanics.kit import HANDS, NO_TRAITS, UNARMED, Loadout, TraitList
-from analyzer.mechanics.protocol import CHARGE, FAIR, SURPRISE, Mechanic, Printed, Shopping
+from analyzer.mechanics.protocol import CHARGE, FAIR, STARTS, SURPRISE, Mechanic, Printed, Shopping
 from analyzer.model.fields import Choice, Kind, Law, Points, Setting, Text, Whole, record_type, settings_of, show
 from analyzer.model.matchups import AnyTerms
 from analyzer.model.prices import PRICES, Bill, Builds
@@ -21,6 +21,7 @@ MOST_STAT, MOST_WOUNDS = 100_000, 1000
 ALWAYS = "always"
 _MOST_IN_THE_LEAGUE, _MOST_BUILDS = 30, 150
 _FLAGS = {"true": 1, "yes": 1, "false": 0, "no": 0}
+_START = Choice.of({start: STARTS[start] for start in (FAIR, SURPRISE, CHARGE)})
 
 
 @dataclass(frozen=True)
@@ -119,7 +120,7 @@ def _around(middle: object, values: Sequence[object]) -> list[object]:
 
 class StatsMechanic(Mechanic):
     rule_sections: Mapping[str, Any] = {"rules": record_type("Rules", {})}
-    start = Setting(FAIR, Choice(FAIR, SURPRISE, CHARGE), "Start", "yours", "How the fight opens")
+    start = Setting(FAIR, _START, "Start", "yours", "How the fight opens")
     laws = LAWS
 
     def __init__(self, stats: Sequence[Stat], when: Kind | None = None) -> None:

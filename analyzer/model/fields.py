@@ -1,5 +1,6 @@
 """What a setting is: the values that it takes, its origin, and the words that players know it by."""
 
+import copy
 import dataclasses
 import math
 import numbers
@@ -8,12 +9,15 @@ import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
-from typing import Any, ClassVar, Literal
+from typing import Any, ClassVar, Literal, Self
 
 from analyzer.dice.notation import Dice
 from analyzer.errors import InputError, quote, unknown
 
 Origin = Literal["core", "related", "house", "yours"]
+
+ANY = "{}"
+"""Among phrases, it stands for any other value."""
 
 _NUMBER = re.compile(r"[+-]?[0-9]{1,18}(\.[0-9]{0,18})?")
 
@@ -43,6 +47,20 @@ class Kind:
     """Whether its values are true and false, so that its bare name can stand for true."""
     takes_table: ClassVar[bool] = False
     """Whether a table in a config file is one value, rather than a section of settings."""
+    phrases: Mapping[str, str] = {}
+    """By a value as it is typed, what it means, as a clause that a player can read."""
+    glossary: Mapping[str, str] = {}
+    """What the words that make up its values mean, where no phrase says enough."""
+
+    def saying(self, phrases: Mapping[str, str]) -> Self:
+        """The same kind, with these phrases."""
+        kind = copy.copy(self)
+        vars(kind)["phrases"] = phrases
+        return kind
+
+    def phrase(self, typed: str) -> str:
+        """Empty if it has none for this value."""
+        return self.phrases.get(typed, self.phrases.get(ANY, "")).format(typed)
 
     def __eq__(self, other: object) -> bool:
         return type(self) is type(other) and vars(self) == vars(other)
@@ -149,6 +167,13 @@ class Flag(Kind):
 class Choice(Kind):
     def __init__(self, *choices: str) -> None:
         self.choices = choices
+
+    @staticmethod
+    def of(phrases: Mapping[str, str], glossary: Mapping[str, str] = {}) -> "Choice":
+        """A setting's choices, each with its meaning."""
+        kind = Choice(*phrases).saying(phrases)
+        kind.glossary = glossary
+        return kind
 
     def parse(self, raw: object) -> Any:
         if isinstance(raw, str) and key(raw) in self.choices:

@@ -14,7 +14,11 @@ class _Share(Whole):
 @dataclass(frozen=True)
 class GangSchedule(Record):
     order: str = setting(
-        "random", Choice("random", "listed"), "Line-up", "house", "Whether a gang is shuffled or stands as written"
+        "random",
+        Choice.of({"random": "each gang lines up at random", "listed": "each gang lines up as it is listed"}),
+        "Line-up",
+        "house",
+        "Whether a gang is shuffled or stands as written",
     )
     most_attackers: int = setting(3, Whole(1, 100), "Most attackers", "house", "How many can fight one foe in a round")
     rout_at: int = setting(

@@ -8,7 +8,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from analyzer.model.fields import Setting, Whole
+from analyzer.model.fields import ANY, Setting, Whole
 from analyzer.model.gear import Names
 
 Rules = TypeVar("Rules")
@@ -17,7 +17,11 @@ Side = TypeVar("Side")
 
 A, B = 0, 1
 MAX_ROUNDS = Setting(
-    None, Whole(1, 10_000, "none"), "Round limit", "house", "A fight still going after this many rounds is undecided"
+    None,
+    Whole(1, 10_000, "none").saying({"none": "a fight has no round limit", ANY: "a fight stops after round {}"}),
+    "Round limit",
+    "house",
+    "A fight still going after this many rounds is undecided",
 )
 
 

@@ -2,7 +2,6 @@
 
 from analyzer.errors import InputError
 from analyzer.games import STOCK_GAMES, Games
-from analyzer.games.phrases import ANY, PHRASES
 from analyzer.settings import paths
 
 _FLAGS = {"true": "on", "false": "off"}
@@ -16,14 +15,13 @@ def _lowered(label: str) -> str:
 
 def clause(path: str, value: object, games: Games = STOCK_GAMES) -> str:
     """As "Reach does not count towards a critical", for `duel.critical_on` and `dice`. `value` is as it is typed."""
-    told = PHRASES.get(path, {})
-    if phrase := told.get(str(value), told.get(ANY)):
-        return phrase.format(value)
     try:
         game = paths.games_with(path, games)[0]
     except InputError:
         return f"{path} is {value}"
     place = paths.locate(game, path)
+    if place.part in ("matchup", "rules") and (phrase := place.setting.kind.phrase(str(value))):
+        return phrase
     label, value = place.setting.label, _FLAGS.get(str(value), value)
     if section := paths.gear_section(game, place.section):
         # A trait's name alone, such as "duellist", could be taken for somebody.

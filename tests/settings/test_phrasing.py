@@ -3,8 +3,7 @@
 import pytest
 
 from analyzer.games import STOCK_GAMES
-from analyzer.games.phrases import ANY, PHRASES
-from analyzer.model.fields import Choice, Flag
+from analyzer.model.fields import ANY, Choice, Flag
 from analyzer.settings import paths
 from analyzer.settings.phrasing import clause
 
@@ -16,12 +15,12 @@ def test_every_choice_of_a_rule_has_a_phrase_of_its_own():
         kind = place.setting.kind
         if (place.part == "matchup" or place.section in STOCK_GAMES) and isinstance(kind, Choice | Flag):
             values = kind.choices if isinstance(kind, Choice) else ("true", "false")
-            assert set(PHRASES.get(path, ())) >= set(values), f"give {path} its phrases in games/phrases.py"
+            assert set(kind.phrases) >= set(values), f"declare {path} with its phrases"
 
 
-@pytest.mark.parametrize("path", PHRASES)
+@pytest.mark.parametrize("path", [path for path, place in PLACES.items() if place.setting.kind.phrases])
 def test_every_phrase_is_for_a_value_that_can_be_typed(path):
-    for value in set(PHRASES[path]) - {ANY}:
+    for value in set(PLACES[path].setting.kind.phrases) - {ANY}:
         assert PLACES[path].shown(PLACES[path].parse(value)) == value
 
 
@@ -30,4 +29,9 @@ def test_other_settings_are_told_by_their_labels():
     assert clause("traits.duellist.accuracy", 0) == "the duellist trait's accuracy is 0"
     assert clause("b.wounds", 2) == "B has Wounds 2"
     assert clause("brawl.base_ap", 6) == "base AP is 6"
+
+
+def test_a_rule_is_told_by_the_phrase_of_its_declaration():
     assert clause("max_rounds", 3) == "a fight stops after round 3"
+    assert clause("duel.explode_on", 0) == "dice never explode"
+    assert clause("duel.wound", "0:0.5") == "wounds follow the designer's own rule"

@@ -9,6 +9,7 @@ from analyzer.dice.notation import Dice
 from analyzer.errors import InputError, quote, unknown
 from analyzer.games.brawl.plans import BEST, KEYWORDS, STOCK_PLANS, PlanKind
 from analyzer.model.fields import (
+    ANY,
     Choice,
     DiceKind,
     Flag,
@@ -31,7 +32,7 @@ HANDICAP = BONUS = Whole(-1000, 1000)
 MOST_AP, MOST_HP = 60, 1000
 HOLDS = ("choke", "headlock", "clinch")
 NO_ATTACKS = ("stand", "escape")
-HOLDING = Choice("nothing", "melee", "handgun", "rifle")
+HOLDING = Choice.of({"nothing": "empty hands", "melee": "a melee weapon", "handgun": "a handgun", "rifle": "a rifle"})
 _ONE_WORD, _NAMING = r"[^\W_][\w'’-]*", "is one word, perhaps with hyphens"
 
 # The topics that are no action's or kit's name, which has no spaces.
@@ -71,6 +72,11 @@ def _addition(default: Any, kind: Kind, label: str, about: str, topic: str = "")
     return setting(default, kind, label, "house", about, topic, optional=True)
 
 
+_SKILL_TESTED = Choice.of(
+    {"unarmed": "it tests Unarmed skill", "melee": "it tests Melee skill, and is an armed attack"}
+)
+
+
 @dataclass(frozen=True)
 class Action(Record):
     """Any action that is not a stock hold, `stand` or `escape` is a strike.
@@ -85,7 +91,7 @@ class Action(Record):
     head: bool = setting(False, Flag(), "aimed at the head", "core", "Whether a headlock halves its handicap")
     boots: int = setting(0, Whole(0, 100), "bonus in boots", "core", "More damage in boots")
     needs: str = _addition("none", NameList("piece of kit", just_one=True), "kit needed", "The kit that it takes")
-    skill: str = _addition("unarmed", Choice("unarmed", "melee"), "skill", "The skill tested; with melee it is armed")
+    skill: str = _addition("unarmed", _SKILL_TESTED, "skill", "The skill tested; with melee it is armed")
     pierce: int = _addition(0, Whole(0, 1000), "armour pierced", "Taken off the foe's armour")
     floors: bool | None = _addition(None, Flag(optional=True), "flooring", "Whether its damage may floor the foe")
     winds: bool | None = _addition(None, Flag(optional=True), "winding", "Whether its fall also winds him")
@@ -188,31 +194,45 @@ class Brawler(Record):
     name: str = setting("", Text(), "Name", "house")
 
 
+_FIRST = Choice.of({"initiative": "initiative decides who goes first", "a": "A goes first", "b": "B goes first"})
+_IGNORES_ARMOUR = Flag().saying({"true": "a critical ignores armour", "false": "armour counts against a critical"})
+_PARRIES = Whole(0, MOST_AP).saying({"0": "parries are unlimited", ANY: "parries are limited to {} a turn"})
+_HELD_PARRY = Flag().saying({"true": "a held fighter can parry", "false": "a held fighter cannot parry"})
+_ESCAPE = Choice.of(
+    {
+        "opposed": "an escape needs the holder to fail a test too",
+        "test": "one passed test escapes a hold",
+        "never": "a hold cannot be escaped",
+    }
+)
+_HALVES = Choice.of(
+    {"head": "a headlock halves the handicap of head strikes", "all": "a headlock halves every handicap"}
+)
+
+
 @dataclass(frozen=True)
 class BrawlRules(Record):
-    first: str = setting(
-        "initiative", Choice("initiative", "a", "b"), "Goes first", "related", "Who has the first turn"
-    )
+    first: str = setting("initiative", _FIRST, "Goes first", "related", "Who has the first turn")
     base_ap: int = setting(5, Whole(1, MOST_AP), "Base AP", "house", "AP are this plus half of Agility")
     base_hp: int = setting(
         15, Whole(1, MOST_HP), "Base hit points", "house", "Hit points are this plus Strength plus twice Endurance"
     )
     critical_multiplier: int = setting(2, Whole(1, 10), "Critical multiplier", "house", "Times damage on a critical")
     critical_ignores_armour: bool = setting(
-        True, Flag(), "Criticals ignore armour", "house", "Whether a critical ignores armour", "armour"
+        True, _IGNORES_ARMOUR, "Criticals ignore armour", "house", "Whether a critical ignores armour", "armour"
     )
     parries_per_turn: int = setting(
-        0, Whole(0, MOST_AP), "Parries a turn", "house", "Parries tried in one of the foe's turns (0: no limit)"
+        0, _PARRIES, "Parries a turn", "house", "Parries tried in one of the foe's turns (0: no limit)"
     )
-    held_can_parry: bool = setting(False, Flag(), "Held can parry", "house", "Whether a held fighter parries", "hold")
-    escape: str = setting(
-        "opposed", Choice("opposed", "test", "never"), "Escape", "house", "What it takes to escape a hold", "hold"
+    held_can_parry: bool = setting(
+        False, _HELD_PARRY, "Held can parry", "house", "Whether a held fighter parries", "hold"
     )
+    escape: str = setting("opposed", _ESCAPE, "Escape", "house", "What it takes to escape a hold", "hold")
     grip: int = _addition(
         0, Whole(0, 100), "Grip", "Skill for a hold or an escape, for each point of Strength over the foe's", "hold"
     )
     headlock_halves: str = setting(
-        "head", Choice("head", "all"), "Headlock halves", "house", "Which handicaps a headlock halves", "headlock"
+        "head", _HALVES, "Headlock halves", "house", "Which handicaps a headlock halves", "headlock"
     )
     parry_melee: int = setting(10, HANDICAP, "Parry handicap, melee", "related", "Parrying with a melee weapon")
     parry_handgun: int = setting(15, HANDICAP, "Parry handicap, handgun", "related", "Parrying with a handgun")

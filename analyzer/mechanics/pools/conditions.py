@@ -13,6 +13,19 @@ ALWAYS = "always"
 MOST_CONDITIONS = 20
 ONLY_IN = {CHARGE: ("charging", "charged"), OUTNUMBER: ("outnumbering", "outnumbered")}
 """By situation, the conditions that hold in no other."""
+_IN_WORDS = {
+    "first": ("in the first round", "after the first round"),
+    "charging": ("when he charges", "unless he charges"),
+    "charged": ("when he is charged", "unless he is charged"),
+    "wounded": ("once he is wounded", "until he is wounded"),
+    "foe_wounded": ("against a wounded foe", "against an unhurt foe"),
+    "won_last": ("if he won the last exchange", "unless he won the last exchange"),
+    "outnumbering": ("when he gangs up", "unless he gangs up"),
+    "outnumbered": ("when he is outnumbered", "unless he is outnumbered"),
+    "critical": ("on a critical", "except on a critical"),
+    "foe_has": ("against a foe with {}", "except against a foe with {}"),
+}
+"""Each condition, and its opposite."""
 
 
 class View(NamedTuple):
@@ -39,6 +52,10 @@ class Condition(NamedTuple):
     def holds(self, view: View) -> Any:
         seen = view.foe_has(self.name) if self.name else getattr(view, self.subject)
         return seen == self.wanted
+
+    @property
+    def in_words(self) -> str:
+        return _IN_WORDS[self.subject][not self.wanted].format(self.name)
 
     def __str__(self) -> str:
         told = f"{self.subject} {self.name}".strip()
@@ -121,6 +138,15 @@ def parse(text: str) -> When:
 
 
 class WhenKind(Kind):
+    def __init__(self) -> None:
+        each = (Condition(subject, True, "NAME" * (subject == "foe_has")) for subject in View._fields)
+        self.glossary = {
+            ALWAYS: "in every exchange",
+            **{str(condition): condition.in_words for condition in each},
+            "not": "before a condition, its opposite",
+            "and": "between conditions that must all hold",
+        }
+
     def parse(self, raw: object) -> str:
         if raw is None:
             return ALWAYS

@@ -11,8 +11,8 @@ from analyzer.mechanics.pools import conditions
 from analyzer.mechanics.pools.conditions import ALWAYS, WhenKind
 from analyzer.mechanics.pools.effects import ROLL, STAGES, Effects, TraitEffects, effects_of
 from analyzer.mechanics.pools.wounds import WoundKind, WoundRule
-from analyzer.mechanics.protocol import STARTS
-from analyzer.model.fields import Choice, DiceKind, Flag, Law, Points, Record, Setting, Text, Whole, setting
+from analyzer.mechanics.protocol import BUSHWHACK, CHARGE, STARTS, SURPRISE
+from analyzer.model.fields import ANY, Choice, DiceKind, Flag, Law, Points, Record, Setting, Text, Whole, setting
 from analyzer.model.gangs import GangSchedule
 
 
@@ -100,41 +100,85 @@ class Fighter(Effects, _FighterStats):
     """A duellist. `reach`, `modifier` and `two_weapons` override what the weapons give; effects add to theirs."""
 
 
+_SIDES = Whole(2, 100).saying({ANY: "the dice have {} sides"})
+_HIT_ON = Whole(1, 100).saying({ANY: "a die hits on {}+"})
+_EXPLODE_ON = Whole(0, 100, "top").saying(
+    {"top": "a die explodes on its top face", "0": "dice never explode", ANY: "a die explodes on {}+"}
+)
+_MARGIN = Whole(1, 500).saying({ANY: "a win by {} is a critical"})
+_CRITICAL_ON = Choice.of(
+    {"total": "Reach counts towards a critical", "dice": "Reach does not count towards a critical"}
+)
+_STRIKES_WITH = Choice.of(
+    {"strongest": "the stronger of two weapons strikes", "longest": "the longer of two weapons strikes"}
+)
+_REROLL = Choice.of(
+    {"attack-dice": "two weapons re-roll only the attack dice", "all-dice": "two weapons re-roll the extra dice too"}
+)
+_REROLL_EXPLODES = Flag().saying({"true": "re-rolled dice can explode", "false": "re-rolled dice cannot explode"})
+_REACH = Choice.of(
+    {
+        "always": "Reach counts in every exchange",
+        "first": "Reach counts only in the first round",
+        "closing": "Reach stops counting once the shorter weapon closes in",
+        "reversing": "the two swap their Reach once the shorter weapon closes in",
+        "dice": "Reach adds attack dice instead of hits",
+    },
+    {
+        "closing": "the shorter weapon closes in by winning an exchange, and stays there until it loses one",
+        "reversing": "until the longer weapon wins an exchange again",
+    },
+)
+_REACH_CAP = Whole(0, 500, "none").saying(
+    {"none": "any lead in Reach counts", ANY: "a lead in Reach counts only up to {}"}
+)
+_CLOSES_ON = Choice.of(
+    {
+        "win": "a shorter weapon closes in only by winning an exchange",
+        "draw": "a shorter weapon closes in on a draw too",
+    }
+)
+_STRIKES_BACK = Choice.of(
+    {
+        "all": "an outnumbered fighter strikes back at every foe",
+        "first": "an outnumbered fighter strikes back only at his first foe",
+    }
+)
+
+
 @dataclass(frozen=True)
 class DuelRules(Record):
-    sides: int = setting(6, Whole(2, 100), "Sides of a die", "core", "Sides of each die in a pool")
-    hit_on: int = setting(5, Whole(1, 100), "Hits on", "core", "The lowest face that is a hit")
+    sides: int = setting(6, _SIDES, "Sides of a die", "core", "Sides of each die in a pool")
+    hit_on: int = setting(5, _HIT_ON, "Hits on", "core", "The lowest face that is a hit")
     explode_on: int | None = setting(
-        None, Whole(0, 100, "top"), "Explodes on", "core", "The lowest face that adds a die (top face; 0: never)"
+        None, _EXPLODE_ON, "Explodes on", "core", "The lowest face that adds a die (top face; 0: never)"
     )
-    critical_margin: int = setting(3, Whole(1, 500), "Critical margin", "core", "A win by this much is a critical")
+    critical_margin: int = setting(3, _MARGIN, "Critical margin", "core", "A win by this much is a critical")
     critical_multiplier: int = setting(2, Whole(1, 10), "Critical multiplier", "core", "Times Strength on a critical")
     critical_on: str = setting(
-        "total", Choice("total", "dice"), "Critical counted on", "house", "Whether Reach counts towards a critical"
+        "total", _CRITICAL_ON, "Critical counted on", "house", "Whether Reach counts towards a critical"
     )
     wound: WoundRule = setting("opposed", WoundKind(), "Wound rule", "house", "How a blow's Strength becomes a wound")
     strikes_with: str = setting(
-        "strongest", Choice("strongest", "longest"), "Strikes with", "house", "Whose modifier two weapons use", "two"
+        "strongest", _STRIKES_WITH, "Strikes with", "house", "Whose modifier two weapons use", "two"
     )
-    reroll: str = setting(
-        "attack-dice", Choice("attack-dice", "all-dice"), "Re-rolls", "house", "Which misses two weapons re-roll", "two"
-    )
+    reroll: str = setting("attack-dice", _REROLL, "Re-rolls", "house", "Which misses two weapons re-roll", "two")
     reroll_explodes: bool = setting(
-        True, Flag(), "Re-rolls explode", "house", "Whether a re-roll can explode", "reroll"
+        True, _REROLL_EXPLODES, "Re-rolls explode", "house", "Whether a re-roll can explode", "reroll"
     )
     reach: str = setting(
         "always",
-        Choice("always", "first", "closing", "reversing", "dice"),
+        _REACH,
         "Reach counts",
         "core",
         "How Reach counts; every way but always is a house rule",
         optional=True,
     )
     reach_cap: int | None = setting(
-        None, Whole(0, 500, "none"), "Reach cap", "house", "The most by which Reach can exceed the foe's", optional=True
+        None, _REACH_CAP, "Reach cap", "house", "The most by which Reach can exceed the foe's", optional=True
     )
     closes_on: str = setting(
-        "win", Choice("win", "draw"), "Closes in on", "house", "What gets a shorter weapon inside the guard", "crowding"
+        "win", _CLOSES_ON, "Closes in on", "house", "What gets a shorter weapon inside the guard", "crowding"
     )
     charge_dice: int = setting(1, Whole(0, 100), "Charge dice", "house", "More attack dice for a charge", "charge")
 
@@ -161,13 +205,20 @@ class GangRules(GangSchedule):
         1, Whole(0, 100), "Score for ganging up", "house", "More score for each friend who fought that foe first"
     )
     strikes_back: str = setting(
-        "all", Choice("all", "first"), "Strikes back at", "house", "The foes on whom an outnumbered fighter lands blows"
+        "all", _STRIKES_BACK, "Strikes back at", "house", "The foes on whom an outnumbered fighter lands blows"
     )
 
 
 START = Setting(
     "fair",
-    Choice(*STARTS),
+    Choice.of(
+        STARTS,
+        {
+            SURPRISE: "the first time that B wins an exchange, he lands no blow",
+            BUSHWHACK: "A lands a critical without a roll, and B is then surprised",
+            CHARGE: "A has more attack dice in the first exchange",
+        },
+    ),
     "Start",
     "core",
     "How the fight opens; the charge is a house rule",

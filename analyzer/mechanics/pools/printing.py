@@ -6,20 +6,6 @@ from analyzer.mechanics.pools.effects import effects_of
 from analyzer.mechanics.pools.model import Trait, Weapon
 from analyzer.mechanics.protocol import Printed
 
-_WHEN = {
-    "first": ("in the first round", "after the first round"),
-    "charging": ("when he charges", "unless he charges"),
-    "charged": ("when he is charged", "unless he is charged"),
-    "wounded": ("once he is wounded", "until he is wounded"),
-    "foe_wounded": ("against a wounded foe", "against an unhurt foe"),
-    "won_last": ("if he won the last exchange", "unless he won the last exchange"),
-    "outnumbering": ("when he gangs up", "unless he gangs up"),
-    "outnumbered": ("when he is outnumbered", "unless he is outnumbered"),
-    "critical": ("on a critical", "except on a critical"),
-    "foe_has": ("against a foe with {}", "except against a foe with {}"),
-}
-"""Each condition, and its opposite."""
-
 
 def _effect(name: str, amount: int) -> str:
     def signed(thing: str, plural: str = "") -> str:
@@ -48,5 +34,5 @@ def printed(item: Weapon | Trait) -> Printed:
         added = f"{item.modifier:+}" if item.modifier else ""
         strength = f"Body{added}" if item.strength is None else str(item.strength)
         return Printed({"reach": item.reach, "strength": strength, "damage": item.damage}, effects)
-    when = ", ".join(_WHEN[one.subject][not one.wanted].format(one.name) for one in conditions.parse(item.when))
+    when = ", ".join(one.in_words for one in conditions.parse(item.when))
     return Printed({}, f"{effects} {when}".strip() if effects else "")

@@ -13,7 +13,7 @@ import numpy as np
 from analyzer.dice.notation import Dice
 from analyzer.dice.pool import Die, Pool, at_least, check_size
 from analyzer.errors import InputError, at, quote
-from analyzer.model.fields import Choice, Whole
+from analyzer.model.fields import ANY, Choice, Whole
 
 HITS_AHEAD = {"opposed": 0, "opposed-strict": 1}
 """How many more hits than the victim's Body pool the Strength pool must score."""
@@ -69,9 +69,20 @@ WoundRule = str | WoundTable | Callable[[int, int], float]
 
 class WoundKind(Choice):
     takes_table = True
+    phrases: Mapping[str, str] = {
+        "opposed": "a blow wounds if its Strength rolls as many hits as Body",
+        "opposed-strict": "a blow wounds only if its Strength rolls more hits than Body",
+        "chart": "wounds are rolled on a D6 chart",
+        "2d6": "wounds are rolled on 2D6",
+        ANY: "wounds follow the designer's own rule",
+    }
+    glossary: Mapping[str, str] = {
+        "chart": "4+ if Strength equals Body, from 2+ at two more to a 6 at two or three less",
+        "2d6": "2D6 plus Strength, less Body, must make 7",
+    }
 
     def __init__(self) -> None:
-        super().__init__(*HITS_AHEAD, "chart", "2d6")
+        super().__init__(*(choice for choice in self.phrases if choice != ANY))
 
     def parse(self, raw: object) -> WoundRule:
         if isinstance(raw, WoundTable) or callable(raw):

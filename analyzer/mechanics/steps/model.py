@@ -19,6 +19,7 @@ STATS, RULES, SHARED, STEPS = SECTIONS = "stats", "rules", "shared", "steps"
 TOSS = "toss"
 MOST_ENTRIES = 1000
 _NUMBER = Whole(-MOST_NUMBER, MOST_NUMBER)
+_TIES = Choice.of({TOSS: "equals toss a coin", TOGETHER: "equals act at once"})
 
 
 class ChartKind(Kind):
@@ -83,7 +84,7 @@ class Condition(Code):
 class StepText(Record):
     do: str = setting("", Code(), "Text", "yours", "What each fighter does")
     order: str = setting("", Code(), "Order", "yours", "The higher acts first; with none, both act at once")
-    ties: str = setting(TOSS, Choice(TOSS, TOGETHER), "Ties", "yours", "Whether equals toss a coin or act at once")
+    ties: str = setting(TOSS, _TIES, "Ties", "yours", "Whether equals toss a coin or act at once")
 
 
 def kind_of(default: object) -> Kind:
