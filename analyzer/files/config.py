@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from analyzer.errors import InputError, quote, unknown, warn
-from analyzer.files.design import read_mechanic
+from analyzer.files.design import Locate, read_mechanic
 from analyzer.files.faults import Faults
 from analyzer.files.rosters import Entry
 from analyzer.files.text import PathLike, check_encoding, decode, read_bytes
@@ -40,6 +40,8 @@ _PASTED = {r"=\s*[“”‘„]": "TOML needs straight quotation marks", r"(?m)^
 class Document:
     """What one file says, before its rosters are read."""
 
+    path: str = ""
+    locate: Locate | None = None
     settings: dict[str, Any] = field(default_factory=dict)
     source_of: dict[str, Source] = field(default_factory=dict)
     entries: dict[str, list[Entry]] = field(default_factory=dict)
@@ -89,7 +91,7 @@ def _own_encoding(data: bytes) -> str | None:
     return None
 
 
-def _lines_of_keys(text: str) -> dict[Keys, tuple[int, int]]:
+def lines_of_keys(text: str) -> dict[Keys, tuple[int, int]]:
     """The line and the column of each section and key, which tomllib does not tell.
 
     The keys of a claim or a step include its number.
@@ -112,8 +114,8 @@ def _lines_of_keys(text: str) -> dict[Keys, tuple[int, int]]:
 class _Reader:
     def __init__(self, text: str, path: PathLike, faults: Faults) -> None:
         self._text, self._path, self._faults = text, path, faults
-        self._lines, self._games = _lines_of_keys(text), STOCK_GAMES
-        self.document = Document()
+        self._lines, self._games = lines_of_keys(text), STOCK_GAMES
+        self.document = Document(str(path), self._place)
 
     def _place(self, *keys: str, further: int = 0) -> str:
         """The line of the key, or of the nearest table that holds it. `further` is a line of the key's own text."""

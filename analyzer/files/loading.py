@@ -231,9 +231,9 @@ def load(
     faults, document = Faults(), Document()
     if encoding is not None:
         encoding = check_encoding(encoding)
-    if isinstance(config, str | os.PathLike):
-        document = read_config(config, faults, encoding)
-        files = (str(config), *map(str, document.rosters))
+    if isinstance(config, str | os.PathLike | Document):
+        document = config if isinstance(config, Document) else read_config(config, faults, encoding)
+        files = (document.path, *map(str, document.rosters))
         base = replace(document.config, rosters={}, sources=files, file=files[0])
     elif isinstance(config, Config | None):
         base = config or Config()
@@ -261,5 +261,5 @@ def load(
     loader.check_as_a_whole(loaded)
     if document.mechanic:
         for caution in document.mechanic.cautions(Rulebook.open(loaded.game(DEFAULT_GAME), loaded).terms):
-            warn(f"{config}: {caution}")
+            warn(f"{document.path}: {caution}")
     return Loaded(loaded, read)

@@ -1,9 +1,10 @@
 """What each control does to the state. A change that is refused raises an InputError, and changes nothing."""
 
+import re
 from dataclasses import replace
 
 from analyzer.errors import InputError, quote
-from analyzer.laboratory import sides
+from analyzer.laboratory import axes, sides, undoing
 from analyzer.laboratory.setup import Setup
 from analyzer.laboratory.state import OWN_KEYS, State
 from analyzer.settings import paths
@@ -37,9 +38,9 @@ def _added(setup: Setup, section_name: str, typed: str) -> State:
     return state
 
 
-def _undone(state: State, key: str) -> State:
+def _undone(setup: Setup, key: str) -> State:
     """Without the edits of one path, or of one piece of gear."""
-    return state.without_edits(*(path for path in state.edits if key in (path, path.rpartition(".")[0])))
+    return undoing.without(setup, (path for path in setup.state.edits if key in (path, path.rpartition(".")[0])))
 
 
 def _swapped(state: State) -> State:
@@ -52,7 +53,11 @@ def _swapped(state: State) -> State:
     return replace(state, a=state.b, b=state.a, edits=edits)
 
 
-def _own(state: State, key: str, value: str) -> State:
+def _own(setup: Setup, key: str, value: str) -> State:
+    state = setup.state
+    if key in ("xs", "ys") and not getattr(state, key[0]):  # Values are for the path that they were typed beside.
+        path = axes.usual_key(setup, SIDES[key == "ys"], with_values=bool(getattr(state, key)))
+        return state.with_own({key[0]: path, key: value})
     if key in ("x", "y"):  # The values were for the last path.
         return state.with_own({key: value, f"{key}s": ""})
     if key == "trials":
@@ -60,13 +65,12 @@ def _own(state: State, key: str, value: str) -> State:
     return state.with_own({key: value})
 
 
-def changed(setup: Setup, key: str, value: str) -> State:
-    """`key` is a key of the address or of a team's member, or `undo`, `undo all`, `swap`, `pin` or `add SECTION`."""
+def _changed(setup: Setup, key: str, value: str) -> State:
     state = setup.state
     if key == "undo":
-        return _undone(state, value)
+        return _undone(setup, value)
     if key == "undo all":
-        return replace(state, edits={})
+        return undoing.without(setup, state.edits)
     if key == "swap":
         return _swapped(state)
     if key == "pin":
@@ -74,10 +78,22 @@ def changed(setup: Setup, key: str, value: str) -> State:
     if key.startswith("add "):
         return _added(setup, key.removeprefix("add "), value)
     if key in OWN_KEYS:
-        return _own(state, key, value)
+        return _own(setup, key, value)
     if key.startswith(tuple(f"{side} " for side in SIDES)):
         return sides.with_member(sides.with_plain_texts(setup), key, value)
     place = paths.locate(setup.game, key)
     if place.part == "fighter":
         return sides.with_field(sides.with_plain_texts(setup), place, value)
     return _setting(setup, place, value)
+
+
+def changed(setup: Setup, key: str, value: str) -> State:
+    """`key` is a key of the address or of a team's member, or `undo`, `undo all`, `swap`, `pin` or `add SECTION`.
+
+    Gear that does not fit, such as a third weapon, is refused, since it would leave no field to mend.
+    """
+    state = _changed(setup, key, value)
+    if setup.sweep and re.split(r"[. ]", key)[-1] in setup.showcase.lists and not key.startswith("add "):
+        for problem in Setup(setup.designed, state).problems.values():
+            raise InputError(problem)
+    return state

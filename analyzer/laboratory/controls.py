@@ -1,34 +1,39 @@
-"""From a setting's declaration to the control that edits it, and to the values that a heatmap tries for it."""
+"""From a setting's declaration to the control that edits it."""
 
 from typing import Any
 
 from analyzer.laboratory.setup import Setup
-from analyzer.mechanics.kit import NO_TRAITS, UNARMED
-from analyzer.model.fields import Choice, Flag, Setting, Whole, origin_of, show
+from analyzer.mechanics.kit import UNARMED
+from analyzer.model.fields import Choice, Flag, Setting, Whole, origin_of
 from analyzer.settings.paths import NOT_IN_A_FIGHT, Place, is_new_gear
+from analyzer.settings.phrasing import sentence_case
 
 View = dict[str, Any]
 """Plain data for the page. `web/types.d.ts` gives the shape of each."""
 
-_ACROSS = 8
 _LARGE = 20
-"""A setting whose default is this large, as a skill's is, moves in tens."""
+"""A setting of ours whose default is this large, as a skill's is, moves in tens."""
 
 
-def sentence_case(text: str) -> str:
-    return text[:1].upper() + text[1:]
-
-
-def _stride(declared: Setting) -> int:
+def stride(declared: Setting) -> int:
     kind = declared.kind
     wide = isinstance(kind, Whole) and kind.low <= -1000
-    return 10 if wide or (isinstance(declared.default, int) and declared.default >= _LARGE) else 1
+    large = isinstance(declared.default, int) and declared.default >= _LARGE
+    return 10 if declared.origin != "yours" and (wide or large) else 1
 
 
-def _options(setup: Setup, place: Place) -> list[str]:
-    kind = place.setting.kind
-    if isinstance(kind, Flag):
+def names_in(place: Place, value: object) -> list[str]:
+    """Of a field that lists gear."""
+    return [name for name in place.shown(value).split("+") if name not in ("none", UNARMED)]
+
+
+def options(setup: Setup, place: Place) -> list[str]:
+    """The values to offer, for a setting that is no number."""
+    kind, mechanic = place.setting.kind, setup.game.mechanic
+    if kind.is_flag:
         return ["auto", "true", "false"] if place.setting.default is None else ["false", "true"]
+    if place.path == "start" and mechanic and setup.terms:
+        return list(mechanic.starts(setup.terms))
     if isinstance(kind, Choice):
         return list(kind.choices)
     if section := setup.showcase.lists.get(place.field):
@@ -36,64 +41,70 @@ def _options(setup: Setup, place: Place) -> list[str]:
     return list(setup.showcase.examples.get(place.field, ()))
 
 
-def _widget(setup: Setup, place: Place) -> View:
-    kind, options = place.setting.kind, _options(setup, place)
-    if isinstance(kind, Whole):
-        step = 5 if _stride(place.setting) > 1 else 1
-        return {"widget": "number", "low": kind.low, "high": kind.high, "step": step}
-    if isinstance(kind, Flag) and place.setting.default is not None:
+def _meaning(place: Place, option: str) -> str:
+    kind = place.setting.kind
+    return sentence_case(": ".join(filter(None, [kind.phrase(option), kind.glossary.get(option)])))
+
+
+def _takes_one(setup: Setup, place: Place) -> bool:
+    has_steps = setup.designed.mechanic is not None
+    return (has_steps and place.field == "weapons") or getattr(place.setting.kind, "just_one", False)
+
+
+def _widget(setup: Setup, place: Place, value: object) -> View:
+    kind, offered, shown = place.setting.kind, options(setup, place), place.shown(value)
+    if kind.is_flag and isinstance(value, bool) and place.setting.default is not None:
         return {"widget": "flag"}
-    if isinstance(kind, Flag | Choice) and not kind.takes_table:
-        return {"widget": "choice", "options": options}
-    if place.field in setup.showcase.lists:
-        return {"widget": "names", "options": options}
-    return {"widget": "text", "options": options}
-
-
-def control(setup: Setup, place: Place, value: object) -> View:
-    """`main` controls always show, and the others on demand."""
-    declared, widget = place.setting, _widget(setup, place)
-    usual = not declared.optional and declared.default is not None and place.field not in NOT_IN_A_FIGHT
-    if place.part in ("rules", "matchup"):
-        usual = not declared.optional
-    view = {
-        "key": place.path,
-        "label": sentence_case(declared.label),
-        "value": place.shown(value),
-        "about": declared.about,
-        "takes": declared.kind.describe(),
-        "main": usual or value != declared.default,
-        **widget,
-    }
-    if widget["widget"] == "names":
-        view["names"] = [] if show(value) in (NO_TRAITS, UNARMED) else show(value).split("+")
-        view["main"] = bool(view["names"] or (widget["options"] and _is_carried(setup, place)))
-    if place.part != "fighter":
-        view["origin"] = "yours" if is_new_gear(setup.game, place) else origin_of(declared, value)
-        view["edited"] = place.path in setup.state.edits
-    return view
+    if isinstance(kind, Whole) and not isinstance(value, str):
+        return {"widget": "number", "low": kind.low, "high": kind.high, "step": 5 if stride(place.setting) > 1 else 1}
+    if isinstance(kind, Flag):
+        return {"widget": "menu", "options": offered}
+    if isinstance(kind, Choice):
+        offered += [shown] * (shown not in offered and not kind.takes_table)
+        meanings = [{"value": option, "label": _meaning(place, option)} for option in offered]
+        return {"widget": "choice", "meanings": meanings, "takesTable": kind.takes_table}
+    if section := setup.showcase.lists.get(place.field):
+        if _takes_one(setup, place):
+            return {"widget": "menu", "options": list(dict.fromkeys([place.setting.default, *offered, shown]))}
+        held = names_in(place, value)
+        spare = [name for name in offered if name not in held or place.field == "weapons"]
+        return {"widget": "names", "names": held, "options": spare, "section": section}
+    return {"widget": "text", "options": offered, "glossary": list(kind.glossary.items())}
 
 
 def _is_carried(setup: Setup, place: Place) -> bool:
     """Whether it lists what a fighter carries, rather than, say, what he may not do."""
-    section = setup.showcase.lists[place.field]
+    section = setup.showcase.lists.get(place.field)
     return any(one.name == section and one.carried for one in setup.game.gear_sections)
 
 
-def values_to_try(setup: Setup, place: Place, current: object) -> list[str]:
-    """Numbers come in fixed runs, so that a heatmap stays as it is while one moves about in it."""
-    kind, default = place.setting.kind, place.setting.default
-    if not isinstance(kind, Whole):
-        options = _options(setup, place)[: 2 * _ACROSS]
-        if place.field in setup.showcase.lists and place.shown(default) not in options:
-            options.insert(0, place.shown(default))
-        if current is not None and place.shown(current) not in options:
-            options.append(place.shown(current))
-        return options
-    stride = _stride(place.setting)
-    run = _ACROSS * stride
-    first = (default or 0) - 2 * stride
-    first = max(min(first, kind.high - run + stride), kind.low)
-    if isinstance(current, int):
-        first += (current - first) // run * run
-    return [str(value) for value in range(first, first + run, stride) if kind.low <= value <= kind.high]
+def _origin(setup: Setup, place: Place, value: object) -> str:
+    if place.path in setup.state.edits:
+        return "edited"
+    origin = "yours" if is_new_gear(setup.game, place) else origin_of(place.setting, value)
+    return "designer's" if origin == "yours" else origin
+
+
+def control(setup: Setup, place: Place, value: object) -> View:
+    """`main` controls always show, and the others on demand. `compact` ones stand side by side."""
+    declared, widget = place.setting, _widget(setup, place, value)
+    usual = not declared.optional and declared.default is not None and place.field not in NOT_IN_A_FIGHT
+    if place.part in ("rules", "matchup"):
+        usual = not declared.optional or place.path in setup.showcase.rules
+    elif place.field in setup.showcase.lists:
+        usual = _is_carried(setup, place) and bool(options(setup, place))
+    view = {
+        "key": place.path,
+        "label": sentence_case(declared.label),
+        "value": place.shown(value),
+        "about": "" if declared.about == declared.label else declared.about,
+        "takes": declared.kind.describe(),
+        "main": usual or value != declared.default,
+        "compact": usual and place.part == "fighter" and widget["widget"] in ("number", "flag", "menu"),
+        **widget,
+    }
+    if place.part != "fighter":
+        view["origin"] = _origin(setup, place, value)
+    if place.shown(value) == "top" and setup.terms:
+        view["inForce"] = str(setup.terms.rules.sides)
+    return view

@@ -1,11 +1,22 @@
-"""The way back from the lab to the command: a config, and the line that gives the same odds with it."""
+"""The way back from the lab to the command: the game's text with its edits, and the line that gives the same odds."""
 
+import json
 import re
 import shlex
+from contextlib import suppress
 
+from analyzer.errors import InputError
+from analyzer.files.config import lines_of_keys
+from analyzer.laboratory import source
 from analyzer.laboratory.setup import Setup
+from analyzer.mechanics.steps.reader import Chart
+from analyzer.model.fields import key
+from analyzer.settings.paths import Place
 from analyzer.settings.writing import config_text
 from analyzer.study.effort import DEFAULT_TRIALS
+
+_HEADING = "# Save this as balance.toml. In its folder, this command gives the lab's odds:\n#   "
+_ASSIGNMENT = re.compile(r"(?P<key>[^=]+=\s*).*?(?P<comment>\s+#[^\"]*)?")
 
 
 def _quoted(text: str) -> str:
@@ -28,6 +39,39 @@ def command(setup: Setup) -> str:
     return " ".join(["melee-odds", setup.game.name, matchup, *options])
 
 
-def toml(setup: Setup, claims: str) -> str:
-    heading = f"# Save this as balance.toml. In its folder, this command gives the lab's odds:\n#   {command(setup)}\n"
-    return "\n".join(filter(None, [heading + config_text(setup.book.config), claims]))
+def _value(place: Place, value: object) -> str:
+    if isinstance(value, Chart):
+        return f"{{ {', '.join(f'{number} = {entry}' for number, entry in value.as_table().items())} }}"
+    return json.dumps(value if isinstance(value, int | float) else place.shown(value), ensure_ascii=False)
+
+
+def _written_into(text: str, place: Place, value: object) -> str:
+    """On the setting's own line, or else under its section, or else in a new section at the end."""
+    lines, section = text.split("\n"), tuple(filter(None, (place.section, place.owner)))
+    numbers = {tuple(map(key, keys)): line for keys, (line, _) in lines_of_keys(text).items()}
+    number, written = numbers.get(tuple(map(key, (*section, place.field)))), _value(place, value)
+    if number and (old := _ASSIGNMENT.fullmatch(lines[number - 1])):
+        lines[number - 1] = f"{old['key']}{written}{old['comment'] or ''}"
+    elif (above := numbers.get(tuple(map(key, section or ("format",))), 0)) or not section:
+        lines.insert(above, f"{place.field} = {written}")
+    else:
+        names = (name if re.fullmatch(r"[a-z0-9_-]+", name) else json.dumps(name) for name in section)
+        lines += [f"[{'.'.join(names)}]", f"{place.field} = {written}", ""]
+    return "\n".join(lines)
+
+
+def _with_edits(text: str, setup: Setup) -> str:
+    """It keeps the designer's comments and order, unless that fails to give the same game."""
+    config = setup.book.config
+    with suppress(InputError):
+        for path in setup.state.edits:
+            if (place := setup.place_of(path)).part != "fighter":
+                text = _written_into(text, place, config.settings[place.path])
+        if source.read(text).digest == source.digest(config):
+            return text
+    return config_text(config)
+
+
+def toml(text: str, setup: Setup) -> str:
+    text = re.sub(rf"\A{re.escape(_HEADING)}.*\n", "", text).rstrip("\n") + "\n"
+    return f"{_HEADING}{command(setup)}\n{_with_edits(text, setup)}"

@@ -1,9 +1,13 @@
 """One fighter's text as a form, and what an edit in the form does to the text."""
 
+from collections.abc import Collection
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any, NamedTuple
 
+from analyzer import words
 from analyzer.errors import InputError
+from analyzer.games.brawl.plans import STOCK_PLANS
 from analyzer.laboratory import texts
 from analyzer.laboratory.controls import View, control
 from analyzer.laboratory.setup import Setup
@@ -34,6 +38,28 @@ class FighterText(NamedTuple):
         """With every layer applied."""
         return getattr(self._book.fighter(self._character(), self.side), field)
 
+    def in_force(self, field: str) -> Any:
+        """For a field on auto, what his kit and his other stats make of it."""
+        if (value := self.value(field)) is not None and field != "plan":
+            return value
+        with suppress(InputError):  # The setup has noted it.
+            side = self._book.side(self._character(), self.side)
+            return getattr(side, "from_gear", {}).get(field, getattr(side, field, None))
+        return value
+
+    def _plan_control(self, value: object, default: object) -> View:
+        book, has, banned = self._book, self.value("has").split("+"), self.value("banned").split("+")
+        actions = self.setup.terms.gear.items() if self.setup.terms else ()
+        allowed = (
+            f"{name} ({one.ap} AP)" for name, one in actions if one.needs in ("none", *has) and name not in banned
+        )
+        plan = str(self.in_force("plan") or "")
+        hints = [
+            f"In use: {STOCK_PLANS.get(plan, plan)}.",
+            f"It may name {words.listed(allowed, len(book.gear_names))}.",
+        ]
+        return {"value": "" if value is default else value, "placeholder": plan, "main": True, "hints": hints}
+
     def picked(self) -> str:
         base = texts.named_in(self._book, self.text)
         return base.name if base else ""
@@ -51,8 +77,10 @@ class FighterText(NamedTuple):
                 continue
             place = paths.locate(self._book.game, f"{self.side}.{field}")
             view = control(self.setup, place, values[field]) | {"key": f"{prefix}{field}"}
-            if field == "plan" and values[field] is declared.default:
-                view |= {"value": "", "placeholder": "auto", "main": True}
+            if field == "plan" and not self._book.game.mechanic:
+                view |= self._plan_control(values[field], declared.default)
+            elif values[field] is None and (in_force := self.in_force(field)) is not None:
+                view["inForce"] = place.shown(in_force)
             controls.append(view)
         return controls
 
@@ -61,6 +89,15 @@ class FighterText(NamedTuple):
         if place.field == "plan" or (type(value) is int and not place.setting.optional):
             return False
         return bool(getattr(self._book.fighter(without, self.side), place.field) == value)
+
+    def without_gear(self, gone: Collection[str]) -> str:
+        fields = self._character().fields
+        named = [field for field in (*self.setup.showcase.lists, "plan") if isinstance(fields.get(field), str)]
+        text = self.text
+        for field in named:
+            if (kept := texts.without_names(fields[field], gone)) != fields[field]:
+                text = self._replace(text=text).with_field(paths.locate(self._book.game, field), kept)
+        return text
 
     def with_field(self, place: Place, raw: str) -> str:
         """An empty value takes the field out of the text, which leaves it to the roster or the default."""

@@ -1,23 +1,25 @@
 """One matchup's odds as the page shows them: beside those from before, with its rounds and its house rules."""
 
 import math
-import warnings
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from analyzer import words
-from analyzer.errors import OddsWarning
-from analyzer.games.teams import Member
-from analyzer.laboratory.controls import View, sentence_case
+from analyzer.laboratory import wording
+from analyzer.laboratory.controls import View
+from analyzer.laboratory.notes import gathering
 from analyzer.laboratory.setup import Setup
 from analyzer.model.columns import VERDICT, Column
 from analyzer.present.endings import TABLES, Tables, ending_in
 from analyzer.present.odds import Line, Odds, odds, one_fight
+from analyzer.present.verdicts import who_wins
 from analyzer.settings import pricing
+from analyzer.settings.catalogue import rests_on
 from analyzer.settings.config import Character
+from analyzer.settings.paths import SIDES
+from analyzer.settings.phrasing import sentence_case
 from analyzer.study import finding
 from analyzer.study.runner import Runner
 from analyzer.study.sweep import Sweep
@@ -37,15 +39,6 @@ class Before(NamedTuple):
     odds: Odds
     told: str
     """Which matchup that was."""
-
-
-@contextmanager
-def gathering(notes: list[str]) -> Iterator[None]:
-    """Add the library's warnings to `notes`."""
-    with warnings.catch_warnings(record=True) as caught:
-        warnings.simplefilter("always", OddsWarning)
-        yield
-    notes += [f"{sentence_case(str(one.message))}." for one in caught if one.category is OddsWarning]
 
 
 def is_quick_to_solve(setup: Setup, sweep: Sweep) -> bool:
@@ -79,7 +72,9 @@ def _change(column: Column, now: Odds, before: Odds) -> str:
 
 
 def _line(line: Line, now: Odds, before: Odds | None) -> View:
-    column, earlier = line.column, before and before.line(line.column)
+    column = line.column
+    before = before if before and column.name in before.row else None
+    earlier = before and before.line(column)
     return {
         "name": column.name,
         "span": sentence_case(column.span),
@@ -139,7 +134,7 @@ def _method(setup: Setup, found: Odds) -> str:
     told = f"{words.count(found.trials, 'simulated fight')}, seed {found.seed}."
     if setup.game.mechanic:
         return told
-    return f"{told} For exact odds, copy the game as TOML and use the command."
+    return f"{told} For exact odds and best play, save the game and use the command."
 
 
 def _price(setup: Setup, character: Character) -> str:
@@ -151,32 +146,43 @@ def _price(setup: Setup, character: Character) -> str:
     return f"{told}, with no price for {words.listed(computed.unpriced, 3)}" if computed and computed.unpriced else told
 
 
-def _members(found: Odds) -> list[View]:
+def _members(setup: Setup, found: Odds) -> list[View]:
     """For a game of teams: who falls, and who does the work."""
     tables = _tables(found)
-    if "fighters" not in tables:
+    if not (book := setup.book.members):
         return []
     columns = tables.columns("fighters")
     rows = zip(*(columns[name].tolist() for name in ("side", "name", "count", "falls", "knockouts")), strict=True)
     return [
-        {"side": side, "name": str(Member(count, name)), "falls": _seen(falls), "knockouts": words.number(knockouts)}
+        {
+            "side": side,
+            "name": f"{count} × " * (count > 1) + wording.title(book, name, side),
+            "falls": _seen(falls),
+            "knockouts": words.number(knockouts),
+        }
         for side, name, count, falls, knockouts in rows
     ]
 
 
+def titles(setup: Setup) -> list[str]:
+    return [wording.title(setup.book, setup.state.text_of(side), side) for side in SIDES]
+
+
 def view(setup: Setup, sweep: Sweep, now: Found, before: Before | None) -> View:
-    found = now.odds
+    found, (a, b) = now.odds, titles(setup)
     return {
-        "verdict": found.verdict,
-        "names": [found.a, found.b],
+        "verdict": who_wins({**_best_row(found), "a": a, "b": b}),
+        "names": [a, b],
         "prices": [_price(setup, sweep.a), _price(setup, sweep.b)],
-        "members": _members(found),
+        "members": _members(setup, found),
         "shares": _shares(found),
         "exact": found.exact_row is not None,
         "method": _method(setup, found),
         "lines": [_line(line, found, before.odds if before else None) for line in found.lines],
         "before": {"told": before.told, "shares": _shares(before.odds)} if before else None,
         "notes": now.notes,
-        "houseRules": list(found.house_rules),
+        "dice": found.dice_in_words,
+        "basis": rests_on(found.house_rules),
+        "houseRules": [wording.ruling(rule) for rule in found.house_rules],
         "rounds": _rounds(found),
     }

@@ -4,25 +4,29 @@ import math
 from collections.abc import Iterator, MutableMapping
 from contextlib import suppress
 from dataclasses import replace
+from functools import cached_property
 from itertools import groupby
 from typing import Any
 
 import numpy as np
 
 from analyzer import words
-from analyzer.errors import InputError
+from analyzer.errors import InputError, TooBig
 from analyzer.files.results import rows_as_csv
-from analyzer.laboratory import sides
-from analyzer.laboratory.controls import View, sentence_case, values_to_try
-from analyzer.laboratory.findings import gathering, is_quick_to_solve
-from analyzer.laboratory.setup import Setup, noted
+from analyzer.games.teams import COPIES
+from analyzer.laboratory import axes, wording
+from analyzer.laboratory.axes import Axis
+from analyzer.laboratory.controls import View
+from analyzer.laboratory.findings import is_quick_to_solve, titles
+from analyzer.laboratory.notes import gathering, noted
+from analyzer.laboratory.setup import Setup
 from analyzer.model.columns import VERDICT_COLUMNS, Column
-from analyzer.model.prices import ARMOURY, PRICES
 from analyzer.present.formats import shown
 from analyzer.present.odds import one_row
-from analyzer.settings import paths, ranges
-from analyzer.settings.catalogue import changes_in_brief
-from analyzer.settings.paths import NOT_IN_A_FIGHT, Place
+from analyzer.settings import ranges
+from analyzer.settings.catalogue import rests_on
+from analyzer.settings.paths import SIDES
+from analyzer.settings.phrasing import sentence_case
 from analyzer.study import finding, grids
 from analyzer.study.effort import column_named
 from analyzer.study.runner import Runner
@@ -37,32 +41,18 @@ Row = dict[str, Any]
 A_VICTORY, B_VICTORY, _ = VERDICT_COLUMNS
 
 
-def _group(place: Place) -> str:
-    if place.part == "fighter":
-        return f"Side {place.owner.upper()}"
-    return f"{sentence_case(place.section)}: {place.owner}" if place.part == "gear" else "Rules"
-
-
-def _path_options(setup: Setup) -> list[View]:
-    places = [place for place in paths.stock_places(setup.game).values() if place.part == "fighter" and place.owner]
-    for place in setup.book.places():
-        if place.part != "fighter" and place.field not in NOT_IN_A_FIGHT and place.section not in (PRICES, ARMOURY):
-            places.append(place)
-    return [
-        {"label": label, "options": [{"value": place.path, "label": place.label} for place in group]}
-        for label, group in groupby(places, _group)
-    ]
-
-
 class Heatmap:
     """`problems` holds what is wrong with the axes, by the key of its control."""
 
     def __init__(self, setup: Setup) -> None:
         self._setup, state = setup, setup.state
         self.problems: dict[str, str] = {}
-        across, up = (f"{side}.{setup.showcase.mapped}" for side in paths.SIDES)
-        self._paths = {"x": state.x or across, "y": state.y or up}
         self._typed = {"x": state.xs, "y": state.ys}
+        self._keys = {
+            name: getattr(state, name) or axes.usual_key(setup, side, with_values=bool(self._typed[name]))
+            for name, side in zip(_AXES, SIDES, strict=True)
+        }
+        self._axes: dict[str, tuple[Axis, list[Any]]] = {}
         self._suggested = dict.fromkeys(_AXES, "")
         self._column: Column = A_VICTORY
         with noted(self.problems, "show"):
@@ -70,62 +60,71 @@ class Heatmap:
             self._column = setup.game.columns[setup.game.column_number(name)]
         self._sweep = self._planned() if setup.sweep else None
 
-    def _current(self, place: Place) -> object:
-        if place.part != "fighter":
-            return self._setup.book.value(place)
-        return sides.side_text(self._setup, place.owner).value(place.field) if place.owner else None
-
-    def _sweep_of(self, vary: dict[str, Any]) -> Sweep:
-        sweep = Sweep.of(self._setup.book, self._setup.state.a, self._setup.state.b, vary, MOST_CELLS)
+    def _sweep_of(self, *varied: tuple[Axis, list[Any]]) -> Sweep:
+        book, state = self._setup.book, self._setup.state
+        for along, _ in varied:
+            copies = f"{along.varied.partition('.')[0]}.{COPIES}"
+            if along.key != along.varied and axes.axis(self._setup, copies).current != 1:  # They are written out.
+                book = book.amended({copies: 1})
+        vary = {along.varied: [along.setting_of(value) for value in values] for along, values in varied}
+        sweep = Sweep.of(book, state.a, state.b, vary, MOST_CELLS)
         _ = sweep.expanded  # This checks every cell.
         return sweep
 
-    def _values(self, axis: str, place: Place, *, sifted: bool) -> list[Any]:
+    def _values(self, name: str, along: Axis, *, sifted: bool) -> list[Any]:
         """`sifted` checks each value by itself, and leaves out the suggested ones that the game refuses."""
-        if self._typed[axis].strip():
-            values = ranges.values(place, self._typed[axis])
+        if self._typed[name].strip():
+            values = ranges.values(along.place, self._typed[name])
             if sifted:
-                self._sweep_of({place.path: values})
+                self._sweep_of((along, values))
             return values
         values = []
-        for value in values_to_try(self._setup, place, self._current(place)):
+        for value in axes.values_to_try(self._setup, along):
             with suppress(InputError):
                 if sifted:
-                    self._sweep_of({place.path: [value]})
+                    self._sweep_of((along, [along.place.parse(value)]))
                 values.append(value)
-        self._suggested[axis] = _in_brief(values)
-        return ranges.values(place, values)
+        self._suggested[name] = axes.in_brief(values)
+        return ranges.values(along.place, values)
 
-    def _vary(self, *, sifted: bool) -> dict[str, Any]:
-        vary: dict[str, Any] = {}
-        for axis in _AXES:
-            with noted(self.problems, axis):
-                place = paths.locate(self._setup.game, self._paths[axis])
-                if place.path in vary:
-                    raise InputError(f"{place.path} is varied twice")
-                with noted(self.problems, f"{axis}s"):
-                    vary[place.path] = self._values(axis, place, sifted=sifted)
-        return vary
+    def _read_axes(self, *, sifted: bool) -> None:
+        self._axes = {}
+        for name in _AXES:
+            with noted(self.problems, name):
+                along = axes.axis(self._setup, self._keys[name])
+                if any(other.varied == along.varied for other, _ in self._axes.values()):
+                    raise InputError(f"{along.label} is varied twice")
+                with noted(self.problems, f"{name}s"):
+                    self._axes[name] = along, self._values(name, along, sifted=sifted)
 
     def _planned(self) -> Sweep | None:
-        vary = self._vary(sifted=False)
+        self._read_axes(sifted=False)
         if not self.problems:
             with suppress(InputError):
-                return self._sweep_of(vary)
-            vary = self._vary(sifted=True)
+                return self._sweep_of(*self._axes.values())
+            self._read_axes(sifted=True)
         if not self.problems:
             with noted(self.problems, "ys"):
-                return self._sweep_of(vary)
+                return self._sweep_of(*self._axes.values())
         return None
+
+    def _solved(self, sweep: Sweep, notes: list[str]) -> Iterator[list[Row]]:
+        """A designer's steps may be slow to solve, so their map comes a column at a time, and an edit can cut in."""
+        (place, values), up = sweep.axes
+        for some in [[value] for value in values] if self._setup.designed.mechanic else [values]:
+            part = sweep if some is values else replace(sweep, axes=[(place, some), up])
+            with gathering(notes):
+                columns = grids.measure(part, finding.EXACTLY, Runner(jobs=1), advise=False)
+            yield _as_rows(columns, math.prod(part.shape))
 
     def form(self) -> View:
         spans = groupby(self._setup.game.columns, lambda column: column.span)
         return {
             "axes": [
-                {"key": axis, "path": self._paths[axis], "values": self._typed[axis], "auto": self._suggested[axis]}
+                {"key": axis, "path": self._keys[axis], "values": self._typed[axis], "auto": self._suggested[axis]}
                 for axis in _AXES
             ],
-            "paths": _path_options(self._setup),
+            "paths": axes.menu(self._setup),
             "show": self._setup.state.show or A_VICTORY.name,
             "columns": [
                 {"label": sentence_case(span), "options": [{"value": one.name, "label": one.label} for one in columns]}
@@ -139,11 +138,13 @@ class Heatmap:
         if sweep is None:
             return
         notes: list[str] = []
+        rows: list[Row] = []
         if is_quick_to_solve(setup, sweep):
-            with gathering(notes):
-                columns = grids.measure(sweep, finding.EXACTLY, Runner(jobs=1), advise=False)
-            yield self._view(sweep, _as_rows(columns, math.prod(sweep.shape)), "Exact odds.", notes)
-            return
+            with suppress(TooBig):  # Then it is simulated.
+                for solved in self._solved(sweep, notes):
+                    rows += solved
+                    yield self._view(sweep, rows, "Exact odds.", notes)
+                return
         trials = max(setup.effort.trials // 100, min(setup.effort.trials, _FEWEST_TRIALS))
         work = setup.game.work(sweep.first_matchup)
         if math.prod(sweep.shape) * (work.setup + trials * work.trial) > patience:
@@ -151,7 +152,7 @@ class Heatmap:
         effort = replace(setup.effort, trials=trials)
         method = f"{words.count(trials, 'simulated fight')} a cell, seed {effort.seed}."
         question = {"changed": sweep.changed(), "a": sweep.a.name, "b": sweep.b.name}
-        rows: list[Row] = []
+        rows = []
         for varied, book in zip(_as_rows(sweep.varied(), math.prod(sweep.shape)), sweep.books(), strict=True):
             cell = Sweep(book, sweep.a, sweep.b, [])
             matchup = cell.first_matchup
@@ -164,24 +165,32 @@ class Heatmap:
             rows.append(varied | kept[same] | question)
         yield self._view(sweep, rows, method, notes)
 
-    def _axis(self, place: Place, values: list[Any]) -> View:
-        current = self._current(place)
+    def _axis(self, along: Axis, values: list[Any]) -> View:
         return {
-            "path": place.path,
-            "label": place.label,
-            "values": [place.shown(value) for value in values],
-            "here": values.index(current) if current in values else -1,
+            "key": along.key,
+            "rank": along.rank,
+            "label": along.label,
+            "values": [along.place.shown(value) for value in values],
+            "here": values.index(along.current) if along.current in values else -1,
         }
+
+    @cached_property
+    def _captions(self) -> View:
+        """For the picture, which must stand alone."""
+        setup, (a, b) = self._setup, titles(self._setup)
+        assert setup.sweep
+        edits = [wording.edit(setup.book, setup.place_of(path), raw) for path, raw in setup.state.edits.items()]
+        edited = f"Edited: {'; '.join(edits)}. " if edits else ""
+        return {"sides": f"A: {a} against B: {b}", "basis": f"{edited}{rests_on(setup.sweep.house_rules())}."}
 
     def _view(self, sweep: Sweep, rows: list[Row], method: str, notes: list[str]) -> View:
         """The cells are in the order of a grid's rows: x changes slowest."""
         column, size = self._column, math.prod(sweep.shape)
-        x, y = (self._axis(place, values) for place, values in sweep.axes)
+        x, y = (self._axis(*self._axes[name]) for name in _AXES)
         low, high = _span(column, rows)
-        changed = f"Changed: {changes_in_brief(sweep.changed())}. " if sweep.changed() else ""
         return {
             "title": column.title,
-            "sides": f"A: {sweep.a.name} against B: {sweep.b.name}",
+            **self._captions,
             "x": x,
             "y": y,
             "scale": {A_VICTORY: "a", B_VICTORY: "b"}.get(column, "amount"),
@@ -189,19 +198,9 @@ class Heatmap:
             "cells": [_cell(column, row, low, high) for row in rows],
             "whole": len(rows) == size,
             "method": method,
-            "basis": f"{changed}This rests on house rules, which are not the game's own.",
             "notes": list(dict.fromkeys(notes))[:1],
             "csv": rows_as_csv(rows) if len(rows) == size else "",
         }
-
-
-def _in_brief(values: list[str]) -> str:
-    """As they would be typed: `1..8`, `30..100..10` or `knife,axe`."""
-    with suppress(ValueError):
-        steps = set(np.diff([int(value) for value in values]).tolist())
-        if len(steps) == 1 and (step := steps.pop()) > 0:
-            return f"{values[0]}..{values[-1]}" + ("" if step == 1 else f"..{step}")
-    return (";" if any("," in value for value in values) else ",").join(values)
 
 
 def _as_rows(columns: dict[str, Any], size: int) -> list[Row]:

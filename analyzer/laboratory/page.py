@@ -10,48 +10,29 @@ import zipfile
 from dataclasses import replace
 from pathlib import Path
 from string import Template
-from urllib.parse import urlsplit
 
-from analyzer.errors import InputError, quote
+from analyzer.errors import InputError
 from analyzer.games import DEFAULT_GAME
-from analyzer.laboratory import payload, texts
+from analyzer.laboratory import payload, runtime, texts
 from analyzer.laboratory.controls import View
-from analyzer.laboratory.session import Session
+from analyzer.laboratory.session import EXPORT, Session
 from analyzer.laboratory.setup import Setup
-from analyzer.laboratory.state import State
+from analyzer.laboratory.state import OWN_KEYS, State
 from analyzer.laboratory.teams import TeamText
 from analyzer.settings import paths
 from analyzer.settings.config import Config
 from analyzer.settings.fighters import Spec
-from analyzer.settings.paths import Settings
+from analyzer.settings.paths import SIDES, Settings
 from analyzer.settings.rulebook import Rulebook
 from analyzer.study.sweep import Sweep
 from analyzer.version import __version__
 
-PYODIDE = "314.0.8"
-RUNTIME = f"https://cdn.jsdelivr.net/pyodide/v{PYODIDE}/full/"
-
 _PACKAGE = Path(__file__).parents[1]
 _WEB = Path(__file__).parent / "web"
 _ENGINE = "dice", "markov", "model", "mechanics", "games", "settings", "study", "files", "present", "laboratory"
-_CARRIED = "*.py", *(f"{name}/**/*.py" for name in _ENGINE)
+_CARRIED = "*.py", "files/starters/examples/*.toml", *(f"{name}/**/*.py" for name in _ENGINE)
 _PATIENCE = 6.0
 """A first heatmap that would take more seconds than this is left for the page to draw."""
-
-
-def _runtime(url: str | None) -> str:
-    """The folder that holds pyodide.mjs: a web address, or a path from the page."""
-    if url is None:
-        return RUNTIME
-    try:
-        parts = urlsplit(url.strip())
-        on_the_web = parts.scheme in ("http", "https") and bool(parts.hostname)
-        sound = (on_the_web or bool(parts.path and not parts.scheme)) and not (parts.query or parts.fragment)
-    except ValueError:
-        sound = False
-    if not sound:
-        raise InputError(f"runtime must be the http or https address of a folder of Pyodide, not {quote(url)}")
-    return url.strip().removesuffix("pyodide.mjs").removesuffix("pyodide.js").rstrip("/") + "/"
 
 
 def _text(setup: Setup, spec: Spec, side: str) -> str:
@@ -74,10 +55,12 @@ def opening(
     if a is None or b is None:
         a, b = first.a, first.b
     _ = Sweep.of(book, a, b).expanded
-    edits = {
-        paths.anywhere(path, config.games).path: payload.as_text(path, value, config)
-        for path, value in paths.flatten(settings).items()
-    }
+    edits = {}
+    for path, value in paths.flatten(settings).items():
+        name = paths.anywhere(path, config.games).path
+        # A designer's stat may be named like a key of the address.
+        for each in [f"{side}.{name}" for side in SIDES] if name in OWN_KEYS else [name]:
+            edits[each] = payload.as_text(path, value, config)
     setup = Setup(config, replace(first, edits=edits))
     return replace(setup.state, a=_text(setup, a, "a"), b=_text(setup, b, "b"))
 
@@ -107,30 +90,35 @@ def _import_map() -> dict[str, object]:
     return {"imports": imports}
 
 
-def _first_view(packed: str) -> View:
+def _first_view(session: Session) -> View:
     view: View = {"map": None}
-    for part in Session(packed).parts("", patience=_PATIENCE):
+    for part in session.parts("", [(EXPORT, "")], patience=_PATIENCE):
         view |= part
     if "odds" not in view:
         raise InputError("; ".join(view["problems"].values()))
     return view
 
 
-def page(config: Config, state: State, runtime: str | None = None) -> str:
+def page(config: Config, state: State, runtime_url: str | None = None) -> str:
     """The text of the lab's HTML file."""
-    address, packed = _runtime(runtime), payload.packed(config, state)
-    view = _first_view(packed)
+    pyodide, packed = runtime.at(runtime_url), payload.packed(config, state)
+    session = Session(packed)
+    view = _first_view(session)
     data = {
-        "runtime": address,
+        "runtime": pyodide._asdict(),
         "worker": (_WEB / "worker" / "worker.js").read_text("utf-8"),
+        "gallery": session.library.listing(),
         "sources": [Path(source).name for source in config.sources],
         "version": __version__,
         "view": view,
     }
+    style = "\n".join(source.read_text("utf-8") for source in sorted(_WEB.glob("*.css")))
+    imports, start = json.dumps(_import_map()), 'import "lab/main.js";'
     return Template((_WEB / "page.html").read_text("utf-8")).substitute(
-        style="\n".join(source.read_text("utf-8") for source in sorted(_WEB.glob("*.css"))),
+        policy=html.escape(runtime.policy(pyodide, [imports, start], style)),
+        style=f"<style>{style}</style>",
         verdict=html.escape(view["odds"]["verdict"]),
-        imports=json.dumps(_import_map()),
+        scripts=f'<script type="importmap">{imports}</script><script type="module">{start}</script>',
         data=_base64(gzip.compress(json.dumps(data, allow_nan=False).encode(), mtime=0)),
         package=_package(packed),
     )

@@ -1,7 +1,8 @@
-"""What the page carries of the designer's game, as the text of a balance.toml: nothing in it is ever run."""
+"""What the page carries of the designer's game: the text of a balance.toml, and the matchup that it opens on."""
 
 import json
-from dataclasses import replace
+from contextlib import suppress
+from dataclasses import asdict, replace
 from importlib import metadata
 from pathlib import Path
 from typing import NamedTuple
@@ -9,19 +10,15 @@ from typing import NamedTuple
 import tomli_w
 
 from analyzer.errors import InputError
-from analyzer.files.config import parse_config
-from analyzer.files.faults import Faults
+from analyzer.laboratory import source
 from analyzer.laboratory.state import State
 from analyzer.settings import paths
 from analyzer.settings.config import Config
-from analyzer.settings.writing import claims_text, config_text
+from analyzer.settings.writing import config_text
 
 
 class Payload(NamedTuple):
-    config: Config
-    """With no claims and no sources."""
-    claims: str
-    """As TOML. The lab only hands them on."""
+    text: str
     opening: State
 
 
@@ -29,7 +26,7 @@ def libraries() -> dict[str, str]:
     """The files of tomli-w, with its licence, by their names in the page. Pyodide brings numpy and tomllib."""
     sources = sorted(Path(tomli_w.__file__).parent.glob("*.py"))
     licence = next(file for file in metadata.files("tomli-w") or () if file.name == "LICENSE")
-    files = {f"tomli_w/{source.name}": source.read_text("utf-8") for source in sources}
+    files = {f"tomli_w/{file.name}": file.read_text("utf-8") for file in sources}
     return {**files, "tomli_w/LICENSE": licence.read_text("utf-8")}
 
 
@@ -40,15 +37,23 @@ def as_text(path: str, value: object, config: Config) -> str:
     return place.shown(place.parse(value))
 
 
+def _text(config: Config) -> str:
+    """The designer's own file, with its comments, if that says everything."""
+    settings = {}
+    for path, value in paths.flatten(config.settings).items():
+        settings[path] = paths.anywhere(path, config.games).parse(as_text(path, value, config))
+    with suppress(InputError, OSError, UnicodeError):
+        if config.file:
+            own = source.read(Path(config.file).read_text("utf-8-sig"))
+            if (own.digest, own.config.claims) == (source.digest(config), config.claims):
+                return own.text
+    return config_text(replace(config, settings=settings))
+
+
 def packed(config: Config, opening: State) -> str:
-    settings = {path: as_text(path, value, config) for path, value in paths.flatten(config.settings).items()}
-    game = config_text(replace(config, settings=settings, claims=()))
-    return json.dumps({"config": game, "claims": claims_text(config.claims), "opening": opening.address})
+    return json.dumps({"text": _text(config), "opening": asdict(opening)})
 
 
 def unpacked(text: str) -> Payload:
-    data, faults = json.loads(text), Faults()
-    config = parse_config(data["config"], "the lab's config", faults).config
-    faults.refuse()
-    claims = f"{data['claims']}\n" if data["claims"] else ""
-    return Payload(config, claims, State.read(data["opening"], config))
+    data = json.loads(text)
+    return Payload(data["text"], State(**data["opening"]))

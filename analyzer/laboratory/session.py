@@ -5,21 +5,28 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
+from typing import Any, TypeVar
 
 from analyzer import progress, words
 from analyzer.errors import InputError
-from analyzer.laboratory import changes, export, findings, payload
+from analyzer.laboratory import changes, export, feel, findings, links, payload, weapons, wording
 from analyzer.laboratory.controls import View
 from analyzer.laboratory.findings import Before, Found
 from analyzer.laboratory.forms import forms
 from analyzer.laboratory.heatmap import Heatmap, Row
-from analyzer.laboratory.setup import Setup, noted
+from analyzer.laboratory.library import FROM_DISK, Library
+from analyzer.laboratory.notes import noted
+from analyzer.laboratory.setup import Setup
 from analyzer.laboratory.state import State
 from analyzer.study.sweep import Sweep
 
-_MOST_ODDS_KEPT, _MOST_CELLS_KEPT = 100, 10_000
-WHOLE_MATCHUP, WHOLE_MAP = "odds", "map"
-"""The keys of problems that belong to no one field."""
+_MOST_RESULTS_KEPT, _MOST_CELLS_KEPT = 300, 10_000
+ODDS, MAP, FEEL, WEAPONS = "odds", "map", "feel", "standings"
+"""The results. Each is also the key of a problem that belongs to no one field."""
+TEXT, EXPORT = "toml", "export"
+"""The change that rewrites the game's text, and the one that only asks for the file to save."""
+
+Result = TypeVar("Result")
 
 
 @contextmanager
@@ -27,91 +34,132 @@ def _within_a_browser(setup: Setup) -> Iterator[None]:
     try:
         yield
     except MemoryError:
-        raise InputError(
-            f"this is too big for a browser. Copy the game as TOML, and run: {export.command(setup)}"
-        ) from None
+        raise InputError(f"this is too big for a browser. Save the game, and run: {export.command(setup)}") from None
+
+
+def _in_words(setup: Setup, messages: dict[str, str]) -> dict[str, str]:
+    return {key: one if key in (TEXT, FROM_DISK) else wording.plain(setup.book, one) for key, one in messages.items()}
 
 
 class Session:
     def __init__(self, packed: str) -> None:
-        self._config, self._claims, self._opening = payload.unpacked(packed)
-        self._last_in: dict[str, State] = {}
-        """By game, where one left it."""
-        self._odds: dict[object, Found] = {}
+        self.library = Library(payload.unpacked(packed))
+        self._last_in: dict[tuple[str, str], State] = {}
+        """By the digest of the text and the game, where one left it."""
+        self._results: dict[object, Any] = {}
         self._cells: dict[object, Row] = {}
 
-    def _first_in(self, game: str) -> State:
-        return self._opening if game == self._opening.game else State.first(game, self._config)
+    def _digest(self, state: State) -> str:
+        return self.library.source(state.opened, state.toml).digest
 
     def _in_game(self, setup: Setup, game: str) -> State:
         """The edits of rules and gear come along, since games share some."""
-        state = setup.state
-        self._last_in[state.game] = state
+        state, digest = setup.state, self._digest(setup.state)
+        self._last_in[digest, state.game] = state
         sound = (path for path in state.edits if path not in setup.problems)
         shared = state.without_edits(*(path for path in sound if setup.place_of(path).part == "fighter"))
-        return replace(self._last_in.get(game, self._first_in(game)), edits=shared.edits)
+        there = self._last_in.get((digest, game)) or self.library.first(state.opened, state.toml, game)
+        return replace(there, edits=shared.edits, opened=state.opened, toml=state.toml)
 
-    def _changed(self, state: State, asked: Sequence[Sequence[str]], refused: dict[str, str]) -> State:
-        for key, value in asked:
-            setup = Setup(self._config, state)
-            with noted(refused, key):
-                state = self._in_game(setup, value) if key == "game" else changes.changed(setup, key, value)
-        return state
+    def _changed(self, state: State, key: str, value: str, told: list[str]) -> State:
+        if key == EXPORT:
+            return state
+        if key == "open":
+            return self.library.first(value)
+        if key == FROM_DISK:
+            return self.library.first(FROM_DISK, value or "\n")
+        setup = self.library.setup(state)
+        if key == TEXT:
+            return self.library.rewritten(setup, value, told)
+        return self._in_game(setup, value) if key == "game" else changes.changed(setup, key, value)
+
+    def _kept(self, setup: Setup, question: tuple[object, ...], work: Callable[[], Result]) -> Result:
+        key = self._digest(setup.state), *question
+        if key not in self._results:
+            with _within_a_browser(setup):
+                self._results[key] = work()
+        result: Result = self._results[key]
+        return result
 
     def _found(self, setup: Setup, sweep: Sweep) -> Found:
-        if setup.question not in self._odds:
-            with _within_a_browser(setup):
-                self._odds[setup.question] = findings.find(setup, sweep)
-        return self._odds[setup.question]
+        return self._kept(setup, (ODDS, *setup.question), lambda: findings.find(setup, sweep))
 
     def _earlier_states(self, state: State) -> Iterator[tuple[State, str]]:
-        """What the odds may be compared with, the most telling first."""
+        """What the odds may be compared with, the most telling first. `{}` stands for its sides."""
         if state.before:
-            pinned = State.read(state.before, self._config)
+            pinned = links.read(state.before, self.library).state
             edits = f", with {words.count(len(pinned.edits), 'edit')}" if pinned.edits else ""
-            yield pinned, f"{pinned.a} against {pinned.b}{edits}, as pinned"
+            yield pinned, f"{{}}{edits}, as pinned"
             return
-        yield replace(state, edits={}), "the same sides, without your edits"
-        first = self._first_in(state.game)
-        yield first, f"{first.a} against {first.b}"
+        unchanged = self.library.unchanged(state)
+        yield unchanged, f"the same sides, without the {'edits' if unchanged.toml == state.toml else 'new rules'}"
+        if not state.toml or state.opened == FROM_DISK:
+            yield self.library.first(state.opened, state.toml, state.game), "{}"
 
-    def _odds_view(self, setup: Setup, sweep: Sweep) -> View:
-        now, state = self._found(setup, sweep), setup.state
+    def _before(self, setup: Setup) -> Before | None:
+        state = setup.state
         for earlier, told in self._earlier_states(state):
-            before = Setup(self._config, replace(earlier, trials=state.trials, seed=state.seed))
-            if before.sweep and before.game is setup.game and (state.before or before.question != setup.question):
+            before = self.library.setup(replace(earlier, trials=state.trials, seed=state.seed))
+            differs = (self._digest(earlier), before.question) != (self._digest(state), setup.question)
+            if before.sweep and earlier.game == state.game and (state.before or differs):
                 with suppress(InputError):  # What cannot be worked out is not compared with.
-                    return findings.view(setup, sweep, now, Before(self._found(before, before.sweep).odds, told))
-        return findings.view(setup, sweep, now, None)
+                    sides = " against ".join(findings.titles(before))
+                    return Before(self._found(before, before.sweep).odds, told.format(sides))
+        return None
+
+    def _results_of(self, setup: Setup, sweep: Sweep, heatmap: Heatmap, patience: float) -> Iterator[View]:
+        """A failure of one result leaves the later ones standing, unless it is of the odds."""
+        state, failures, duel = setup.state, dict[str, str](), setup.book.members or setup.book
+        with noted(failures, ODDS):
+            odds = findings.view(setup, sweep, self._found(setup, sweep), self._before(setup))
+            yield {ODDS: odds, "story": findings.story(setup, sweep)}
+            feels = None
+            with noted(failures, FEEL):
+                if not setup.book.members and duel.game.mechanic:
+                    question = FEEL, state.game, state.a, duel.changed(), setup.effort.seed
+                    feels = self._kept(setup, question, lambda: feel.view(setup, sweep))
+            yield {FEEL: feels}
+            with noted(failures, MAP), _within_a_browser(setup):
+                yield from ({MAP: view} for view in heatmap.views(self._cells, patience))
+            standings = None
+            with noted(failures, WEAPONS):
+                if duel.game.mechanic:
+                    duel = self.library.setup(replace(state, game=duel.game.name, a="average", b="average")).book
+                    asked = WEAPONS, duel.changed(), setup.effort.seed
+                    standings = self._kept(setup, asked, lambda: weapons.view(duel, setup.effort.seed))
+            yield {WEAPONS: standings}
+        if failures:
+            source = self.library.source(state.opened, state.toml)
+            if mistake := source.at_its_line(failures.get(ODDS, "")):
+                failures = {TEXT: mistake}
+            yield {"problems": _in_words(setup, heatmap.problems | failures)}
 
     def parts(self, address: str, asked: Sequence[Sequence[str]] = (), *, patience: float = math.inf) -> Iterator[View]:
-        """The forms, then the odds, then the heatmap as it fills. Each part adds to those before it.
+        """The forms, and then each result, the heatmap as it fills. Each part adds to those before it.
 
         A heatmap whose estimated seconds pass `patience` is left out.
         """
-        if len(self._odds) > _MOST_ODDS_KEPT or len(self._cells) > _MOST_CELLS_KEPT:
-            self._odds, self._cells = {}, {}
-        refused: dict[str, str] = {}
-        state = self._changed(State.read(address, self._config) if address else self._opening, asked, refused)
-        setup = Setup(self._config, state)
-        heatmap = Heatmap(setup)
-        problems = setup.problems | heatmap.problems
+        if len(self._results) > _MOST_RESULTS_KEPT or len(self._cells) > _MOST_CELLS_KEPT:
+            self._results, self._cells = {}, {}
+        state, doubt = links.read(address, self.library) if address else links.Link(self.library.first(""))
+        refused, told = dict[str, str](), list[str]()
+        for key, value in asked:
+            with noted(refused, key):
+                state = self._changed(state, key, value, told)
+        setup, source = self.library.setup(state), self.library.source(state.opened, state.toml)
+        heatmap, exported = Heatmap(setup), setup.sweep and any(key == EXPORT for key, _ in asked)
         yield {
-            "address": state.address,
+            "address": links.sealed(state, self.library),
+            "doubt": doubt,
+            "told": " ".join(told),
             "forms": forms(setup) | {"heatmap": heatmap.form()},
-            "toml": export.toml(setup, self._claims) if setup.sweep else "",
-            "problems": problems,
-            "refused": refused,
+            "source": {"title": self.library.title(state), "text": source.text, "cautions": source.cautions},
+            "toml": export.toml(source.text, setup) if exported else "",
+            "problems": _in_words(setup, setup.problems | heatmap.problems),
+            "refused": _in_words(setup, refused),
         }
-        if setup.sweep is None:
-            return
-        failures: dict[str, str] = {}
-        with noted(failures, WHOLE_MATCHUP):
-            yield {"odds": self._odds_view(setup, setup.sweep), "story": findings.story(setup, setup.sweep)}
-            with noted(failures, WHOLE_MAP), _within_a_browser(setup):
-                yield from ({"map": view} for view in heatmap.views(self._cells, patience))
-        if failures:
-            yield {"problems": problems | failures}
+        if setup.sweep:
+            yield from self._results_of(setup, setup.sweep, heatmap, patience)
 
     def serve(self, request: str, report: Callable[[float], None]) -> Iterator[str]:
         """For the page's worker: JSON in, and JSON out. `report` hears the share that is done of a long step."""

@@ -1,13 +1,13 @@
 """A state under the designer's config: as much of it as is sound, and the library's word on the rest."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
 
 from analyzer.errors import InputError
-from analyzer.games import DEFAULT_GAME
+from analyzer.games import DEFAULT_GAME, GANG
+from analyzer.laboratory.notes import noted
 from analyzer.laboratory.state import State
+from analyzer.model.matchups import AnyTerms
 from analyzer.settings import paths
 from analyzer.settings.config import Config
 from analyzer.settings.paths import SIDES, Place
@@ -19,21 +19,14 @@ MOST_TRIALS = 1_000_000_000
 _MOST_SEED = 2**63 - 1
 
 
-@contextmanager
-def noted(problems: dict[str, str], key: str) -> Iterator[None]:
-    """Keep the message of an InputError under the key of the field that it is about."""
-    try:
-        yield
-    except InputError as error:
-        problems[key] = str(error)
-
-
 class Setup:
     """`problems` holds messages by the key of their field. While there is one, there is no `sweep`."""
 
     def __init__(self, designed: Config, state: State) -> None:
         self.designed, self.state = designed, state
         self.problems: dict[str, str] = {}
+        self.unknown_paths: list[str] = []
+        self.terms: AnyTerms | None = None
         self.game = designed.game(DEFAULT_GAME)
         with noted(self.problems, "game"):
             self.game = designed.game(state.game)
@@ -56,8 +49,10 @@ class Setup:
         filed: dict[str, Any] = {}
         given: dict[str, Any] = {}
         for path, raw in self.state.edits.items():
+            self.unknown_paths.append(path)
             with noted(self.problems, path):
                 place = self.place_of(path)
+                self.unknown_paths.pop()
                 (given if place.part == "fighter" else filed)[place.path] = place.parse(raw)
         config = replace(self.designed, settings={**self.designed.settings, **filed})
         return Rulebook.open(self.game, config, paths.for_game(self.game, given, config.games))
@@ -76,13 +71,29 @@ class Setup:
             if not all(paths.find(self.game, path) for path in self.state.edits if path not in self.problems):
                 for game in self.designed.games.values():  # A config opens only if every game in it is sound.
                     _ = Rulebook.open(game, self.book.config).terms
-        except InputError as error:  # Settings that do not go together. The message starts with the path of one.
-            path, _, _ = str(error).partition(": ")
-            self.problems.setdefault(path, str(error))
+        except InputError as error:
+            self.problems.setdefault(self._blamed(str(error)), str(error))
             return
+        self.terms = terms
         for side in SIDES:
             with noted(self.problems, side):
                 self.book.side(self.book.character(self.state.text_of(side), side), side, terms)
+
+    def _blamed(self, message: str) -> str:
+        """For settings that do not go together. The message starts with the path of one, or with that of its gear."""
+        path = message.split()[0].rstrip(":")
+        return next((edit for edit in self.state.edits if edit.startswith(f"{path}.")), path)
+
+    @property
+    def playable(self) -> list[str]:
+        """The games, less gang fights if the steps rule them out."""
+        games = list(self.designed.games)
+        if mechanic := self.designed.mechanic:
+            try:
+                mechanic.check_gangs(Rulebook.open(self.designed.game(DEFAULT_GAME), self.designed).terms)
+            except InputError:
+                games.remove(GANG)
+        return games
 
     @property
     def question(self) -> tuple[object, ...]:

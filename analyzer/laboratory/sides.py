@@ -7,7 +7,7 @@ from analyzer.laboratory.controls import View
 from analyzer.laboratory.fighters import FighterText
 from analyzer.laboratory.setup import Setup
 from analyzer.laboratory.state import State
-from analyzer.laboratory.teams import TeamText
+from analyzer.laboratory.teams import NUMBER, TeamText
 from analyzer.settings.paths import SIDES, Place
 
 
@@ -43,10 +43,12 @@ def with_plain_texts(setup: Setup) -> Setup:
 
 
 def with_member(setup: Setup, key: str, raw: str) -> State:
-    """`key` is `SIDE add`, or one of a member's."""
+    """`key` is `SIDE add`, `SIDE number`, or one of a member's."""
     side, *rest = key.split()
     team = TeamText(setup, side, setup.state.text_of(side))
     if rest == ["add"]:
         return setup.state.with_own({side: team.with_another(raw)})
+    if rest == [NUMBER]:
+        return setup.state.with_own({side: team.with_number(raw)})
     number, what = rest
     return setup.state.with_own({side: team.with_member(int(number), what, raw)})

@@ -1,19 +1,21 @@
 """A team's text as a form with a line for each member, and what an edit in the form does to the text."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
 from analyzer.errors import InputError, at
-from analyzer.games.teams import COUNT, MEMBERS, Member, Members
-from analyzer.laboratory import texts
+from analyzer.games.teams import COPIES, COUNT, MEMBERS, Member, Members
+from analyzer.laboratory import texts, wording
 from analyzer.laboratory.controls import View, control
 from analyzer.laboratory.fighters import FighterText
 from analyzer.laboratory.setup import Setup
 from analyzer.model.fields import Setting, settings_of
-from analyzer.settings import paths, teams
+from analyzer.settings import paths, sizes, teams
 from analyzer.settings.fighters import Spec
 from analyzer.settings.paths import NOT_IN_A_FIGHT, Place
 
+NUMBER = "number"
+"""After a side, the key of how many fighters it has in all."""
 _HOW_MANY = Setting(1, COUNT, "How many", "house")
 _MOST_LINES = 50
 """A team of more lines than this is edited as text."""
@@ -28,8 +30,12 @@ class TeamText:
         self._setup, self._side, self._member_book = setup, side, book.members
         self._character = teams.describe(spec, book.game, book.members.game, book.config)
         self._base = texts.named_in(book, spec) if isinstance(spec, str) else None
-        listed = teams.MemberReader(book.game, book.members.game, book.config).members(self._character.fields[MEMBERS])
-        self._members = [Member(count, texts.of_spec(book.members, who, side)) for count, who in listed]
+        self._members = self._listed(self._character.fields[MEMBERS])
+
+    def _listed(self, members: Any) -> list[Member]:
+        book = self._member_book
+        listed = teams.MemberReader(self._setup.game, book.game, book.config).members(members)
+        return [Member(count, texts.of_spec(book, who, self._side)) for count, who in listed]
 
     def _member(self, number: int) -> FighterText:
         return FighterText(self._setup, self._side, self._members[number].fighter)
@@ -38,15 +44,19 @@ class TeamText:
         return field in settings_of(self._setup.game.fighter)
 
     def value(self, field: str) -> Any:
-        """A member's field has a value only if all of them agree on it."""
+        """Of a field of the team's own."""
         if field == MEMBERS:
             return str(Members(self._members))
-        if not self._is_own(field):
-            values = {self._member(number).value(field) for number in range(len(self._members))}
-            return values.pop() if len(values) == 1 else None
         book, place = self._setup.book, paths.locate(self._setup.game, f"{self._side}.{field}")
         filed = book.value(place if place.path in book.filed else paths.locate(book.game, field))
         return book.value(place) if place.path in book.given else self._character.fields.get(field, filed)
+
+    def in_force(self, field: str) -> Any:
+        """A member's field has a value only if all of them agree on it."""
+        if self._is_own(field):
+            return self.value(field)
+        values = {self._member(number).in_force(field) for number in range(len(self._members))}
+        return values.pop() if len(values) == 1 else None
 
     def picked(self) -> str:
         return self._base.name if self._base else ""
@@ -59,7 +69,9 @@ class TeamText:
             if field not in (MEMBERS, *NOT_IN_A_FIGHT):
                 view = control(self._setup, paths.locate(self._setup.game, prefix + field), self.value(field))
                 view["main"] = declared.topic in touched or self.value(field) != declared.default
-                controls.append(view)
+                if field == COPIES:
+                    view["label"] = wording.COPIES_LABEL
+                controls.append(view | {"compact": False})
         return controls
 
     def lines(self) -> list[View]:
@@ -95,7 +107,7 @@ class TeamText:
         """A member's field changes every one of them."""
         fields = dict(self._character.fields)
         if place.field == MEMBERS:
-            return self._written([Member(1, place.parse(raw))], fields)
+            return self._written(self._listed(place.parse(raw)), fields)
         if not self._is_own(place.field):
             changed = [self._member(number).with_field(place, raw) for number in range(len(self._members))]
             return self._written(
@@ -105,6 +117,18 @@ class TeamText:
         if raw.strip():
             fields[place.field] = place.parse(raw)
         return self._written(self._members, fields)
+
+    def with_number(self, raw: str) -> str:
+        copies, fields = self.value(COPIES), {**self._character.fields}
+        members = sizes.resized(sizes.written_out(self._members, copies), COUNT.parse(raw) or 1)
+        fields.pop(COPIES, None)
+        return self._written(list(members), fields | ({COPIES: 1} if self._base and copies > 1 else {}))
+
+    def without_gear(self, gone: Collection[str]) -> str:
+        members = [Member(one.count, self._member(at).without_gear(gone)) for at, one in enumerate(self._members)]
+        if members == self._members:
+            return self._setup.state.text_of(self._side)
+        return self._written(members, self._character.fields)
 
     def with_another(self, text: str) -> str:
         """One more of somebody who is there already joins his line."""
@@ -117,12 +141,14 @@ class TeamText:
         return self._written(members, self._character.fields)
 
     def with_member(self, number: int, what: str, raw: str) -> str:
-        """`what` is `count`, `text`, `remove` or one of his fields."""
+        """`what` is `count`, `text`, `remove` or one of his fields. `remove` is given his text."""
         members = list(self._members)
         if number >= len(members):
             raise InputError("that member is no longer there")
         count, text = members[number]
         if what == "remove":
+            if raw != text:  # A second press has come before the list was drawn again.
+                raise InputError("that member is no longer there")
             del members[number]
         elif what == "count":
             with at("count"):

@@ -1,6 +1,7 @@
 """Writing a fighter's fields back as text. Each way to write them is tried on the reader, so the two cannot differ."""
 
-from collections.abc import Iterator, Mapping
+import re
+from collections.abc import Collection, Iterator, Mapping
 from typing import Any
 
 from analyzer.errors import InputError
@@ -29,7 +30,9 @@ def spelt_out(field: str, value: object) -> str:
 
 def _shortest(book: Rulebook, field: str, value: object) -> str:
     """As `F4`, `boots` or `axe+knife`, where the game reads that."""
-    short = (f"{field[0].upper()}{show(value)}", field, show(value))
+    shorthand = book.game.mechanic.shorthand if book.game.mechanic else {}
+    letters = (word.upper() for word, stat in shorthand.items() if stat == field != word)
+    short = (*(f"{word}{show(value)}" for word in letters), field, show(value))
     return next((text for text in short if _reads_as(book, text, {field: value})), spelt_out(field, value))
 
 
@@ -58,6 +61,12 @@ def written(book: Rulebook, fields: Fields, base: Character | None = None) -> st
     texts = list(_texts(book, in_order, base))
     # If none reads so, the plainest is given, and the reader then says what is wrong with it.
     return next((text for text in texts if _reads_as(book, text, fields)), texts[-1])
+
+
+def without_names(value: str, gone: Collection[str]) -> str:
+    """A list of gear loses those names. A plan or a condition that has one comes to nothing."""
+    kept = "+".join(name for name in value.split("+") if name not in gone)
+    return "" if set(re.split(r"[\s,]+", kept)) & set(gone) else kept
 
 
 def of_spec(book: Rulebook, spec: Spec, side: str) -> str:

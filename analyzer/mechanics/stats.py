@@ -191,7 +191,7 @@ class StatsMechanic(Mechanic):
             for name, rule in settings_of(record).items()
             if isinstance(rule.default, int)
         }
-        return Showcase(sides, main.name, main.usual, fields, {"start": None, **rules})
+        return Showcase(sides, main.name, main.usual, fields, {"start": None, **rules}, trials=100_000)
 
     def parts_of(self, source: Any) -> dict[Part, int]:
         """What a fighter has, or what a weapon or a trait adds."""

@@ -112,10 +112,12 @@ def _with_leads(book: Rulebook, a: Character, b: Character, stat: str) -> Iterat
             yield lead, book.amended({f"a.{stat}": own + lead}).matchup(a, b)
 
 
-def edge(book: Rulebook, a: Character, b: Character, runner: Runner, fallback: Fallback) -> list[Edge]:
-    """A's victory when he has each lead in each stat."""
+def edge(
+    book: Rulebook, a: Character, b: Character, runner: Runner, fallback: Fallback, most_stats: int | None = None
+) -> list[Edge]:
+    """A's victory when he has each lead in each stat, the main one first."""
     found, (level,) = [], finding.find_each(book.game, [book.matchup(a, b)], fallback, runner).verdicts[0]
-    for stat in book.game.skills(book.terms):
+    for stat in book.game.skills(book.terms)[:most_stats]:
         leads = dict(_with_leads(book, a, b, stat))
         with suppress(RulesFail):
             victories = (

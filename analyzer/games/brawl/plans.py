@@ -177,6 +177,16 @@ def written(entries: Collection[Entry]) -> str:
 
 class PlanKind(Kind):
     separator = ";"
+    glossary = {  # noqa: RUF012 - as in the base class.
+        "kick, punch": "a list, of which he takes the first action that he can",
+        "ACTION if …": "only under this condition; and joins several, and not turns one round",
+        "held, foe_held": "when he, or his foe, is in a hold",
+        "foe_prone": "when his foe is on the floor",
+        "foe_winded": "when his foe is winded",
+        "ap, hp, foe_hp": "his AP left, or either's hit points, as in hp < 10",
+        **{name: f"short for {plan}" for name, plan in STOCK_PLANS.items()},
+        BEST: "whatever gives him the best chance to win",
+    }
 
     def parse(self, raw: object) -> str | None:
         if raw is None or key(str(raw)) == "none":

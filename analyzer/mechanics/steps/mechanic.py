@@ -225,7 +225,7 @@ class Steps(StatsMechanic):
 
     def dice_in_words(self, terms: AnyTerms) -> str:
         titles = [step.title for step in self.checked(terms).steps]
-        return f"Each exchange plays your own {'steps' if titles[1:] else 'step'} {words.listed(titles, 8)}."
+        return f"Each exchange plays the {'steps' if titles[1:] else 'step'} {words.listed(titles, 8)}."
 
     def check_gangs(self, terms: AnyTerms) -> None:
         if changed := self.checked(terms).changed_shared:

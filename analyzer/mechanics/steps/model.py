@@ -21,6 +21,19 @@ MOST_ENTRIES = 1000
 _NUMBER = Whole(-MOST_NUMBER, MOST_NUMBER)
 _TIES = Choice.of({TOSS: "equals toss a coin", TOGETHER: "equals act at once"})
 
+_CONDITIONS = {
+    ALWAYS: "in every exchange",
+    "first": "in the first round",
+    "me.STAT, foe.STAT": "a stat of his or his foe's, as in me.wounds <= 4",
+    "me.lost": "the wounds that he has lost",
+    "me.attacker": "if he is of side A",
+    "me.charging": "in the round in which he charges",
+    "me.surprised": "in the round in which he is surprised",
+    "me.helpers": "in a gang fight, the friends who fought this foe before him",
+    "me.outnumbered": "when several fight him",
+    "and, or, not": "to join conditions, or to turn one round",
+}
+
 
 class ChartKind(Kind):
     separator = ";"
@@ -69,6 +82,9 @@ class Code(Text):
 @dataclass(frozen=True)
 class Condition(Code):
     declared: Declared
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "glossary", _CONDITIONS)
 
     def parse(self, raw: object) -> str:
         text = " ".join(spelt(super().parse(show(raw) if isinstance(raw, bool) else raw)).split()) or ALWAYS
@@ -130,7 +146,7 @@ class Design(NamedTuple):
     @property
     def rule_sections(self) -> dict[str, type[Record]]:
         shared = _section("Shared", self.shared, "A shared value, as a fight begins")
-        return {RULES: _section("Rules", self.rules, "A rule of your game"), SHARED: shared}
+        return {RULES: _section("Rules", self.rules, "A rule of this game, which its steps read"), SHARED: shared}
 
     @property
     def steps_section(self) -> GearSection:

@@ -1,0 +1,37 @@
+"""The feel of the rules: A against his like, as the command `feel --fighter` has it."""
+
+import math
+
+from analyzer import words
+from analyzer.laboratory import wording
+from analyzer.laboratory.controls import View
+from analyzer.laboratory.setup import Setup
+from analyzer.study import feel
+from analyzer.study.finding import Fallback
+from analyzer.study.runner import Runner
+from analyzer.study.sweep import Sweep
+
+PRECISION = 0.01
+"""Of what is too big to solve."""
+
+
+def _figure(name: str, value: float) -> str:
+    if math.isnan(value):
+        return "–"
+    return words.number(value, int(name != "long")) if feel.COLUMNS[name].mean else words.percent(value, 0)
+
+
+def view(setup: Setup, sweep: Sweep) -> View:
+    book, fallback = setup.book, Fallback(setup.effort.seed, PRECISION)
+    found = feel.of(book.game, book.matchup(sweep.a, sweep.a), fallback)
+    leads = feel.edge(book, sweep.a, sweep.a, Runner(jobs=1), fallback, most_stats=1)
+    return {
+        "who": f"{wording.title(book, setup.state.a, 'a')} against his like.",
+        "figures": [
+            {"name": name, "label": column.label, "figure": _figure(name, found.values[name])}
+            for name, column in feel.COLUMNS.items()
+        ],
+        "skill": book.label(leads[0].stat) if leads else "",
+        "leads": [{"lead": f"+{one.lead}", "figure": words.percent(one.a_victory, 0)} for one in leads],
+        "notes": list(filter(None, [found.why and f"Some figures are missing, as {found.why}.", fallback.method])),
+    }

@@ -1,0 +1,39 @@
+"""Where each weapon is best, as the armoury's table `situations` has it."""
+
+import math
+
+from analyzer import words
+from analyzer.laboratory.controls import View
+from analyzer.laboratory.feel import PRECISION
+from analyzer.settings.phrasing import sentence_case
+from analyzer.settings.rulebook import Rulebook
+from analyzer.study import situations
+from analyzer.study.finding import Fallback
+from analyzer.study.runner import Runner
+
+MOST_WEAPONS = 30
+"""Each meets each other, so more would hold up the next edit."""
+
+
+def view(duel: Rulebook, seed: int) -> View:
+    if len(duel.gear_names) > MOST_WEAPONS:
+        verdict = f"With over {MOST_WEAPONS} weapons, save the game and run `melee-odds armoury --table situations`."
+        return {"verdict": verdict, "situations": [], "rows": [], "method": ""}
+    fallback = Fallback(seed, PRECISION)
+    found = situations.standings(duel, Runner(jobs=1), fallback)
+    rows = [
+        {
+            "weapon": weapon,
+            "cells": [
+                {"text": words.percent(score, 0), "shade": None if math.isnan(score) else round(score, 3), "best": best}
+                for score, best in zip(scores, bests, strict=True)
+            ],
+        }
+        for weapon, scores, bests in zip(found.weapons, found.scores.tolist(), found.best.tolist(), strict=True)
+    ]
+    return {
+        "verdict": found.verdict,
+        "situations": [sentence_case(name) for name in found.situations],
+        "rows": rows if len(rows) > 1 else [],
+        "method": fallback.method,
+    }

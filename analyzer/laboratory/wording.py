@@ -1,0 +1,115 @@
+"""Sides, settings and messages in players' words, for a reader who has never seen a config."""
+
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
+from analyzer import words
+from analyzer.errors import InputError
+from analyzer.games.teams import COPIES, MEMBERS
+from analyzer.laboratory import texts
+from analyzer.model.fields import key, settings_of
+from analyzer.settings import fighters, paths, teams
+from analyzer.settings.paths import NOT_IN_A_FIGHT, Place
+from analyzer.settings.phrasing import clause, sentence_case
+from analyzer.settings.rulebook import Rulebook
+
+COPIES_LABEL = "Copies of the list"
+_MOST_LINES = 4
+_FLAGS = {"true": "yes", "false": "no"}
+_QUOTED_OR_PATH = re.compile(r"""(?<!\w)'[^']*'|"[^"]*"|\b[a-z]+\.[\w.'’-]*\w""")
+_SIDE = re.compile(r"""^(?:fighter|gang) ([AB])(?: '.*?'| ".*?")?: """)
+
+
+def label(book: Rulebook, place: Place) -> str:
+    if book.members and place.part == "fighter" and place.field == COPIES:
+        place = place._replace(setting=replace(place.setting, label=COPIES_LABEL))
+    return sentence_case(place.label)
+
+
+def _said(book: Rulebook, fields: Mapping[str, Any], *, kit: bool) -> Iterator[str]:
+    """Either what he carries, or all the rest."""
+    carried = {section.name for section in book.game.gear_sections if section.carried}
+    for field, declared in settings_of(book.game.fighter).items():
+        is_kit = book.game.showcase.lists.get(field) in carried or declared.kind.is_flag
+        if field not in fields or field in (MEMBERS, *NOT_IN_A_FIGHT) or is_kit != kit:
+            continue
+        value, name = fields[field], declared.label
+        if not kit:
+            yield f"the plan “{value}”" if field == "plan" else f"{name} {'auto' if value is None else value}"
+        elif isinstance(value, str) and value != declared.default:
+            yield from value.split("+")
+        elif value is not None:
+            yield name.lower() if value is True else f"no {name.lower()}"
+
+
+def _fighter(book: Rulebook, text: str, side: str) -> str:
+    given = {place.field: value for place, value in book.given.values() if place.owner in ("", side)}
+    fields = {**fighters.describe(text, book.game, book.config, book.names).fields, **given}
+    base = texts.named_in(book, text)
+    if fields.get("name") and not base:
+        return str(fields["name"])
+    fields = {field: value for field, value in fields.items() if not base or (field, value) not in base.fields.items()}
+    stats, kit = list(_said(book, fields, kit=False)), list(_said(book, fields, kit=True))
+    start, rest = (base.name, [*stats, *kit]) if base else (", ".join(stats) or "Average", kit)
+    return f"{start} with {words.listed(rest, 20)}" if rest else start
+
+
+def _team(book: Rulebook, members: Rulebook, text: str, side: str) -> str:
+    fields = teams.describe(text, book.game, members.game, book.config).fields
+    if base := texts.named_in(book, text):
+        start, fields = base.name, {field: one for field, one in fields.items() if base.fields.get(field) != one}
+    else:
+        listed = teams.MemberReader(book.game, members.game, book.config).members(fields[MEMBERS])
+        lines = [f"{count} × " * (count > 1) + title(members, str(who), side) for count, who in listed[:_MOST_LINES]]
+        more = sum(count for count, _ in listed[_MOST_LINES:])
+        start = " + ".join([*lines, *[f"{more:,} more"] * bool(more)])
+    copies = [f"{fields[COPIES]} times over"] if fields.get(COPIES, 1) > 1 else []
+    others = _said(book, {field: one for field, one in fields.items() if field != COPIES}, kit=False)
+    return ", ".join([start, *copies, *others])
+
+
+def title(book: Rulebook, text: str, side: str = "") -> str:
+    """As "Mad Maud with Body 4", for `Mad Maud body=4`."""
+    with suppress(InputError):
+        return _team(book, book.members, text, side) if book.members else _fighter(book, text, side)
+    return text
+
+
+def edit(book: Rulebook, place: Place, raw: str) -> str:
+    if place.part in ("matchup", "rules") and place.setting.kind.phrase(raw):
+        return sentence_case(clause(place.path, raw, book.config.games))
+    return f"{label(book, place)}: {_FLAGS.get(raw, raw)}"
+
+
+def ruling(house_rule: str) -> str:
+    """Without the path that ends it."""
+    return re.sub(r" \([a-z]+\.[^()]+\)$", "", house_rule)
+
+
+def plain(book: Rulebook, message: str) -> str:
+    """The library's message with labels for its paths. What the user typed stays as it is."""
+    games = [book.game, *book.config.games.values()]
+
+    def labelled(found: re.Match[str]) -> str:
+        for game in games:
+            if place := paths.find(game, found[0]):
+                return label(book, place)
+            section, _, name = found[0].partition(".")
+            if (gear := paths.gear_section(game, section)) and name == key(name) and "." not in name:
+                return f"the {gear.noun} {name}"
+        return found[0]
+
+    side = _SIDE.match(message)
+    message = _QUOTED_OR_PATH.sub(labelled, message[side.end() :] if side else message)
+    field, colon, rest = message.partition(": ")
+    if colon and (place := paths.find(book.game, field)):
+        field = place.setting.label
+    message = f"{field}{' ' if rest.startswith(('must ', 'is ', 'names ')) else colon}{rest}"
+    message = re.sub(
+        r"; `melee-odds rules` lists them all|(?<=\. )To play with stats and dice of your own.*", "", message
+    )
+    message = message.replace("unknown path", "there is no setting").strip()
+    return f"Side {side[1]}: {message}" if side else sentence_case(message)
