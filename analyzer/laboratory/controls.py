@@ -68,7 +68,7 @@ def _widget(setup: Setup, place: Place, value: object) -> View:
             return {"widget": "menu", "options": list(dict.fromkeys([place.setting.default, *offered, shown]))}
         held = names_in(place, value)
         spare = [name for name in offered if name not in held or place.field == "weapons"]
-        return {"widget": "names", "names": held, "options": spare, "section": section}
+        return {"widget": "names", "names": held, "options": spare}
     return {"widget": "text", "options": offered, "glossary": list(kind.glossary.items())}
 
 

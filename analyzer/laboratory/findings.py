@@ -42,7 +42,7 @@ class Before(NamedTuple):
 
 
 def is_quick_to_solve(setup: Setup, sweep: Sweep) -> bool:
-    return bool(setup.game.mechanic) and finding.is_quick_to_solve(setup.game, sweep.batches, _QUICK_TO_SOLVE)
+    return finding.is_quick_to_solve(setup.game, sweep.batches, _QUICK_TO_SOLVE)
 
 
 def find(setup: Setup, sweep: Sweep) -> Found:
@@ -130,11 +130,11 @@ def story(setup: Setup, sweep: Sweep) -> View:
     return {"lines": lines, "next": str(setup.story_seed + 1)}
 
 
-def _method(setup: Setup, found: Odds) -> str:
+def _method(found: Odds) -> str:
+    if not found.trials:
+        return "Exact odds."
     told = f"{words.count(found.trials, 'simulated fight')}, seed {found.seed}."
-    if setup.game.mechanic:
-        return told
-    return f"{told} For exact odds and best play, save the game and use the command."
+    return told if found.exact_row else f"{told} Exact odds would take too long here."
 
 
 def _price(setup: Setup, character: Character) -> str:
@@ -176,8 +176,8 @@ def view(setup: Setup, sweep: Sweep, now: Found, before: Before | None) -> View:
         "prices": [_price(setup, sweep.a), _price(setup, sweep.b)],
         "members": _members(setup, found),
         "shares": _shares(found),
-        "exact": found.exact_row is not None,
-        "method": _method(setup, found),
+        "exact": found.exact_row is not None or not found.trials,
+        "method": _method(found),
         "lines": [_line(line, found, before.odds if before else None) for line in found.lines],
         "before": {"told": before.told, "shares": _shares(before.odds)} if before else None,
         "notes": now.notes,

@@ -52,7 +52,7 @@ def read(address: str, library: Library) -> Link:
     pairs = parse_qsl(address, keep_blank_values=True)
     given = {name.strip().lower(): value for name, value in pairs}
     game, whole = "", "game" not in given or "a" not in given or "b" in given
-    if pairs and pairs[0][0] and SEAL.startswith(pairs[0][0]):
+    if pairs and (pairs[0][0] == SEAL or SEAL.startswith(address)):
         game, _, checksum = given.pop(pairs[0][0]).partition(".")
         whole = checksum == _sum(pairs[1:])
     cut = f"This link is not whole: it was cut short or changed after it was copied. {_ASK_AGAIN}"

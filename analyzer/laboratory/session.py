@@ -115,7 +115,7 @@ class Session:
             yield {ODDS: odds, "story": findings.story(setup, sweep)}
             feels = None
             with noted(failures, FEEL):
-                if not setup.book.members and duel.game.mechanic:
+                if not setup.book.members and (duel.game.mechanic or findings.is_quick_to_solve(setup, sweep)):
                     question = FEEL, state.game, state.a, duel.changed(), setup.effort.seed
                     feels = self._kept(setup, question, lambda: feel.view(setup, sweep))
             yield {FEEL: feels}
@@ -141,8 +141,8 @@ class Session:
         """
         if len(self._results) > _MOST_RESULTS_KEPT or len(self._cells) > _MOST_CELLS_KEPT:
             self._results, self._cells = {}, {}
-        state, doubt = links.read(address, self.library) if address else links.Link(self.library.first(""))
-        refused, told = dict[str, str](), list[str]()
+        linked, doubt = links.read(address, self.library) if address else links.Link(self.library.first(""))
+        state, refused, told = linked, dict[str, str](), list[str]()
         for key, value in asked:
             with noted(refused, key):
                 state = self._changed(state, key, value, told)
@@ -150,7 +150,7 @@ class Session:
         heatmap, exported = Heatmap(setup), setup.sweep and any(key == EXPORT for key, _ in asked)
         yield {
             "address": links.sealed(state, self.library),
-            "doubt": doubt,
+            "doubt": doubt if state == linked else "",
             "told": " ".join(told),
             "forms": forms(setup) | {"heatmap": heatmap.form()},
             "source": {"title": self.library.title(state), "text": source.text, "cautions": source.cautions},

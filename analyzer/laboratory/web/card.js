@@ -6,10 +6,10 @@ import { h } from "./dom.js";
 
 /**
  * @param {Lab} lab
- * @param {"odds" | "map"} results
+ * @param {"odds" | "feel" | "map" | "standings"} results
  */
 export function isStale(lab, results) {
-  return lab.stale[results] || [...lab.refused.keys()].some((key) => !key.startsWith("add "));
+  return lab.stale.has(results) || Boolean(lab.refusal) || lab.drafts.has(lab.textKey);
 }
 
 /**

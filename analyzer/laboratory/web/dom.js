@@ -29,6 +29,8 @@ export function h(tag, props = {}, ...children) {
  */
 function setProp(element, name, value) {
   if (name.startsWith("on")) Reflect.set(element, name, value ?? null);
+  // The page's security policy forbids the attribute, but not the property.
+  else if (name === "style") element.style.cssText = value ?? "";
   else if (name.startsWith("aria-") && typeof value === "boolean") element.setAttribute(name, String(value));
   else if (value === false || value === null || value === undefined) element.removeAttribute(name);
   else element.setAttribute(name, value === true ? "" : value);
@@ -99,8 +101,16 @@ export function idOf(key) {
 }
 
 /**
+ * For a button that goes when it is pressed. The second press of a double click would meet the next one in its place.
+ * @param {() => void} action
+ */
+export function once(action) {
+  return (/** @type {MouseEvent} */ event) => event.detail > 1 || action();
+}
+
+/**
  * @param {string} label
- * @param {() => void} onclick
+ * @param {(event: MouseEvent) => unknown} onclick
  * @param {Record<string, any>} props
  */
 export function button(label, onclick, props = {}) {

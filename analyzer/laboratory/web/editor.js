@@ -2,18 +2,19 @@
 
 /** @import { Lab } from "./lab.js" */
 import { form } from "./controls.js";
-import { button, h } from "./dom.js";
+import { button, h, idOf, once } from "./dom.js";
 import { gearPanel } from "./gear.js";
 import { message } from "./inputs.js";
 import { keysByTab, keysInTabs } from "./keys.js";
 import { sidesPanel } from "./sides.js";
+import { writingPanel } from "./writing.js";
 
 /** @param {Lab} lab */
 function rulesPanel(lab) {
   const { rules, effort, origins } = lab.view.forms;
   const groups = [...rules, { key: "effort", title: "Simulation", controls: effort }];
   const sections = groups.map(({ key, title, controls }) =>
-    h("section.rules", { key }, h("h3", {}, title), form(lab, `rules ${key}`, controls, true)),
+    h("section.rules", { key }, h("h3", {}, title), form(lab, `rules ${key}`, controls)),
   );
   return [...sections, h("p.small", {}, origins)];
 }
@@ -25,35 +26,45 @@ function tabsOf(lab) {
     { key: "sides", title: "Sides", panel: () => sidesPanel(lab) },
     ...lab.view.forms.gear.map((one) => ({ key: one.key, title: one.title, panel: () => gearPanel(lab, one) })),
     { key: "rules", title: "Rules", panel: () => rulesPanel(lab) },
+    { key: "write", title: "Write", panel: () => writingPanel(lab) },
   ];
   return tabs.map((tab) => ({ ...tab, keys: keys.get(tab.key) ?? [] }));
 }
 
 /**
- * Opens the tab that has a control.
  * @param {Lab} lab
  * @param {string} key
+ * @returns {(() => void) | null} What leads to the key's control, or else to the undoing of its edit.
  */
-export function reveal(lab, key) {
-  lab.tab = tabsOf(lab).find(({ keys }) => keys.includes(key))?.key ?? lab.tab;
-  lab.redraw();
+export function wayTo(lab, key) {
+  const tab = tabsOf(lab).find(({ keys }) => keys.includes(key))?.key;
+  if (!tab && !["game", "story", ...lab.view.forms.edits.map((edit) => edit.key)].includes(key)) return null;
+  return () => {
+    lab.tab = tab ?? lab.tab;
+    lab.redraw();
+    (document.getElementById(idOf(key)) ?? document.getElementById(idOf(`undo ${key}`)))?.focus();
+  };
 }
 
 /** @param {Lab} lab */
 function editList(lab) {
   const { edits } = lab.view.forms;
-  const disabled = lab.status === "offline";
+  const disabled = lab.offline;
   const inTabs = keysInTabs(lab.view.forms);
   const chips = edits.map(({ key, text }) =>
     h(
       "li",
       { key },
-      button(text, () => lab.change(["undo", key]), { class: "chip", disabled, "aria-label": `Undo ${text}` }),
+      button(
+        text,
+        once(() => lab.change(["undo", key])),
+        { id: idOf(`undo ${key}`), class: "chip", disabled, "aria-label": `Undo ${text}` },
+      ),
       !inTabs.has(key) && message(lab, key),
     ),
   );
   const undoAll = button("Undo all", () => lab.change(["undo all", ""]), { class: "link", disabled });
-  const head = h("div.card-head", {}, h("h3", {}, "Your edits"), undoAll);
+  const head = h("div.card-head", {}, h("h3", {}, "Edits to the game"), undoAll);
   return edits.length > 0 && h("section.edits", { id: "edits" }, head, h("ul", {}, chips));
 }
 

@@ -28,7 +28,9 @@ export class Engine {
    */
   constructor(data, archive, listener) {
     this.#script = addressOf(data.worker);
-    this.#start = { id: 0, runtime: new URL(data.runtime, location.href).href, archive };
+    const { core, wheels, hashes } = data.runtime;
+    const runtime = { core: new URL(core, location.href).href, wheels: new URL(wheels, location.href).href, hashes };
+    this.#start = { id: 0, runtime, archive };
     this.#listener = listener;
   }
 
@@ -38,7 +40,8 @@ export class Engine {
     this.#ready = false;
     this.#worker = new Worker(this.#script, { type: "module" });
     this.#worker.onmessage = (event) => this.#hear(event.data);
-    this.#worker.onerror = (event) => this.#listener({ id: 0, kind: "unavailable", why: event.message ?? "" });
+    this.#worker.onerror = ({ message }) =>
+      this.#listener({ id: 0, kind: "unavailable", why: `The browser did not run its worker. ${message ?? ""}` });
     this.#worker.postMessage(this.#start);
   }
 

@@ -2,7 +2,7 @@
 
 /** @import { Lab } from "./lab.js" */
 import { card, isStale } from "./card.js";
-import { button, h } from "./dom.js";
+import { button, h, idOf } from "./dom.js";
 import { message } from "./inputs.js";
 
 /** With more bars than this, only some have room for a label. */
@@ -50,7 +50,10 @@ export function roundsCard(lab) {
 /** @param {Lab} lab */
 export function storyCard(lab) {
   const { lines, next } = lab.view.story;
-  const another = button("Tell another", () => lab.change(["story", next]), { disabled: lab.status === "offline" });
+  const another = button("Tell another", () => lab.change(["story", next]), {
+    id: idOf("story"),
+    disabled: lab.offline,
+  });
   const indented = lines.map((line) => line.startsWith(" "));
   const told = lines.map((line, at) =>
     h("p", { class: indented[at] ? "within" : indented[at + 1] && "heading" }, line.trim()),

@@ -3,9 +3,10 @@
 /** @import { Lab } from "./lab.js" */
 /** @import { Maybe } from "./dom.js" */
 import { button, h, idOf } from "./dom.js";
-import { reveal } from "./editor.js";
-import { MAP_KEYS } from "./keys.js";
-import { copyLink, copyToml } from "./sharing.js";
+import { wayTo } from "./editor.js";
+import { showGallery } from "./gallery.js";
+import { isName, isText, MAP_KEYS } from "./keys.js";
+import { copyLink, copyToml, saveToml } from "./sharing.js";
 
 /** @param {Lab} lab */
 function games(lab) {
@@ -14,7 +15,7 @@ function games(lab) {
   const buttons = forms.games.map(({ value, label }) =>
     button(label, () => lab.change(["game", value]), {
       id: value === chosen ? idOf("game") : null,
-      disabled: lab.status === "offline",
+      disabled: lab.offline,
       "aria-pressed": value === chosen,
     }),
   );
@@ -23,24 +24,25 @@ function games(lab) {
 
 /** @param {Lab} lab */
 function status(lab) {
-  const text = { loading: "Loading the engine…", live: "Live", offline: "Offline" }[lab.status];
+  const text = { loading: "Loading the engine…", live: "Live", offline: "No engine" }[lab.status];
   return h("p.status", { class: lab.status, role: "status" }, text);
 }
 
 /** @param {Lab} lab */
 export function header(lab) {
-  const unsound = !lab.view.toml || (lab.status !== "offline" && lab.drafts.size > 0 && lab.working);
   return h(
     "header",
     {},
-    h("h1", {}, "melee-odds ", h("span", {}, "lab")),
+    h("h1", {}, h("span", {}, "melee-odds lab "), lab.view.source.title),
     games(lab),
     status(lab),
     h(
       "div.tools",
       {},
-      button("Copy link", () => copyLink(lab)),
-      button("Copy as TOML", () => copyToml(lab), { class: "primary", disabled: unsound }),
+      button("Open…", showGallery, { disabled: lab.offline }),
+      button("Save", () => saveToml(lab)),
+      button("Copy as TOML", () => copyToml(lab)),
+      button("Copy link", () => copyLink(lab), { class: "primary" }),
     ),
   );
 }
@@ -58,10 +60,9 @@ function notice(kind, lead, text, action = null) {
 /** @param {Lab} lab */
 function offline(lab) {
   const which = lab.linkIsElsewhere
-    ? "So it shows the finding that it was made with, and not the one in your link."
-    : "It still shows the finding that it was made with.";
-  const where = new URL(lab.data.runtime, location.href).host || lab.data.runtime;
-  const text = `The page needs the network to fetch its engine from ${where}. ${which}`;
+    ? "The page shows the finding that it was made with, and not the one in your link."
+    : "The page still shows the finding that it was made with.";
+  const text = `${lab.failure} ${lab.view === lab.data.view ? which : ""}`;
   return notice(
     "offline",
     "The engine could not be loaded.",
@@ -83,33 +84,30 @@ function slow(lab) {
 
 /** @param {Lab} lab */
 function wrongInput(lab) {
-  const all = [...Object.entries(lab.view.problems), ...lab.refused];
-  const first = all.find(([key]) => !MAP_KEYS.includes(key) && !key.startsWith("add "));
-  if (!first) return null;
+  const all = [...lab.refused, ...Object.entries(lab.view.problems)];
+  const first = all.find(([key]) => ![...MAP_KEYS, "feel", "standings"].includes(key) && !isName(key));
+  if (!first || (isText(first[0]) && lab.tab === "write")) return null;
   const [key, text] = first;
   if (key === "odds") return notice("wrong", "These odds cannot be worked out here:", text);
-  function show() {
-    reveal(lab, key);
-    const place = document.getElementById(idOf(key)) ?? document.querySelector("#edits .chip");
-    if (place instanceof HTMLElement) place.focus();
-  }
-  return notice("wrong", "The odds wait for this to be mended:", text, button("Show me", show));
+  const show = wayTo(lab, key);
+  return notice("wrong", "The odds wait for this to be mended:", text, show && button("Show me", show));
 }
 
 /** @param {Lab} lab */
 export function notices(lab) {
-  const again = (/** @type {string} */ label) => button(label, () => lab.followAddress());
+  const again = (/** @type {string} */ label) => button(label, () => lab.resume());
   const waiting = lab.status === "loading" && lab.working;
   return h(
     "div.notices",
     { role: "status" },
-    lab.status === "offline" && offline(lab),
+    lab.offline && offline(lab),
     lab.status === "loading" && lab.slow && slow(lab),
     waiting &&
       !lab.slow &&
       notice("waiting", "One moment.", "Your matchup will be worked out as soon as the engine has loaded."),
     lab.status === "live" && lab.failure && notice("failed", "Something went wrong:", lab.failure, again("Try again")),
     lab.stopped && notice("stopped", "Stopped.", "The rest has not been worked out.", again("Go on")),
+    lab.view.doubt && notice("doubt", "Take care.", lab.view.doubt),
     wrongInput(lab),
   );
 }
@@ -120,7 +118,7 @@ export function notices(lab) {
  */
 export function progress(lab) {
   if (!lab.working || lab.status !== "live") return null;
-  const label = lab.stale.odds ? "Working out the odds" : "Drawing the heatmap";
+  const label = lab.stale.has("odds") ? "Working out the odds" : "Working out the rest";
   const meter = h("progress", { key: String(lab.share === null), "aria-label": label, value: lab.share ?? undefined });
   return h(
     "div.progress",

@@ -34,13 +34,20 @@ function groupedSelect(lab, key, value, groups) {
 /** @param {Lab} lab */
 function axesForm(lab) {
   const { axes, paths, show, columns } = lab.view.forms.heatmap;
+  const all = lab.open.has("every path");
   const rows = axes.map(({ key, path, values, auto }) => {
+    const offered = paths
+      .map(({ label, options }) => ({
+        label,
+        options: options.filter((one) => all || one.useful || one.value === path),
+      }))
+      .filter(({ options }) => options.length);
     const label = key === "x" ? "Across" : "Up";
     return h(
       "div.axis",
       { key },
       h("label", { for: idOf(key) }, label),
-      groupedSelect(lab, key, path, paths),
+      groupedSelect(lab, key, path, offered),
       textInput(lab, `${key}s`, values, {
         placeholder: auto,
         "aria-label": `Values ${label.toLowerCase()}`,
@@ -48,7 +55,16 @@ function axesForm(lab) {
       }),
     );
   });
-  const shown = h("div.axis", {}, h("label", { for: idOf("show") }, "Show"), groupedSelect(lab, "show", show, columns));
+  const every = button(all ? "List fewer settings" : "List every setting", () => lab.toggle("every path"), {
+    class: "link",
+  });
+  const shown = h(
+    "div.axis",
+    {},
+    h("label", { for: idOf("show") }, "Show"),
+    groupedSelect(lab, "show", show, columns),
+    every,
+  );
   return h(
     "div.axes",
     {},
@@ -76,7 +92,12 @@ function cellAt(lab, { x, y, cells, scale }, across, up) {
     document.getElementById(`cell-${across + move.across}-${up + move.up}`)?.focus();
   }
   function go() {
-    if (lab.status !== "offline") lab.change([x.path, xValue], [y.path, yValue]);
+    /** @type {Change[]} */
+    const changes = [
+      [x.key, xValue],
+      [y.key, yValue],
+    ];
+    if (!lab.offline) lab.change(...(x.rank > y.rank ? changes.reverse() : changes));
   }
   const props = {
     id: `cell-${across}-${up}`,
@@ -118,7 +139,7 @@ function plot(lab, map) {
   return [
     h("div.plot", {}, h("p.y-label", {}, y.label), h("div.scroll", {}, table), h("p.x-label", {}, x.label)),
     h("p.small.legend", {}, h("span", {}, map.title), h("span.ramp", {}, low, ramp, high)),
-    h("p.small", {}, lab.status === "offline" ? map.method : `${map.method} Choose a cell to go to its matchup.`),
+    h("p.small", {}, lab.offline ? map.method : `${map.method} Choose a cell to go to its matchup.`),
     ...map.notes.map((note) => h("p.note", {}, note)),
   ];
 }
@@ -133,6 +154,6 @@ export function heatmapCard(lab) {
         button("Save CSV", () => download("heatmap.csv", forSpreadsheets(map.csv)), { disabled }),
         button("Save picture", async () => download("heatmap.png", await picture(map)), { disabled }),
       ]
-    : [button("Draw it", () => lab.followAddress(), { disabled: lab.status === "offline" })];
+    : [button("Draw it", () => lab.resume(), { disabled: lab.offline })];
   return card({ id: "heatmap", title: "What if?", stale, tools, form: axesForm(lab) }, map && plot(lab, map));
 }

@@ -2,7 +2,7 @@
 
 /** @import { Lab } from "./lab.js" */
 /** @import { Maybe } from "./dom.js" */
-import { h, idOf, valueIn } from "./dom.js";
+import { button, h, idOf, once, valueIn } from "./dom.js";
 
 /**
  * @param {Lab} lab
@@ -12,7 +12,7 @@ export function tied(lab, key) {
   const wrong = Boolean(lab.messageFor(key));
   return {
     id: idOf(key),
-    disabled: lab.status === "offline",
+    disabled: lab.offline,
     "aria-invalid": wrong,
     "aria-describedby": wrong ? `${idOf(key)}-message` : null,
   };
@@ -42,8 +42,8 @@ export function textInput(lab, key, value, props = {}) {
     autocapitalize: "off",
     spellcheck: "false",
     value: lab.drafts.get(key) ?? value,
-    oninput: (/** @type {Event} */ event) => lab.drafts.set(key, valueIn(event)),
-    onchange: (/** @type {Event} */ event) => lab.change([key, valueIn(event)]),
+    oninput: (/** @type {Event} */ event) => lab.type(key, valueIn(event)),
+    onchange: () => lab.change(),
     onkeyup: (/** @type {KeyboardEvent} */ event) => event.key === "Escape" && lab.abandon(key),
     ...props,
   });
@@ -63,4 +63,34 @@ export function optionOf({ value, label }) {
 export function select(lab, key, value, options) {
   const onchange = (/** @type {Event} */ event) => lab.change([key, valueIn(event)]);
   return h("select", { ...tied(lab, key), value: lab.drafts.get(key) ?? value, onchange }, options);
+}
+
+/**
+ * A button that unfolds what can be added. In a menu of the browser's, each arrow key would add something.
+ * @param {Lab} lab
+ * @param {string} key
+ * @param {{ label: string, told: string, options: Labelled[] }} list `told` names the button for a screen reader.
+ * @param {(value: string) => void} add
+ */
+export function adder(lab, key, { label, told, options }, add) {
+  const list = `adding ${key}`;
+  const open = lab.open.has(list);
+  function close() {
+    lab.toggle(list);
+    document.getElementById(idOf(key))?.focus();
+  }
+  /** @param {Labelled} option */
+  function choice({ value, label }) {
+    const onclick = once(() => {
+      add(value);
+      close();
+    });
+    return button(label, onclick, { "data-value": value });
+  }
+  const onkeydown = (/** @type {KeyboardEvent} */ event) => event.key !== "Escape" || close();
+  const props = { ...tied(lab, key), key: "adder", class: "adder", "aria-label": told, "aria-expanded": open };
+  return [
+    button(label, () => lab.toggle(list), { ...props, disabled: lab.offline || !options.length }),
+    open && h("div.additions", { role: "group", "aria-label": told, onkeydown }, options.map(choice)),
+  ];
 }

@@ -3,11 +3,12 @@
 import { h, patch } from "./dom.js";
 import { editor } from "./editor.js";
 import { membersCard, roundsCard, storyCard } from "./fights.js";
+import { galleryDialog } from "./gallery.js";
 import { header, notices, progress } from "./header.js";
 import { heatmapCard } from "./heatmap.js";
 import { Lab } from "./lab.js";
 import { glance, oddsCard, outcomesCard } from "./odds.js";
-import { tomlDialog } from "./sharing.js";
+import { feelCard, weaponsCard } from "./rules.js";
 
 /** @param {string} id */
 function carried(id) {
@@ -36,20 +37,22 @@ function page(lab) {
     roundsCard(lab),
     storyCard(lab),
     membersCard(lab),
+    feelCard(lab),
+    weaponsCard(lab),
     outcomesCard(lab),
   ];
   return [
     header(lab),
     h(
       "main",
-      { "data-status": lab.status, "data-working": String(lab.working) },
+      { class: lab.tab === "write" && "writing", "data-status": lab.status, "data-working": String(lab.working) },
       notices(lab),
       editor(lab),
       h("div.findings", {}, results),
     ),
     footer(lab.data),
     h("div.floating", {}, h("p.toast", { role: "status" }, lab.toast), progress(lab), glance(lab)),
-    tomlDialog(lab),
+    galleryDialog(lab),
   ];
 }
 
@@ -73,5 +76,6 @@ function redraw() {
 
 const lab = new Lab(await pageData(), carried("package"), redraw);
 addEventListener("hashchange", () => lab.followAddress());
+addEventListener("beforeunload", (event) => lab.drafts.has(lab.textKey) && event.preventDefault());
 lab.start();
 document.getElementById("plain")?.remove();

@@ -2,8 +2,8 @@
 
 /** @import { Lab } from "./lab.js" */
 import { form, number } from "./controls.js";
-import { button, h, idOf, valueIn } from "./dom.js";
-import { message, optionOf, textInput, tied } from "./inputs.js";
+import { button, h, idOf, once } from "./dom.js";
+import { adder, message, textInput } from "./inputs.js";
 
 /**
  * @param {Lab} lab
@@ -13,7 +13,7 @@ import { message, optionOf, textInput, tied } from "./inputs.js";
 function line(lab, side, { key, count, text, controls }) {
   const open = lab.open.has(key) || controls.some((control) => lab.messageFor(control.key));
   function remove() {
-    lab.change([`${key} remove`, ""]);
+    lab.change([`${key} remove`, text]);
     document.getElementById(idOf(`${side.key} add`))?.focus();
   }
   return h(
@@ -26,9 +26,9 @@ function line(lab, side, { key, count, text, controls }) {
       number(lab, { ...count, label: `the count of ${text}` }),
       textInput(lab, `${key} text`, text, { "aria-label": `Member of ${side.key.toUpperCase()}, as text` }),
       button("Edit", () => lab.toggle(key), { class: "link", "aria-expanded": open, "aria-label": `Edit ${text}` }),
-      button("×", remove, {
+      button("×", once(remove), {
         class: "remove",
-        disabled: lab.status === "offline" || side.members.length === 1,
+        disabled: lab.offline || side.members.length === 1,
         "aria-label": `Remove ${text}`,
       }),
     ),
@@ -45,19 +45,18 @@ function line(lab, side, { key, count, text, controls }) {
 export function memberList(lab, side) {
   if (!side.members.length) return [];
   const key = `${side.key} add`;
-  const onchange = (/** @type {Event} */ event) => lab.change([key, valueIn(event)]);
-  const adder = h(
-    "select.adder",
-    { ...tied(lab, key), "aria-label": `Add a member to ${side.key.toUpperCase()}`, value: "", onchange },
-    optionOf({ value: "", label: "Add a member…" }),
-    lab.view.forms.recruits.map(optionOf),
-  );
+  const list = {
+    label: "Add a member…",
+    told: `Add a member to ${side.key.toUpperCase()}`,
+    options: lab.view.forms.recruits,
+  };
+  const lines = side.members.map((member) => line(lab, side, member));
   return [
+    h("ul.members", {}, lines),
     h(
-      "ul.members",
+      "div.names",
       {},
-      side.members.map((member) => line(lab, side, member)),
+      adder(lab, key, list, (value) => lab.change([key, value])),
     ),
-    adder,
   ];
 }

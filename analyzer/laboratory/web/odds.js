@@ -49,11 +49,12 @@ function comparison(odds) {
 }
 
 /** @param {Odds} odds */
-function houseRules({ houseRules: rules }) {
+function houseRules({ houseRules: rules, basis }) {
+  if (!rules.length) return h("p.small", { id: "basis" }, basis);
   return h(
     "details.house-rules",
     {},
-    h("summary", {}, `This rests on ${rules.length} house rules, which are not the game's own`),
+    h("summary", { id: "basis" }, basis),
     h(
       "ul",
       { id: "house-rules" },
@@ -67,7 +68,7 @@ export function oddsCard(lab) {
   const { odds, forms } = lab.view;
   const stale = isStale(lab, "odds");
   const pin = button(forms.pinned ? "Unpin" : "Pin to compare", () => lab.change(["pin", forms.pinned ? "" : "yes"]), {
-    disabled: lab.status === "offline",
+    disabled: lab.offline,
     title: "Keep these odds, and compare later ones with them",
   });
   return card(
@@ -77,6 +78,7 @@ export function oddsCard(lab) {
     bar(odds.shares),
     comparison(odds),
     odds.notes.map((note) => h("p.note", {}, note)),
+    odds.dice && h("p.small", { id: "dice" }, odds.dice),
     houseRules(odds),
   );
 }
@@ -84,11 +86,12 @@ export function oddsCard(lab) {
 /** @param {Lab} lab */
 export function outcomesCard(lab) {
   const { lines, exact, before, method } = lab.view.odds;
+  const simulated = lines.some(({ estimate }) => estimate);
   /** @type {[heading: string, field: keyof Line, shown: boolean][]} */
   const possible = [
     ["Exact", "figure", exact],
-    ["Simulated", "estimate", true],
-    ["95% interval", "interval", true],
+    ["Simulated", "estimate", simulated],
+    ["95% interval", "interval", simulated],
     ["Before", "before", Boolean(before)],
     ["Change", "change", Boolean(before)],
   ];

@@ -17,7 +17,7 @@ function picker(lab, { key, picked }) {
     {
       id: `pick-${key}`,
       "aria-label": `Pick side ${key.toUpperCase()} from the roster`,
-      disabled: lab.status === "offline",
+      disabled: lab.offline,
       value: picked,
       onchange,
     },
@@ -53,7 +53,7 @@ function sideCard(lab, side) {
 export function sidesPanel(lab) {
   const swap = button("⇅ Swap sides", () => lab.change(["swap", ""]), {
     class: "link swap",
-    disabled: lab.status === "offline",
+    disabled: lab.offline,
   });
   const [a, b] = lab.view.forms.sides.map((side) => sideCard(lab, side));
   return [a, swap, b];

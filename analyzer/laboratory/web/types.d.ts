@@ -11,15 +11,21 @@ interface Control {
   about: string;
   takes: string;
   main: boolean;
-  widget: "number" | "flag" | "choice" | "names" | "text";
+  compact: boolean;
+  widget: "number" | "flag" | "menu" | "choice" | "names" | "text";
+  /** What a value such as `auto` comes to. */
+  inForce?: string;
   options?: string[];
+  meanings?: Labelled[];
+  takesTable?: boolean;
+  glossary?: [word: string, meaning: string][];
+  hints?: string[];
   names?: string[];
   placeholder?: string;
   low?: number;
   high?: number;
   step?: number;
   origin?: string;
-  edited?: boolean;
 }
 
 interface Member {
@@ -60,7 +66,7 @@ interface Labelled {
 
 interface OptionGroup {
   label: string;
-  options: Labelled[];
+  options: (Labelled & { useful?: boolean })[];
 }
 
 interface AxisForm {
@@ -119,12 +125,16 @@ interface Odds {
   lines: Line[];
   before: { told: string; shares: Shares } | null;
   notes: string[];
+  dice: string;
+  basis: string;
   houseRules: string[];
   rounds: { verdict: string; bars: Bar[] };
 }
 
 interface Axis {
-  path: string;
+  key: string;
+  /** Of a cell's two changes, that of the lower rank is made first. */
+  rank: number;
   label: string;
   values: string[];
   /** The place of the matchup's own value, or -1. */
@@ -155,9 +165,30 @@ interface Heatmap {
   csv: string;
 }
 
+interface Feel {
+  who: string;
+  figures: { name: string; label: string; figure: string }[];
+  skill: string;
+  leads: { lead: string; figure: string }[];
+  notes: string[];
+}
+
+interface Standings {
+  verdict: string;
+  situations: string[];
+  rows: { weapon: string; cells: { text: string; shade: number | null; best: boolean }[] }[];
+  method: string;
+}
+
 interface View {
   address: string;
+  /** Why the odds of a link may not be those that its sender saw. */
+  doubt: string;
+  /** What else had to change with the game's text. */
+  told: string;
   forms: Forms;
+  source: { title: string; text: string; cautions: string[] };
+  /** The file to save. It is empty unless it was asked for. */
   toml: string;
   /** What is wrong with the state, by the key of its control. */
   problems: Messages;
@@ -165,12 +196,21 @@ interface View {
   refused: Messages;
   odds: Odds;
   story: { lines: string[]; next: string };
+  feel: Feel | null;
   map: Heatmap | null;
+  standings: Standings | null;
+}
+
+interface Runtime {
+  core: string;
+  wheels: string;
+  hashes: Record<string, string>;
 }
 
 interface PageData {
-  runtime: string;
+  runtime: Runtime;
   worker: string;
+  gallery: (Labelled & { about: string })[];
   sources: string[];
   version: string;
   view: View;
@@ -184,7 +224,7 @@ interface Question {
 /** A message with neither `runtime` nor `question` stops the work in hand. */
 interface ToWorker {
   id: number;
-  runtime?: string;
+  runtime?: Runtime;
   archive?: Uint8Array;
   question?: Question;
 }
