@@ -18,7 +18,7 @@ export class Address {
    * @param {string} value
    * @param {boolean} sameStep Whether it carries on the last step of the history.
    */
-  write(value, sameStep) {
+  set(value, sameStep) {
     const method = sameStep && !this.#timer ? "replaceState" : "pushState";
     clearTimeout(this.#timer);
     this.value = value;
@@ -27,6 +27,6 @@ export class Address {
     } catch {
       // Safari and Firefox throw, where Chromium does nothing. The next line notices either.
     }
-    this.#timer = location.hash === `#${value}` ? 0 : setTimeout(() => this.write(value, false), RETRY);
+    this.#timer = location.hash === `#${value}` ? 0 : setTimeout(() => this.set(value, false), RETRY);
   }
 }

@@ -238,7 +238,7 @@ export class Lab {
     }
     if (changes.length && part.address !== this.view.address) {
       const writing = changes.every(([key]) => key === TEXT);
-      this.address.write(part.address, writing && this.#writing);
+      this.address.set(part.address, writing && this.#writing);
       this.#writing = writing;
     }
     return told;

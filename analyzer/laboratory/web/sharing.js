@@ -70,6 +70,7 @@ async function copy(lab, taken, { done, withheld }) {
   blob.catch(() => null);
   let copied = true;
   try {
+    // eslint-disable-next-line no-restricted-properties -- The rule is about document.write.
     await navigator.clipboard.write([new ClipboardItem({ "text/plain": blob })]);
   } catch {
     copied = false;
@@ -82,7 +83,7 @@ async function copy(lab, taken, { done, withheld }) {
 export function copyLink(lab) {
   const withheld = "The browser withholds the clipboard, so copy the link from the address bar.";
   const taken = link(lab).then((found) => {
-    if (found.text && lab.address.value !== lab.view.address && !lab.offline) lab.address.write(lab.view.address, true);
+    if (found.text && lab.address.value !== lab.view.address && !lab.offline) lab.address.set(lab.view.address, true);
     return found;
   });
   return copy(lab, taken, { done: "The link is copied.", withheld });
