@@ -43,7 +43,7 @@ def options(setup: Setup, place: Place) -> list[str]:
 
 def _meaning(place: Place, option: str) -> str:
     kind = place.setting.kind
-    return sentence_case(": ".join(filter(None, [kind.phrase(option), kind.glossary.get(option)])))
+    return " ".join(f"{sentence_case(told)}." for told in (kind.phrase(option), kind.glossary.get(option)) if told)
 
 
 def _takes_one(setup: Setup, place: Place) -> bool:

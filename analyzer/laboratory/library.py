@@ -20,7 +20,6 @@ from analyzer.settings.phrasing import sentence_case
 from analyzer.settings.rulebook import Rulebook
 
 FROM_DISK = "file"
-_OWN_TITLE = "This page's own game"
 
 
 def _as_written(config: Config, path: str) -> str | None:
@@ -33,7 +32,7 @@ def _as_written(config: Config, path: str) -> str | None:
 
 
 def _title(name: str) -> str:
-    return {"": _OWN_TITLE, FROM_DISK: "Your file"}.get(name) or sentence_case(name.replace("-", " "))
+    return "From a file" if name == FROM_DISK else sentence_case(name.replace("-", " "))
 
 
 class Library:
@@ -45,13 +44,16 @@ class Library:
         return {"": self._payload.text} | {name: one.file.read_text("utf-8") for name, one in self._gallery.items()}
 
     def listing(self) -> list[View]:
-        own = {"value": "", "label": _OWN_TITLE, "about": "The one that the page was made with."}
+        own = {"value": "", "label": "This page's own game", "about": "The one that the page was made with."}
         return [
             own,
             *({"value": name, "label": _title(name), "about": one.about} for name, one in self._gallery.items()),
         ]
 
     def title(self, state: State) -> str:
+        """Empty for the page's own game as it came."""
+        if not state.opened:
+            return "Rewritten" * bool(state.toml)
         return _title(state.opened) + ", rewritten" * bool(state.toml and state.opened != FROM_DISK)
 
     def source(self, opened: str, toml: str = "") -> Source:

@@ -54,9 +54,9 @@ export function storyCard(lab) {
     id: idOf("story"),
     disabled: lab.offline,
   });
-  const indented = lines.map((line) => line.startsWith(" "));
+  const indents = lines.map((line) => line.length - line.trimStart().length);
   const told = lines.map((line, at) =>
-    h("p", { class: indented[at] ? "within" : indented[at + 1] && "heading" }, line.trim()),
+    h("p", { class: indents[at] ? "within" : indents[at + 1] && "heading", style: `--indent: ${indents[at]}` }, line.trim()),
   );
   return card(
     {

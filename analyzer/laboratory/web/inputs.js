@@ -44,6 +44,7 @@ export function textInput(lab, key, value, props = {}) {
     value: lab.drafts.get(key) ?? value,
     oninput: (/** @type {Event} */ event) => lab.type(key, valueIn(event)),
     onchange: () => lab.change(),
+    onblur: () => lab.drafts.has(key) && lab.change(),
     onkeyup: (/** @type {KeyboardEvent} */ event) => event.key === "Escape" && lab.abandon(key),
     ...props,
   });

@@ -103,7 +103,7 @@ export function outcomesCard(lab) {
       h("th", { scope: "row" }, line.label),
       columns.map(([, field]) => h("td", { class: field }, line[field])),
     );
-  const spans = [...new Set(lines.map(({ span }) => span))].reverse();
+  const spans = [...new Set(lines.map(({ span }) => span))];
   const groups = spans.map((span) =>
     h(
       "tbody",

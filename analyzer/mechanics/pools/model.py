@@ -125,8 +125,8 @@ _REACH = Choice.of(
         "dice": "Reach adds attack dice instead of hits",
     },
     {
-        "closing": "the shorter weapon closes in by winning an exchange, and stays there until it loses one",
-        "reversing": "until the longer weapon wins an exchange again",
+        "closing": "it closes in by winning an exchange, and stays there until it loses one",
+        "reversing": "they swap back when the longer weapon wins an exchange",
     },
 )
 _REACH_CAP = Whole(0, 500, "none").saying(

@@ -77,7 +77,7 @@ class WoundKind(Choice):
         ANY: "wounds follow the designer's own rule",
     }
     glossary: Mapping[str, str] = {
-        "chart": "4+ if Strength equals Body, from 2+ at two more to a 6 at two or three less",
+        "chart": "it takes 2+ if Strength is 2 over Body, 3+ at 1 over, 4+ if equal, 5+ at 1 under, 6 at 2 or 3 under",
         "2d6": "2D6 plus Strength, less Body, must make 7",
     }
 

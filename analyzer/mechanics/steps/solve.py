@@ -95,7 +95,7 @@ class _Cases(Reader):
             rows, outcome, chance = rows[likely], outcome[likely], chance[likely]
         self._rows(rows, chance)
         for name, by_outcome in split.values.items():
-            value = taken(numbers.of(np.append(spread(by_outcome, chances.size - 1), 0)), outcome)
+            value = taken(numbers.of(np.append(spread(by_outcome, chances.size - 1), np.intp(0))), outcome)
             if name == _FAULT:
                 self._first_fault(value)
             else:
