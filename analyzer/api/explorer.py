@@ -7,6 +7,7 @@ import warnings
 from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager, nullcontext, suppress
+from itertools import product
 from typing import Any, Unpack
 
 from matplotlib.patches import Rectangle
@@ -16,6 +17,7 @@ from analyzer.api import fights, sliders
 from analyzer.api.fights import Count
 from analyzer.api.session import Options, session, shorthand
 from analyzer.errors import InputError, OddsWarning
+from analyzer.games.teams import COPIES, MEMBERS
 from analyzer.plots import canvas, labels
 from analyzer.plots.grids import heatmaps
 from analyzer.settings import paths
@@ -71,7 +73,13 @@ class Explorer:
         wrapping = {"flex_flow": "row wrap", "align_items": "flex-start", "grid_gap": "0 20px"}
         controls = widgets.Box(list(self._boxes()), layout=wrapping)
         controls.add_class("melee-odds-controls")
+        self._teams: dict[str, sliders.Team] = {}
+        for side in SIDES if sweep.book.members else ():
+            text, number = (self.controls[f"{side}.{field}"] for field in (MEMBERS, COPIES))
+            self._teams[side] = sliders.Team(sweep.book, getattr(sweep, side), side, text, number)
         self._start = {path: control.value for path, control in self.controls.items()}
+        for control in self.controls.values():
+            control.observe(lambda change: self.refresh(), names="value")
         self.status = widgets.HTML(layout={"height": "22px", "margin": "0"})
         self.table = widgets.HTML(layout={"width": "440px", "max_height": _HEIGHT, "overflow": "auto"})
         self._picture = widgets.Image(
@@ -103,7 +111,6 @@ class Explorer:
     def _control(self, place: Place, value: Any, span: range | None) -> Any:
         control = sliders.control(self._widgets, self._sweep.book, place, value, span)
         if control is not None:
-            control.observe(lambda change: self.refresh(), names="value")
             self.controls[place.path] = control
         return control
 
@@ -111,6 +118,9 @@ class Explorer:
         """Named after his controls and every other field that he has set, since his own name may no longer be true."""
         book, character = self._sweep.book, getattr(self._sweep, side)
         fighter, told, uncontrolled = book.fighter(character, side), [], []
+        if team := self._teams.get(side):  # Its list says how many they are.
+            fields = {**character.fields, MEMBERS: team.members(), COPIES: 1}
+            return Character(str(fields[MEMBERS]), fields)
         for place in paths.stock_places(book.game).values():
             if place.part != "fighter" or place.owner != side or place.field == besides:
                 continue
@@ -125,7 +135,9 @@ class Explorer:
 
     def _settings(self) -> dict[str, Any]:
         moved = {path: control.value for path, control in self.controls.items() if control.value != self._start[path]}
-        return {path: value for path, (_, value) in self._sweep.book.given.items()} | moved
+        settings = {path: value for path, (_, value) in self._sweep.book.given.items()} | moved
+        listed = (MEMBERS, COPIES) if self._teams else ()
+        return {path: value for path, value in settings.items() if path.rpartition(".")[2] not in listed}
 
     def _keywords(self, a: Character, b: Character, settings: Settings, vary: Mapping[str, Any]) -> dict[str, Any]:
         """Where the user has not said whether to be exact, duels and gang fights are so only if that is quick."""
@@ -206,9 +218,8 @@ class Explorer:
                 a, b = map(self._described, SIDES)
                 keywords = self._keywords(a, b, self._settings(), vary={})
                 self._odds = getattr(fights, book.game.name)(a, b, **keywords, **self._extras)
-                self.table.value = self._odds.html(
-                    list(dict.fromkeys(str(one.message) for one in caught)), with_names=False
-                )
+                notes = dict.fromkeys([self._odds.dice_in_words, *(str(one.message) for one in caught)])
+                self.table.value = self._odds.html(list(filter(None, notes)), with_names=False)
             except InputError as error:
                 self.table.value = f"<p role='alert'>{html.escape(str(error))}</p>"
         self._map_is_due = True
@@ -216,7 +227,14 @@ class Explorer:
     def _solve_map(self, present: Mapping[str, int]) -> None:
         """Its axes take in the present matchup. Moving along them leaves it as it is."""
         book, usual = self._sweep.book, self._showcase.mapped_values
-        vary = {path: sorted({*usual, value}) for path, value in present.items()}
+        if not all(isinstance(value, int) for value in present.values()):
+            raise InputError(f"it needs a number for each side's {book.label(self._showcase.mapped)}")
+        axes = {path: sorted({*usual, value}) for path, value in present.items()}
+        lists = {
+            f"{side}.{MEMBERS}": [team.members(number) for number in axes[f"{side}.{COPIES}"]]
+            for side, team in self._teams.items()
+        }
+        vary: Mapping[str, Any] = lists or axes
         settings = {path: value for path, value in self._settings().items() if path not in vary}
         if (vary, settings) != self._mapped:
             self._frame = self._mapped = None
@@ -224,6 +242,8 @@ class Explorer:
             keywords = self._keywords(a, b, settings, vary)
             with warnings.catch_warnings(action="ignore", category=OddsWarning):  # They would be about other fights.
                 self._frame = fights.grid(a, b, vary, game=book.game.name, **keywords)
+            if lists:
+                self._frame[list(axes)] = list(product(*axes.values()))
             self._mapped = vary, settings
 
     def _draw_map(self, present: Mapping[str, int]) -> bytes:
@@ -250,6 +270,7 @@ class Explorer:
                     self._solve_map(present)
                     self._picture.value = self._draw_map(present)
                 except InputError as error:
+                    self._frame = self._mapped = None
                     self.table.value += f"<p>There is no heatmap: {html.escape(str(error))}</p>"
             self._picture.layout.display = "none" if self._frame is None else None
         self._map_is_due = False

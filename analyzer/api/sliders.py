@@ -1,12 +1,18 @@
 """The widget that `explore` gives each setting."""
 
+from contextlib import suppress
 from typing import Any
 
+from analyzer.errors import InputError
 from analyzer.games.brawl.plans import BEST, STOCK_PLANS, USUAL_PLAN
+from analyzer.games.teams import Members
 from analyzer.mechanics.kit import NO_TRAITS, UNARMED, own_traits
 from analyzer.model.fields import Choice
+from analyzer.settings import sizes
+from analyzer.settings.config import Character
 from analyzer.settings.paths import Place
 from analyzer.settings.rulebook import Rulebook
+from analyzer.settings.teams import MemberReader
 
 OF_HIS_KIT = "that of his kit"
 """The plan of a brawler who is given none."""
@@ -52,3 +58,35 @@ def control(widgets: Any, book: Rulebook, place: Place, value: Any, span: range 
     if len(labels) == 1:
         return None
     return widgets.Dropdown(options=[(text, choice) for choice, text in labels.items()], value=value, **look)
+
+
+class Team:
+    """A team's list and its Number, which is how many fighters it has in all. Each control follows the other."""
+
+    def __init__(self, book: Rulebook, character: Character, side: str, text: Any, number: Any) -> None:
+        assert book.members
+        self._reader, self._text, self._number = MemberReader(book.game, book.members.game, book.config), text, number
+        self._typed: Members | None = sizes.listed(book, character, side)
+        """None while the text is no list."""
+        self._count()
+        self._write()
+        text.observe(lambda change: self._read(), names="value")
+        number.observe(lambda change: self._write(), names="value")
+
+    def members(self, number: int | None = None) -> Members | str:
+        return sizes.resized(self._typed, number or self._number.value) if self._typed else str(self._text.value)
+
+    def _count(self) -> None:
+        if self._typed:
+            self._number.max = max(self._number.max, sizes.size(self._typed))
+            self._number.value = sizes.size(self._typed)
+
+    def _write(self) -> None:
+        self._text.value = str(self.members())
+
+    def _read(self) -> None:
+        if not self._typed or self._text.value != str(self.members()):
+            self._typed = None
+            with suppress(InputError):  # The odds then say what is wrong with it.
+                self._typed = Members(self._reader.members(self._text.value))
+            self._count()

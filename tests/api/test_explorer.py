@@ -118,3 +118,51 @@ def test_in_a_notebook_a_control_that_moves_during_the_heatmap_fades_the_odds_at
     may_go_on.set()
     assert 20 in set(explorer.frame["a.unarmed"]) and not explorer.stale
     assert "(B) is the favourite" in explorer.table.value and not explorer.table._dom_classes
+
+
+def test_number_counts_every_fighter_and_does_not_multiply_a_list():
+    def exact(a):
+        return pytest.approx(analyzer.gang(a, "2x F3 axe", exact=True).a_victory, abs=1e-12)
+
+    explorer = analyzer.explore("F5 sword, 2x F2", "F3 axe count=2", game="gang")
+    members, number = explorer.controls["a.members"], explorer.controls["a.count"]
+    assert (number.value, explorer.controls["b.count"].value) == (3, 2)
+    assert explorer.odds.a_victory == exact("F5 sword, 2x F2")
+    number.value = 1
+    number.value = 4
+    assert members.value == explorer.odds.a == "F5 sword, 3x F2"
+    assert explorer.odds.a_victory == exact("F5 sword, 3x F2")
+    cell = explorer.frame.query("`a.count` == 2 and `b.count` == 2")
+    assert cell["a.members"].item() == "F5 sword, F2"
+    assert cell["a_victory"].item() == pytest.approx(exact("F5 sword, F2").expected, abs=0.025)  # 5 standard errors.
+    members.value = "2x F4"
+    assert number.value == 2 and explorer.odds.a_victory == exact("2x F4")
+
+
+def test_a_gang_of_python_fighters_keeps_their_stats_when_its_number_moves():
+    explorer = analyzer.explore([(2, analyzer.Fighter(fightin=5, name="Al"))], "F3", game="gang")
+    explorer.controls["a.count"].value = 1
+    expected = analyzer.duel("F5", "F3", exact=True).a_victory
+    assert explorer.odds.a_victory == pytest.approx(expected)
+    assert explorer.frame["a_victory"].iloc[0] == pytest.approx(expected, abs=0.025)
+
+
+def test_it_has_sliders_for_a_designers_stats_and_rules_and_names_his_steps():
+    explorer = analyzer.explore("skill=2", "skill=1", config=DATA / "lab-steps.toml")
+    # At once, each hits on a d6 of his skill or less. A alone does in 10 of 36 exchanges, B in 4, and both in 2.
+    assert explorer.odds.a_victory == pytest.approx(10 / 16)
+    explorer.controls["rules.edge"].value = 1
+    assert explorer.odds.a_victory == pytest.approx(12 / 24)  # Now 12, 6 and 6.
+    assert explorer.frame.query("`a.skill` == 2 and `b.skill` == 1")["a_victory"].item() == pytest.approx(12 / 24)
+    assert "plays the step Swing" in explorer.table.value and "no house ruling" in explorer.table.value
+
+    rolled = analyzer.explore("skill=1d3", "skill=1", config=DATA / "lab-steps.toml")
+    assert rolled.odds.a_victory == pytest.approx(10 / 16) and rolled.frame is None
+
+
+def test_the_answer_names_its_dice_and_ends_with_one_line_of_house_rulings():
+    explorer = analyzer.explore(settings={"duel.critical_on": "dice"})
+    shown, _, folded = explorer.table.value.partition("</summary>")
+    assert "Each 5+ is a hit" in shown and "<li>" not in shown
+    assert shown.endswith(f"This rests on {folded.count('<li>')} house rulings of ours, not the game&#x27;s own")
+    assert "<li>A blow wounds if" in folded and "<li>Reach" not in folded
