@@ -81,7 +81,7 @@ def _is_carried(setup: Setup, place: Place) -> bool:
 def _origin(setup: Setup, place: Place, value: object) -> str:
     if place.path in setup.state.edits:
         return "edited"
-    origin = "yours" if is_new_gear(setup.game, place) else origin_of(place.setting, value)
+    origin = "" if is_new_gear(setup.game, place) else origin_of(place.setting, value)
     return "designer's" if origin == "yours" else origin
 
 
@@ -91,6 +91,8 @@ def control(setup: Setup, place: Place, value: object) -> View:
     usual = not declared.optional and declared.default is not None and place.field not in NOT_IN_A_FIGHT
     if place.part in ("rules", "matchup"):
         usual = not declared.optional or place.path in setup.showcase.rules
+    elif widget["widget"] == "choice":
+        usual = False
     elif place.field in setup.showcase.lists:
         usual = _is_carried(setup, place) and bool(options(setup, place))
     view = {

@@ -24,7 +24,7 @@ from analyzer.study import finding
 from analyzer.study.runner import Runner
 from analyzer.study.sweep import Sweep
 
-_QUICK_TO_SOLVE = 0.25
+QUICK_TO_SOLVE = 0.25
 """In the estimated seconds of `Game.work`. A browser takes a few times as long."""
 _MOST_BARS = 24
 _MOST_LINES = 1000
@@ -42,7 +42,7 @@ class Before(NamedTuple):
 
 
 def is_quick_to_solve(setup: Setup, sweep: Sweep) -> bool:
-    return finding.is_quick_to_solve(setup.game, sweep.batches, _QUICK_TO_SOLVE)
+    return finding.is_quick_to_solve(setup.game, sweep.batches, QUICK_TO_SOLVE)
 
 
 def find(setup: Setup, sweep: Sweep) -> Found:

@@ -15,6 +15,8 @@ from analyzer.settings.phrasing import sentence_case
 
 _ALWAYS_SHOWN = 3
 """Of a piece of gear's controls, the first so many are main ones."""
+_LAST = {"when": 1, "hands": 2, "points": 3}
+"""What a piece of gear does comes before these."""
 _ORIGINS = (
     "Core is stated by the game's rules page, related by another page of the same game, house is a ruling of "
     "melee-odds, and designer's is set by the game's designer."
@@ -51,7 +53,7 @@ def _item(setup: Setup, section: GearSection, name: str) -> View:
         "summary": _summary(setup, section, places),
         "edited": any(place.path in setup.state.edits for place in places),
         "added": added,
-        "controls": controls,
+        "controls": sorted(controls, key=lambda view: _LAST.get(view["key"].rpartition(".")[2], 0)),
     }
 
 

@@ -1,6 +1,7 @@
 """The heatmap: its axes, and its cells as they are worked out."""
 
 import math
+import time
 from collections.abc import Iterator, MutableMapping
 from contextlib import suppress
 from dataclasses import replace
@@ -17,18 +18,17 @@ from analyzer.games.teams import COPIES
 from analyzer.laboratory import axes, wording
 from analyzer.laboratory.axes import Axis
 from analyzer.laboratory.controls import View
-from analyzer.laboratory.findings import is_quick_to_solve, titles
+from analyzer.laboratory.findings import QUICK_TO_SOLVE, titles
 from analyzer.laboratory.notes import gathering, noted
 from analyzer.laboratory.setup import Setup
 from analyzer.model.columns import VERDICT_COLUMNS, Column
 from analyzer.present.formats import shown
-from analyzer.present.odds import one_row
 from analyzer.settings import ranges
 from analyzer.settings.catalogue import rests_on
 from analyzer.settings.paths import SIDES
 from analyzer.settings.phrasing import sentence_case
 from analyzer.study import finding, grids
-from analyzer.study.effort import column_named
+from analyzer.study.effort import Effort, column_named
 from analyzer.study.runner import Runner
 from analyzer.study.sweep import Sweep
 
@@ -36,6 +36,9 @@ MOST_CELLS = 400
 _AXES = ("x", "y")
 _FEWEST_TRIALS = 10_000
 """In a cell, unless the matchup itself has fewer. Otherwise a cell has a hundredth of the matchup's."""
+_BETWEEN_VIEWS = 0.1
+"""In seconds."""
+_EXACT = "Exact odds."
 
 Row = dict[str, Any]
 A_VICTORY, B_VICTORY, _ = VERDICT_COLUMNS
@@ -108,15 +111,6 @@ class Heatmap:
                 return self._sweep_of(*self._axes.values())
         return None
 
-    def _solved(self, sweep: Sweep, notes: list[str]) -> Iterator[list[Row]]:
-        """A designer's steps may be slow to solve, so their map comes a column at a time, and an edit can cut in."""
-        (place, values), up = sweep.axes
-        for some in [[value] for value in values] if self._setup.designed.mechanic else [values]:
-            part = sweep if some is values else replace(sweep, axes=[(place, some), up])
-            with gathering(notes):
-                columns = grids.measure(part, finding.EXACTLY, Runner(jobs=1), advise=False)
-            yield _as_rows(columns, math.prod(part.shape))
-
     def form(self) -> View:
         spans = groupby(self._setup.game.columns, lambda column: column.span)
         return {
@@ -133,35 +127,42 @@ class Heatmap:
         }
 
     def views(self, kept: MutableMapping[object, Row], patience: float) -> Iterator[View]:
-        """The map after each further cell; the last is whole. `kept` holds simulated cells from one map to the next."""
+        """The map as it fills; the last is whole. `kept` holds cells from one map to the next."""
         sweep, setup = self._sweep, self._setup
         if sweep is None:
             return
-        notes: list[str] = []
-        rows: list[Row] = []
-        if is_quick_to_solve(setup, sweep):
-            with suppress(TooBig):  # Then it is simulated.
-                for solved in self._solved(sweep, notes):
-                    rows += solved
-                    yield self._view(sweep, rows, "Exact odds.", notes)
-                return
+        size, work = math.prod(sweep.shape), setup.game.work(sweep.first_matchup)
         trials = max(setup.effort.trials // 100, min(setup.effort.trials, _FEWEST_TRIALS))
-        work = setup.game.work(sweep.first_matchup)
-        if math.prod(sweep.shape) * (work.setup + trials * work.trial) > patience:
-            return
-        effort = replace(setup.effort, trials=trials)
-        method = f"{words.count(trials, 'simulated fight')} a cell, seed {effort.seed}."
+        seconds = size * (work.setup + trials * work.trial)
+        if finding.is_quick_to_solve(setup.game, sweep.batches, max(QUICK_TO_SOLVE, min(2 * seconds, patience))):
+            with suppress(TooBig):  # Then it is simulated.
+                if setup.game.exact_at_once > 1 and not setup.designed.mechanic:
+                    rows, notes = _measured(sweep, finding.EXACTLY)
+                    yield self._view(sweep, rows, _EXACT, notes)
+                else:
+                    yield from self._cell_by_cell(sweep, finding.EXACTLY, _EXACT, kept)
+                return
+        if seconds <= patience:
+            method = f"{words.count(trials, 'simulated fight')} a cell, seed {setup.effort.seed}."
+            yield from self._cell_by_cell(sweep, replace(setup.effort, trials=trials), method, kept)
+
+    def _cell_by_cell(
+        self, sweep: Sweep, effort: Effort, method: str, kept: MutableMapping[object, Row]
+    ) -> Iterator[View]:
+        """An edit can cut in at each view."""
         question = {"changed": sweep.changed(), "a": sweep.a.name, "b": sweep.b.name}
-        rows = []
+        rows, notes, shown_at = list[Row](), list[str](), -math.inf
         for varied, book in zip(_as_rows(sweep.varied(), math.prod(sweep.shape)), sweep.books(), strict=True):
             cell = Sweep(book, sweep.a, sweep.b, [])
             matchup = cell.first_matchup
             prices = (matchup.a.price, matchup.b.price) if book.members else ()
-            same = setup.game.identity(matchup), prices, effort
+            same = book.game.identity(matchup), book.game.columns, prices, effort
             if same not in kept:
-                yield self._view(sweep, rows, method, notes)
-                with gathering(notes):
-                    kept[same] = one_row(grids.measure(cell, effort, Runner(jobs=1), advise=False))
+                if time.monotonic() - shown_at > _BETWEEN_VIEWS:
+                    yield self._view(sweep, rows, method, notes)
+                    shown_at = time.monotonic()
+                (kept[same],), warned = _measured(cell, effort)
+                notes += warned
             rows.append(varied | kept[same] | question)
         yield self._view(sweep, rows, method, notes)
 
@@ -206,6 +207,14 @@ class Heatmap:
 def _as_rows(columns: dict[str, Any], size: int) -> list[Row]:
     lists = [values.tolist() if isinstance(values, np.ndarray) else [values] * size for values in columns.values()]
     return [dict(zip(columns, values, strict=True)) for values in zip(*lists, strict=True)]
+
+
+def _measured(sweep: Sweep, effort: Effort) -> tuple[list[Row], list[str]]:
+    """With the library's warnings."""
+    notes: list[str] = []
+    with gathering(notes):
+        columns = grids.measure(sweep, effort, Runner(jobs=1), advise=False)
+    return _as_rows(columns, math.prod(sweep.shape)), notes
 
 
 def _span(column: Column, rows: list[Row]) -> tuple[float, float]:
