@@ -6,7 +6,7 @@ from collections.abc import Iterator, MutableMapping
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
-from itertools import groupby
+from itertools import groupby, product
 from typing import Any
 
 import numpy as np
@@ -22,6 +22,7 @@ from analyzer.laboratory.findings import QUICK_TO_SOLVE, titles
 from analyzer.laboratory.notes import gathering, noted
 from analyzer.laboratory.setup import Setup
 from analyzer.model.columns import VERDICT_COLUMNS, Column
+from analyzer.model.matchups import AnyMatchup
 from analyzer.present.formats import shown
 from analyzer.settings import ranges
 from analyzer.settings.catalogue import rests_on
@@ -41,6 +42,7 @@ _BETWEEN_VIEWS = 0.1
 _EXACT = "Exact odds."
 
 Row = dict[str, Any]
+Kept = MutableMapping[object, list[Row]]
 A_VICTORY, B_VICTORY, _ = VERDICT_COLUMNS
 
 
@@ -126,44 +128,42 @@ class Heatmap:
             ],
         }
 
-    def views(self, kept: MutableMapping[object, Row], patience: float) -> Iterator[View]:
+    def views(self, kept: Kept, patience: float) -> Iterator[View]:
         """The map as it fills; the last is whole. `kept` holds cells from one map to the next."""
         sweep, setup = self._sweep, self._setup
         if sweep is None:
             return
-        size, work = math.prod(sweep.shape), setup.game.work(sweep.first_matchup)
-        trials = max(setup.effort.trials // 100, min(setup.effort.trials, _FEWEST_TRIALS))
-        seconds = size * (work.setup + trials * work.trial)
-        if finding.is_quick_to_solve(setup.game, sweep.batches, max(QUICK_TO_SOLVE, min(2 * seconds, patience))):
+        if finding.is_quick_to_solve(setup.game, sweep.batches, 2 * QUICK_TO_SOLVE):
             with suppress(TooBig):  # Then it is simulated.
                 if setup.game.exact_at_once > 1 and not setup.designed.mechanic:
                     rows, notes = _measured(sweep, finding.EXACTLY)
                     yield self._view(sweep, rows, _EXACT, notes)
                 else:
-                    yield from self._cell_by_cell(sweep, finding.EXACTLY, _EXACT, kept)
+                    yield from self._in_parts(sweep, finding.EXACTLY, _EXACT, kept)
                 return
-        if seconds <= patience:
+        trials = max(setup.effort.trials // 100, min(setup.effort.trials, _FEWEST_TRIALS))
+        work = setup.game.work(sweep.first_matchup)
+        if math.prod(sweep.shape) * (work.setup + trials * work.trial) <= patience:
             method = f"{words.count(trials, 'simulated fight')} a cell, seed {setup.effort.seed}."
-            yield from self._cell_by_cell(sweep, replace(setup.effort, trials=trials), method, kept)
+            yield from self._in_parts(sweep, replace(setup.effort, trials=trials), method, kept)
 
-    def _cell_by_cell(
-        self, sweep: Sweep, effort: Effort, method: str, kept: MutableMapping[object, Row]
-    ) -> Iterator[View]:
-        """An edit can cut in at each view."""
+    def _in_parts(self, sweep: Sweep, effort: Effort, method: str, kept: Kept) -> Iterator[View]:
+        """An edit can cut in at each view. Solved cells come a column at a time, which is many times quicker."""
+        (across, xs), (up, ys) = sweep.axes
         question = {"changed": sweep.changed(), "a": sweep.a.name, "b": sweep.b.name}
         rows, notes, shown_at = list[Row](), list[str](), -math.inf
-        for varied, book in zip(_as_rows(sweep.varied(), math.prod(sweep.shape)), sweep.books(), strict=True):
-            cell = Sweep(book, sweep.a, sweep.b, [])
-            matchup = cell.first_matchup
-            prices = (matchup.a.price, matchup.b.price) if book.members else ()
-            same = book.game.identity(matchup), book.game.columns, prices, effort
+        for x, some in product(xs, [ys] if effort is finding.EXACTLY else [[y] for y in ys]):
+            part = replace(sweep, axes=[(across, [x]), (up, some)])
+            same = effort, *(_identity(part, matchup) for batch in part.batches for matchup in batch)
             if same not in kept:
                 if time.monotonic() - shown_at > _BETWEEN_VIEWS:
                     yield self._view(sweep, rows, method, notes)
                     shown_at = time.monotonic()
-                (kept[same],), warned = _measured(cell, effort)
+                found, warned = _measured(part, effort)
+                kept[same] = [{name: row[name] for name in row if name not in (across.path, up.path)} for row in found]
                 notes += warned
-            rows.append(varied | kept[same] | question)
+            varied = _as_rows(part.varied(), len(some))
+            rows += [one | row | question for one, row in zip(varied, kept[same], strict=True)]
         yield self._view(sweep, rows, method, notes)
 
     def _axis(self, along: Axis, values: list[Any]) -> View:
@@ -207,6 +207,12 @@ class Heatmap:
 def _as_rows(columns: dict[str, Any], size: int) -> list[Row]:
     lists = [values.tolist() if isinstance(values, np.ndarray) else [values] * size for values in columns.values()]
     return [dict(zip(columns, values, strict=True)) for values in zip(*lists, strict=True)]
+
+
+def _identity(sweep: Sweep, matchup: AnyMatchup) -> object:
+    """A team's row also has its price."""
+    game = sweep.book.game
+    return game.identity(matchup), game.columns, (matchup.a.price, matchup.b.price) if game.member_game else ()
 
 
 def _measured(sweep: Sweep, effort: Effort) -> tuple[list[Row], list[str]]:

@@ -13,7 +13,7 @@ from analyzer.laboratory import changes, export, feel, findings, links, payload,
 from analyzer.laboratory.controls import View
 from analyzer.laboratory.findings import Before, Found
 from analyzer.laboratory.forms import forms
-from analyzer.laboratory.heatmap import Heatmap, Row
+from analyzer.laboratory.heatmap import Heatmap, Kept
 from analyzer.laboratory.library import FROM_DISK, Library
 from analyzer.laboratory.notes import noted
 from analyzer.laboratory.setup import Setup
@@ -47,7 +47,7 @@ class Session:
         self._last_in: dict[tuple[str, str], State] = {}
         """By the digest of the text and the game, where one left it."""
         self._results: dict[object, Any] = {}
-        self._cells: dict[object, Row] = {}
+        self._cells: Kept = {}
 
     def _digest(self, state: State) -> str:
         return self.library.source(state.opened, state.toml).digest
