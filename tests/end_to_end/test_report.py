@@ -10,10 +10,10 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import sync_playwright
 from support.helpers import ROOT, write
+from support.lab_visit import Visit
 
 import analyzer
 from analyzer import InputError, words
-from analyzer.laboratory.state import State
 from analyzer.reporting import folder
 from analyzer.study import runner
 
@@ -164,9 +164,10 @@ def test_the_lab_stands_beside_the_page_and_takes_up_the_explorers_matchup(page,
     for name, value in (("a", 'Jörð & "Co" #1'), ("b", "a|b"), ("start", "charge")):
         page.select_option(f"#explorer-{name}", value)
     file, _, address = page.get_attribute("#explorer-lab", "href").partition("#")
-    assert file.endswith("lab.html") and State.read(address, analyzer.Config()) == State(
-        "duel", 'Jörð & "Co" #1', "a|b", {"start": "charge"}
-    )
+    visit = Visit(config=analyzer.load(built[0] / "balance.toml"))
+    view = visit.go(address)
+    assert file.endswith("lab.html") and not view["doubt"] and not view["problems"]
+    assert (visit.state.a, visit.state.b, visit.state.edits) == ('Jörð & "Co" #1', "a|b", {"start": "charge"})
 
 
 def test_it_opens_on_the_verdicts_and_the_heatmap_of_where_each_weapon_is_best(page):

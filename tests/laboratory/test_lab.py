@@ -8,46 +8,20 @@ import shlex
 import subprocess
 import sys
 import zipfile
+from itertools import product
 from pathlib import Path
+from urllib.parse import parse_qsl
 
 import pytest
 from support.helpers import DATA, write
+from support.lab_visit import CONFIG, Visit
 
 import analyzer
 from analyzer import InputError
 from analyzer.games import STOCK_GAMES
-from analyzer.laboratory import page, payload
-from analyzer.laboratory.session import Session
-from analyzer.laboratory.state import State
+from analyzer.laboratory import findings, page, runtime
 
-CONFIG = analyzer.load(DATA / "lab.toml")
 RATS, JUVE = "<b>Sump Rats</b>", 'Řehoř "the Juve", Jr'
-
-
-class Visit:
-    """It stops before the heatmap unless that is asked for, as the page does when the next edit comes."""
-
-    def __init__(self, game="duel", a="F6 knife", b="F3 sword", config=CONFIG, **state):
-        self.session = Session(payload.packed(config, State(game, a, b, **{"trials": "2000", **state})))
-        self.view = {}
-        self.go("")
-
-    def go(self, address, *changes, whole=False):
-        for part in self.session.parts(address, changes):
-            self.view |= part
-            if "odds" in part and not whole:
-                break
-        return self.view
-
-    def change(self, *changes, whole=False):
-        return self.go(self.view["address"], *changes, whole=whole)
-
-    @property
-    def state(self):
-        return State.read(self.view["address"], CONFIG)
-
-    def line(self, name):
-        return next(line for line in self.view["odds"]["lines"] if line["name"] == name)
 
 
 @pytest.mark.parametrize(
@@ -68,7 +42,7 @@ class Visit:
         ("brawl", "Ox plan=boxer", "a.plan", "", "Ox"),
         ("gang", "F5 sword, 3x F2", "a 1 count", "4", "F5 sword, 4x F2"),
         ("gang", "F5 sword, 3x F2", "a 1 weapons", "axe", "F5 sword, 3x F2 axe"),
-        ("gang", "F5 sword, 3x F2 nerve=9", "a 0 remove", "", "3x F2 nerve=9"),
+        ("gang", "F5 sword, 3x F2 nerve=9", "a 0 remove", "F5 sword", "3x F2 nerve=9"),
         ("gang", "F5 sword, 3x F2", "a.body", "4", "F5 B4 sword, 3x F2 B4"),
         ("gang", "F5 sword", "a add", "Mad Maud", "F5 sword, Mad Maud"),
         ("gang", RATS, "a.nerve", "5", f"{RATS} nerve=5"),
@@ -94,7 +68,7 @@ def test_gear_is_added_edited_and_undone():
     assert visit.view["odds"]["shares"][0] == pytest.approx(expected.a_victory, abs=1e-12)
     assert "already" in visit.change(("add traits", "axe"))["refused"]["add traits"]
     visit.change(("weapons.axe.reach", "1"), ("weapons.axe.reach", "2"), ("undo", "weapons.sword-2"))
-    assert visit.state.edits == {} and "unknown weapon" in visit.view["problems"]["a"]
+    assert (visit.state.edits, visit.state.a, visit.view["problems"]) == ({}, "F6", {})
 
 
 def test_before_is_the_unedited_game_or_the_opening_or_the_pin():
@@ -111,8 +85,9 @@ def test_before_is_the_unedited_game_or_the_opening_or_the_pin():
     assert pinned["shares"][0] == exact("F4 knife", **{"duel.hit_on": 4})
 
 
-def test_noise_is_seldom_told_as_a_change():
+def test_noise_is_seldom_told_as_a_change(monkeypatch):
     """Athletics counts only in a choke, and nobody chokes. Two 95% intervals lie apart by chance once in 180 times."""
+    monkeypatch.setattr(findings, "QUICK_TO_SOLVE", 0)
     visit, told = Visit("brawl", "average", "average"), []
     for athletics in range(20):
         visit.change(("a.athletics", str(athletics)), ("pin", "yes"), ("a.athletics", str(100 + athletics)))
@@ -140,7 +115,7 @@ def test_each_game_is_found_as_it_was_left():
         ("duel.hit_on=7", "duel.hit_on", "from 1 to sides (6)"),
         ("game=brawl&duel.hit_on=7", "duel.hit_on", "from 1 to sides (6)"),
         ("duel.hit", "duel.hit", "did you mean"),
-        ("%ff%=%", "\ufffd%", "unknown path"),
+        ("%ff%=%", "\ufffd%", "There is no setting"),
         ("trials=1e99", "trials", "whole number"),
         ("seed=-1", "seed", "whole number"),
         ("game=gang&a=0x+F3", "a", "count"),
@@ -156,7 +131,7 @@ def test_a_damaged_link_gets_a_message_at_its_field_and_is_kept(address, key, sa
     visit = Visit()
     view = visit.go(address)
     assert list(view["problems"]) == [key] and said in view["problems"][key]
-    assert visit.state == State.read(address, CONFIG)
+    assert set(parse_qsl(address, keep_blank_values=True)) <= set(parse_qsl(view["address"], keep_blank_values=True))
 
 
 def test_a_refused_change_changes_nothing():
@@ -170,7 +145,8 @@ def test_a_refused_change_changes_nothing():
     ("game", "a", "b", "vary", "how"),
     [
         ("duel", "Mad Maud", "F3 sword", {"a.weapons": "knife,axe", "duel.hit_on": "4..6"}, {"exact": True}),
-        ("brawl", "Ox", "Eel", {"a.armour": "0,2", "actions.club-swing.ap": "2..4"}, {"trials": 2000}),
+        ("brawl", "Ox", "Eel", {"a.armour": "0,2", "actions.club-swing.ap": "2..4"}, {"exact": True}),
+        ("brawl", "hp=400", "hp=400", {"a.armour": "0,2", "b.unarmed": "50,60"}, {"trials": 2000}),
         ("gang", RATS, "9x F2", {"a.count": "2,3", "weapons.axe.points": "5,9"}, {"trials": 2000}),
     ],
 )
@@ -185,7 +161,8 @@ def test_the_heatmaps_file_is_the_grids(game, a, b, vary, how):
 def test_suggested_values_keep_to_what_the_game_takes_and_stay_put():
     visit = Visit(x="duel.hit_on")
     assert visit.change(whole=True)["map"]["x"] == {
-        "path": "duel.hit_on",
+        "key": "duel.hit_on",
+        "rank": 1,
         "label": "Hits on",
         "values": ["3", "4", "5", "6"],
         "here": 2,
@@ -196,6 +173,7 @@ def test_suggested_values_keep_to_what_the_game_takes_and_stay_put():
 
 def test_the_copied_toml_keeps_claims_and_its_command_keeps_a_sides_settings(cli):
     visit = Visit(a=JUVE, b="F3\nsword", edits={"a.fightin": "7"}, seed="3")
+    visit.change(("export", ""))
     write("balance.toml", visit.view["toml"])
     assert analyzer.load("balance.toml").claims == CONFIG.claims
     _, *words = shlex.split(visit.view["toml"].splitlines()[1].removeprefix("#"))
@@ -254,13 +232,92 @@ from analyzer.laboratory import session
 for module in (session, sys.modules["tomli_w"]):
     assert os.path.realpath(module.__file__).startswith(os.path.realpath("."))
 lab = session.Session(open("payload.json").read())
-for address in ("game=duel", "game=gang", "game=brawl", "game=brawl&a=plan%3Dbest"):
-    *_, last = lab.parts(address + "&trials=100&xs=3&ys=3")
-    print(last["map"]["whole"] if "map" in last else last["problems"]["odds"])
+for address in ("game=duel", "game=gang", "game=brawl", "game=brawl&a=plan%3Dbest", "opened=opposed-d20"):
+    view = {name: one for part in lab.parts(address + "&trials=100&xs=3&ys=3") for name, one in part.items()}
+    print(view["problems"] or view["map"]["whole"])
 """
     ran = subprocess.run([sys.executable, "-c", script], cwd="carried", capture_output=True, text=True)
-    assert ran.stdout.splitlines() == ["True"] * 4, ran.stderr
+    assert ran.stdout.splitlines() == ["True"] * 5, ran.stderr
 
 
 def test_the_tests_run_on_the_pyodide_that_the_page_asks_for():
-    assert f'"pyodide": "{page.PYODIDE}"' in (DATA.parents[1] / "package.json").read_text()
+    assert f'"pyodide": "{runtime.PYODIDE}"' in (DATA.parents[1] / "package.json").read_text()
+
+
+def controls(visit):
+    forms = visit.view["forms"]
+    groups = [*forms["sides"], *forms["rules"], *(item for section in forms["gear"] for item in section["items"])]
+    return {control["key"]: control for group in groups for control in group["controls"]}
+
+
+@pytest.mark.parametrize("game", STOCK_GAMES)
+def test_every_choice_and_every_setting_of_gear_or_rules_has_a_sentence(game):
+    found = controls(Visit(game, "average", "average"))
+    meanings = [meaning for control in found.values() for meaning in control.get("meanings", ())]
+    assert meanings and all(len(meaning["label"].split()) >= 2 for meaning in meanings)
+    assert not [key for key, control in found.items() if not control["about"]]
+
+
+def test_the_designers_settings_are_not_the_readers_nor_house_rulings():
+    visit = Visit()
+    assert controls(visit)["duel.wound"]["origin"] == "designer's" and not visit.view["forms"]["edits"]
+    rulings = visit.view["odds"]["houseRules"]
+    assert rulings and not [one for one in rulings if "Strength rolls" in one or re.search(r"\w\.\w", one)]
+    assert visit.view["odds"]["basis"] == f"This rests on {len(rulings)} house rulings of ours, not the game's own"
+    visit.change(("duel.reach", "first"))
+    assert controls(visit)["duel.reach"]["origin"] == "edited"
+    assert [edit["text"] for edit in visit.view["forms"]["edits"]] == ["Reach counts only in the first round"]
+
+
+@pytest.mark.parametrize(
+    ("game", "text", "title"),
+    [
+        ("duel", "F6 axe+knife mail", "Fightin' 6 with axe, knife and mail"),
+        ("duel", "Mad Maud body=4", "Mad Maud with Body 4"),
+        ("brawl", "strength=7 boots", "Strength 7 with boots"),
+        ("gang", "Mad Maud, 3x F2 nerve=9", "Mad Maud + 3 × Fightin' 2, Nerve 9"),
+    ],
+)
+def test_headlines_are_in_players_words(game, text, title):
+    assert Visit(game, text, "average").view["odds"]["names"][0] == title
+
+
+def test_brawls_are_exact_and_can_play_best():
+    expected = analyzer.brawl("Ox", "Eel", plan_a="best", exact=True, config=CONFIG)
+    odds = Visit("brawl", "Ox plan=best", "Eel").view["odds"]
+    assert odds["exact"] and odds["shares"][0] == pytest.approx(expected.a_victory, abs=1e-12)
+
+
+@pytest.mark.parametrize(("game", "a"), [("duel", "Mad Maud"), ("brawl", "Ox")])
+def test_the_feel_is_the_commands(game, a):
+    shown = {one["name"]: one["figure"] for one in Visit(game, a, "average").change(whole=True)["feel"]["figures"]}
+    (row,) = analyzer.feel(fighter=a, game=game, config=CONFIG).table.to_dict("records")
+    assert (shown["rounds"], shown["long"]) == (f"{row['rounds']:.1f}", f"{row['long']:.0f}")
+    assert shown["quiet"] == f"{row['quiet']:.0%}"
+
+
+@pytest.mark.parametrize(
+    ("x", "xs", "y", "ys"),
+    [
+        ("a.fightin", "2,6", "a.members", "F1 axe;2x F1"),
+        ("a.members", "F1 axe;2x F1", "fightin", "2,6"),
+        ("a.fightin", "2,6", "a number", "1,3"),
+        ("a.count", "1,2", "a number", "1,2"),
+        ("a.fightin", "2,6", "fightin", "3,4"),
+    ],
+)
+def test_every_cell_of_a_gangs_map_leads_to_its_own_odds(x, xs, y, ys):
+    visit = Visit("gang", "F5 sword, F2", "F4 axe", x=x, xs=xs, y=y, ys=ys)
+    address, drawn = visit.view["address"], visit.change(whole=True)["map"]
+    places = list(product(drawn["x"]["values"], drawn["y"]["values"]))
+    for values, row in zip(places, csv.DictReader(io.StringIO(drawn["csv"])), strict=True):
+        changes = sorted(zip((drawn["x"], drawn["y"]), values, strict=True), key=lambda pair: pair[0]["rank"])
+        odds = visit.go(address, *((axis["key"], value) for axis, value in changes))["odds"]
+        assert odds["exact"] and odds["shares"][0] == pytest.approx(float(row["a_victory"]), abs=1e-12)
+
+
+def test_a_gangs_map_opens_on_its_numbers_which_do_not_multiply_its_list():
+    visit = Visit("gang", "F5 sword, 2x F2", "F3", xs="", ys="")
+    assert [axis["path"] for axis in visit.view["forms"]["heatmap"]["axes"]] == ["a number", "b number"]
+    visit.change(("a number", "5"))
+    assert visit.state.a == "F5 sword, 4x F2"
