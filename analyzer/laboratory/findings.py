@@ -180,7 +180,7 @@ def view(setup: Setup, sweep: Sweep, now: Found, before: Before | None) -> View:
         "method": _method(found),
         "lines": [_line(line, found, before.odds if before else None) for line in found.lines],
         "before": {"told": before.told, "shares": _shares(before.odds)} if before else None,
-        "notes": now.notes,
+        "notes": list(dict.fromkeys([*setup.notes, *now.notes])),
         "dice": found.dice_in_words,
         "basis": rests_on(found.house_rules),
         "houseRules": [wording.ruling(rule) for rule in found.house_rules],

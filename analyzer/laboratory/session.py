@@ -2,13 +2,14 @@
 
 import json
 import math
+import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from typing import Any, TypeVar
 
 from analyzer import progress, words
-from analyzer.errors import InputError
+from analyzer.errors import InputError, OddsWarning
 from analyzer.laboratory import changes, export, feel, findings, links, payload, weapons, wording
 from analyzer.laboratory.controls import View
 from analyzer.laboratory.findings import Before, Found
@@ -139,6 +140,15 @@ class Session:
 
         A heatmap whose estimated seconds pass `patience` is left out.
         """
+        parts = self._parts(address, asked, patience)
+        while True:
+            with warnings.catch_warnings(action="ignore", category=OddsWarning):  # The notes hold those that matter.
+                part = next(parts, None)
+            if part is None:
+                return
+            yield part
+
+    def _parts(self, address: str, asked: Sequence[Sequence[str]], patience: float) -> Iterator[View]:
         if len(self._results) > _MOST_RESULTS_KEPT or len(self._cells) > _MOST_CELLS_KEPT:
             self._results, self._cells = {}, {}
         linked, doubt = links.read(address, self.library) if address else links.Link(self.library.first(""))

@@ -5,7 +5,7 @@ from typing import Any
 
 from analyzer.errors import InputError
 from analyzer.games import DEFAULT_GAME, GANG
-from analyzer.laboratory.notes import noted
+from analyzer.laboratory.notes import gathering, noted
 from analyzer.laboratory.state import State
 from analyzer.model.matchups import AnyTerms
 from analyzer.settings import paths
@@ -37,8 +37,11 @@ class Setup:
         self.story_seed = self.effort.seed
         with noted(self.problems, "story"):
             self.story_seed = whole("story", state.story or self.effort.seed, 0, _MOST_SEED)
-        self._check_matchup()
-        self.sweep = None if self.problems else Sweep.of(self.book, state.a, state.b)
+        self.notes: list[str] = []
+        """The library's warnings about the sides' texts."""
+        with gathering(self.notes):
+            self._check_matchup()
+            self.sweep = None if self.problems else Sweep.of(self.book, state.a, state.b)
 
     def place_of(self, path: str) -> Place:
         """An edit may be for another game. It is then kept for that one."""

@@ -95,7 +95,8 @@ class TeamText:
             start, unsaid = str(Members(members)), {}
         own = {field: value for field, value in fields.items() if field not in (MEMBERS, *NOT_IN_A_FIGHT)}
         said = [texts.spelt_out(field, value) for field, value in own.items() if (field, value) not in unsaid.items()]
-        return " ".join([start, *said])
+        # After the last of several members, a count could be taken for his own.
+        return (", " if COPIES in own and len(members) > 1 and not unsaid else " ").join([start, *said])
 
     @property
     def text(self) -> str:

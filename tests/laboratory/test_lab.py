@@ -44,6 +44,7 @@ RATS, JUVE = "<b>Sump Rats</b>", 'Řehoř "the Juve", Jr'
         ("gang", "F5 sword, 3x F2", "a 1 weapons", "axe", "F5 sword, 3x F2 axe"),
         ("gang", "F5 sword, 3x F2 nerve=9", "a 0 remove", "F5 sword", "3x F2 nerve=9"),
         ("gang", "F5 sword, 3x F2", "a.body", "4", "F5 B4 sword, 3x F2 B4"),
+        ("gang", "F5 sword, F2", "a.count", "2", "F5 sword, F2, count=2"),
         ("gang", "F5 sword", "a add", "Mad Maud", "F5 sword, Mad Maud"),
         ("gang", RATS, "a.nerve", "5", f"{RATS} nerve=5"),
         ("gang", RATS, "a add", JUVE, f"Mad Maud, 3x {JUVE} nerve=8"),
@@ -124,7 +125,7 @@ def test_each_game_is_found_as_it_was_left():
         ("xs=8..1", "xs", "did you mean '1..8'"),
         ("x=duel.hit_on&xs=5..9", "xs", "from 1 to sides (6)"),
         ("xs=1..30&ys=1..30", "ys", "the limit is 400"),
-        ("show=victory", "show", "unknown duel column"),
+        ("show=victory", "show", "Unknown duel column"),
     ],
 )
 def test_a_damaged_link_gets_a_message_at_its_field_and_is_kept(address, key, said):
@@ -283,15 +284,15 @@ def test_headlines_are_in_players_words(game, text, title):
 
 
 def test_brawls_are_exact_and_can_play_best():
-    expected = analyzer.brawl("Ox", "Eel", plan_a="best", exact=True, config=CONFIG)
-    odds = Visit("brawl", "Ox plan=best", "Eel").view["odds"]
+    expected = analyzer.brawl("hp=12", "hp=12", plan_a="best", exact=True)
+    odds = Visit("brawl", "hp=12 plan=best", "hp=12", analyzer.Config()).view["odds"]
     assert odds["exact"] and odds["shares"][0] == pytest.approx(expected.a_victory, abs=1e-12)
 
 
 @pytest.mark.parametrize(("game", "a"), [("duel", "Mad Maud"), ("brawl", "Ox")])
 def test_the_feel_is_the_commands(game, a):
     shown = {one["name"]: one["figure"] for one in Visit(game, a, "average").change(whole=True)["feel"]["figures"]}
-    (row,) = analyzer.feel(fighter=a, game=game, config=CONFIG).table.to_dict("records")
+    (row,) = analyzer.feel(fighter=a, game=game, config=CONFIG).to_dict("records")
     assert (shown["rounds"], shown["long"]) == (f"{row['rounds']:.1f}", f"{row['long']:.0f}")
     assert shown["quiet"] == f"{row['quiet']:.0%}"
 
@@ -321,3 +322,8 @@ def test_a_gangs_map_opens_on_its_numbers_which_do_not_multiply_its_list():
     assert [axis["path"] for axis in visit.view["forms"]["heatmap"]["axes"]] == ["a number", "b number"]
     visit.change(("a number", "5"))
     assert visit.state.a == "F5 sword, 4x F2"
+
+
+def test_a_warning_about_a_sides_text_is_shown_once():
+    view = Visit("gang", "F5 sword, mail", "F3", xs="1", ys="1").change(whole=True)
+    assert ["is one more fighter" in note for note in view["odds"]["notes"]].count(True) == 1
