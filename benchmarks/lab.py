@@ -12,33 +12,41 @@ from measuring import against
 from playwright.sync_api import sync_playwright
 
 import analyzer
+from analyzer.settings.rulebook import Rulebook
+from analyzer.study import situations
+from analyzer.study.finding import Fallback
+from analyzer.study.runner import Runner
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
-from support.lab_browser import STAY_HERE, LabPage, served_runtime
+from support.lab_browser import STAY_HERE, LabPage, runtime_files, served
 
 EDITS = 15
 # From the change of the field until the page has drawn the whole answer, by the browser's clock.
 TIMED_EDIT = """([field, value]) => new Promise(done => {
     const main = document.querySelector("main"), began = performance.now();
     field.value = value;
-    field.dispatchEvent(new Event("change"));
+    for (const name of ["input", "change"]) field.dispatchEvent(new Event(name));
     new MutationObserver(() => done((performance.now() - began) / 1000))
         .observe(main, {attributeFilter: ["data-working"]});
 })"""
 
 
 def library(modifier: int) -> float:
-    """What the page shows: a million duels with their exact odds, one of them told, and 64 exact cells."""
+    """What the page shows: a million duels with their exact odds, one of them told, 64 exact cells, the feel
+    and where each weapon is best.
+    """
     began = time.perf_counter()
     options = {"settings": {"weapons.knife.modifier": modifier}, "jobs": 1}
     analyzer.duel("F6 knife", "F3 sword", explain=True, beside_exact=True, **options)
     analyzer.grid("F6 knife", "F3 sword", {"a.fightin": "1..8", "b.fightin": "1..8"}, exact=True, **options)
+    analyzer.feel(fighter="F6 knife", **options)
+    situations.standings(Rulebook.all_of(analyzer.Config(), options["settings"])["duel"], Runner(jobs=1), Fallback())
     return time.perf_counter() - began
 
 
 def main() -> None:
     names = (os.environ.get("CHROMIUM", "chromium"), "google-chrome", "chromium-browser")
-    with served_runtime() as runtime, tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
+    with served(runtime_files()) as runtime, tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
         written = analyzer.lab("F6 knife", "F3 sword", out=Path(folder) / "lab.html", runtime=runtime)
         browser = playwright.chromium.launch(
             executable_path=next(filter(None, map(shutil.which, names))), args=STAY_HERE

@@ -13,6 +13,8 @@ from analyzer.study.sweep import Sweep
 
 PRECISION = 0.01
 """Of what is too big to solve."""
+_QUICK_BRAWL = 0.06
+"""In the estimated seconds of solving it. Its feel takes tens of times as long."""
 
 
 def _figure(name: str, value: float) -> str:
@@ -23,10 +25,14 @@ def _figure(name: str, value: float) -> str:
 
 def view(setup: Setup, sweep: Sweep) -> View:
     book, fallback = setup.book, Fallback(setup.effort.seed, PRECISION)
-    found = feel.of(book.game, book.matchup(sweep.a, sweep.a), fallback)
+    who, matchup = f"{wording.title(book, setup.state.a, 'a')} against his like.", book.matchup(sweep.a, sweep.a)
+    if not book.game.mechanic and book.game.solving_seconds(matchup) > _QUICK_BRAWL:
+        why = "That would take too long here. Save the game, and run `melee-odds feel --game brawl`."
+        return {"who": who, "figures": [], "skill": "", "leads": [], "notes": [why]}
+    found = feel.of(book.game, matchup, fallback)
     leads = feel.edge(book, sweep.a, sweep.a, Runner(jobs=1), fallback, most_stats=1)
     return {
-        "who": f"{wording.title(book, setup.state.a, 'a')} against his like.",
+        "who": who,
         "figures": [
             {"name": name, "label": column.label, "figure": _figure(name, found.values[name])}
             for name, column in feel.COLUMNS.items()

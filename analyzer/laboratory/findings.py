@@ -41,14 +41,10 @@ class Before(NamedTuple):
     """Which matchup that was."""
 
 
-def is_quick_to_solve(setup: Setup, sweep: Sweep) -> bool:
-    return finding.is_quick_to_solve(setup.game, sweep.batches, QUICK_TO_SOLVE)
-
-
 def find(setup: Setup, sweep: Sweep) -> Found:
-    notes: list[str] = []
+    notes, is_quick = list[str](), finding.is_quick_to_solve(setup.game, sweep.batches, QUICK_TO_SOLVE)
     with gathering(notes):
-        found = odds(sweep, setup.effort, Runner(jobs=1), explain=False, beside_exact=is_quick_to_solve(setup, sweep))
+        found = odds(sweep, setup.effort, Runner(jobs=1), explain=False, beside_exact=is_quick)
     return Found(found, notes)
 
 

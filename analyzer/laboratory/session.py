@@ -116,7 +116,7 @@ class Session:
             yield {ODDS: odds, "story": findings.story(setup, sweep)}
             feels = None
             with noted(failures, FEEL):
-                if not setup.book.members and (duel.game.mechanic or findings.is_quick_to_solve(setup, sweep)):
+                if not setup.book.members:
                     question = FEEL, state.game, state.a, duel.changed(), setup.effort.seed
                     feels = self._kept(setup, question, lambda: feel.view(setup, sweep))
             yield {FEEL: feels}

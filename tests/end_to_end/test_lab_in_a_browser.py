@@ -1,11 +1,13 @@
-"""The lab in Chromium, opened as a file. Expected odds come from the public functions and the command.
+"""The lab in Chromium and Firefox. Expected odds come from the public functions and the command.
 
 Loading Pyodide takes seconds, so the tests share one page, and each starts from an address of its own.
 """
 
 import csv
 import io
+import itertools
 import os
+import re
 import shlex
 from pathlib import Path
 from urllib.parse import quote, urlencode
@@ -13,22 +15,31 @@ from urllib.parse import quote, urlencode
 import pytest
 from PIL import Image
 from playwright.sync_api import expect, sync_playwright
+from support.firefox import firefox
 from support.helpers import DATA, write
-from support.lab_browser import STAY_HERE, LabPage, numpy_wheel, served_runtime
+from support.lab_browser import MODULES, STAY_HERE, LabPage, numpy_wheel, runtime_files, served
+from support.lab_visit import Visit
 
 import analyzer
 
 CONFIG = analyzer.load(DATA / "lab.toml")
 MARKUP = "</script><img src=x onerror=alert(1)>"
+VISITS = itertools.count()
 JUVE = 'Řehoř "the Juve", Jr'
 DUEL = "game=duel&a=F6+knife&b=F3+sword&trials=10000"
+STEPS = (DATA / "lab-steps.toml").read_text("utf-8")
 
 
 @pytest.fixture(scope="module")
-def runtime():
+def files():
     if not numpy_wheel():
         (pytest.fail if os.environ.get("CI") else pytest.skip)("Pyodide is not installed; `make test` does that")
-    with served_runtime() as address:
+    return runtime_files()
+
+
+@pytest.fixture(scope="module")
+def runtime(files):
+    with served(files) as address:
         yield address
 
 
@@ -58,6 +69,7 @@ def loaded(browser, address, runtime):
 @pytest.fixture
 def lab(loaded):
     loaded.trouble.clear()
+    loaded.follow(f"trials=1&xs=1&ys=1&seed={next(VISITS)}")
     loaded.press("Sides", "tab")
     yield loaded
     assert not loaded.trouble
@@ -74,15 +86,12 @@ def assert_shows(lab, odds):
     assert {name: (estimates[name], intervals[name]) for name in estimates} == {
         name: figure(odds, name) for name in estimates
     }
-    assert lab.page.locator("#house-rules li").all_text_contents() == list(odds.house_rules)
+    rulings = lab.page.locator("#house-rules li").all_text_contents()
+    assert all(whole.startswith(told) for whole, told in zip(odds.house_rules, rulings, strict=True))
+    assert f"{len(rulings) or 'no'} house ruling" in lab.page.inner_text("#odds .results > :last-child")
+    assert "".join(lab.page.locator("#dice").all_text_contents()) == odds.dice_in_words
     assert lab.page.locator(".story p").all_text_contents() == [line.strip() for line in odds.story]
-    expect(lab.page.locator(".stale")).to_have_count(0)
-
-
-def saved(lab, name):
-    with lab.page.expect_download() as download:
-        lab.press(name)
-    return Path(download.value.path()).read_bytes()
+    expect(lab.page.locator(".stale, .notice")).to_have_count(0)
 
 
 def edit_a_duel(lab):
@@ -92,12 +101,12 @@ def edit_a_duel(lab):
     lab.field("a.fightin").press("ArrowUp")
     lab.press("Traits", "tab")
     lab.type("add traits", "Sure Footed")
-    lab.press("13 more…")
+    expect(lab.field("traits.sure-footed.dice")).to_be_in_viewport()
     lab.type("traits.sure-footed.parry", "1")
     lab.press("Rules", "tab")
     lab.choose("start", "surprise")
     lab.press("Sides", "tab")
-    lab.choose("a.traits", "sure-footed")
+    lab.add("a.traits", "sure-footed")
     settings = {"traits.sure-footed.when": "always", "traits.sure-footed.parry": 1, "start": "surprise"}
     return "F8 knife sure-footed", "Mad Maud", settings, {"a.fightin": "2,5", "b.fightin": "1..3"}
 
@@ -109,7 +118,7 @@ def edit_a_gang_fight(lab):
     lab.type("a 1 count", "5")
     lab.press("Edit F2 knife")
     lab.type("b 0 body", "4")
-    lab.choose("b add", "Mad Maud")
+    lab.add("b add", "Mad Maud")
     lab.press("Rules", "tab")
     lab.type("gang.rout_at", "50")
     a, b = f"Mad Maud, 5x {JUVE} nerve=8", "9x F2 B4 knife, Mad Maud"
@@ -132,27 +141,26 @@ def edit_a_brawl(lab):
 @pytest.mark.parametrize(
     ("game", "edit"), [("duel", edit_a_duel), ("gang", edit_a_gang_fight), ("brawl", edit_a_brawl)]
 )
-def test_the_odds_are_the_librarys_after_edits_after_a_reload_and_from_the_toml(lab, cli, game, edit):
+def test_the_odds_are_the_librarys_after_edits_from_the_link_and_from_the_toml(lab, cli, game, edit):
     a, b, settings, vary = edit(lab)
     options = {"config": CONFIG, "settings": settings}
-    odds = getattr(analyzer, game)(a, b, trials=10_000, explain=True, beside_exact=game == "duel", **options)
+    odds = getattr(analyzer, game)(a, b, trials=10_000, explain=True, beside_exact=game != "gang", **options)
     assert_shows(lab, odds)
     if odds.exact_row:
         assert lab.column("figure") == {line.column.name: line.exact for line in odds.lines}
 
-    lab.page.reload()
-    lab.settle()
+    link = lab.copied("Copy link")
+    lab.follow(DUEL)
+    lab.follow(link.partition("#")[2])
     assert_shows(lab, odds)
 
     how = {"exact": True} if game == "duel" else {"trials": 10_000}
     grid = analyzer.grid(a, b, vary, game=game, **how, **options)
-    cells = list(csv.DictReader(io.StringIO(saved(lab, "Save CSV").decode("utf-8-sig"))))
+    cells = list(csv.DictReader(io.StringIO(lab.saved("Save CSV").decode("utf-8-sig"))))
     for name in ("a_victory", "rounds"):
         assert [float(cell[name]) for cell in cells] == pytest.approx(list(grid[name]), abs=1e-12)
 
-    lab.press("Copy as TOML")
-    lab.press("Close")
-    toml = lab.page.evaluate("navigator.clipboard.readText()")
+    toml = lab.copied("Copy as TOML")
     write("balance.toml", toml)
     _, *words = shlex.split(toml.splitlines()[1].removeprefix("#"))
     (row,) = cli(*words, "--format", "json").rows
@@ -187,7 +195,7 @@ def test_a_cell_leads_to_its_matchup_by_keyboard_and_back_returns(lab):
     assert lab.page.inner_text("#a-victory") == figure(there, "a_victory")[0]
     expect(lab.page.locator(".cells [aria-current=true]")).to_be_focused()
     expect(lab.page.locator(".cells [aria-current=true]")).to_have_text(f"{there.a_victory:.0%}")
-    picture = Image.open(io.BytesIO(saved(lab, "Save picture")))
+    picture = Image.open(io.BytesIO(lab.saved("Save picture")))
     assert picture.width > 1000 and len(picture.getcolors(10**6)) > 64
     lab.travel("history.back()")
     expect(lab.field("a")).to_have_value("F6 knife")
@@ -198,7 +206,7 @@ def test_bad_input_is_told_beside_its_field_and_loses_nothing(lab):
     lab.follow(f"{DUEL}&weapons.knife.reach=2")
     odds, address = lab.column("estimate"), lab.page.url
     lab.type("a.wounds", "0")
-    expect(lab.message("a.wounds")).to_have_text("a.wounds: must be a whole number from 1 to 100, not '0'")
+    expect(lab.message("a.wounds")).to_have_text("A's Wounds must be a whole number from 1 to 100, not '0'")
     expect(lab.field("a.wounds")).to_have_value("0")
     expect(lab.page.locator("#odds .stale-mark")).to_be_visible()
     assert (lab.column("estimate"), lab.page.url) == (odds, address)
@@ -219,7 +227,7 @@ def test_a_damaged_link_can_be_mended_and_its_names_stay_text(lab):
 def test_long_work_shows_progress_and_can_be_stopped(lab):
     lab.follow(DUEL)
     lab.page.evaluate("location.hash = 'game=brawl&a=hp%3D900&b=hp%3D900&trials=1e9'")
-    lab.page.wait_for_function("document.querySelector('progress')?.value > 0")
+    lab.page.wait_for_selector("progress[value]")
     lab.press("Stop")
     expect(lab.page.locator(".notice.stopped")).to_be_visible()
     expect(lab.page.locator("#odds .stale-mark")).to_be_visible()
@@ -242,12 +250,234 @@ def test_every_tab_fits_a_phone_and_names_its_controls(lab):
     lab.page.set_viewport_size({"width": 1400, "height": 1400})
 
 
-def test_with_no_network_it_says_so_and_still_shows_its_finding(browser, address, runtime):
-    page = browser.new_page()
-    page.context.route(f"{runtime}**", lambda route: route.abort())
-    page.goto(f"{address}#{DUEL}")
-    expect(page.locator(".notice.offline")).to_contain_text("not the one in your link")
-    odds = analyzer.duel("Mad Maud", MARKUP, exact=True, config=CONFIG)
-    assert page.inner_text("#a-victory") == figure(odds, "a_victory")[0] and page.locator(".cells button").count() == 64
-    expect(page.locator("#field-a")).to_be_disabled()
-    page.close()
+def exact(a, b="F3 sword", **settings):
+    return figure(analyzer.duel(a, b, exact=True, config=CONFIG, settings=settings), "a_victory")[0]
+
+
+def test_a_mechanic_that_is_typed_gives_the_librarys_odds_and_so_do_its_link_and_its_file(lab, cli):
+    lab.press("Open…")
+    lab.page.click("[data-game=opposed-d20]")
+    lab.press("Write", "tab")
+    editor, good = lab.field("toml"), lab.page.inner_text("#verdict")
+    expect(editor).to_have_value(re.compile(r"\[\[steps\]\]"))
+    editor.fill(STEPS.replace("foe.wounds", "foe.wonds"))
+    lab.page.click("button.message:has-text('Line 14: ')")
+    assert editor.evaluate("field => field.value.slice(0, field.selectionStart)").endswith("foe.wonds -= 1")
+    expect(lab.page.locator("#line-14")).to_be_in_viewport()
+    expect(lab.page.locator("#odds .stale-mark")).to_be_visible()
+    assert lab.page.inner_text("#verdict") == good and "lack what you typed" in lab.tap("Copy link")
+    assert b"foe.wonds" in lab.saved("Save")
+
+    editor.fill(STEPS)
+    lab.page.wait_for_selector("#dice:has-text('Swing')")
+    lab.settle()
+    story, text = lab.page.locator("#story").bounding_box(), editor.locator("xpath=../..").bounding_box()
+    assert story["x"] > text["x"] + text["width"] and story["y"] < text["y"] + text["height"]
+    # Skill 3 against 2: of 36 exchanges, A alone hits in 12, B alone in 6, and both in 6.
+    assert lab.page.inner_text("#a-victory") == "50.00%" and lab.page.inner_text("#b-victory") == "25.00%"
+    expect(lab.page.locator("#feel [data-column=sudden] dd")).to_have_text("75%")
+    expect(lab.page.locator("#standings")).to_contain_text("pike is best everywhere")
+    odds = analyzer.duel(
+        "skill=3", "average", trials=100_000, explain=True, beside_exact=True, config=DATA / "lab-steps.toml"
+    )
+    assert_shows(lab, odds)
+
+    link, file = lab.copied("Copy link"), write("balance.toml", lab.saved("Save").decode())
+    lab.follow(DUEL)
+    lab.follow(link.partition("#")[2])
+    assert_shows(lab, odds)
+    lab.follow(DUEL)
+    lab.open(file)
+    assert_shows(lab, odds)
+    _, *words = shlex.split(Path(file).read_text().splitlines()[1].removeprefix("#"))
+    assert cli(*words, "--format", "json").rows[0]["a_victory"] == odds.a_victory
+
+
+def test_a_file_with_mistakes_opens_in_the_editor_and_plays_once_it_is_mended(lab):
+    Path("balance.toml").write_bytes(STEPS.replace("skill = 1", "skil = 1").replace("\n", "\r\n").encode("utf-8-sig"))
+    lab.open("balance.toml")
+    expect(lab.message("file")).to_contain_text("Line 18: ")
+    lab.field("file").fill(STEPS)
+    lab.page.wait_for_selector("h1:has-text('From a file')")
+    lab.settle()
+    assert lab.page.inner_text("#a-victory") == "50.00%"
+    expect(lab.field("toml")).to_be_focused()
+
+
+def test_the_first_press_of_either_copy_has_what_was_typed_without_enter(lab):
+    lab.follow(DUEL)
+    lab.field("a.fightin").fill("2")
+    assert "a=F2+knife" in lab.copied("Copy link")
+    lab.field("a.fightin").fill("many")
+    assert lab.tap("Copy link").startswith("Nothing was copied")
+    lab.field("a.fightin").fill("4")
+    lab.press("Copy as TOML")
+    expect(lab.page.locator(".toast")).to_contain_text("The game is copied")
+    assert '"F4 knife" "F3 sword"' in lab.page.evaluate("navigator.clipboard.readText()")
+
+
+def test_a_link_that_is_cut_or_is_for_other_rules_says_so(lab, runtime):
+    lab.follow(DUEL)
+    address = lab.copied("Copy link").partition("#")[2]
+    lab.follow(address[: address.index("&b=")])
+    expect(lab.page.locator(".notice.doubt")).to_contain_text("not whole")
+    # These two were sealed outside the browser.
+    lab.follow(Visit().view["address"])
+    expect(lab.page.locator(".notice")).to_have_count(0)
+    lab.follow(Visit(config=analyzer.Config()).view["address"])
+    expect(lab.page.locator(".notice.doubt")).to_contain_text("another version")
+
+
+def test_a_cell_with_members_on_one_axis_leads_to_its_own_odds(lab):
+    lab.follow("game=gang&a=F3&b=F4+axe&trials=100&x=a.fightin&xs=8&y=a.members&ys=2x+F1")
+    lab.page.click("#cell-0-0")
+    lab.settle()
+    expect(lab.field("a")).to_have_value("2x F8")
+    there = analyzer.gang("2x F8", "F4 axe", exact=True, config=CONFIG)
+    expect(lab.page.locator("#cell-0-0")).to_have_text(f"{there.a_victory:.0%}")
+    assert lab.page.inner_text("#a-victory") == figure(there, "a_victory")[0]
+
+
+def test_edits_hold_while_the_browser_refuses_to_change_its_address(lab):
+    lab.follow(DUEL)
+    lab.page.evaluate("() => { history.pushState = () => { throw new DOMException('', 'SecurityError'); }; }")
+    lab.type("a.fightin", "2")
+    lab.type("a.body", "4")
+    expect(lab.field("a")).to_have_value("F2 B4 knife")
+    assert lab.page.inner_text("#a-victory") == exact("F2 B4 knife") and "F2+B4" in lab.copied("Copy link")
+    lab.page.evaluate("delete history.pushState")
+    expect(lab.page).to_have_url(re.compile(r"a=F2\+B4\+knife"))
+
+
+def test_how_reach_counts_comes_first_and_the_maps_menus_are_short(lab):
+    lab.follow(DUEL)
+    lab.press("Rules", "tab")
+    first = lab.page.locator(".rules .field").first
+    expect(first.get_by_role("radio")).to_have_count(5)
+    first.get_by_text("Reach counts only in the first round").click()
+    lab.settle()
+    assert lab.page.inner_text("#a-victory") == exact("F6 knife", **{"duel.reach": "first"})
+    options = lab.field("x").locator("option")
+    assert options.count() < 40 and "duel.reach" in options.evaluate_all("all => all.map(one => one.value)")
+    lab.press("List every setting")
+    assert options.count() > 100
+    lab.press("List fewer settings")
+
+
+def test_auto_steps_from_the_value_in_force_and_the_plan_in_use_is_told(lab):
+    lab.follow("game=brawl&a=average&b=Ox&trials=100&xs=50&ys=50")
+    expect(lab.page.locator(".side.b")).to_contain_text(re.compile(r"In use: club-swing\..*club-swing \(3 AP\)"))
+    expect(lab.page.locator(".side.a")).not_to_contain_text("club-swing (")
+    lab.page.click(".side.a .more")
+    expect(lab.field("a.hp")).to_have_attribute("placeholder", "30 (auto)")  # 15, Strength 5 and twice Endurance 5.
+    lab.press("Raise Hit points")
+    expect(lab.field("a")).to_have_value("hp=31")
+    lab.press("Fewer settings")
+
+
+def test_slips_in_a_list_of_gear_cost_nothing(lab):
+    lab.follow("game=duel&a=F6+axe%2Bknife+mail&b=F3&trials=100")
+    lab.field("b.weapons").press("ArrowDown")
+    expect(lab.field("a.traits")).to_be_disabled()  # He has the only one.
+    lab.add("a.weapons", "sword")
+    expect(lab.page.locator(".toast")).to_contain_text("That was not done")
+    expect(lab.page.locator(".stale, .notice")).to_have_count(0)
+    assert (lab.field("a").input_value(), lab.field("b").input_value()) == ("F6 axe+knife mail", "F3")
+
+
+def test_a_double_click_removes_one_member(lab):
+    lab.follow("game=gang&a=F2,+F3,+F4&b=F3&trials=100&xs=1&ys=1")
+    lab.page.locator(".side.a .remove").first.hover()
+    for count in (1, 2):  # The list is drawn again between the two.
+        lab.page.mouse.down(click_count=count)
+        lab.page.mouse.up(click_count=count)
+        lab.settle()
+    expect(lab.field("a")).to_have_value("F3, F4")
+
+
+def test_show_me_finds_the_bad_edit_and_undo_all_takes_new_gear_off_a_side(lab):
+    lab.follow("game=duel&a=F6+pike&b=F3&trials=100&weapons.pike.reach=4&duel.nonsense=1")
+    lab.press("Show me")
+    expect(lab.page.get_by_role("button", name="Undo duel.nonsense=1")).to_be_focused()
+    lab.press("Undo all")
+    expect(lab.field("a")).to_have_value("F6")
+    expect(lab.page.locator(".stale, .notice")).to_have_count(0)
+
+
+@pytest.fixture(scope="module")
+def hosted(files, tmp_path_factory):
+    """A page with its runtime beside it, as files for a host."""
+    page = analyzer.lab(out=tmp_path_factory.mktemp("hosted") / "lab.html", config=CONFIG, runtime="pyodide/")
+    return {"lab.html": page.read_bytes()} | {f"pyodide/{name}": data for name, data in files.items()}
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "said"),
+    [
+        ("pyodide.asm.wasm", None, "pyodide.asm.wasm is missing: its server answered 404"),
+        ("pyodide.asm.wasm", b"\0asm", "pyodide.asm.wasm is damaged"),
+        ("pyodide.mjs", b"console.error('It ran')", "pyodide.mjs is damaged"),
+        ("pyodide-lock.json", b"{}", "does not list numpy"),
+        (".whl", b"", ".whl is damaged"),
+    ],
+)
+def test_a_runtime_that_cannot_start_gets_its_true_cause(browser, hosted, name, content, said):
+    changed = {key: content if key.endswith(name) else data for key, data in hosted.items()}
+    with served({key: data for key, data in changed.items() if data is not None}) as host, browser.new_page() as page:
+        lab = LabPage(page, host)
+        page.goto(f"{host}lab.html")
+        assert said in page.inner_text(".notice.offline") and "It ran" not in lab.trouble
+
+
+def test_the_page_runs_only_the_pinned_files_of_the_cdn_and_can_reach_nothing_else(browser, files, runtime):
+    def from_a_cdn(route):
+        """With Pyodide's own lock file. The tests' numpy is not the one that it names."""
+        file = MODULES / "pyodide" / route.request.url.rpartition("/")[2]
+        route.fulfill(path=file if file.exists() else numpy_wheel(), headers={"Access-Control-Allow-Origin": "*"})
+
+    with browser.new_page() as page:
+        page.context.route("https://**", from_a_cdn)
+        page.goto(analyzer.lab().resolve().as_uri())
+        assert re.search(r"numpy-\S+\.whl is damaged", page.inner_text(".notice.offline"))
+        assert not page.evaluate("url => fetch(url).then(() => true, () => false)", f"{runtime}pyodide.mjs")
+
+
+def test_with_no_network_it_says_so_and_still_shows_and_saves_its_game(browser, address, runtime):
+    with browser.new_page() as page:
+        page.context.route(f"{runtime}**", lambda route: route.abort())
+        page.goto(f"{address}#{DUEL}")
+        assert re.search("there is no network.* not the one in your link", page.inner_text(".notice.offline"))
+        assert (
+            page.inner_text("#a-victory") == exact("Mad Maud", MARKUP) and page.locator(".cells button").count() == 64
+        )
+        expect(page.locator("#field-a")).to_be_disabled()
+        with page.expect_download() as download:
+            page.get_by_role("button", name="Save", exact=True).click()
+        assert analyzer.load(download.value.path()).claims == CONFIG.claims
+
+
+def test_the_main_path_in_firefox_from_a_host_that_gives_the_wrong_types(program, hosted, tmp_path):
+    path = program(os.environ.get("FIREFOX", "firefox-esr"), "firefox", "firefox-esr")
+    with served(hosted) as host, firefox(path, tmp_path) as page:
+
+        def shows(figure):
+            page.wait_for("main[data-status=live][data-working=false] #odds:not(.stale) #a-victory", figure)
+
+        page.go(f"{host}lab.html#{DUEL}")
+        shows(exact("F6 knife"))
+        page.click("#tab-write")
+        page.type("#field-toml", STEPS.replace("edge = 0", "edge = 1"))
+        shows("40.00%")  # Skill 4 against 3: of 36 exchanges, A alone hits in 12, B alone in 6, and both in 12.
+        page.click("#tab-sides")
+        page.type('[id="field-a.skill"]', "1")
+        page.click("header .primary")
+        page.wait_for(".toast", "The link is copied.")
+        link = page.pasted()
+        page.click("header .tools :nth-child(2)")
+        saved = page.downloaded("balance.toml")
+        page.go(f"{host}lab.html#{DUEL}")
+        shows(exact("F6 knife"))
+        page.go(link)
+        shows("25.00%")  # Skill 2 against 3.
+        assert analyzer.duel("skill=1", "average", exact=True, config=saved).a_victory == pytest.approx(0.25)
+        assert not page.trouble

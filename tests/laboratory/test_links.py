@@ -86,7 +86,7 @@ def test_links_of_the_first_release_give_the_same_odds(address, a_victory, befor
         "toml=AAAA",
         f"toml={packed('#' * 5_000_000)}",
         "toml=" + packed('format = 1\nroster = "gang.csv"'),
-        "toml=" + packed('format = 1\n[[steps]]\nname = "X"\ndo = "open(\'made\', \'w\')"'),
+        "toml=" + packed("format = 1\n[[steps]]\nname = \"X\"\ndo = \"open('made', 'w')\""),
     ],
     ids=["no such game", "damaged", "huge", "a roster", "Python"],
 )

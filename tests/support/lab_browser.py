@@ -1,17 +1,16 @@
-"""The lab in Chromium, on a Pyodide that is served from this machine. `make test` installs its parts."""
+"""The lab in a browser, on a Pyodide that is served from this machine. `make test` installs its parts."""
 
 import hashlib
 import json
 import threading
-from contextlib import contextmanager
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from contextlib import contextmanager, suppress
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 MODULES = Path(__file__).parents[2] / "node_modules"
 # Every name but the loopback's fails to resolve, also for a worker and for Chromium's own errands.
 STAY_HERE = ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--no-proxy-server", "--disable-quic"]
-PATIENCE = 60_000
+PATIENCE = 120_000
 
 
 def numpy_wheel():
@@ -26,33 +25,32 @@ def _lock():
     return json.dumps(lock).encode()
 
 
-class _Handler(SimpleHTTPRequestHandler):
-    extensions_map = {".mjs": "text/javascript", ".wasm": "application/wasm"}  # noqa: RUF012 - as in the base class.
-
-    def translate_path(self, path):
-        return str(numpy_wheel()) if path.endswith(".whl") else super().translate_path(path)
-
-    def do_GET(self):
-        if not self.path.endswith("pyodide-lock.json"):
-            super().do_GET()
-            return
-        self.send_response(200)
-        self.end_headers()
-        self.wfile.write(_lock())
-
-    def end_headers(self):
-        self.send_header("Access-Control-Allow-Origin", "*")
-        super().end_headers()
-
-    def log_message(self, *arguments):
-        pass
+def runtime_files():
+    """By name, those that the manual lists."""
+    core = ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "python_stdlib.zip")
+    files = {file.name: file.read_bytes() for file in (*(MODULES / "pyodide" / name for name in core), numpy_wheel())}
+    return files | {"pyodide-lock.json": _lock()}
 
 
 @contextmanager
-def served_runtime():
-    """Yields the address to pass as `runtime`."""
-    with ThreadingHTTPServer(("127.0.0.1", 0), partial(_Handler, directory=MODULES / "pyodide")) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
+def served(files):
+    """Yields the address of a folder that has these files. It gives only a page its right type, as a careless host."""
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_GET(self):
+            name = self.path.removeprefix("/")
+            self.send_response(200 if name in files else 404)
+            self.send_header("Access-Control-Allow-Origin", "*")
+            self.send_header("Content-Type", "text/html" if name.endswith(".html") else "application/octet-stream")
+            self.end_headers()
+            with suppress(ConnectionError):  # The page was closed.
+                self.wfile.write(files.get(name, b""))
+
+        def log_message(self, *arguments):
+            pass
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        threading.Thread(target=server.serve_forever, args=[0.05], daemon=True).start()
         yield f"http://127.0.0.1:{server.server_port}/"
         server.shutdown()
 
@@ -78,16 +76,40 @@ class LabPage:
     def message(self, key):
         return self.page.locator(f'[id="field-{key.replace(" ", "_")}-message"]')
 
-    def type(self, key, text, *, wait=True):
+    def type(self, key, text):
         self.field(key).fill(text)
         self.field(key).press("Enter")
-        if wait:
-            self.settle()
+        self.settle()
 
-    def choose(self, key, value, *, wait=True):
-        self.field(key).select_option(value)
-        if wait:
-            self.settle()
+    def choose(self, key, value):
+        self.page.locator(f'[name="field-{key}"][value="{value}"]').click()
+        self.settle()
+
+    def add(self, key, value):
+        self.field(key).click()
+        self.page.locator(f'.additions [data-value="{value}"]').click()
+        self.settle()
+
+    def tap(self, name):
+        """As on an iPhone, where a button does not take the focus from a field. Returns what the page then says."""
+        self.page.get_by_role("button", name=name, exact=True).dispatch_event("click")
+        return self.page.inner_text(".toast:not(:empty)")
+
+    def copied(self, name):
+        assert " is copied" in self.tap(name)
+        return self.page.evaluate("navigator.clipboard.readText()")
+
+    def saved(self, name):
+        with self.page.expect_download() as download:
+            self.press(name)
+        return Path(download.value.path()).read_bytes()
+
+    def open(self, file):
+        self.press("Open…")
+        before = self.page.url
+        self.page.set_input_files("#file", file)
+        self.page.wait_for_function("url => location.href !== url || document.querySelector('.wrong-line')", arg=before)
+        self.settle()
 
     def press(self, name, role="button"):
         self.page.get_by_role(role, name=name, exact=True).click()

@@ -197,7 +197,8 @@ class Brawl(Game):
         return self._states(fight) * 7e-7 + (fight.a.hp + fight.b.hp) * 5e-4 if rules.uses_best(fight) else 0.0
 
     def solving_seconds(self, matchup: Fight) -> float:
-        return self._best_play_seconds(matchup) + 3e-3 + self._states(matchup) * 2e-7
+        states, rounds = self._states(matchup), min(matchup.terms.max_rounds or 0, (matchup.a.hp + matchup.b.hp) / 2)
+        return self._best_play_seconds(matchup) + 3e-3 + states * 2e-7 + rounds * (1e-3 + states * 3e-8)
 
     def work(self, matchup: Fight) -> Work:
         trial = 1e-9 * (matchup.a.hp + matchup.b.hp) * (1.5 if rules.uses_best(matchup) else 1)
