@@ -63,7 +63,7 @@ def _widget(setup: Setup, place: Place, value: object) -> View:
         offered += [shown] * (shown not in offered and not kind.takes_table)
         meanings = [{"value": option, "label": _meaning(place, option)} for option in offered]
         return {"widget": "choice", "meanings": meanings, "takesTable": kind.takes_table}
-    if section := setup.showcase.lists.get(place.field):
+    if place.field in setup.showcase.lists:
         if _takes_one(setup, place):
             return {"widget": "menu", "options": list(dict.fromkeys([place.setting.default, *offered, shown]))}
         held = names_in(place, value)

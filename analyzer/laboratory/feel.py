@@ -13,7 +13,7 @@ from analyzer.study.sweep import Sweep
 
 PRECISION = 0.01
 """Of what is too big to solve."""
-_QUICK_BRAWL = 0.06
+_QUICK_BRAWL = 0.02
 """In the estimated seconds of solving it. Its feel takes tens of times as long."""
 
 

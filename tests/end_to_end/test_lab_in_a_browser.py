@@ -6,6 +6,7 @@ Loading Pyodide takes seconds, so the tests share one page, and each starts from
 import csv
 import io
 import itertools
+import json
 import os
 import re
 import shlex
@@ -21,6 +22,7 @@ from support.lab_browser import MODULES, STAY_HERE, LabPage, numpy_wheel, runtim
 from support.lab_visit import Visit
 
 import analyzer
+from analyzer.laboratory import runtime as pinned
 
 CONFIG = analyzer.load(DATA / "lab.toml")
 MARKUP = "</script><img src=x onerror=alert(1)>"
@@ -57,9 +59,7 @@ def browser(program):
 
 @pytest.fixture(scope="module")
 def loaded(browser, address, runtime):
-    context = browser.new_context(
-        viewport={"width": 1400, "height": 1400}, permissions=["clipboard-read", "clipboard-write"]
-    )
+    context = browser.new_context(permissions=["clipboard-read", "clipboard-write"])
     lab = LabPage(context.new_page(), runtime)
     lab.page.goto(address)
     lab.settle()
@@ -69,6 +69,7 @@ def loaded(browser, address, runtime):
 @pytest.fixture
 def lab(loaded):
     loaded.trouble.clear()
+    loaded.page.set_viewport_size({"width": 1400, "height": 1400})
     loaded.follow(f"trials=1&xs=1&ys=1&seed={next(VISITS)}")
     loaded.press("Sides", "tab")
     yield loaded
@@ -78,6 +79,10 @@ def lab(loaded):
 def figure(odds, name):
     line = next(line for line in odds.lines if line.column.name == name)
     return line.estimate, line.interval
+
+
+def headline(odds):
+    return f"{odds.a_victory:.2%}"
 
 
 def assert_shows(lab, odds):
@@ -192,7 +197,7 @@ def test_a_cell_leads_to_its_matchup_by_keyboard_and_back_returns(lab):
         lab.page.keyboard.press(key)
     lab.settle()
     there = analyzer.duel("F5 knife", "F5 sword", exact=True, config=CONFIG)
-    assert lab.page.inner_text("#a-victory") == figure(there, "a_victory")[0]
+    assert lab.page.inner_text("#a-victory") == headline(there)
     expect(lab.page.locator(".cells [aria-current=true]")).to_be_focused()
     expect(lab.page.locator(".cells [aria-current=true]")).to_have_text(f"{there.a_victory:.0%}")
     picture = Image.open(io.BytesIO(lab.saved("Save picture")))
@@ -247,11 +252,10 @@ def test_every_tab_fits_a_phone_and_names_its_controls(lab):
         tab.click()
         assert lab.page.evaluate("document.documentElement.scrollWidth") <= 340
         assert lab.page.eval_on_selector_all("input, select, button", nameless) == 0
-    lab.page.set_viewport_size({"width": 1400, "height": 1400})
 
 
 def exact(a, b="F3 sword", **settings):
-    return figure(analyzer.duel(a, b, exact=True, config=CONFIG, settings=settings), "a_victory")[0]
+    return headline(analyzer.duel(a, b, exact=True, config=CONFIG, settings=settings))
 
 
 def test_a_mechanic_that_is_typed_gives_the_librarys_odds_and_so_do_its_link_and_its_file(lab, cli):
@@ -335,7 +339,7 @@ def test_a_cell_with_members_on_one_axis_leads_to_its_own_odds(lab):
     expect(lab.field("a")).to_have_value("2x F8")
     there = analyzer.gang("2x F8", "F4 axe", exact=True, config=CONFIG)
     expect(lab.page.locator("#cell-0-0")).to_have_text(f"{there.a_victory:.0%}")
-    assert lab.page.inner_text("#a-victory") == figure(there, "a_victory")[0]
+    assert lab.page.inner_text("#a-victory") == headline(there)
 
 
 def test_edits_hold_while_the_browser_refuses_to_change_its_address(lab):
@@ -429,17 +433,18 @@ def test_a_runtime_that_cannot_start_gets_its_true_cause(browser, hosted, name, 
         assert said in page.inner_text(".notice.offline") and "It ran" not in lab.trouble
 
 
-def test_the_page_runs_only_the_pinned_files_of_the_cdn_and_can_reach_nothing_else(browser, files, runtime):
-    def from_a_cdn(route):
-        """With Pyodide's own lock file. The tests' numpy is not the one that it names."""
-        file = MODULES / "pyodide" / route.request.url.rpartition("/")[2]
-        route.fulfill(path=file if file.exists() else numpy_wheel(), headers={"Access-Control-Allow-Origin": "*"})
-
-    with browser.new_page() as page:
-        page.context.route("https://**", from_a_cdn)
+def test_the_pinned_files_pass_but_another_numpy_does_not_and_no_other_server_can_be_reached(
+    browser, files, runtime, monkeypatch
+):
+    """The CDN's two folders are stood in for. Pyodide's own lock file names another numpy than the tests have."""
+    lock = (MODULES / "pyodide" / "pyodide-lock.json").read_bytes()
+    wheel = {json.loads(lock)["packages"]["numpy"]["file_name"]: numpy_wheel().read_bytes()}
+    with served(files | {"pyodide-lock.json": lock}) as core, served(wheel) as wheels, browser.new_page() as page:
+        monkeypatch.setattr(pinned, "_CDN", pinned._CDN._replace(core=core, wheels=wheels))
         page.goto(analyzer.lab().resolve().as_uri())
         assert re.search(r"numpy-\S+\.whl is damaged", page.inner_text(".notice.offline"))
-        assert not page.evaluate("url => fetch(url).then(() => true, () => false)", f"{runtime}pyodide.mjs")
+        reaches = "url => fetch(url).then(() => true, () => false)"
+        assert [page.evaluate(reaches, f"{host}pyodide.mjs") for host in (core, runtime)] == [True, False]
 
 
 def test_with_no_network_it_says_so_and_still_shows_and_saves_its_game(browser, address, runtime):

@@ -289,10 +289,11 @@ def test_brawls_are_exact_and_can_play_best():
     assert odds["exact"] and odds["shares"][0] == pytest.approx(expected.a_victory, abs=1e-12)
 
 
-@pytest.mark.parametrize(("game", "a"), [("duel", "Mad Maud"), ("brawl", "Ox")])
+@pytest.mark.parametrize(("game", "a"), [("duel", "F5 W2 axe"), ("brawl", "strength=7")])
 def test_the_feel_is_the_commands(game, a):
-    shown = {one["name"]: one["figure"] for one in Visit(game, a, "average").change(whole=True)["feel"]["figures"]}
-    (row,) = analyzer.feel(fighter=a, game=game, config=CONFIG).to_dict("records")
+    view = Visit(game, a, "average", analyzer.Config(), xs="1", ys="1").change(whole=True)
+    shown = {one["name"]: one["figure"] for one in view["feel"]["figures"]}
+    (row,) = analyzer.feel(fighter=a, game=game).to_dict("records")
     assert (shown["rounds"], shown["long"]) == (f"{row['rounds']:.1f}", f"{row['long']:.0f}")
     assert shown["quiet"] == f"{row['quiet']:.0%}"
 

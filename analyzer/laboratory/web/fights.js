@@ -56,7 +56,11 @@ export function storyCard(lab) {
   });
   const indents = lines.map((line) => line.length - line.trimStart().length);
   const told = lines.map((line, at) =>
-    h("p", { class: indents[at] ? "within" : indents[at + 1] && "heading", style: `--indent: ${indents[at]}` }, line.trim()),
+    h(
+      "p",
+      { class: indents[at] ? "within" : indents[at + 1] && "heading", style: `--indent: ${indents[at]}` },
+      line.trim(),
+    ),
   );
   return card(
     {

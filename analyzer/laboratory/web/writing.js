@@ -90,7 +90,11 @@ export function writingPanel(lab) {
       ? button(mistake, () => goTo(document.getElementById(idOf(key)), lineOf(mistake)), { class: "message" })
       : h("p.message", {}, mistake),
   );
-  const revert = button("Go back to the last text that worked", () => confirm("What you have typed since then will be lost.") && lab.abandon(key), { class: "link" });
+  const revert = button(
+    "Go back to the last text that worked",
+    () => confirm("What you have typed since then will be lost.") && lab.abandon(key),
+    { class: "link" },
+  );
   const stock =
     "This game has no [[steps]], so it plays the stock duel. For dice of your own, start from one that has: ";
   return [
