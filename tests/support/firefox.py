@@ -71,7 +71,7 @@ class Page:
         self._keys(f"{_CONTROL}a", *text.replace("\n", _ENTER))
 
     def pasted(self):
-        self._evaluate("document.body.appendChild(document.createElement('input')).focus()")
+        self._evaluate("document.body.appendChild(document.createElement('input')).focus({preventScroll: true})")
         self._keys(f"{_CONTROL}v")
         return self._evaluate("document.activeElement.value")["value"]
 
