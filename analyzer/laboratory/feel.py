@@ -3,13 +3,12 @@
 import math
 
 from analyzer import words
-from analyzer.laboratory import wording
+from analyzer.laboratory import sides, wording
 from analyzer.laboratory.controls import View
 from analyzer.laboratory.setup import Setup
 from analyzer.study import feel
 from analyzer.study.finding import Fallback
 from analyzer.study.runner import Runner
-from analyzer.study.sweep import Sweep
 
 PRECISION = 0.01
 """Of what is too big to solve."""
@@ -23,14 +22,16 @@ def _figure(name: str, value: float) -> str:
     return words.number(value, int(name != "long")) if feel.COLUMNS[name].mean else words.percent(value, 0)
 
 
-def view(setup: Setup, sweep: Sweep) -> View:
-    book, fallback = setup.book, Fallback(setup.effort.seed, PRECISION)
-    who, matchup = f"{wording.title(book, setup.state.a, 'a')} against his like.", book.matchup(sweep.a, sweep.a)
+def view(setup: Setup) -> View:
+    setup = sides.with_plain_texts(setup)  # A setting of one side alone would make the two unlike.
+    book = setup.book.without_places(lambda place: place.part == "fighter" and bool(place.owner))
+    a, fallback = book.character(setup.state.a, "a"), Fallback(setup.effort.seed, PRECISION)
+    who, matchup = f"{wording.title(book, setup.state.a, 'a')} against his like.", book.matchup(a, a)
     if not book.game.mechanic and book.game.solving_seconds(matchup) > _QUICK_BRAWL:
         why = "That would take too long here. Save the game, and run `melee-odds feel --game brawl`."
         return {"who": who, "figures": [], "skill": "", "leads": [], "notes": [why]}
     found = feel.of(book.game, matchup, fallback)
-    leads = feel.edge(book, sweep.a, sweep.a, Runner(jobs=1), fallback, most_stats=1)
+    leads = feel.edge(book, a, a, Runner(jobs=1), fallback, most_stats=1)
     return {
         "who": who,
         "figures": [

@@ -48,7 +48,7 @@ class FighterText(NamedTuple):
         return value
 
     def _plan_control(self, value: object, default: object) -> View:
-        book, has, banned = self._book, self.value("has").split("+"), self.value("banned").split("+")
+        has, banned = self.value("has").split("+"), self.value("banned").split("+")
         actions = self.setup.terms.gear.items() if self.setup.terms else ()
         allowed = (
             f"{name} ({one.ap} AP)" for name, one in actions if one.needs in ("none", *has) and name not in banned
@@ -56,7 +56,7 @@ class FighterText(NamedTuple):
         plan = str(self.in_force("plan") or "")
         hints = [
             f"In use: {STOCK_PLANS.get(plan, plan)}.",
-            f"It may name {words.listed(allowed, len(book.gear_names))}.",
+            f"It may name {words.listed(allowed, len(actions))}.",
         ]
         return {"value": "" if value is default else value, "placeholder": plan, "main": True, "hints": hints}
 

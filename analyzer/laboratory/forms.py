@@ -26,7 +26,7 @@ _TRIALS = (10_000, 100_000, 1_000_000, 10_000_000, 100_000_000)
 
 def _summary(setup: Setup, section: GearSection, places: list[Place]) -> str:
     """What sets an item apart from a blank one. Its price comes last."""
-    told, mechanic = [], setup.game.mechanic
+    told, mechanic = list[str](), setup.game.mechanic
     if section.name == "traits" and mechanic and setup.terms:
         trait = setup.terms.gear_in(section.name)[places[0].owner]
         told += filter(None, [sentence_case(mechanic.printed(trait, setup.terms).rules)])

@@ -111,14 +111,15 @@ class Session:
     def _results_of(self, setup: Setup, sweep: Sweep, heatmap: Heatmap, patience: float) -> Iterator[View]:
         """A failure of one result leaves the later ones standing, unless it is of the odds."""
         state, failures, duel = setup.state, dict[str, str](), setup.book.members or setup.book
+        edits = tuple(state.edits.items())
         with noted(failures, ODDS):
             odds = findings.view(setup, sweep, self._found(setup, sweep), self._before(setup))
             yield {ODDS: odds, "story": findings.story(setup, sweep)}
             feels = None
             with noted(failures, FEEL):
                 if not setup.book.members:
-                    question = FEEL, state.game, state.a, duel.changed(), setup.effort.seed
-                    feels = self._kept(setup, question, lambda: feel.view(setup, sweep))
+                    question = FEEL, state.game, state.a, edits, setup.effort.seed
+                    feels = self._kept(setup, question, lambda: feel.view(setup))
             yield {FEEL: feels}
             with noted(failures, MAP), _within_a_browser(setup):
                 yield from ({MAP: view} for view in heatmap.views(self._cells, patience))
@@ -126,7 +127,7 @@ class Session:
             with noted(failures, WEAPONS):
                 if duel.game.mechanic:
                     duel = self.library.setup(replace(state, game=duel.game.name, a="average", b="average")).book
-                    asked = WEAPONS, duel.changed(), setup.effort.seed
+                    asked = WEAPONS, edits, setup.effort.seed
                     standings = self._kept(setup, asked, lambda: weapons.view(duel, setup.effort.seed))
             yield {WEAPONS: standings}
         if failures:

@@ -16,7 +16,7 @@ MOST_WEAPONS = 30
 
 
 def view(duel: Rulebook, seed: int) -> View:
-    if len(duel.gear_names) > MOST_WEAPONS:
+    if len(duel.terms.gear) > MOST_WEAPONS:
         verdict = f"With over {MOST_WEAPONS} weapons, save the game and run `melee-odds armoury --table situations`."
         return {"verdict": verdict, "situations": [], "rows": [], "method": ""}
     fallback = Fallback(seed, PRECISION)

@@ -298,6 +298,20 @@ def test_the_feel_is_the_commands(game, a):
     assert shown["quiet"] == f"{row['quiet']:.0%}"
 
 
+def test_a_setting_of_one_side_leaves_the_two_of_the_feel_alike():
+    edited = Visit(a="F3", edits={"a.wounds": "3", "b.fightin": "9"}).change(whole=True)["feel"]
+    assert edited == Visit(a="F3 W3").change(whole=True)["feel"]
+
+
+def test_a_new_weapon_joins_the_table_of_where_each_is_best():
+    visit = Visit(config=analyzer.Config())
+    visit.change(whole=True)
+    rows = visit.change(("add weapons", "pike"), whole=True)["standings"]["rows"]
+    fair = {row["weapon"]: row["cells"][0]["text"] for row in rows}
+    against = [analyzer.duel("sword", foe, exact=True).a_victory for foe in ("knife", "axe", "R0")]
+    assert "pike" in fair and fair["sword"] == f"{sum(against) / 3:.0%}"
+
+
 @pytest.mark.parametrize(
     ("x", "xs", "y", "ys"),
     [
