@@ -146,8 +146,8 @@ def test_a_refused_change_changes_nothing():
     ("game", "a", "b", "vary", "how"),
     [
         ("duel", "Mad Maud", "F3 sword", {"a.weapons": "knife,axe", "duel.hit_on": "4..6"}, {"exact": True}),
-        ("brawl", "Ox", "Eel", {"a.armour": "0,2", "actions.club-swing.ap": "2..4"}, {"exact": True}),
-        ("brawl", "hp=400", "hp=400", {"a.armour": "0,2", "b.unarmed": "50,60"}, {"trials": 2000}),
+        ("brawl", "Ox", "Eel", {"a.armour": "0,2", "actions.club-swing.ap": "2..4"}, {"trials": 2000}),
+        ("brawl", "hp=9", "hp=9", {"a.armour": "0,2", "b.unarmed": "50,60"}, {"exact": True}),
         ("gang", RATS, "9x F2", {"a.count": "2,3", "weapons.axe.points": "5,9"}, {"trials": 2000}),
     ],
 )

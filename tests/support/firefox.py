@@ -61,6 +61,7 @@ class Page:
         _until(lambda: self._evaluate(read).get("value") == text, f"{text} in {selector}")
 
     def click(self, selector):
+        self._evaluate(f"document.querySelector({json.dumps(selector)}).scrollIntoView({{block: 'nearest'}})")
         element = {"type": "element", "element": self._evaluate(f"document.querySelector({json.dumps(selector)})")}
         presses = ({"type": kind, "button": 0} for kind in ("pointerDown", "pointerUp"))
         self._act("pointer", [{"type": "pointerMove", "x": 0, "y": 0, "origin": element}, *presses])
@@ -71,7 +72,7 @@ class Page:
         self._keys(f"{_CONTROL}a", *text.replace("\n", _ENTER))
 
     def pasted(self):
-        self._evaluate("document.body.appendChild(document.createElement('input')).focus({preventScroll: true})")
+        self._evaluate("document.body.appendChild(document.createElement('input')).focus()")
         self._keys(f"{_CONTROL}v")
         return self._evaluate("document.activeElement.value")["value"]
 
