@@ -129,7 +129,8 @@ def feel(
         answer = feeling.feel(sweeps, work.runner, Fallback.parse(seed, precision))
         answer.signed(*(sweep for _, sweep in sweeps))
         in_all = set.intersection(*(set(sweep.changed().split(";")) for _, sweep in sweeps))
-        answer.about["changed"] = ";".join(pair for pair in answer.about["changed"].split(";") if pair in in_all)
+        shared = ";".join(pair for pair in answer.about["changed"].split(";") if pair in in_all)
+        answer.about = {**answer.about, "changed": shared}
         return answer
 
 
