@@ -134,6 +134,7 @@ class Runner:
         self._connection: Cluster | None = None
         self._announced = False
         self._workers_started = False
+        self._entered = 0
         self.kept: dict[str, Any] = {}
         """What one answer leaves for the next that this runner works on, under the name of its module."""
 
@@ -142,6 +143,10 @@ class Runner:
         return self._folder is not None
 
     def __enter__(self) -> Self:
+        """A table that is worked out on demand enters it again, whether or not it is still open."""
+        self._entered += 1
+        if self._entered > 1:
+            return self
         if self._folder is not None:
             from analyzer.study.cache import Cache  # It needs sqlite3, which a browser's Python may lack.
 
@@ -150,6 +155,9 @@ class Runner:
         return self
 
     def __exit__(self, *problem: object) -> None:
+        self._entered -= 1
+        if self._entered:
+            return
         self.kept.clear()
         self._stack.close()
         self._cache = self._connection = None

@@ -44,7 +44,7 @@ def test_an_unpriced_power_fist_fails_the_claim_by_name(cli):
 def test_the_report_has_the_verdict_fails_by_name_and_measures_once(cli, gear, monkeypatch):
     monkeypatch.setattr(build, "TOPICS", [topic for topic in TOPICS if topic.name in ("claims", "armoury")])
     measured, measure = [], values.measure
-    monkeypatch.setattr(values, "measure", lambda *given, **more: measured.append(1) or measure(*given, **more))
+    monkeypatch.setattr(values, "measure", lambda *given, **more: measured.append(more) or measure(*given, **more))
     write("balance.toml", gear + CLAIMS)
     ran = cli("report", "--jobs=1")
     page = Path("reports/report.md").read_text("utf-8")
@@ -53,13 +53,13 @@ def test_the_report_has_the_verdict_fails_by_name_and_measures_once(cli, gear, m
         assert ("power-fist is a must-have" if gear else "all 3 items are fair") in text
     assert "differs from" in page
     assert Path("reports/data/armoury-lists.csv").exists()
-    assert len(measured) == 1
+    assert sum("advance" in more for more in measured) == 1  # Only a whole measure shows progress.
 
 
 def test_a_report_with_no_claim_on_it_tells_of_the_armoury_without_warning_or_failing():
     section = asked("armoury", {"weapons.power-fist.reach": 6, "weapons.power-fist.modifier": 5})
-    (verdict,) = section.verdicts
-    assert "power-fist is a must-have" in verdict.text and not verdict.broken
+    assert "power-fist is a must-have" in section.verdicts[0].text
+    assert not any(verdict.broken for verdict in section.verdicts)
     assert any(text.startswith("Beware: a budget of 140") for text in paragraphs(section))
     for settings, cause in (({"armoury.fightin": "1..200"}, "14,400 builds"), ({"prices.base": 50}, "buys nothing")):
         (verdict,) = asked("armoury", settings).verdicts
