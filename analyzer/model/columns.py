@@ -63,7 +63,7 @@ VERDICT_COLUMNS = (
 )
 
 
-BOTH_FALL = Column("both_fall", "Both fall")
+BOTH_FALL = Column("both_fall", "Undecided as both fall")
 """The part of `undecided` in which both sides are out. Its fights are counted by round in `both_rounds`."""
 
 

@@ -13,7 +13,7 @@ def _effect(name: str, amount: int) -> str:
 
     return {
         "dice": signed("attack die", "attack dice"),
-        "foe_dice": f"his foe has {signed('attack die', 'attack dice')}",
+        "foe_dice": f"{signed('attack die', 'attack dice')} for the foe",
         "accuracy": f"{signed('to hit')} on each attack die",
         "rerolls": f"re-rolls {words.count(amount, 'miss', 'misses')}",
         "parry": f"cancels {words.count(amount, 'hit')}",
@@ -34,5 +34,5 @@ def printed(item: Weapon | Trait) -> Printed:
         added = f"{item.modifier:+}" if item.modifier else ""
         strength = f"Body{added}" if item.strength is None else str(item.strength)
         return Printed({"reach": item.reach, "strength": strength, "damage": item.damage}, effects)
-    when = ", ".join(one.in_words for one in conditions.parse(item.when))
-    return Printed({}, f"{effects} {when}".strip() if effects else "")
+    when = [one.in_words for one in conditions.parse(item.when)]
+    return Printed({}, ", ".join([*when, effects]) if effects else "")
