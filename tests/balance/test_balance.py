@@ -165,7 +165,7 @@ def test_check_reports_the_worst_case_and_fails_the_build(cli):
     assert ran.rows[0]["worst_case"] == "b.body=5"
     assert ran.rows[0]["value"] == pytest.approx(duel("F6 knife", "B5 sword", exact=True).a_victory)
     told = " ".join(cli("check").out.split())
-    assert "for F6 knife (A) against sword (B)" in told and "should be 40.00% to 75.00%" in told
+    assert "for F6 knife (A) against F3 sword (B)" in told and "should be 40.00% to 75.00%" in told
     assert "melee-odds tune" in told
 
 

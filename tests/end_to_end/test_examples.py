@@ -10,7 +10,7 @@ EXAMPLES = sorted((ROOT / "analyzer" / "files" / "starters" / "examples").glob("
 
 @pytest.mark.parametrize("example", EXAMPLES, ids=lambda path: path.stem)
 def test_an_example_is_offered_and_written_and_its_claims_hold(cli, example):
-    assert example.stem in cli("init", "--help").out
+    assert example.stem in cli("init", "--example").out
     assert cli("init", "--example", example.stem).status == 0
     assert Path("balance.toml").read_text("utf-8") == example.read_text("utf-8")
     checked = cli("check")

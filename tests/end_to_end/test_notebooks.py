@@ -66,23 +66,27 @@ assert len(change) == 3
 def test_the_odds_and_the_heatmap_follow_the_sliders():
     notebook = in_a_kernel("""
 import analyzer
+def shown(explorer):
+    explorer.odds  # It waits for them.
+    return explorer.table.value
+
 explorer = analyzer.explore()
 display(explorer)
-assert "27.91%" in explorer.table.value
+assert "27.91%" in shown(explorer)
 explorer.controls["a.fightin"].value = 9
-assert "57.80%" in explorer.table.value
+assert "57.80%" in shown(explorer)
 explorer.controls["a.fightin"].value = 6
 before = bytes(explorer.picture.value)
 explorer.controls["duel.critical_on"].value = "dice"
-assert "33.74%" in explorer.table.value and bytes(explorer.picture.value) != before
+assert "33.74%" in shown(explorer) and bytes(explorer.picture.value) != before
 
-brawl = analyzer.explore(game="brawl")
+brawl = analyzer.explore("average", "average", game="brawl")
 brawl.controls["b.plan"].value = "boxer"
-assert "50.88%" in brawl.table.value
+assert "50.88%" in shown(brawl)
 
 odd = analyzer.explore(settings={"duel.sides": 5})
 odd.controls["duel.hit_on"].value = 6
-assert "hit_on: must be" in odd.table.value
+assert "hit_on: must be" in shown(odd)
 odd.controls["duel.hit_on"].value = 4
 assert odd.odds is not None
 """)
