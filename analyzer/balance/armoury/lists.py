@@ -115,6 +115,13 @@ def _best(gains: Values, among: Mask, most: int) -> Numbers:
     return better[np.argsort(-gains[better].round(12), kind="stable")[:most]]
 
 
+def best_reply(shopper: Shopper, foe: BestList, scores: Scores, prices: Values) -> Numbers:
+    """The build, if any, that does best for its price against a free player's list, of those that he must take."""
+    among = np.flatnonzero(shopper.allowed if shopper.forced is None else shopper.allowed & shopper.forced)
+    losses = (scores.of_a_list(foe.builds, foe.shares) + foe.point_worth * prices)[among]
+    return among[np.argsort(losses.round(12), kind="stable")[:1]]
+
+
 class Match(NamedTuple):
     a: Shopper
     b: Shopper
@@ -132,9 +139,11 @@ def _solving(match: Match, scores: Scores, prices: Values) -> Generator[tuple[Nu
     costs = (prices - budget) / unit
     tried_a, tried_b = np.zeros((2, prices.size), bool)
     for shopper, tried in ((a, tried_a), (b, tried_b)):
-        tried[cheapest_list(shopper, prices).builds] = True
+        tried[_cheapest(shopper.allowed, prices)] = True
         if likely is not None:
             tried[likely] |= shopper.allowed[likely]
+        if not can_afford(shopper._replace(allowed=tried), prices, budget):
+            tried[cheapest_list(shopper, prices).builds] = True
 
     while True:
         if not scores.known[tried_a | tried_b].all():

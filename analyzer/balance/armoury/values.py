@@ -140,6 +140,7 @@ def measure(
             games[restriction] = Solution(EVEN, best, best)
         else:
             likely = _builds_in(free[budget], near.games.get(restriction) if near else None)
+            likely = np.append(likely, lists.best_reply(shopper, best, scores, prices))
             matches[restriction] = Match(shopper, free_player, budget, likely)
     advance(len(games))
     games |= lists.solve(matches, scores, prices, advance)
