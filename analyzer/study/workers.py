@@ -107,12 +107,13 @@ def on_cores(function: Callable[[Task], Result], tasks: Iterator[Task], jobs: in
         initializer=_become_worker,
         initargs=(os.getpid(),),
     )
-    results = None
+    results, cancelled = None, True
     try:
         with _interrupt_deferred():
             results = parallel(delayed(function)(task) for task in tasks)
         for result in results:  # noqa: UP028 - `yield from` would close it outside the filter below.
             yield result
+        cancelled = False
     except TerminatedWorkerError:
         raise InputError(
             "a worker process was killed, perhaps for lack of memory; use fewer jobs, and a cache to let a run go on"
@@ -121,3 +122,7 @@ def on_cores(function: Callable[[Task], Result], tasks: Iterator[Task], jobs: in
         if results is not None:
             with warnings.catch_warnings(action="ignore"):  # joblib would lament the cancelled tasks.
                 results.close()
+        # loky frees its locks in these threads. An exit in the middle of that leaves a warning of a leak.
+        for thread in threading.enumerate():
+            if cancelled and thread.name == "QueueFeederThread":
+                thread.join(0.5)
