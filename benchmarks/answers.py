@@ -23,8 +23,8 @@ COMMANDS = (
 
 
 def run(source: Path, arguments: tuple[str, ...]) -> None:
-    """From the start of the process, in an empty folder."""
-    environment = os.environ | {"PYTHONPATH": str(source), "OPENBLAS_NUM_THREADS": "1"}
+    """From the start of the process, in an empty folder. Compiled modules are kept, as they are in an install."""
+    environment = os.environ | {"PYTHONPATH": str(source), "OPENBLAS_NUM_THREADS": "1", "PYTHONDONTWRITEBYTECODE": ""}
     with tempfile.TemporaryDirectory() as folder:
         command = [sys.executable, "-m", "analyzer", *arguments]
         subprocess.run(command, cwd=folder, env=environment, check=True, capture_output=True)
