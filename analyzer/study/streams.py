@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-_TIERS = ((200_000, 100_000), (1_000_000, 200_000), (5_000_000, 500_000))
+_TIERS = ((200_000, 100_000), (1_000_000, 400_000))
 """Up to so many trials, chunks of this size. Small ones come first, so that a run to a precision can stop early."""
 _LARGEST = 1_000_000
 

@@ -74,7 +74,7 @@ def test_rulings_take_no_noise_for_an_effect(simulating):
 
 
 def test_a_claim_whose_bound_is_inside_the_interval_fails_as_too_close_to_call():
-    bounds = {"inside": (0.55, 0.65), "outside": (0.7, 0.9), "close": (0.597, 0.9)}
+    bounds = {"inside": (0.55, 0.65), "outside": (0.7, 0.9), "close": (0.5976, 0.9)}
     claims = [Claim(name, TEN, SEVEN, between, game="gang") for name, between in bounds.items()]
     claims.append(Claim("small", "2x F3 axe", "F3 axe", (0.8867, 0.8868), game="gang"))
     answer = analyzer.check(config=Config(claims=tuple(claims)), jobs=1)
@@ -119,7 +119,7 @@ def test_the_report_says_what_numbers_are_worth_and_ranks_the_gangs():
 
 
 def test_the_report_says_that_a_claim_was_simulated_and_is_too_close_to_call():
-    section = asked("claims", Config(claims=(Claim("Close", TEN, SEVEN, (0.597, 1), game="gang"),)))
+    section = asked("claims", Config(claims=(Claim("Close", TEN, SEVEN, (0.5976, 1), game="gang"),)))
     assert section.verdicts[1].text.startswith('Fails, as too close to call: "Close".')
     (row,) = table(section, "claims")
     assert row["A"] == TEN and "simulated at 59." in row["Found"]

@@ -69,7 +69,7 @@ def test_a_precision_is_met_and_lopsided_cells_cost_little():
     assert ((frame["a_victory_high"] - frame["a_victory_low"]) / 2 <= 0.001).all()
     truth = grid("axe", "F1 axe", {"a.fightin": [1, 4, 20]}, exact=True)["a_victory"]
     needed = 1.96**2 * truth * (1 - truth) / 0.001**2
-    assert list(frame["trials"]) == [next(end for end in (1e5, 2e5, 4e5, 6e5, 8e5, 1e6) if end >= n) for n in needed]
+    assert list(frame["trials"]) == [next(end for end in (1e5, 2e5, 6e5, 1e6) if end >= n) for n in needed]
     assert frame["trials"][2] * 10 == frame["trials"][0]
     assert frame["a_victory"][1] == duel("F4 axe", "F1 axe", trials=frame["trials"][1]).a_victory
     finer = duel("F3", "F3", precision=0.0005)

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import signal
 import socket
 import sqlite3
@@ -178,9 +179,9 @@ def test_a_killed_sweep_goes_on_and_leaves_no_workers():
         children = psutil.Process(sweep.pid).children()
         sweep.kill()
     until(lambda: gone(children), 10)
-    assert 200 < kept() < 64 * 24
+    assert 200 < kept() < 64 * 18
     resumed, errors = command(*arguments, "--cache", "kept").communicate()
-    assert (kept(), errors) == (64 * 24, b"")
+    assert (kept(), errors) == (64 * 18, b"")
     assert resumed == command(*arguments).communicate()[0]
 
 
@@ -228,7 +229,7 @@ def test_a_terminal_sees_progress_with_the_time_left():
     seen = b""
     with command(*LONG, "--trials", "1e8", "--jobs", "1", stderr=theirs, env=os.environ | {"TERM": "xterm"}) as sweep:
         os.close(theirs)
-        while b"left" not in seen or b"0:0" not in seen:
+        while not re.search(rb"\d:\d\d left", seen):
             seen += os.read(ours, 4096)
         sweep.kill()
     os.close(ours)
