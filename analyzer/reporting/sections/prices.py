@@ -17,8 +17,8 @@ _WHAT_THEY_ARE = (
     "come from the odds alone, whatever the game now charges."
 )
 _UNLIKE_WORTH = (
-    " Reach comes to another number of dice here than for an average fighter, as flat prices also cover fighters with "
-    "two weapons, whose dice count for more."
+    " Reach may come to another number of dice here than for an average fighter, as flat prices also cover fighters "
+    "with two weapons, whose dice count for more."
 )
 
 
@@ -58,7 +58,8 @@ def write(section: Section, request: Request) -> None:
             section.say(f"It could not be priced: {error}.")
             continue
         verdict = _verdict(game, answer)
-        if not request.config.mechanic and "anchor" in answer.about and SECOND_WEAPON in set(answer["item"]):
+        is_stock_duel = not request.config.mechanic and SECOND_WEAPON in set(answer["item"])
+        if is_stock_duel and "anchor" in answer.about and book.terms.rules.reach != "dice":
             verdict += _UNLIKE_WORTH
         if game == next(iter(request.books)):
             section.conclude(qualified(verdict, book))
