@@ -31,6 +31,7 @@ def test_a_warning_points_at_the_callers_line():
     assert {warning.filename for warning in caught} == {__file__}
 
 
+@pytest.mark.slow
 def test_a_notebook_shows_bad_input_as_its_one_line():
     calls = ['analyzer.duel("F3 sowrd", "F3")', 'analyzer.duel("F3", "F3", trails=9)', 'analyzer.duel("B0", "F3");']
     notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(f"import analyzer\n{call}") for call in calls])

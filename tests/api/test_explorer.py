@@ -11,6 +11,7 @@ from analyzer import progress
 from analyzer.api import fights
 
 
+@pytest.mark.slow
 def test_a_field_with_no_control_shows_in_the_fighters_label():
     gang = pd.DataFrame({"name": ["Lanky"], "fightin": [2], "weapons": ["knife"], "reach": [4], "points": [35]})
     explorer = analyzer.explore("Lanky", "F3 sword modifier=1", roster=gang)
@@ -41,6 +42,7 @@ def test_it_offers_best_play():
     assert ("best", "best") in explorer.controls["b.plan"].options
 
 
+@pytest.mark.slow
 def test_kit_has_controls_only_in_a_game_that_has_some():
     assert "a.traits" not in analyzer.explore().controls
     explorer = analyzer.explore("axe", "axe", config=DATA / "underhive.toml")
@@ -48,6 +50,7 @@ def test_kit_has_controls_only_in_a_game_that_has_some():
     assert explorer.odds.a_victory == pytest.approx(0.6)  # A third of B's wounds are saved: 1 against 2/3.
 
 
+@pytest.mark.slow
 def test_the_odds_come_before_the_heatmap_and_an_interrupt_leaves_its_mark(monkeypatch):
     explorer = analyzer.explore()
     assert explorer.frame is not None and not explorer.stale
@@ -74,6 +77,7 @@ def test_the_odds_come_before_the_heatmap_and_an_interrupt_leaves_its_mark(monke
     assert not explorer.stale and not explorer.table._dom_classes
 
 
+@pytest.mark.slow
 def test_the_heatmap_marks_the_present_matchup_even_off_its_usual_axes():
     def mark():
         pixels = Image.open(io.BytesIO(explorer.picture.value)).convert("RGB")
@@ -87,6 +91,7 @@ def test_the_heatmap_marks_the_present_matchup_even_off_its_usual_axes():
     assert present["a_victory"].item() == pytest.approx(explorer.odds.a_victory)
 
 
+@pytest.mark.slow
 def test_a_gang_fight_is_exact_while_it_is_small():
     explorer = analyzer.explore("F2 knife", "F5 W2 sword", game="gang")
     explorer.controls["a.count"].value = 5
@@ -120,6 +125,7 @@ def test_in_a_notebook_a_control_that_moves_during_the_heatmap_fades_the_odds_at
     assert "(B) is the favourite" in explorer.table.value and not explorer.table._dom_classes
 
 
+@pytest.mark.slow
 def test_number_counts_every_fighter_and_does_not_multiply_a_list():
     def exact(a):
         return pytest.approx(analyzer.gang(a, "2x F3 axe", exact=True).a_victory, abs=1e-12)
@@ -139,6 +145,7 @@ def test_number_counts_every_fighter_and_does_not_multiply_a_list():
     assert number.value == 2 and explorer.odds.a_victory == exact("2x F4")
 
 
+@pytest.mark.slow
 def test_a_gang_of_python_fighters_keeps_their_stats_when_its_number_moves():
     explorer = analyzer.explore([(2, analyzer.Fighter(fightin=5, name="Al"))], "F3", game="gang")
     explorer.controls["a.count"].value = 1

@@ -92,6 +92,7 @@ def test_a_fault_that_two_games_share_is_told_once():
 
 @pytest.mark.filterwarnings("ignore::analyzer.errors.OddsWarning")
 @pytest.mark.parametrize(("budgets", "axe", "sword"), [("200", 120, 230), ("200,260", 150, 280)])
+@pytest.mark.slow
 def test_prices_are_fitted_from_budgets_that_buy_the_best_of_everything(budgets, axe, sword):
     """Fair prices exist, as the guess shows, so no weapon may be called a trap that only new rules can mend."""
     small = {"armoury.fightin": "3..4", "armoury.body": 3, "armoury.wounds": 1, "armoury.most_weapons": 1}

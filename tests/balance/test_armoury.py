@@ -220,6 +220,7 @@ def test_an_item_that_no_budget_can_pay_for_is_empty_and_a_trap():
         ("always", {"traits.skill.hands": 2}, False),
     ],
 )
+@pytest.mark.slow
 def test_a_trait_that_can_never_count_is_not_measured(when, settings, counts):
     skill = {"traits.skill.modifier": 1, "traits.skill.when": when, "traits.skill.points": 50, "armoury.budgets": 90}
     row = by_item(analyzer.armoury(settings=SMALL | skill | settings)).loc["skill"]
@@ -234,6 +235,7 @@ def test_a_budget_that_buys_the_best_of_everything_is_warned_of():
     assert answer.about["loose_budgets"] == [162]
 
 
+@pytest.mark.slow
 def test_a_stat_that_is_set_does_not_tilt_the_game():
     plain = analyzer.armoury(settings=SMALL)
     tilted = analyzer.armoury(settings=SMALL | {"a.parry": 1, "fightin": 9})
@@ -259,6 +261,7 @@ def test_what_cannot_be_measured_is_refused_before_any_duel(monkeypatch):
         analyzer.armoury(settings=skills | {"armoury.most_traits": 30})
 
 
+@pytest.mark.slow
 def test_the_command_prints_the_best_lists_and_draws_each_table(cli):
     small = [f"--set={path}={value}" for path, value in SMALL.items()]
     ran = cli("armoury", *small, "--rulings")

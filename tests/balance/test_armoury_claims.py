@@ -27,6 +27,7 @@ between = [0.45, 1]
 FIST = "[weapons.power-fist]\nreach = 6\nmodifier = 5\n"
 
 
+@pytest.mark.slow
 def test_an_unpriced_power_fist_fails_the_claim_by_name(cli):
     write("balance.toml", CLAIMS)
     assert cli("check").status == 0
@@ -56,6 +57,7 @@ def test_the_report_has_the_verdict_fails_by_name_and_measures_once(cli, gear, m
     assert sum("advance" in more for more in measured) == 1  # Only a whole measure shows progress.
 
 
+@pytest.mark.slow
 def test_a_report_with_no_claim_on_it_tells_of_the_armoury_without_warning_or_failing():
     section = asked("armoury", {"weapons.power-fist.reach": 6, "weapons.power-fist.modifier": 5})
     assert "power-fist is a must-have" in section.verdicts[0].text
@@ -80,6 +82,7 @@ def test_a_claim_takes_the_worst_item_in_the_worst_case():
     assert answer.notes[0].endswith("It also fails for axe (46.8%).")
 
 
+@pytest.mark.slow
 def test_tune_finds_a_price_and_diff_shows_the_claim_flip():
     write("old.toml", CLAIMS)
     write("new.toml", "[weapons.sword]\npoints = 10\n" + CLAIMS)

@@ -80,6 +80,7 @@ def test_the_rules_are_not_blamed_while_a_budget_is_loose():
     assert "try other budgets, and then a change of rules." in fitted.verdict
 
 
+@pytest.mark.slow
 def test_a_program_gets_the_rows_and_a_person_the_lines(cli):
     ran = cli("armoury", "--fit", "--format=csv", *(f"--set={path}={value}" for path, value in SMALL.items()))
     assert ran.frame["old_points"].tolist() == [15, 20, 40]

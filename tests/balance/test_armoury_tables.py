@@ -36,6 +36,7 @@ def test_the_usual_claims_fail_on_a_broken_game_and_name_the_item(cli, game, fin
     assert ran.status == 1 and finding in " ".join(ran.out.split())
 
 
+@pytest.mark.slow
 def test_an_item_that_is_not_measured_fails_a_claim_unless_the_designer_chose_the_situations():
     never = '[traits.feint]\ndice = 1\npoints = 5\nwhen = "{}"\n'
     write("balance.toml", never.format("first and not first") + USUAL_CLAIMS)
@@ -87,6 +88,7 @@ def score(a, b, start):
     return odds.a_victory + odds.undecided / 2
 
 
+@pytest.mark.slow
 def test_each_weapons_score_in_a_situation_is_the_mean_of_its_duels():
     answer = analyzer.armoury(config=BROKEN / "lance.toml")
     found = answer.tables["situations"].set_index(["item", "situation"])["score"]

@@ -84,6 +84,7 @@ def test_a_cheap_weakling_is_no_bargain_where_prices_say_nothing():
     assert answer.set_index("name")["price"]["F1"] == "overpriced"
 
 
+@pytest.mark.slow
 def test_odd_leagues():
     alone = league(roster=gang(("Solo", 3)))
     assert alone["rating"][0] == 1500 and np.isnan(alone["score"][0]) and "nobody to fight" in alone.verdict
@@ -95,6 +96,7 @@ def test_odd_leagues():
         analyzer.save(analyzer.chart(answer), "league.png")
 
 
+@pytest.mark.slow
 def test_a_league_of_500():
     rng = np.random.default_rng(0)
     rows = [(f"N{n}", *rng.integers(1, 9, 2), rng.choice(["knife", "axe", "sword+knife"]), n) for n in range(500)]
@@ -180,6 +182,7 @@ def test_claims_at_the_edges():
         check(config=write("game.toml", "format = 1"))
 
 
+@pytest.mark.slow
 def test_a_claim_on_a_brawl_too_big_to_solve_is_simulated_and_says_so():
     giant = "hp=1000 ap=20 plan=clincher"
     claims = (Claim("Giants are even", giant, giant, (0.4, 0.6), game="brawl"),)
@@ -235,6 +238,7 @@ def test_a_files_diff_with_itself_is_empty():
     assert answer.empty and all(table.empty for table in answer.tables.values())
 
 
+@pytest.mark.slow
 def test_diff():
     old = write("old.toml", CLAIMS)
     new = write("new.toml", CLAIMS + "[weapons.sword]\nreach = 1\n[weapons.spear]\nreach = 4\n[actions.kick]\nap = 3\n")

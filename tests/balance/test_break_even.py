@@ -59,6 +59,7 @@ def test_a_value_that_is_too_big_to_solve_is_not_taken_for_none(monkeypatch):
     assert "too big to solve" in table["why"]["actions.head-kick.ap"]
 
 
+@pytest.mark.slow
 def test_the_break_evens_can_be_left_out(cli):
     ran = cli("tactics", "hp=3", "hp=3", "--no-break-even", "--table", "break_even")
     assert "unknown --table 'break_even'" in ran.err

@@ -81,6 +81,7 @@ def test_a_weapon_that_is_an_axe_and_more_costs_more_than_an_axe(edge):
     assert prices["cleaver"] > prices["axe"] + 1
 
 
+@pytest.mark.slow
 def test_a_brawlers_weapon_that_pierces_costs_more_than_one_that_does_not():
     settings = {"hp": 12, "kit.pick.plan": "stab", "kit.club.plan": "bash", "actions.stab.pierce": 5}
     for action, kit in (("stab", "pick"), ("bash", "club")):

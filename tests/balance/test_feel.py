@@ -81,6 +81,7 @@ class Dice:
         return self.rng.randint(1, sides)
 
 
+@pytest.mark.slow
 def test_the_stock_duel_agrees_with_fights_rolled_die_by_die():
     fields = {"fightin": 3, "body": 3, "wounds": 2, "protection": 2, "weapons": [{"name": "axe", "reach": 2}] * 2}
     dice, fights = Dice(), []
@@ -174,11 +175,13 @@ def test_nobody_is_hurt_in_52_exchanges_of_100_between_equals():
     assert row()["quiet"] == pytest.approx(0.52, abs=0.005)
 
 
+@pytest.mark.slow
 def test_the_stock_duel_and_its_steps_feel_the_same():
     found = analyzer.feel(Config(), DATA / "steps" / "pool.toml", vary={"wounds": "1,3"})[COLUMNS].to_numpy(float)
     assert found[:2] == pytest.approx(found[2:], abs=1e-9)
 
 
+@pytest.mark.slow
 def test_a_fight_too_big_to_solve_is_simulated_with_intervals(monkeypatch):
     config = write("roll-off.toml", ROLL_OFF)
     exact = row(config)
@@ -213,6 +216,7 @@ def test_the_verdict_and_the_figure_set_rules_side_by_side(cli):
         assert "wounds=2" in figure.read()
 
 
+@pytest.mark.slow
 def test_files_are_named_without_their_folders_and_only_common_changes_are_told():
     configs = DATA / "steps" / "pool.toml", write("roll-off.toml", ROLL_OFF + "[weapons.club]\nskill = 1\n")
     answer = analyzer.feel(*configs, settings={"max_rounds": 50})

@@ -73,6 +73,7 @@ def test_rulings_take_no_noise_for_an_effect(simulating):
     assert covers(simulated, exact, "change") and simulated["change"]["gang.order", "listed"] == 0
 
 
+@pytest.mark.slow
 def test_a_claim_whose_bound_is_inside_the_interval_fails_as_too_close_to_call():
     bounds = {"inside": (0.55, 0.65), "outside": (0.7, 0.9), "close": (0.5976, 0.9)}
     claims = [Claim(name, TEN, SEVEN, between, game="gang") for name, between in bounds.items()]
@@ -118,6 +119,7 @@ def test_the_report_says_what_numbers_are_worth_and_ranks_the_gangs():
     assert {row["Gang"]: row["Members"] for row in table(section, "gang-league")} == GANGS
 
 
+@pytest.mark.slow
 def test_the_report_says_that_a_claim_was_simulated_and_is_too_close_to_call():
     section = asked("claims", Config(claims=(Claim("Close", TEN, SEVEN, (0.5976, 1), game="gang"),)))
     assert section.verdicts[1].text.startswith('Fails, as too close to call: "Close".')

@@ -132,6 +132,7 @@ def test_json_is_alone_on_standard_output(cli):
         assert "balance.toml" in ran.err
 
 
+@pytest.mark.slow
 def test_one_duel_imports_nothing_heavy():
     ran = subprocess.run(
         [sys.executable, "-X", "importtime", "-m", "analyzer", "duel", "F6 knife", "F3 sword"],

@@ -57,6 +57,7 @@ def test_a_closed_or_full_standard_output_gets_one_line_and_loses_no_file(where)
 
 
 @unix
+@pytest.mark.slow
 def test_a_closed_standard_error_changes_neither_the_rows_nor_the_status():
     arguments = [*DUEL, "--format", "csv", "--out", "odds.csv"]
     line = ["sh", "-c", '"$@" 2>&-', "sh", sys.executable, "-m", "analyzer", *arguments]
@@ -118,6 +119,7 @@ def files_in(path):
     return {file.relative_to(path).as_posix(): file.read_bytes() for file in Path(path).rglob("*") if file.is_file()}
 
 
+@pytest.mark.slow
 def test_reports_that_come_to_one_folder_at_once_take_turns():
     reports = [
         {"index.html": name.encode(), **{f"data/{name}-{number}.csv": b"1" for number in range(30)}} for name in "abcd"

@@ -171,6 +171,7 @@ def test_lab_writes_the_same_page(cli):
     assert written.read_bytes() == Path("shell.html").read_bytes()
 
 
+@pytest.mark.slow
 def test_every_option_of_every_command_is_compared():
     for name in {command.name for command in app.registered_commands} - {"init", "lab"}:
         typed = {word for line, *_ in COMMANDS if line.split()[0] == name for word in line.split()}

@@ -31,6 +31,7 @@ def gang(names, encoding, name="gang.csv"):
 
 
 @pytest.mark.parametrize(("encoding", "names"), NOT_WESTERN)
+@pytest.mark.slow
 def test_another_encoding_is_read_once_it_is_named(cli, encoding, names):
     assert "--encoding" in cli("roster", gang(names, encoding)).err
     got = read(gang(names, encoding), encoding=encoding)

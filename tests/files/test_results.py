@@ -40,6 +40,7 @@ def test_names_stay_text_in_every_format(cli, gang):
         pd.testing.assert_frame_equal(analyzer.roster(name), analyzer.roster(gang))
 
 
+@pytest.mark.slow
 def test_names_are_no_mathematics_in_a_figure(cli, gang):
     assert cli("league", "--roster", gang, "--plot", "league.svg").status == 0
     assert (

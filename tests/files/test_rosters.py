@@ -158,6 +158,7 @@ HEADINGS = [
 
 @noted
 @given(gangs, st.data())
+@pytest.mark.slow
 def test_a_roster_in_any_form_reads_back_the_same(gang, data):
     def pick(*options):
         return data.draw(st.sampled_from(options))
@@ -220,6 +221,7 @@ def test_a_broken_cell_does_not_pass_for_blank(cell, said):
         roster("gang.xlsx")
 
 
+@pytest.mark.slow
 def test_limits():
     lines = "name,fightin,notes\n" + "".join(f"N{number},3,{'x' * 1000}\n" for number in range(10_500))
     with pytest.warns(OddsWarning):
@@ -229,6 +231,7 @@ def test_limits():
     assert "over 100 faults" in refusal("name,fightin\n" + "".join(f"N{number},x\n" for number in range(500)))
 
 
+@pytest.mark.slow
 def test_a_workbook_that_unpacks_to_far_more_is_refused():
     with zipfile.ZipFile("bomb.xlsx", "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         archive.writestr("xl/worksheets/sheet1.xml", bytes(210_000_000))

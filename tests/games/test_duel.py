@@ -93,6 +93,7 @@ def test_a_whole_fight_agrees_with_icepool():
 
 @pytest.mark.filterwarnings("ignore:. can never wound")
 @given(fighters, fighters, rules, st.sampled_from(["fair", "surprise", "bushwhack"]), st.none() | st.integers(1, 40))
+@pytest.mark.slow
 def test_outcomes_sum_to_one(a, b, house, start, limit):
     odds = duel(a, b, start=start, exact=True, settings={"duel": house, "max_rounds": limit})
     assert odds.a_win + odds.draw + odds.b_win == pytest.approx(1, abs=1e-12)
@@ -102,6 +103,7 @@ def test_outcomes_sum_to_one(a, b, house, start, limit):
 
 @pytest.mark.filterwarnings("ignore:. can never wound")
 @given(fighters, fighters, rules)
+@pytest.mark.slow
 def test_swapping_the_fighters_mirrors_a_fair_fight(a, b, house):
     one, other = duel(a, b, exact=True, settings=house), duel(b, a, exact=True, settings=house)
     for name in ("win", "crit", "wound", "ko", "victory"):
@@ -111,6 +113,7 @@ def test_swapping_the_fighters_mirrors_a_fair_fight(a, b, house):
 
 @pytest.mark.filterwarnings("ignore:. can never wound")
 @given(fighters, fighters, rules)
+@pytest.mark.slow
 def test_an_upgrade_never_lowers_a_win(a, b, house):
     before = duel(a, b, exact=True, settings=house).a_win
     for upgrade in ({"a.fightin": a.fightin + 1}, {"a.reach": a.reach + 1}, {"a.two_weapons": True}):
@@ -121,6 +124,7 @@ def test_zero_dice_score_nothing():
     assert duel("F0 sword", "F3 knife", exact=True).a_win == pytest.approx(2 / 3)
 
 
+@pytest.mark.slow
 def test_the_tail_is_not_biased():
     odds = duel("F1 R0", "F0 R7", trials=200_000_000, jobs=1)
     assert abs(odds.a_win * odds.trials - 238) <= 77
@@ -182,6 +186,7 @@ def test_a_bad_wound_rule_is_refused(rule):
         duel("F3", "F3", exact=True, settings={"duel.wound": rule})
 
 
+@pytest.mark.slow
 def test_pools_too_many_to_compare_at_once_give_the_same_odds(monkeypatch):
     vary = {"a.fightin": "1..6", "b.fightin": "1..5", "a.reach": "0..2"}
     alone = [

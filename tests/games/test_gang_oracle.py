@@ -34,6 +34,7 @@ def test_reference_gang_fights(row):
 
 
 @pytest.mark.parametrize("seed", range(20))
+@pytest.mark.slow
 def test_one_against_one_is_the_duel(seed):
     armoury = Armoury(random.Random(seed))
     a, b = typed(armoury.fighter()), typed(armoury.fighter())

@@ -42,6 +42,7 @@ def numbers(odds):
     return {name: value for name, value in odds.row.items() if name not in ("a", "b", "changed")}
 
 
+@pytest.mark.slow
 def test_ten_against_seven():
     # 59.7% ± 0.2 is what a separate die-by-die loop gives: numba_gang in benchmarks/baselines.py.
     assert gang(TEN, SEVEN, jobs=1).a_victory == pytest.approx(0.597, abs=0.002)
@@ -54,6 +55,7 @@ def test_the_order_of_writing_changes_nothing_unless_the_line_up_is_listed():
     assert numbers(gang(TEN, SEVEN, **listed)) != numbers(gang(*rewritten, **listed))
 
 
+@pytest.mark.slow
 def test_counts_follow_the_seed_and_not_the_workers_the_cache_or_an_idle_rule():
     def counts(**options):
         return numbers(gang("3x axe", "F4 sword, knife", **{"precision": 0.002, "seed": 1, "jobs": 1, **options}))
@@ -203,6 +205,7 @@ def test_a_hundred_different_fighters_a_side():
     assert len(odds.tables["fighters"]) == 200
 
 
+@pytest.mark.slow
 def test_memory_does_not_grow_with_the_trials():
     def peak(trials):
         tracemalloc.start()

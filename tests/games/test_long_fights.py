@@ -56,6 +56,7 @@ def test_a_long_gang_fight_has_its_true_favourite():
     assert "wins 61.3% of the fights to B's 38.7%" in odds.verdict
 
 
+@pytest.mark.slow
 def test_a_long_gang_fight_that_is_too_big_to_solve_is_refused():
     with pytest.raises(InputError, match=r"too long to simulate, and .* too big to solve.* Set max_rounds"):
         gang("9x F1 W2 axe parry=3 protection=4", "9x F1 W2 axe parry=3 protection=4", trials=300)

@@ -33,6 +33,7 @@ def test_only_so_many_misses_are_rerolled():
         assert sum(">" in die for die in misses) == faces.count(">") == min(len(misses), 2)
 
 
+@pytest.mark.slow
 def test_a_total_is_its_parts():
     told = stories("F4 whip", "F4 spear", config=UNDERHIVE) + stories("F4 axe", "F4 sword", config=UNDERHIVE)
     found("parried", told)
@@ -68,6 +69,7 @@ def test_the_chart_says_what_a_blow_needs():
         assert ("is wounded" in result) == (int(face) >= int(needs))
 
 
+@pytest.mark.slow
 def test_armour_and_damage_are_rolled():
     told = stories("F5 chainsword", "F3 W9 axe mail", config=UNDERHIVE)
     # Mail's 5+ becomes 6+ against the chainsword's pierce of 1.

@@ -20,6 +20,7 @@ def visit():
 
 
 @pytest.mark.parametrize("name", examples())
+@pytest.mark.slow
 def test_every_game_of_the_gallery_opens_on_the_librarys_odds(name):
     visit = Visit()
     view, state = visit.change(("open", name), ("trials", "100")), visit.state

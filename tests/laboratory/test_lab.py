@@ -50,6 +50,7 @@ RATS, JUVE = "<b>Sump Rats</b>", 'Řehoř "the Juve", Jr'
         ("gang", RATS, "a add", JUVE, f"Mad Maud, 3x {JUVE} nerve=8"),
     ],
 )
+@pytest.mark.slow
 def test_a_form_rewrites_the_text(game, text, key, value, expected):
     visit = Visit(game, text, "average")
     view = visit.change((key, value))
@@ -86,6 +87,7 @@ def test_before_is_the_unedited_game_or_the_opening_or_the_pin():
     assert pinned["shares"][0] == exact("F4 knife", **{"duel.hit_on": 4})
 
 
+@pytest.mark.slow
 def test_noise_is_seldom_told_as_a_change(monkeypatch):
     """Athletics counts only in a choke, and nobody chokes. Two 95% intervals lie apart by chance once in 180 times."""
     monkeypatch.setattr(findings, "QUICK_TO_SOLVE", 0)
@@ -98,6 +100,7 @@ def test_noise_is_seldom_told_as_a_change(monkeypatch):
     assert visit.line("a_victory")["change"].startswith("+")
 
 
+@pytest.mark.slow
 def test_each_game_is_found_as_it_was_left():
     visit = Visit()
     visit.change(("a.fightin", "2"), ("duel.hit_on", "4"), ("game", "brawl"), ("trials", "1,000"))
@@ -151,6 +154,7 @@ def test_a_refused_change_changes_nothing():
         ("gang", RATS, "9x F2", {"a.count": "2,3", "weapons.axe.points": "5,9"}, {"trials": 2000}),
     ],
 )
+@pytest.mark.slow
 def test_the_heatmaps_file_is_the_grids(game, a, b, vary, how):
     (x, xs), (y, ys) = vary.items()
     view = Visit(game, a, b, x=x, xs=xs, y=y, ys=ys).change(whole=True)
@@ -214,6 +218,7 @@ def test_a_function_cannot_travel():
         analyzer.lab(settings={"duel.wound": lambda strength, body: 0.5})
 
 
+@pytest.mark.slow
 def test_the_page_is_small_and_what_it_carries_runs_on_numpy_alone():
     crowd = write("crowd.csv", "name,fightin\n" + "".join(f"Ganger {number},3\n" for number in range(2000)))
     written = analyzer.lab(config=DATA / "underhive.toml", roster=crowd)
@@ -322,6 +327,7 @@ def test_a_new_weapon_joins_the_table_of_where_each_is_best():
         ("a.fightin", "2,6", "fightin", "3,4"),
     ],
 )
+@pytest.mark.slow
 def test_every_cell_of_a_gangs_map_leads_to_its_own_odds(x, xs, y, ys):
     visit = Visit("gang", "F5 sword, F2", "F4 axe", x=x, xs=xs, y=y, ys=ys)
     address, drawn = visit.view["address"], visit.change(whole=True)["map"]

@@ -47,6 +47,7 @@ def test_an_edit_to_a_weapon_that_was_renamed_is_told():
         assert "which this game does not have" in newer.go(address)["doubt"]
 
 
+@pytest.mark.slow
 def test_a_link_with_no_seal_is_doubted_only_if_it_ends_after_side_a():
     assert "not whole" in Visit().go("game=duel&a=F6+knife")["doubt"]
     assert not Visit().go("game=duel&a=F6+knife&b=F3&start=charge")["doubt"]

@@ -28,6 +28,7 @@ def alternatives(book, place):
     return OTHER_VALUES.get(place.field) or (place.setting.kind.others(value) if value is not None else [2, 5])
 
 
+@pytest.mark.slow
 def test_every_field_that_changes_the_odds_changes_the_identity():
     fields, moved = set(), set()
     for seed in range(6):

@@ -113,6 +113,7 @@ def test_rulings_try_the_kit_in_the_fight_and_no_other():
     assert not tried & {"traits.shield.parry", "weapons.axe.parry", "duel.charge_dice", "weapons.axe.points"}
 
 
+@pytest.mark.slow
 def test_traits_for_sale_get_fair_points():
     prices = analyzer.cost(config=UNDERHIVE, vary={"body": "3", "fightin": "3,4"}).set_index("item")["points"]
     assert prices["mail"] > 0

@@ -25,6 +25,7 @@ def start_of(rng, config):
 
 
 @pytest.mark.parametrize("seed", [*range(10), *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(10, 50))])
+@pytest.mark.slow
 def test_random_games_agree_with_a_die_by_die_roller(seed):
     rng = random.Random(seed)
     config, men, texts = random_steps.game(rng)
@@ -39,6 +40,7 @@ def test_random_games_agree_with_a_die_by_die_roller(seed):
 
 
 @pytest.mark.parametrize("seed", [*range(10), *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(10, 40))])
+@pytest.mark.slow
 def test_an_exchange_has_the_chances_of_every_way_that_its_dice_can_fall(seed):
     rng, ways = random.Random(seed), None
     while ways is None:
@@ -82,6 +84,7 @@ def test_readings_of_one_pool_have_the_joint_chances_of_its_dice(seed):
 
 
 @pytest.mark.parametrize("seed", range(12))
+@pytest.mark.slow
 def test_the_pools_written_as_steps_equal_the_built_in_duel(seed):
     rng = random.Random(seed)
     texts = [

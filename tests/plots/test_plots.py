@@ -106,6 +106,7 @@ def league_of_long_names():
     return analyzer.league(roster=ROOT / "tests/data/long-names.csv")
 
 
+@pytest.mark.slow
 def test_twelve_long_names_stand_whole_and_clear_of_each_other():
     league = league_of_long_names()
     figure = analyzer.chart(league).figure

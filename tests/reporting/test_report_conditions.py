@@ -14,6 +14,7 @@ import analyzer
     ids=str,
 )
 @pytest.mark.parametrize("layer", ["config", "settings"])
+@pytest.mark.slow
 def test_reach_is_priced_between_equals(uneven, layer):
     # As test_worth.py finds with icepool: 2.62 dice against an axe, and 5.18 against a sword.
     report = asked("reach", **{layer: uneven})

@@ -30,6 +30,7 @@ def test_a_heatmaps_cells_and_its_colour_bar_keep_their_exact_colours():
 
 
 @pytest.mark.parametrize("cores", [1, 2])
+@pytest.mark.slow
 def test_letters_that_no_font_has_are_warned_of_once_from_any_process(cores):
     config = analyzer.Config(
         claims=(analyzer.Claim("\U00031349", "axe", "axe", (0.0, 1.0)),)

@@ -126,6 +126,7 @@ def test_every_ruling_that_changes_a_favourite_is_listed():
     assert listed == set(flips["setting"] + "=" + flips["value"]) and listed
 
 
+@pytest.mark.slow
 def test_plans_are_put_in_plain_words():
     assert explain.plan("clincher") == "Knee if the foe is held; failing that, clinch; failing that, punch."
     assert explain.plan("boxer") == "Punch, as often as he can."
@@ -153,6 +154,7 @@ def test_why_a_plan_wins_follows_the_rules_in_force():
     assert re.search("costs 1 of his 4 AP, and takes hold 5[23]% ", why) and "He cannot escape." in why
 
 
+@pytest.mark.slow
 def test_no_two_files_of_the_report_share_a_name():
     sections = [of_the_starter(topic.name) for topic in TOPICS]
     paths = [piece.path for section in sections for piece in section.pieces if isinstance(piece, Figure | Table)]

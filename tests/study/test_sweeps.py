@@ -82,6 +82,7 @@ def assert_same(these, those):
         pd.testing.assert_frame_equal(one, other, check_exact=True)
 
 
+@pytest.mark.slow
 def test_two_jobs_give_the_same_results_as_one(monkeypatch):
     alone, started, real = everything(jobs=1), [], workers.on_cores
     monkeypatch.setattr(workers, "on_cores", lambda *arguments: started.append(1) or real(*arguments))
@@ -108,6 +109,7 @@ def test_short_work_starts_no_worker(monkeypatch):
     assert brawl("average", "average", jobs=2).trials == 1_000_000
 
 
+@pytest.mark.slow
 def test_finished_work_is_not_done_again(calls):
     first = everything(cache="kept", jobs=1)
     assert_same(first, everything(jobs=1))
@@ -149,6 +151,7 @@ def test_a_damaged_cache_is_computed_again(calls):
         duel("F3", "F3", cache=file)
 
 
+@pytest.mark.slow
 def test_no_damaged_byte_of_the_header_or_the_schema_stops_the_cache():
     def use():
         with closing(cache.Cache("kept")) as store:
@@ -223,6 +226,7 @@ def test_on_windows_a_worker_waits_on_its_parents_handle(monkeypatch):
 
 
 @unix
+@pytest.mark.slow
 def test_a_terminal_sees_progress_with_the_time_left():
     ours, theirs = os.openpty()
     pytest.importorskip("termios").tcsetwinsize(theirs, (24, 80))

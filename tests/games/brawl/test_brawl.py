@@ -102,6 +102,7 @@ def test_stalemates_are_undecided_and_nothing_is_given_up(a, b, settings):
     assert "undecided" in simulated.story[-1]
 
 
+@pytest.mark.slow
 def test_a_long_limit_is_no_limit():
     free = brawl("plan=clincher", "plan=strangler", exact=True)
     limited = brawl("plan=clincher", "plan=strangler", exact=True, settings={"max_rounds": 5000})
@@ -165,6 +166,7 @@ def test_a_bad_plan_is_pointed_at(plan, word, cause):
     assert shown[pointer.index("^") :].startswith(word)
 
 
+@pytest.mark.slow
 def test_a_story_keeps_its_accounts():
     stories = [brawl("plan=clincher", "plan=strangler", trials=1, explain=True, seed=seed).story for seed in range(60)]
     for story in stories:

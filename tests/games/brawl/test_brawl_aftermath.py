@@ -88,6 +88,7 @@ def test_the_counts_do_not_depend_on_how_rows_are_looked_up(a, b, settings, monk
     assert counts_of(fight) == usual
 
 
+@pytest.mark.slow
 def test_brawls_are_solved_simulated_warned_about_and_told_without_scipy():
     program = """
 import sys

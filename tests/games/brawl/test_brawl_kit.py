@@ -284,6 +284,7 @@ def test_leagues_and_prices_take_in_kit():
     assert prices["machete"] > prices["club"] > prices["pocket-knife"] > prices["boxing"] > 0
 
 
+@pytest.mark.slow
 def test_rulings_and_diff_see_kit():
     moved = rulings("judo strength=8", "average", game="brawl", config=WASTELAND, settings={"brawl.grip": 2})
     assert moved[moved["setting"] == "brawl.grip"]["change"].abs().min() > 0
