@@ -91,11 +91,8 @@ class Setup:
     def playable(self) -> list[str]:
         """The games, less gang fights if the steps rule them out."""
         games = list(self.designed.games)
-        if mechanic := self.designed.mechanic:
-            try:
-                mechanic.check_gangs(Rulebook.open(self.designed.game(DEFAULT_GAME), self.designed).terms)
-            except InputError:
-                games.remove(GANG)
+        if self.designed.mechanic and not Rulebook.open(self.designed.game(DEFAULT_GAME), self.designed).allows_gangs:
+            games.remove(GANG)
         return games
 
     @property

@@ -1,6 +1,5 @@
 """Working out everything that the report says: first each section, and then all their figures at once."""
 
-from contextlib import suppress
 from importlib import import_module
 
 from analyzer import progress
@@ -23,11 +22,8 @@ def covered(config: Config, settings: Settings | None) -> dict[str, Rulebook]:
     """The games that the config is about. Its duellists can also fight as gangs, unless his steps rule that out."""
     every = Rulebook.all_of(config, settings)
     books = {name: book for name, book in every.items() if book.in_use}
-    if duel := books.get(DEFAULT_GAME):
-        assert duel.game.mechanic is not None
-        with suppress(InputError):
-            duel.game.mechanic.check_gangs(duel.terms)
-            books[GANG] = every[GANG]
+    if DEFAULT_GAME in books and books[DEFAULT_GAME].allows_gangs:
+        books[GANG] = every[GANG]
     return {name: book for name, book in every.items() if name in books}
 
 

@@ -218,6 +218,16 @@ class Rulebook:
         return is_own or any(not any(game in paths.games_with(path, games) for game in others) for path in self.filed)
 
     @property
+    def allows_gangs(self) -> bool:
+        """Of the duel's book. A designer's steps may rule gang fights out."""
+        assert self.game.mechanic is not None
+        try:
+            self.game.mechanic.check_gangs(self.terms)
+        except InputError:
+            return False
+        return True
+
+    @property
     def in_use(self) -> bool:
         """For an answer about all games. If the config has nothing of any, those of one against one are in use."""
         if self.is_designed or self.members:
