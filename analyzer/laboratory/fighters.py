@@ -7,6 +7,8 @@ from typing import Any, NamedTuple
 
 from analyzer import words
 from analyzer.errors import InputError
+from analyzer.games.brawl.combatant import has_kit_for
+from analyzer.games.brawl.model import names_in
 from analyzer.games.brawl.plans import STOCK_PLANS
 from analyzer.laboratory import texts
 from analyzer.laboratory.controls import View, control
@@ -48,11 +50,9 @@ class FighterText(NamedTuple):
         return value
 
     def _plan_control(self, value: object, default: object) -> View:
-        has, banned = self.value("has").split("+"), self.value("banned").split("+")
+        has, banned = names_in(self.value("has")), names_in(self.value("banned"))
         actions = self.setup.terms.gear.items() if self.setup.terms else ()
-        allowed = (
-            f"{name} ({one.ap} AP)" for name, one in actions if one.needs in ("none", *has) and name not in banned
-        )
+        allowed = (f"{name} ({one.ap} AP)" for name, one in actions if has_kit_for(one, has) and name not in banned)
         plan = str(self.in_force("plan") or "")
         hints = [
             f"In use: {STOCK_PLANS.get(plan, plan)}.",
