@@ -33,6 +33,11 @@ class Shopper(NamedTuple):
     forced: Mask | None = None
     """At least FORCED_SHARE of his list is of these."""
 
+    @property
+    def required(self) -> Mask:
+        """His list must have one of these."""
+        return self.allowed if self.forced is None else self.allowed & self.forced
+
     def may_write(self, best: "BestList") -> bool:
         return bool(self.allowed[best.builds].all() and (self.forced is None or best.mean(self.forced) >= FORCED_SHARE))
 
@@ -62,14 +67,13 @@ def _cheapest(among: Mask, prices: Values) -> int:
 def cheapest_list(shopper: Shopper, prices: Values) -> BestList:
     builds, shares = [_cheapest(shopper.allowed, prices)], [1.0]
     if shopper.forced is not None:
-        builds.append(_cheapest(shopper.allowed & shopper.forced, prices))
+        builds.append(_cheapest(shopper.required, prices))
         shares = [1 - FORCED_SHARE, FORCED_SHARE]
     return BestList(np.array(builds), np.array(shares), 0.0)
 
 
 def can_afford(shopper: Shopper, prices: Values, budget: float) -> bool:
-    has_builds = (shopper.allowed if shopper.forced is None else shopper.allowed & shopper.forced).any()
-    return bool(has_builds and cheapest_list(shopper, prices).mean(prices) <= budget * (1 + 1e-12))
+    return bool(shopper.required.any() and cheapest_list(shopper, prices).mean(prices) <= budget * (1 + 1e-12))
 
 
 def _listed(builds: Numbers, shares: Values, point_worth: float) -> BestList:
@@ -117,7 +121,7 @@ def _best(gains: Values, among: Mask, most: int) -> Numbers:
 
 def best_reply(shopper: Shopper, foe: BestList, scores: Scores, prices: Values) -> Numbers:
     """The build, if any, that does best for its price against a free player's list, of those that he must take."""
-    among = np.flatnonzero(shopper.allowed if shopper.forced is None else shopper.allowed & shopper.forced)
+    among = np.flatnonzero(shopper.required)
     losses = (scores.of_a_list(foe.builds, foe.shares) + foe.point_worth * prices)[among]
     return among[np.argsort(losses.round(12), kind="stable")[:1]]
 
