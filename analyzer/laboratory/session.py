@@ -108,6 +108,10 @@ class Session:
                     return Before(self._found(before, before.sweep).odds, told.format(sides))
         return None
 
+    def _standings(self, setup: Setup, game: str) -> View:
+        book = self.library.setup(replace(setup.state, game=game, a="average", b="average")).book
+        return weapons.view(book, setup.effort.seed)
+
     def _results_of(self, setup: Setup, sweep: Sweep, heatmap: Heatmap, patience: float) -> Iterator[View]:
         """A failure of one result leaves the later ones standing, unless it is of the odds."""
         state, failures, duel = setup.state, dict[str, str](), setup.book.members or setup.book
@@ -126,9 +130,8 @@ class Session:
             standings = None
             with noted(failures, WEAPONS):
                 if duel.game.mechanic:
-                    duel = self.library.setup(replace(state, game=duel.game.name, a="average", b="average")).book
                     asked = WEAPONS, edits, setup.effort.seed
-                    standings = self._kept(setup, asked, lambda: weapons.view(duel, setup.effort.seed))
+                    standings = self._kept(setup, asked, lambda: self._standings(setup, duel.game.name))
             yield {WEAPONS: standings}
         if failures:
             source = self.library.source(state.opened, state.toml)
