@@ -131,10 +131,8 @@ class StatsMechanic(Mechanic):
         def own(default: Any, kind: Kind, label: str, about: str = "") -> Setting:
             return Setting(default, kind, label, "yours", about, optional=True)
 
-        points, traits = (
-            own(None, Points(), "Points", "Its price"),
-            own(NO_TRAITS, TraitList(), "Traits", "Armour, skills and the like"),
-        )
+        points = own(None, Points(), "Points", "Its price")
+        traits = own(NO_TRAITS, TraitList(), "Traits", "Armour, skills and the like")
         self.fighter = record_type(
             "Fighter",
             {

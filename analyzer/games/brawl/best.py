@@ -38,7 +38,8 @@ class BestPlay(NamedTuple):
 
 class _Solver:
     def __init__(self, graph: Graph, *, break_ties: bool) -> None:
-        self.graph, stages = graph, _ = staged(graph)
+        graph, stages = staged(graph)
+        self.graph = graph
         self._core, self._break_ties, decisions = stages.core, break_ties, misses(graph, stages)
         self._iteration = PolicyIteration(decisions, graph.first_move)
         self._moves = Moves(decisions, graph.first_move, slice(0, graph.size))
