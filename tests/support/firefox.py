@@ -72,7 +72,10 @@ class Page:
         self._keys(f"{_CONTROL}a", *text.replace("\n", _ENTER))
 
     def pasted(self):
-        self._evaluate("document.body.appendChild(document.createElement('input')).focus()")
+        """The field is fixed in view, since Firefox would scroll to it some time after the paste."""
+        field = "document.body.appendChild(document.createElement('input'))"
+        self._evaluate(f"Object.assign({field}.style, {{position: 'fixed', bottom: 0, left: 0}})")
+        self._evaluate("document.body.lastElementChild.focus()")
         self._keys(f"{_CONTROL}v")
         return self._evaluate("document.activeElement.value")["value"]
 
