@@ -38,8 +38,8 @@ from .mechanics.pools.model import Fighter as Fighter
 from .mechanics.pools.model import GangRules as GangRules
 from .mechanics.pools.model import Trait as Trait
 from .mechanics.pools.model import Weapon as Weapon
-from .present.answer import Answer as Answer
-from .present.odds import Odds as Odds
 from .settings.config import Claim as Claim
 from .settings.config import Config as Config
 from .version import __version__ as __version__
+from .wording.answer import Answer as Answer
+from .wording.odds import Odds as Odds

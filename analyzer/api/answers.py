@@ -23,11 +23,11 @@ from analyzer.balance.armoury import answer as measuring
 from analyzer.balance.armoury.market import Market
 from analyzer.errors import InputError, at, warn
 from analyzer.games import DEFAULT_GAME
-from analyzer.present.answer import Answer
 from analyzer.settings.fighters import Spec
 from analyzer.settings.rulebook import Rulebook
 from analyzer.study.finding import Fallback
 from analyzer.study.sweep import Sweep
+from analyzer.wording.answer import Answer
 
 
 def tactics(

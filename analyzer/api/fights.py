@@ -5,16 +5,16 @@ from typing import TYPE_CHECKING, Any, Unpack
 
 from analyzer.api.session import Options, Setup, session, shorthand
 from analyzer.errors import InputError
-from analyzer.present import odds as odds_of
-from analyzer.present.odds import Odds, odds
 from analyzer.settings.fighters import Spec
 from analyzer.study.effort import Effort
 from analyzer.study.sweep import Sweep
+from analyzer.wording import odds as odds_of
+from analyzer.wording.odds import Odds, odds
 
 if TYPE_CHECKING:
     import pandas as pd
 
-    from analyzer.present.answer import Answer
+    from analyzer.wording.answer import Answer
 
 Count = int | float | str
 

@@ -18,12 +18,12 @@ from analyzer.games.teams import MEMBERS
 from analyzer.locations import user_path
 from analyzer.model.fields import Points, Record, key, settings_of
 from analyzer.model.gear import GearSection
-from analyzer.present.answer import Answer
-from analyzer.present.formats import UNUSED, declared
 from analyzer.settings import catalogue, pricing
 from analyzer.settings.config import Character, name_key
 from analyzer.settings.paths import Settings
 from analyzer.settings.rulebook import Rulebook
+from analyzer.wording.answer import Answer
+from analyzer.wording.formats import UNUSED, declared
 
 WORKFLOW = Path(".github/workflows/balance.yml")
 

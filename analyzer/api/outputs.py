@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 from analyzer.errors import InputError, quote
 from analyzer.files import results
 from analyzer.files.text import PathLike
-from analyzer.present.odds import Odds
+from analyzer.wording.odds import Odds
 
 if TYPE_CHECKING:
     import pandas as pd

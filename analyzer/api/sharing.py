@@ -11,12 +11,12 @@ from analyzer.files import destinations
 from analyzer.files.text import PathLike
 from analyzer.laboratory import page
 from analyzer.locations import user_path
-from analyzer.present.answer import Answer
 from analyzer.reporting import build, folder, render
 from analyzer.reporting.pieces import Request
 from analyzer.settings.fighters import Spec
 from analyzer.study.effort import Effort
 from analyzer.study.sweep import changes
+from analyzer.wording.answer import Answer
 
 _TRIALS = 100_000
 """For a cell of a heatmap, which is shown in whole per cent."""

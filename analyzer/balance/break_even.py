@@ -22,7 +22,7 @@ from analyzer.balance.bouts import WORTHLESS, Bouts, loss, twins
 from analyzer.errors import InputError
 from analyzer.games.brawl import model
 from analyzer.games.brawl.rules import Fight
-from analyzer.present.formats import declared
+from analyzer.wording.formats import declared
 
 _HANDICAP_STRIDE = 10
 _USUAL_VALUES = 3

@@ -13,8 +13,6 @@ from analyzer.errors import InputError, at, quote, warn
 from analyzer.games import Games
 from analyzer.model.columns import Mean
 from analyzer.model.prices import ARMOURY, FORCED, PRICES
-from analyzer.present.answer import Answer
-from analyzer.present.formats import declared
 from analyzer.settings.config import Claim, Config
 from analyzer.settings.paths import Settings
 from analyzer.settings.phrasing import clause
@@ -24,6 +22,8 @@ from analyzer.study.finding import Fallback
 from analyzer.study.intervals import Estimates
 from analyzer.study.runner import Runner
 from analyzer.study.sweep import Sweep
+from analyzer.wording.answer import Answer
+from analyzer.wording.formats import declared
 
 _ROUNDING = 1e-12
 _NEXT_STEP = "`melee-odds tune --vary PATH=VALUES` finds the smallest change under which every claim holds."

@@ -17,12 +17,12 @@ from analyzer.dice.rounding import settled
 from analyzer.errors import InputError, quote, unknown
 from analyzer.model.fields import key
 from analyzer.model.prices import Builds
-from analyzer.present.answer import Answer, largest_first
-from analyzer.present.formats import declared
 from analyzer.settings import paths
 from analyzer.settings.rulebook import Rulebook
 from analyzer.study.finding import Fallback
 from analyzer.study.runner import Runner
+from analyzer.wording.answer import Answer, largest_first
+from analyzer.wording.formats import declared
 
 _WORST = 10
 _NO_EFFECT = 1e-9

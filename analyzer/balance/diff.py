@@ -16,14 +16,14 @@ from analyzer.errors import InputError, warn
 from analyzer.games.protocol import Game
 from analyzer.mechanics.protocol import FAIR
 from analyzer.mechanics.steps.model import STEPS
-from analyzer.present.answer import Answer, largest_first
-from analyzer.present.formats import UNUSED, declared
 from analyzer.settings.config import Config, name_key
 from analyzer.settings.paths import Settings
 from analyzer.settings.rulebook import Rulebook
 from analyzer.study import finding
 from analyzer.study.finding import Fallback
 from analyzer.study.runner import Runner
+from analyzer.wording.answer import Answer, largest_first
+from analyzer.wording.formats import UNUSED, declared
 
 _MOVED = 1e-9
 _MOST_TOLD = 20

@@ -8,13 +8,13 @@ import numpy as np
 import pandas as pd
 
 from analyzer import progress, words
-from analyzer.present.answer import Answer
-from analyzer.present.formats import declared
 from analyzer.study import feel as numbers
 from analyzer.study.feel import COLUMNS
 from analyzer.study.finding import Fallback
 from analyzer.study.runner import Runner
 from analyzer.study.sweep import Sweep
+from analyzer.wording.answer import Answer
+from analyzer.wording.formats import declared
 
 MOST_ROWS = 2000
 Row = Mapping[Any, Any]

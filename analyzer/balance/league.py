@@ -12,13 +12,13 @@ from analyzer.balance.meetings import Results, entrants, meet
 from analyzer.dice.rounding import settled
 from analyzer.model.columns import VERDICT
 from analyzer.model.prices import PRICES
-from analyzer.present.answer import Answer, largest_first
-from analyzer.present.formats import declared
 from analyzer.settings import pricing
 from analyzer.settings.config import Character
 from analyzer.settings.rulebook import Rulebook
 from analyzer.study.finding import Fallback, half_width
 from analyzer.study.runner import Runner
+from analyzer.wording.answer import Answer, largest_first
+from analyzer.wording.formats import declared
 
 _MOST_CYCLES = 50
 _SAME = 1e-9

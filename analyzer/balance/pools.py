@@ -14,11 +14,11 @@ from analyzer.mechanics.pools.mechanic import POOLS
 from analyzer.mechanics.pools.model import Fighter
 from analyzer.mechanics.pools.rules import attacks
 from analyzer.mechanics.protocol import Situation
-from analyzer.present.answer import Answer
-from analyzer.present.formats import declared
 from analyzer.settings import paths
 from analyzer.settings.config import Character
 from analyzer.settings.rulebook import Rulebook
+from analyzer.wording.answer import Answer
+from analyzer.wording.formats import declared
 
 _RAREST = 1e-12
 

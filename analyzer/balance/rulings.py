@@ -7,14 +7,14 @@ import pandas as pd
 
 from analyzer import words
 from analyzer.errors import InputError
-from analyzer.present.answer import Answer, largest_first
-from analyzer.present.formats import declared
 from analyzer.settings import catalogue
 from analyzer.settings.phrasing import clause
 from analyzer.study import finding
 from analyzer.study.finding import Fallback, Favourites
 from analyzer.study.runner import Runner
 from analyzer.study.sweep import Sweep
+from analyzer.wording.answer import Answer, largest_first
+from analyzer.wording.formats import declared
 
 
 def rulings(sweep: Sweep, runner: Runner, fallback: Fallback | None = None) -> Answer:

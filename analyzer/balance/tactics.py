@@ -18,12 +18,12 @@ from analyzer.games.brawl.plans import BEST, STOCK_PLANS
 from analyzer.games.brawl.rules import Fight
 from analyzer.model.columns import VERDICT
 from analyzer.model.matchups import Batch
-from analyzer.present.answer import Answer
-from analyzer.present.formats import declared
 from analyzer.settings import paths
 from analyzer.study import finding
 from analyzer.study.runner import Runner
 from analyzer.study.sweep import Sweep
+from analyzer.wording.answer import Answer
+from analyzer.wording.formats import declared
 
 _MOST_ROSTER_PLANS, _MOST_WARNINGS = 6, 5
 

@@ -12,7 +12,6 @@ from analyzer import progress, words
 from analyzer.balance import claims
 from analyzer.balance.claims import Outcome
 from analyzer.errors import InputError, quote
-from analyzer.present.answer import Answer
 from analyzer.settings import paths, ranges
 from analyzer.settings.config import Config
 from analyzer.settings.paths import Place, Settings
@@ -20,6 +19,7 @@ from analyzer.settings.rulebook import Rulebook
 from analyzer.settings.writing import edits
 from analyzer.study.finding import Fallback
 from analyzer.study.runner import Runner
+from analyzer.wording.answer import Answer
 
 MOST_CANDIDATES = 100_000
 _AT_ONCE = 500

@@ -15,8 +15,6 @@ from analyzer.games.teams import COPIES, Member
 from analyzer.model.columns import VERDICT
 from analyzer.model.fields import Whole, settings_of, with_fields
 from analyzer.model.matchups import AnyMatchup, Batch
-from analyzer.present.answer import Answer
-from analyzer.present.formats import declared
 from analyzer.settings import paths
 from analyzer.settings.config import Character
 from analyzer.settings.paths import Place
@@ -25,6 +23,8 @@ from analyzer.study import finding
 from analyzer.study.finding import Fallback
 from analyzer.study.runner import Runner
 from analyzer.study.sweep import Sweep
+from analyzer.wording.answer import Answer
+from analyzer.wording.formats import declared
 
 MOST_CELLS = 100_000
 _EVEN = 1e-10

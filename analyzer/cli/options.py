@@ -15,11 +15,11 @@ from analyzer.api.session import load, load_baseline, shorthand
 from analyzer.cli.streams import say
 from analyzer.errors import InputError, quote, unknown
 from analyzer.files import destinations, results
-from analyzer.present.endings import table_names
 from analyzer.settings.config import Config
 from analyzer.settings.paths import assignments
 from analyzer.settings.rulebook import Rulebook
 from analyzer.study.sweep import Sweep
+from analyzer.wording.endings import table_names
 
 DEFAULT_CONFIG = "balance.toml"
 

@@ -13,15 +13,15 @@ from analyzer.cli.streams import OutputFailed, printable, say
 from analyzer.errors import unknown
 from analyzer.files import results
 from analyzer.games.protocol import Game
-from analyzer.present.formats import shown
-from analyzer.present.odds import Odds
 from analyzer.settings.catalogue import in_brief, rests_on
+from analyzer.wording.formats import shown
+from analyzer.wording.odds import Odds
 
 if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.axes import Axes
 
-    from analyzer.present.answer import Answer
+    from analyzer.wording.answer import Answer
 
 _MOST_ROWS = 300
 _NOTABLE = 1e-4
@@ -111,7 +111,7 @@ def _rows_worth_showing(table: "Answer") -> int:
 
 
 def _further_table(call: Call, result: Odds, name: str) -> None:
-    from analyzer.present.formats import readable
+    from analyzer.wording.formats import readable
 
     table = result.tables[name]
 
@@ -212,7 +212,7 @@ def rules(call: Call, result: "Answer") -> None:
 
 
 def _across(table: "pd.DataFrame", down: str, across: str, value: str, title: str) -> None:
-    from analyzer.present.formats import cell
+    from analyzer.wording.formats import cell
 
     cells = {(row[down], row[across]): cell(table, row, value) for row in table.to_dict("records")}
     heads = list(table[across].unique())
@@ -221,7 +221,7 @@ def _across(table: "pd.DataFrame", down: str, across: str, value: str, title: st
 
 
 def answer(call: Call, result: "Answer", most: int = _MOST_ROWS) -> None:
-    from analyzer.present.formats import readable
+    from analyzer.wording.formats import readable
 
     if call.table is not None and call.table not in result.tables:
         raise unknown("--table", call.table, result.tables)

@@ -20,7 +20,7 @@ from analyzer.errors import InputError, at
 from analyzer.files import destinations
 from analyzer.files.sheets import FORMULA_STARTS
 from analyzer.files.text import PathLike
-from analyzer.present.formats import FORMATS, cell
+from analyzer.wording.formats import FORMATS, cell
 
 SUFFIXES = (".csv", ".json", ".xlsx", ".parquet", ".md")
 _XLSX_ROWS, _XLSX_COLUMNS, _XLSX_TEXT = 1_048_575, 16_384, 32_767

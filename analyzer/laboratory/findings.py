@@ -12,9 +12,6 @@ from analyzer.laboratory.controls import View
 from analyzer.laboratory.notes import gathering
 from analyzer.laboratory.setup import Setup
 from analyzer.model.columns import VERDICT, Column
-from analyzer.present.endings import TABLES, Tables, ending_in
-from analyzer.present.odds import Line, Odds, odds, one_fight
-from analyzer.present.verdicts import who_wins
 from analyzer.settings import pricing
 from analyzer.settings.catalogue import rests_on
 from analyzer.settings.config import Character
@@ -23,6 +20,9 @@ from analyzer.settings.phrasing import sentence_case
 from analyzer.study import finding
 from analyzer.study.runner import Runner
 from analyzer.study.sweep import Sweep
+from analyzer.wording.endings import TABLES, Tables, ending_in
+from analyzer.wording.odds import Line, Odds, odds, one_fight
+from analyzer.wording.verdicts import who_wins
 
 QUICK_TO_SOLVE = 0.25
 """In the estimated seconds of `Game.work`. A browser takes a few times as long."""

@@ -23,7 +23,6 @@ from analyzer.laboratory.notes import gathering, noted
 from analyzer.laboratory.setup import Setup
 from analyzer.model.columns import VERDICT_COLUMNS, Column
 from analyzer.model.matchups import AnyMatchup
-from analyzer.present.formats import shown
 from analyzer.settings import ranges
 from analyzer.settings.catalogue import rests_on
 from analyzer.settings.paths import SIDES
@@ -32,6 +31,7 @@ from analyzer.study import finding, grids
 from analyzer.study.effort import Effort, column_named
 from analyzer.study.runner import Runner
 from analyzer.study.sweep import Sweep
+from analyzer.wording.formats import shown
 
 MOST_CELLS = 400
 _AXES = ("x", "y")

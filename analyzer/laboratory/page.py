@@ -29,7 +29,7 @@ from analyzer.version import __version__
 
 _PACKAGE = Path(__file__).parents[1]
 _WEB = Path(__file__).parent / "web"
-_ENGINE = "dice", "markov", "model", "mechanics", "games", "settings", "study", "files", "present", "laboratory"
+_ENGINE = "dice", "markov", "model", "mechanics", "games", "settings", "study", "files", "wording", "laboratory"
 _CARRIED = "*.py", "files/starters/examples/*.toml", *(f"{name}/**/*.py" for name in _ENGINE)
 _PATIENCE = 6.0
 """A first heatmap that would take more seconds than this is left for the page to draw."""

@@ -14,8 +14,8 @@ from analyzer.balance.armoury.values import EVEN, FAIR, FAULTS, LINE
 from analyzer.model.prices import BANNED, FORCED, MEASURES
 from analyzer.plots import cells, labels, parts
 from analyzer.plots.canvas import BLUE, GREY, INK, ORANGE, new_figure
-from analyzer.present.answer import Answer
 from analyzer.study.situations import Standings
+from analyzer.wording.answer import Answer
 
 _MEANS = {FORCED: "must take it", BANNED: "may not take it"}
 

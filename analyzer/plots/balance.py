@@ -11,9 +11,9 @@ from matplotlib.ticker import MaxNLocator, PercentFormatter
 from analyzer import words
 from analyzer.plots import cells, grids, labels, parts
 from analyzer.plots.canvas import BLUE, GREY, INK, ORANGE, WIDTH, figure_of, new_figure, plain_axes
-from analyzer.present.answer import Answer, largest_first
-from analyzer.present.formats import MEANS, cell
 from analyzer.settings.phrasing import sentence_case
+from analyzer.wording.answer import Answer, largest_first
+from analyzer.wording.formats import MEANS, cell
 
 _MOST_ROWS = 24
 

@@ -6,8 +6,8 @@ from matplotlib.axes import Axes
 
 from analyzer.errors import InputError, unknown
 from analyzer.plots import armoury, balance, endings, feel, fights
-from analyzer.present.answer import Answer
-from analyzer.present.odds import Odds
+from analyzer.wording.answer import Answer
+from analyzer.wording.odds import Odds
 
 _CHARTS: Mapping[str, Callable[[Answer], Axes]] = {
     "rounds": endings.rounds,

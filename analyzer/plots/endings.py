@@ -6,9 +6,9 @@ from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from analyzer.plots import parts
 from analyzer.plots.canvas import BLUE, GREY, ORANGE, WIDTH, new_figure, plain_axes
-from analyzer.present.answer import Answer
-from analyzer.present.endings import ending_in
-from analyzer.present.formats import cell
+from analyzer.wording.answer import Answer
+from analyzer.wording.endings import ending_in
+from analyzer.wording.formats import cell
 
 _DRAWN = 0.999
 """The rounds are drawn until this share of the table has ended."""

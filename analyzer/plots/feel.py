@@ -10,8 +10,8 @@ from matplotlib.ticker import MaxNLocator, PercentFormatter
 from analyzer.plots import labels, parts
 from analyzer.plots.canvas import BLUE, GREEN, GREY, INK, ORANGE, SMALL_PRINT, WIDTH, new_figure, plain_axes
 from analyzer.plots.lettering import literal
-from analyzer.present.answer import Answer
 from analyzer.study.feel import LEADS
+from analyzer.wording.answer import Answer
 
 _COLOURS = (BLUE, ORANGE, GREEN, "#CC79A7", "#E69F00", "#56B4E9", INK, GREY)
 _MARKERS = "osD^vP*X"

@@ -19,8 +19,8 @@ from analyzer.plots.canvas import (
     new_figure,
     plain_axes,
 )
-from analyzer.present.answer import Answer
-from analyzer.present.odds import Odds
+from analyzer.wording.answer import Answer
+from analyzer.wording.odds import Odds
 
 
 def odds(result: Odds) -> Axes:

@@ -8,9 +8,9 @@ from analyzer import words
 from analyzer.errors import InputError
 from analyzer.games import STOCK_GAMES
 from analyzer.model.columns import BOTH_FALL, VERDICT, Column
-from analyzer.present.formats import CHANCE, FORMATS, LABELS
 from analyzer.settings import paths
 from analyzer.settings.catalogue import changes_in_brief
+from analyzer.wording.formats import CHANCE, FORMATS, LABELS
 
 
 def _stock_columns(frame: pd.DataFrame) -> Mapping[str, Column]:

@@ -13,7 +13,7 @@ from analyzer.plots import cells, labels, lettering
 from analyzer.plots.canvas import WIDTH, caption, figure_of, new_figure, plain_axes
 from analyzer.plots.cells import Cells, Scale
 from analyzer.plots.lettering import wrapped
-from analyzer.present.answer import Answer
+from analyzer.wording.answer import Answer
 
 _NAME_LINE, _LONGEST_NAME = 27, 110
 _SHORT_NAME = 14

@@ -13,8 +13,6 @@ from matplotlib.axes import Axes
 from analyzer.errors import InputError
 from analyzer.files import results
 from analyzer.plots import charts
-from analyzer.present.answer import Answer
-from analyzer.present.formats import readable
 from analyzer.reporting.conditions import qualified
 from analyzer.settings.config import Config
 from analyzer.settings.phrasing import sentence_case
@@ -22,6 +20,8 @@ from analyzer.settings.rulebook import Rulebook
 from analyzer.study.effort import EITHER, Effort
 from analyzer.study.finding import Fallback
 from analyzer.study.runner import Runner
+from analyzer.wording.answer import Answer
+from analyzer.wording.formats import readable
 
 
 class Request(NamedTuple):

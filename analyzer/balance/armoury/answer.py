@@ -31,8 +31,6 @@ from analyzer.balance.league import cycles
 from analyzer.balance.meetings import Results
 from analyzer.errors import InputError
 from analyzer.model.prices import ARMOURY, BANNED, FORCED, MEASURES, POINTS, Shop
-from analyzer.present.answer import Answer, Tables
-from analyzer.present.formats import declared
 from analyzer.settings import paths, pricing
 from analyzer.settings.rulebook import Rulebook
 from analyzer.settings.writing import edits
@@ -40,6 +38,8 @@ from analyzer.study import situations
 from analyzer.study.finding import Fallback
 from analyzer.study.runner import Runner
 from analyzer.study.situations import Standings
+from analyzer.wording.answer import Answer, Tables
+from analyzer.wording.formats import declared
 
 MEANING = (
     "Both values are a player's score against a foe who buys as he likes: forced if he must take the item, and banned "

@@ -9,11 +9,11 @@ import pandas as pd
 from analyzer import words
 from analyzer.balance.diff import diff
 from analyzer.plots import charts
-from analyzer.present.answer import Answer
-from analyzer.present.formats import cell
 from analyzer.reporting.conditions import qualified
 from analyzer.reporting.pieces import Request, Section
 from analyzer.settings.rulebook import Rulebook
+from analyzer.wording.answer import Answer
+from analyzer.wording.formats import cell
 
 _EDITS = {"path": "Setting", "status": "Edit", "old": "Before", "new": "Now"}
 _UNCARRIED = {"gear": "Gear", "stand_in": "Stand-in", "old": "Before", "new": "Now", "change": "Change"}

@@ -4,12 +4,12 @@ import pandas as pd
 
 from analyzer import words
 from analyzer.balance.feel import feel
-from analyzer.present.formats import cell
 from analyzer.reporting import conditions, people
 from analyzer.reporting.conditions import qualified
 from analyzer.reporting.pieces import Request, Section
 from analyzer.study.feel import COLUMNS
 from analyzer.study.sweep import Sweep
+from analyzer.wording.formats import cell
 
 
 def write(section: Section, request: Request) -> None:

@@ -10,8 +10,6 @@ from analyzer.balance.meetings import entrants
 from analyzer.balance.worth import worth
 from analyzer.plots import labels
 from analyzer.plots.grids import heatmaps
-from analyzer.present import odds as odds_of
-from analyzer.present.formats import declared
 from analyzer.reporting import conditions, people
 from analyzer.reporting.conditions import qualified
 from analyzer.reporting.pieces import Request, Section
@@ -19,6 +17,8 @@ from analyzer.settings.phrasing import sentence_case
 from analyzer.settings.rulebook import Rulebook
 from analyzer.study import finding
 from analyzer.study.sweep import Sweep
+from analyzer.wording import odds as odds_of
+from analyzer.wording.formats import declared
 
 _FEW = range(1, 5)
 """The sizes of a gang that faces one more than itself."""

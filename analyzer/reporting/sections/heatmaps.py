@@ -7,14 +7,14 @@ import numpy as np
 from analyzer import words
 from analyzer.plots import labels, parts
 from analyzer.plots.grids import heatmaps
-from analyzer.present import odds as odds_of
-from analyzer.present.answer import Answer
 from analyzer.reporting import conditions, people
 from analyzer.reporting.conditions import qualified
 from analyzer.reporting.pieces import Request, Section
 from analyzer.settings.rulebook import Rulebook
 from analyzer.study import grids
 from analyzer.study.sweep import Sweep
+from analyzer.wording import odds as odds_of
+from analyzer.wording.answer import Answer
 
 _ADVANTAGE = "A's Reach advantage"
 _BODIES = range(2, 5)

@@ -5,12 +5,12 @@ import pandas as pd
 from analyzer import words
 from analyzer.balance.league import league
 from analyzer.balance.meetings import entrants
-from analyzer.present.answer import Answer, largest_first
 from analyzer.reporting import people
 from analyzer.reporting.conditions import qualified
 from analyzer.reporting.pieces import Request, Section
 from analyzer.settings import pricing
 from analyzer.settings.rulebook import Rulebook
+from analyzer.wording.answer import Answer, largest_first
 
 _MOST_MATRIX_ROWS = 100_000
 _MOST_STANDINGS = 200

@@ -6,12 +6,12 @@ from typing import Any
 
 from analyzer import words
 from analyzer.plots.grids import heatmaps
-from analyzer.present import odds as odds_of
 from analyzer.reporting import conditions, people
 from analyzer.reporting.conditions import qualified
 from analyzer.reporting.pieces import Request, Section
 from analyzer.settings.rulebook import Rulebook
 from analyzer.study.sweep import Sweep
+from analyzer.wording import odds as odds_of
 
 _STARTS = {
     "fair": "from a fair start",

@@ -7,9 +7,6 @@ from analyzer import words
 from analyzer.balance.worth import worth
 from analyzer.plots import labels
 from analyzer.plots.grids import heatmaps
-from analyzer.present import odds as odds_of
-from analyzer.present.answer import Answer
-from analyzer.present.formats import declared
 from analyzer.reporting import conditions
 from analyzer.reporting.conditions import qualified
 from analyzer.reporting.pieces import Request, Section
@@ -19,6 +16,9 @@ from analyzer.settings.rulebook import Rulebook
 from analyzer.study import finding
 from analyzer.study.runner import Runner
 from analyzer.study.sweep import Sweep
+from analyzer.wording import odds as odds_of
+from analyzer.wording.answer import Answer
+from analyzer.wording.formats import declared
 
 _FIGHTIN = range(1, 9)
 _REACH_OF_B = 2

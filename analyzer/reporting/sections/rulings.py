@@ -11,12 +11,12 @@ from analyzer.balance import claims
 from analyzer.balance.meetings import entrants
 from analyzer.balance.rulings import rulings
 from analyzer.errors import InputError
-from analyzer.present.answer import Answer
 from analyzer.reporting import conditions, people
 from analyzer.reporting.conditions import qualified
 from analyzer.reporting.pieces import Request, Section
 from analyzer.settings.phrasing import clause, sentence_case
 from analyzer.study.sweep import Sweep
+from analyzer.wording.answer import Answer
 
 
 class _Stock(NamedTuple):

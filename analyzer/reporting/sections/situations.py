@@ -8,14 +8,14 @@ import pandas as pd
 from analyzer import words
 from analyzer.balance.armoury.answer import situations_table
 from analyzer.plots import armoury
-from analyzer.present.answer import Answer
-from analyzer.present.formats import declared
 from analyzer.reporting import conditions
 from analyzer.reporting.conditions import qualified
 from analyzer.reporting.pieces import Request, Section
 from analyzer.settings.phrasing import sentence_case
 from analyzer.study import situations
 from analyzer.study.situations import Standings
+from analyzer.wording.answer import Answer
+from analyzer.wording.formats import declared
 
 _HOW = (
     "An average fighter with the weapon meets one with each other weapon. His score is the share of those fights that "

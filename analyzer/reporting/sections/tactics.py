@@ -11,13 +11,13 @@ from analyzer.balance.tactics import tactics
 from analyzer.errors import InputError
 from analyzer.games.brawl import explain, plans
 from analyzer.games.brawl.plans import BEST
-from analyzer.present.answer import Answer
 from analyzer.reporting import conditions
 from analyzer.reporting.conditions import qualified
 from analyzer.reporting.pieces import Request, Section
 from analyzer.settings.phrasing import clause, sentence_case
 from analyzer.settings.rulebook import Rulebook
 from analyzer.study.sweep import Sweep
+from analyzer.wording.answer import Answer
 
 _MOST_IDLE_TOLD = 6
 _PLANS = {"plan": "Plan", "told": "What he does", "a_victory": "Victory against perfect play", "loss": "Gives up"}

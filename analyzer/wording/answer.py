@@ -5,12 +5,12 @@ from typing import Any
 
 import pandas as pd
 
-from analyzer.present import markup
-from analyzer.present.formats import readable
 from analyzer.settings import catalogue
 from analyzer.settings.rulebook import Rulebook
 from analyzer.study.finding import Fallback
 from analyzer.study.sweep import Sweep, changes
+from analyzer.wording import markup
+from analyzer.wording.formats import readable
 
 
 def largest_first(table: pd.DataFrame, amounts: pd.Series) -> pd.DataFrame:

@@ -5,7 +5,7 @@ import pytest
 
 import analyzer
 from analyzer import brawl, choke, duel, grid, hits, league, words
-from analyzer.present.formats import cell
+from analyzer.wording.formats import cell
 
 
 def figures(odds):

@@ -12,19 +12,19 @@ from analyzer import words
 from analyzer.errors import TooBig
 from analyzer.model.columns import WHOLE_FIGHT, Column
 from analyzer.model.prices import Price
-from analyzer.present import markup
-from analyzer.present.endings import Tables
-from analyzer.present.formats import of_columns, shown
-from analyzer.present.verdicts import who_wins
 from analyzer.study import finding, grids, streams
 from analyzer.study.effort import EXACT, Effort
 from analyzer.study.runner import Runner
 from analyzer.study.sweep import Sweep
+from analyzer.wording import markup
+from analyzer.wording.endings import Tables
+from analyzer.wording.formats import of_columns, shown
+from analyzer.wording.verdicts import who_wins
 
 if TYPE_CHECKING:
     import pandas as pd
 
-    from analyzer.present.answer import Answer
+    from analyzer.wording.answer import Answer
 
 _QUICK = 5.0
 """The most seconds that are spent on an exact figure to stand beside an estimate."""

@@ -13,10 +13,10 @@ from analyzer.errors import warn
 from analyzer.games.protocol import Game
 from analyzer.games.teams import FATES, Team
 from analyzer.model.columns import ENDINGS, Histograms
-from analyzer.present.formats import declared
+from analyzer.wording.formats import declared
 
 if TYPE_CHECKING:
-    from analyzer.present.answer import Answer
+    from analyzer.wording.answer import Answer
 
 Columns = dict[str, NDArray[Any]]
 _CHANCES = ("a_victory", "b_victory", "both_fall", "chance", "falls")
@@ -161,7 +161,7 @@ class Tables(Mapping[str, "Answer"]):
     def __getitem__(self, name: str) -> "Answer":
         import pandas as pd
 
-        from analyzer.present.answer import Answer
+        from analyzer.wording.answer import Answer
 
         if name not in self:
             raise KeyError(name)

@@ -1,0 +1,1 @@
+"""Every verdict, note, caption and table, each written from a result."""
