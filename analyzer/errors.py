@@ -1,34 +1,108 @@
-"""How the product complains."""
+"""Errors and warnings. An error keeps its cause, place and suggestion apart, so that nobody parses a message."""
 
+import copy
 import difflib
-import sys
-import traceback
 import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass
 from types import FrameType
+from typing import Self
+
+_MOST_CHOICES_LISTED = 20
 
 
-class _OneLine(Exception):
+@dataclass(frozen=True)
+class Where:
+    """One part of an error's place: a line of a file, a setting, or a line inside a setting's text."""
+
+    label: str = ""
+    """What the message shows, such as "step 'Blow', line 2". By default it is made from the other fields."""
+    file: str = ""
+    path: str = ""
+    """The setting's path, such as `weapons.axe.reach`."""
+    line: int | None = None
+    column: int | None = None
+    """Both count from 1: in the file if there is one, and otherwise in the text of the setting."""
+
+    def __str__(self) -> str:
+        if self.label:
+            return self.label
+        parts = [self.file or self.path]
+        if self.line is not None:
+            parts.append(f"line {self.line}")
+        if self.column is not None:
+            parts.append(f"column {self.column}")
+        return ", ".join(part for part in parts if part)
+
+
+class InputError(ValueError):
+    """Bad input. The message names the place and the cause, and both are fields as well."""
+
+    def __init__(self, cause: str, *, where: Where | None = None, suggestion: str = "", advice: str = "") -> None:
+        super().__init__(cause)
+        self.cause = cause
+        self.places: tuple[Where, ...] = () if where is None else (where,)
+        """From the widest, such as a file, to the narrowest."""
+        self.suggestion = suggestion
+        """The word that was probably meant."""
+        self.advice = advice
+        """What to do about it."""
+
+    def at(self, place: Where | str) -> Self:
+        """Return the same error inside a wider place. Plain text is a place that has only a label."""
+        located = copy.copy(self)
+        located.places = (Where(place) if isinstance(place, str) else place, *self.places)
+        return located
+
+    @property
+    def _in_file(self) -> Where:
+        """The narrowest of its places that names a file."""
+        return next((place for place in reversed(self.places) if place.file), Where())
+
+    @property
+    def file(self) -> str:
+        return self._in_file.file
+
+    @property
+    def line(self) -> int | None:
+        return self._in_file.line
+
+    @property
+    def column(self) -> int | None:
+        return self._in_file.column
+
+    @property
+    def path(self) -> str:
+        """The path of the narrowest setting that is at fault, if any is."""
+        return next((place.path for place in reversed(self.places) if place.path), "")
+
+    @property
+    def explanation(self) -> str:
+        """The message without its place."""
+        parts = [self.cause]
+        if self.suggestion:
+            parts.append(f"did you mean {quote(self.suggestion)}?")
+        if self.advice:
+            parts.append(self.advice)
+        return "; ".join(parts)
+
+    def __str__(self) -> str:
+        labels = [str(place) for place in self.places]
+        return ": ".join([*filter(None, labels), self.explanation])
+
     def _render_traceback_(self) -> list[str]:
-        """What Jupyter shows instead of a traceback through our code."""
-        kind = "TypeError" if isinstance(self, TypeError) else "InputError"
-        return f"{kind}: {self}".split("\n")
-
-
-class InputError(_OneLine, ValueError):
-    """Bad input. The message names the place and the cause."""
+        """Return what Jupyter shows in place of a traceback through our code."""
+        return f"InputError: {self}".split("\n")
 
 
 class TooBig(InputError):
     """A fight is too big to solve exactly. It can still be simulated."""
 
     def __init__(self, why: str) -> None:
-        super().__init__(why)
+        super().__init__(f"this fight is too big to solve exactly, as {why}", advice="simulate it instead")
         self.why = why
-
-    def __str__(self) -> str:
-        return f"this fight is too big to solve exactly, as {self.why}; simulate it instead"
 
 
 class TooLong(InputError):
@@ -39,48 +113,44 @@ class RulesFail(InputError):
     """A fight comes to something that a designer's own rules cannot do, such as a division by zero."""
 
 
-class KeywordError(_OneLine, TypeError):
+class KeywordError(TypeError):
     """A function was given a keyword that it does not take."""
+
+    def _render_traceback_(self) -> list[str]:
+        """Return what Jupyter shows in place of a traceback through our code."""
+        return [f"TypeError: {self}"]
 
 
 class OddsWarning(UserWarning):
     """The answer stands, but something about it should be known."""
 
 
-def _entrance() -> tuple[int, FrameType]:
-    """The function of ours that the user called, and how many calls lie between it and our caller."""
-    callers = [frame for frame, _ in traceback.walk_stack(sys._getframe(1))]
-    packages = [frame.f_globals.get("__name__", "").partition(".")[0] for frame in callers]
-    depth = max(depth for depth, package in enumerate(packages) if package == __package__)
-    return depth, callers[depth]
+users_call: ContextVar[FrameType | None] = ContextVar("users_call", default=None)
+"""The frame from which the user called the public function that is running."""
 
 
 def warn(message: str) -> None:
-    """The warning points at the user's own line."""
-    depth, _ = _entrance()
-    warnings.warn(message, OddsWarning, stacklevel=depth + 2)
-
-
-def unknown_keyword(keyword: str, shared: Iterable[str]) -> KeywordError:
-    """For a keyword that the function which the user called has passed on, with the `shared` ones."""
-    _, frame = _entrance()
-    code = frame.f_code
-    close = nearest(keyword, [*code.co_varnames[: code.co_argcount + code.co_kwonlyargcount], *shared])
-    hint = f"; did you mean {close!r}?" if close else ""
-    return KeywordError(f"{code.co_name}() got an unexpected keyword argument {keyword!r}{hint}")
+    """Give an OddsWarning that points at the user's own line."""
+    caller = users_call.get()
+    if caller is None:
+        warnings.warn(message, OddsWarning, stacklevel=2)
+        return
+    module = caller.f_globals.get("__name__", "")
+    shown_before = caller.f_globals.setdefault("__warningregistry__", {})
+    warnings.warn_explicit(message, OddsWarning, caller.f_code.co_filename, caller.f_lineno, module, shown_before)
 
 
 @contextmanager
-def at(place: str) -> Iterator[None]:
-    """Put a place in front of any InputError raised inside."""
+def at(place: Where | str) -> Iterator[None]:
+    """Put any InputError that is raised inside at this place."""
     try:
         yield
     except InputError as error:
-        raise InputError(f"{place}: {error}") from None
+        raise error.at(place) from None
 
 
 def quote(value: object, most: int = 60) -> str:
-    """A user's value, short and printable, for a message."""
+    """Return a user's value, short and printable, for a message."""
     try:
         text = str(value)
     except ValueError:  # Python declines to print an integer of thousands of digits.
@@ -89,20 +159,19 @@ def quote(value: object, most: int = 60) -> str:
 
 
 def nearest(word: str, known: Iterable[str], cutoff: float = 0.6) -> str | None:
+    """Return the known name that is spelt most like the word, if any is close."""
     spellings = {name.casefold(): name for name in known}
     close = difflib.get_close_matches(word[:100].casefold(), spellings, n=1, cutoff=cutoff)
     return spellings[close[0]] if close else None
 
 
 def unknown(what: str, word: object, known: Iterable[str]) -> InputError:
-    """The error for a name that is not among the known ones, with the nearest spelling."""
+    """Return the error for a name that is not among the known ones, with the nearest spelling or else the choices."""
     names = list(known)
-    if close := nearest(str(word), names):
-        hint = f"; did you mean {quote(close)}?"
-    elif len(names) > 20:
-        hint = f"; choose from {', '.join(names[:20])}, ..."
-    elif names:
-        hint = f"; choose from {', '.join(names)}"
-    else:
-        hint = ""
-    return InputError(f"unknown {what} {quote(word)}{hint}")
+    cause = f"unknown {what} {quote(word)}"
+    suggestion = nearest(str(word), names)
+    if suggestion:
+        return InputError(cause, suggestion=suggestion)
+    if len(names) > _MOST_CHOICES_LISTED:
+        names = [*names[:_MOST_CHOICES_LISTED], "..."]
+    return InputError(cause, advice=f"choose from {', '.join(names)}" if names else "")

@@ -9,6 +9,7 @@ from dataclasses import replace
 from typing import Any, Unpack
 
 from analyzer.api.fights import Count
+from analyzer.api.public import public
 from analyzer.api.session import ConfigSource, Options, Session, load, load_baseline, session
 from analyzer.balance import claims
 from analyzer.balance import cost as pricing
@@ -30,6 +31,7 @@ from analyzer.study.sweep import Sweep
 from analyzer.wording.answer import Answer
 
 
+@public
 def tactics(
     a: Spec, b: Spec, *, plans: Iterable[str] | str = (), break_even: bool = True, **options: Unpack[Options]
 ) -> Answer:
@@ -43,6 +45,7 @@ def tactics(
         return planning.tactics(sweep, extra, work.runner, break_even=break_even).signed(sweep.book)
 
 
+@public
 def worth(
     a: Spec,
     b: Spec,
@@ -60,6 +63,7 @@ def worth(
         return trading.worth(sweep, field, work.runner, Fallback.parse(seed, precision)).signed(sweep)
 
 
+@public
 def league(
     *, game: str | None = None, seed: Count = 0, precision: float | str | None = None, **options: Unpack[Options]
 ) -> Answer:
@@ -71,6 +75,7 @@ def league(
         )
 
 
+@public
 def cost(
     *,
     anchor: str | Mapping[str, float] | None = None,
@@ -87,6 +92,7 @@ def cost(
         return pricing.cost(book, vary, anchor, work.runner).signed(book)
 
 
+@public
 def rulings(
     a: Spec,
     b: Spec,
@@ -102,6 +108,7 @@ def rulings(
         return weighing.rulings(sweep, work.runner, Fallback.parse(seed, precision)).signed(sweep)
 
 
+@public
 def feel(
     *configs: ConfigSource | Sequence[ConfigSource],
     fighter: Spec = "average",
@@ -139,6 +146,7 @@ def _claimed_books(work: Session) -> list[Rulebook]:
     return [book for book in work.books() if any(claim.game == book.game.name for claim in work.config.claims)]
 
 
+@public
 def check(*, seed: Count = 0, precision: float | str | None = None, **options: Unpack[Options]) -> Answer:
     """The claims of `config`, each with its worst case. `answer.holds.all()` is the result."""
     with session(**options) as work:
@@ -147,6 +155,7 @@ def check(*, seed: Count = 0, precision: float | str | None = None, **options: U
         return answer.signed(*books, also=claims.topics(work.config))
 
 
+@public
 def tune(
     vary: Mapping[str, Any], *, seed: Count = 0, precision: float | str | None = None, **options: Unpack[Options]
 ) -> Answer:
@@ -157,6 +166,7 @@ def tune(
         return answer.signed(*books, also=claims.topics(work.config))
 
 
+@public
 def diff(
     old: ConfigSource,
     new: ConfigSource,
@@ -180,6 +190,7 @@ def diff(
         return answer.signed(*books, also=claims.topics(work.config))
 
 
+@public
 def armoury(*, fit: bool = False, **options: Unpack[Options]) -> Answer:
     """Every weapon and trait for sale, as fair, a trap or a must-have.
 

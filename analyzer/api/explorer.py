@@ -15,6 +15,7 @@ from matplotlib.patches import Rectangle
 from analyzer import progress
 from analyzer.api import fights, sliders
 from analyzer.api.fights import Count
+from analyzer.api.public import public
 from analyzer.api.session import Options, session, shorthand
 from analyzer.errors import InputError, OddsWarning
 from analyzer.games.teams import COPIES, MEMBERS
@@ -312,6 +313,7 @@ class Explorer:
         self._in_turn(self._show_map)
 
 
+@public
 def explore(
     a: Spec | None = None,
     b: Spec | None = None,

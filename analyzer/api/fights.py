@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, Unpack
 
+from analyzer.api.public import public
 from analyzer.api.session import Options, Setup, session, shorthand
 from analyzer.errors import InputError
 from analyzer.settings.fighters import Spec
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
 Count = int | float | str
 
 
+@public
 def duel(
     a: Spec,
     b: Spec,
@@ -44,6 +46,7 @@ def duel(
         return odds(Sweep.of(book, a, b), effort, work.runner, explain=explain, beside_exact=beside_exact)
 
 
+@public
 def brawl(
     a: Spec,
     b: Spec,
@@ -66,6 +69,7 @@ def brawl(
         return odds(Sweep.of(book, a, b), effort, work.runner, explain=explain, beside_exact=beside_exact)
 
 
+@public
 def gang(
     a: Spec,
     b: Spec,
@@ -90,6 +94,7 @@ def gang(
         return odds(Sweep.of(book, a, b), effort, work.runner, explain=explain, beside_exact=beside_exact)
 
 
+@public
 def grid(
     a: Spec,
     b: Spec,
@@ -115,6 +120,7 @@ def grid(
         return odds_of.grid(Sweep.of(book, a, b, vary), effort, work.runner)
 
 
+@public
 def hits(dice: Count, *, two_weapons: bool = False, **options: Unpack[Setup]) -> "Answer":
     """A pool's exact distribution: `hits`, `chance` and `at_least`, until that falls below 1e-12."""
     from analyzer.balance import pools
@@ -125,6 +131,7 @@ def hits(dice: Count, *, two_weapons: bool = False, **options: Unpack[Setup]) ->
         return pools.hits(book, dice, two_weapons=two_weapons).signed(book, topics=topics)
 
 
+@public
 def sequences(a: Spec, b: Spec, **options: Unpack[Setup]) -> "Answer":
     """Every sequence of attacks that fits A's turn while B only parries, the most damaging first."""
     from analyzer.balance import tactics
@@ -134,6 +141,7 @@ def sequences(a: Spec, b: Spec, **options: Unpack[Setup]) -> "Answer":
         return tactics.sequences(sweep).signed(sweep.book)
 
 
+@public
 def choke(b: Spec, **options: Unpack[Setup]) -> "Answer":
     """An unbroken choke on B, cumulative by his `turn`: `unconscious`, `dead` and `awake`."""
     from analyzer.balance import tactics

@@ -7,6 +7,7 @@ from typing import Any, Unpack
 import pandas as pd
 
 from analyzer import words
+from analyzer.api.public import public
 from analyzer.api.session import ConfigSource, Setup, session
 from analyzer.errors import InputError, at, unknown, warn
 from analyzer.files import loading
@@ -28,6 +29,7 @@ from analyzer.wording.formats import UNUSED, declared
 WORKFLOW = Path(".github/workflows/balance.yml")
 
 
+@public
 def rules(*, game: str | None = None, **options: Unpack[Setup]) -> Answer:
     """Every setting with its value and origin, and every rule that has no setting."""
     with session(**options) as work:
@@ -100,6 +102,7 @@ def _gear(book: Rulebook, section: GearSection, entries: list[Entry]) -> pd.Data
     return table.rename(columns={STRENGTH: FIXED_STRENGTH})
 
 
+@public
 def roster(
     source: Any,
     *,
@@ -147,6 +150,7 @@ def _starter(example: str | None) -> Traversable:
     return examples()[key(example)].file
 
 
+@public
 def init(folder: PathLike = ".", *, ci: bool = False, example: str | None = None) -> list[Path]:
     """Write a commented balance.toml, and with `ci` a GitHub workflow. Nothing is overwritten. Returns what is new.
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
+from analyzer.api.public import public
 from analyzer.errors import InputError, quote
 from analyzer.files import results
 from analyzer.files.text import PathLike
@@ -13,6 +14,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 
+@public
 def heatmap(frame: "pd.DataFrame", x: str, y: str, value: str = "a_victory", ax: "Axes | None" = None) -> "Axes":
     """One heatmap of a grid, with one row for each pair of `x` and `y`."""
     from analyzer.plots import grids
@@ -20,6 +22,7 @@ def heatmap(frame: "pd.DataFrame", x: str, y: str, value: str = "a_victory", ax:
     return grids.heatmap(frame, x, y, value, ax)
 
 
+@public
 def heatmaps(
     frame: "pd.DataFrame", varied: Sequence[str] | str, value: str = "a_victory", *, title: str = ""
 ) -> "Axes":
@@ -29,6 +32,7 @@ def heatmaps(
     return grids.heatmaps(frame, [varied] if isinstance(varied, str) else list(varied), value, title)
 
 
+@public
 def chart(answer: Any, table: str | None = None) -> "Axes":
     """The chart of what `duel`, `brawl` or any of the analyses returned, or of one of its tables."""
     from analyzer.plots import charts
@@ -36,6 +40,7 @@ def chart(answer: Any, table: str | None = None) -> "Axes":
     return charts.chart(answer, table)
 
 
+@public
 def save(result: Any, path: PathLike) -> None:
     """Write a table (.csv, .json, .xlsx, .parquet, .md) or a figure (.png, .svg, .pdf), whole or not at all."""
     if isinstance(result, Odds):

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, TypedDict
 
-from analyzer.errors import unknown_keyword
+from analyzer.api.public import public
 from analyzer.games import DEFAULT_GAME
 from analyzer.settings import paths
 from analyzer.settings.config import Config
@@ -37,6 +37,7 @@ class Options(Setup, total=False):
     """A folder that keeps finished work."""
 
 
+@public
 def load(
     config: ConfigSource | None = None,
     roster: Any = None,
@@ -102,10 +103,7 @@ def session(
     scheduler: Any = None,
     cache: str | os.PathLike[str] | None = None,
     encoding: str | None = None,
-    **misspelt: object,
 ) -> Iterator[Session]:
-    for keyword in misspelt:
-        raise unknown_keyword(keyword, Options.__annotations__)
     flat = paths.flatten(settings)
     runner, loaded = Runner(jobs, scheduler, cache), load(config, roster, flat, encoding)
     with runner:

@@ -6,6 +6,7 @@ from typing import Unpack
 import pandas as pd
 
 from analyzer.api.fights import Count
+from analyzer.api.public import public
 from analyzer.api.session import ConfigSource, Options, Setup, load_baseline, session
 from analyzer.files import destinations
 from analyzer.files.text import PathLike
@@ -22,6 +23,7 @@ _TRIALS = 100_000
 """For a cell of a heatmap, which is shown in whole per cent."""
 
 
+@public
 def report(
     out: PathLike = "reports",
     *,
@@ -50,6 +52,7 @@ def report(
     return Answer.of("report", table, sentences[0], holds=not table["broken"].any(), path=target / "index.html")
 
 
+@public
 def lab(
     a: Spec | None = None,
     b: Spec | None = None,
