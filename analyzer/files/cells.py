@@ -159,7 +159,7 @@ def fixed_strength(kind: Kind, cell: str) -> Any:
     try:
         return _number(kind, cell)
     except InputError as error:
-        raise NearMiss(error) from None
+        raise NearMiss(str(error)) from None
 
 
 def armour(kind: Kind, cell: str) -> Any:

@@ -21,7 +21,7 @@ def _listed(section: str, cell: str, names: Names) -> list[str]:
         if not known:
             raise InputError(f"{quote(cell)} is listed, but this game defines no {section}")
         error = unknown(section.removesuffix("s"), name, known)
-        raise NearMiss(error) if any(nearest(one, known, cutoff=0.75) for one in listed) else error
+        raise NearMiss(str(error)) if any(nearest(one, known, cutoff=0.75) for one in listed) else error
     return listed
 
 

@@ -11,7 +11,7 @@ from functools import reduce
 from typing import NamedTuple
 
 from analyzer.dice.readings import HIGHEST, LOWEST, SUM
-from analyzer.errors import InputError, quote, unknown
+from analyzer.errors import InputError, Where, quote, unknown
 
 MOST_NUMBER = 1_000_000_000
 MOST_LINES, MOST_CHARACTERS = 200, 20_000
@@ -56,11 +56,12 @@ class Mistake(InputError):
     """In a step's text. Its place is filled in as it passes outward."""
 
     def __init__(self, cause: str, line: int = 1, step: str = "", part: str = "") -> None:
-        super().__init__(cause, line, step, part)
-        self.cause, self.line, self.step, self.part = cause, line, step, part
+        super().__init__(cause, where=Where(place(step, part, line), line=line) if step else None)
+        self._line, self.step, self.part = line, step, part
 
-    def __str__(self) -> str:
-        return f"{place(self.step, self.part, self.line)}: {self.cause}" if self.step else self.cause
+    @property
+    def line(self) -> int:
+        return self._line
 
 
 def place(step: str, part: str, line: int) -> str:
