@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from analyzer.errors import InputError
-from analyzer.games.feel import Course
+from analyzer.games.course import Course
 from analyzer.mechanics.protocol import Mechanic
 from analyzer.model.columns import Column, Counts, Histograms, Mean
 from analyzer.model.fields import Law, Record, Setting

@@ -101,10 +101,16 @@ class Exchange(ABC):
     key = ""
     """How to read the dice of a told exchange."""
     counts_dice = False
-    """Set it before making a solver or a roller, to have the DICE among their means or events. That takes time."""
+    """Whether the DICE are among the means of its solvers and the events of its rollers."""
+    marks_the_hurt = False
+    """Whether a state ends in two more numbers, which say whether A and whether B lost a wound in the last exchange."""
 
     def __init__(self, terms: AnyTerms, fighters: Sequence[Any]) -> None:
         self.terms, self.fighters = terms, fighters
+
+    def watch(self) -> None:
+        """Count the dice from now on, which takes time. If healing could hide a wound, mark who is hurt as well."""
+        self.counts_dice = True
 
     def starts(self, side: int) -> Wholes:
         """By fighter, as A or as B: his wounds and then the rest of his state, as a fight begins."""

@@ -9,7 +9,7 @@ import numpy as np
 
 from analyzer.dice.pool import Chances
 from analyzer.errors import InputError, RulesFail, TooBig
-from analyzer.games.feel import Course
+from analyzer.games.course import Course
 from analyzer.games.protocol import Game
 from analyzer.mechanics.protocol import first_round
 from analyzer.model.columns import Column, Mean

@@ -166,7 +166,7 @@ def test_a_round_limit_counts_the_rounds_of_a_stalemate():
 def test_a_brawl_that_is_too_big_or_too_long_is_refused(monkeypatch):
     with pytest.raises(InputError, match="too big for feel"):
         row(game="brawl", fighter="hp=1000 ap=20 plan=clincher")
-    monkeypatch.setattr("analyzer.games.brawl.feel.LONGEST_TABLE", 5)
+    monkeypatch.setattr("analyzer.games.brawl.course.LONGEST_TABLE", 5)
     with pytest.raises(InputError, match="too long for feel"):
         row(game="brawl")
 
@@ -189,7 +189,7 @@ def test_a_fight_too_big_to_solve_is_simulated_with_intervals(monkeypatch):
     def too_big(fight):
         raise TooBig("too big")
 
-    monkeypatch.setattr("analyzer.games.duel.feel.solved", too_big)
+    monkeypatch.setattr("analyzer.games.duel.course.solved", too_big)
     simulated = row(config, precision=0.005)
     for name in ("rounds", "quiet", "comeback", "dice"):
         assert 0 < abs(simulated[name] - exact[name]) < 1.5 * (simulated[f"{name}_high"] - simulated[f"{name}_low"])
@@ -230,3 +230,32 @@ def test_its_columns_can_be_claimed():
     assert not longer["holds"][0] and "Nine fights in ten are over by round" in longer.notes[0]
     sudden = Claim("Not sudden", "average", "average", (0, 0.3), "sudden")
     assert analyzer.check(config=Config(claims=(sudden,)))["value"][0] == pytest.approx(row()["sudden"])
+
+
+HEALED_AT_ONCE = """
+[stats]
+wounds = 2
+
+[[steps]]
+name = "Strike"
+do = "foe.wounds -= d2 if d2 == 2 else 0"
+
+[[steps]]
+name = "Regenerate"
+do = "me.wounds += 1"
+"""
+
+
+def test_a_wound_that_heals_was_still_lost(monkeypatch):
+    assert row(DATA / "verdicts/quiet.toml")["quiet"] == 0
+    # Each misses half the time. Whoever alone is wounded first is out at once, or else is as good as new, and then
+    # wins 3 fights in 7: a quarter of the blows kill, so of 16 exchanges A wins 3, B 3, and both fall in 1.
+    by_hand = {"quiet": 1 / 4, "comeback": 1 / 2 * 3 / 7}
+    config = write("healed.toml", HEALED_AT_ONCE)
+    assert row(config)[list(by_hand)].to_dict() == pytest.approx(by_hand)
+
+    def too_big(fight):
+        raise TooBig("too big")
+
+    monkeypatch.setattr("analyzer.games.duel.course.solved", too_big)
+    assert row(config, precision=0.003)[list(by_hand)].to_dict() == pytest.approx(by_hand, abs=0.01)

@@ -8,12 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from analyzer.errors import InputError, at
-from analyzer.games.brawl import advice, best, combatant, feel, levels, model, narrate, plans, rules, solve
+from analyzer.games.brawl import advice, best, combatant, course, levels, model, narrate, plans, rules, solve
 from analyzer.games.brawl.combatant import BrawlTerms, Combatant
 from analyzer.games.brawl.model import KIT, names_in
 from analyzer.games.brawl.rules import BrawlBatch, Fight
 from analyzer.games.brawl.simulate import Simulator
-from analyzer.games.feel import Course
+from analyzer.games.course import Course
 from analyzer.games.protocol import Game, Work
 from analyzer.model.columns import ENDINGS, Column, Counts, Histograms
 from analyzer.model.fields import Law, Record, Setting, settings_of
@@ -170,7 +170,7 @@ class Brawl(Game):
         return ["unarmed", *_SKILLS, *_ATTRIBUTES, "ap", "armour"]
 
     def course(self, matchup: Fight) -> Course:
-        return feel.course(matchup)
+        return course.solved(matchup)
 
     def identity(self, matchup: Fight) -> str:
         """All that the rules read. Initiative counts only through the chance of going first."""

@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from analyzer.games.duel import feel, narrate, prices, shop, simulate, solve
-from analyzer.games.duel.rules import fight_of, fight_with_dice
-from analyzer.games.feel import Course
+from analyzer.games.course import Course
+from analyzer.games.duel import course, narrate, prices, shop, simulate, solve
+from analyzer.games.duel.rules import fight_of, watched_fight
 from analyzer.games.protocol import Game, Work
 from analyzer.mechanics import kit
 from analyzer.mechanics.protocol import OUTNUMBER, Mechanic
@@ -135,10 +135,10 @@ class Duel(Game):
         return self.mechanic.skills(terms)
 
     def course(self, matchup: AnyMatchup) -> Course:
-        return feel.solved(fight_with_dice(self.mechanic, matchup))
+        return course.solved(watched_fight(self.mechanic, matchup))
 
     def simulated_course(self, matchup: AnyMatchup, stream: np.random.Generator, trials: int) -> Course:
-        return feel.simulated(fight_with_dice(self.mechanic, matchup), stream, trials)
+        return course.simulated(watched_fight(self.mechanic, matchup), stream, trials)
 
     def narrate(self, matchup: AnyMatchup, stream: np.random.Generator) -> list[str]:
         return narrate.narrate(fight_of(self.mechanic, matchup), stream)

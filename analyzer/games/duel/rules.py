@@ -44,16 +44,19 @@ class Fight(NamedTuple):
 @lru_cache(maxsize=16)
 def _fight(mechanic: Mechanic, matchup: AnyMatchup, *names: str) -> Fight:
     """The names keep apart fighters who are otherwise alike, as an exchange may name them in a message."""
-    exchange = mechanic.exchange(matchup.terms, (matchup.a, matchup.b))
+    return _fight_with(mechanic.exchange(matchup.terms, (matchup.a, matchup.b)))
+
+
+def _fight_with(exchange: Exchange) -> Fight:
     start = start_of(exchange, exchange.starts(A)[A], exchange.starts(B)[B])
     return Fight(exchange, Schedule.of(exchange), start, exchange.fingerprint(np.array([A]), np.array([B])))
 
 
-def fight_with_dice(mechanic: Mechanic, matchup: AnyMatchup) -> Fight:
-    """One that counts the dice."""
-    fight = _fight.__wrapped__(mechanic, matchup)
-    fight.exchange.counts_dice = True
-    return fight
+def watched_fight(mechanic: Mechanic, matchup: AnyMatchup) -> Fight:
+    """Return a fight whose exchanges also tell how many dice were rolled, and who was hurt."""
+    exchange = mechanic.exchange(matchup.terms, (matchup.a, matchup.b))
+    exchange.watch()
+    return _fight_with(exchange)
 
 
 def fight_of(mechanic: Mechanic, matchup: AnyMatchup) -> Fight:

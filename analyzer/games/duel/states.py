@@ -38,6 +38,8 @@ class Explored(NamedTuple):
     means: dict[str, Chances]
     faults: dict[str, Chances]
     """As in Outcomes, for every state."""
+    rest_after: Wholes
+    """By row of the chain's chances: the rest that the outcome leads to, even if it ends the fight."""
 
 
 class _Explorer:
@@ -133,7 +135,16 @@ class _Explorer:
             view_of[states] = views
         means = self._by_state("means", view_of) if self._means == "all" else {}
         faults = self._by_state("faults", view_of)
-        return Explored(chain, wounds, self.rests.states, rest.astype(np.intp), self._solved[0][1], means, faults)
+        return Explored(
+            chain,
+            wounds,
+            self.rests.states,
+            rest.astype(np.intp),
+            self._solved[0][1],
+            means,
+            faults,
+            self._outcomes[:, 0],
+        )
 
     def _by_state(self, field: str, view_of: Index) -> dict[str, Chances]:
         by_view: dict[str, Chances] = defaultdict(lambda: np.zeros((len(self._views) + 1, self._pairs)))

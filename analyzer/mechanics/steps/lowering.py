@@ -17,6 +17,8 @@ from analyzer.model.matchups import A, B
 MOST_LOOPS = 1000
 """Times round a loop. Those of loops inside each other are multiplied."""
 FULL, ORDER = "full wounds", "order"
+HURT = ("A is hurt", "B is hurt")
+"""The names that say who has lost a wound in this exchange, whatever healed it."""
 
 Change = tuple[int | None, str]
 """A fighter's stat or note, or with None a shared value."""
@@ -59,9 +61,16 @@ class _Game:
     """What all the turns of an exchange share."""
 
     def __init__(
-        self, checked: Checked, declared: Declared, rules: Mapping[str, Any], parts: Sequence[Part], events: bool
+        self,
+        checked: Checked,
+        declared: Declared,
+        rules: Mapping[str, Any],
+        parts: Sequence[Part],
+        events: bool,
+        marks_the_hurt: bool,
     ) -> None:
         self.checked, self.declared, self.rules, self.parts, self.with_events = checked, declared, rules, parts, events
+        self.marks_the_hurt = marks_the_hurt
         self._numbers: Iterator[int] = count()
 
     def fresh(self, name: str = "") -> str:
@@ -238,14 +247,17 @@ def _turn(game: _Game, step: Step, side: int) -> tuple[Block, Changes]:
     return Block(turn.statements(step.do), turn.told(step)), turn.changes
 
 
-def _added(step: Step, *turns: Changes) -> list[Operation]:
+def _added(game: _Game, step: Step, *turns: Changes) -> list[Operation]:
     """The changes of one turn or of two, with the wounds last."""
     operations: list[Operation] = []
     for side, name in sorted(dict.fromkeys(one for turn in turns for one in turn), key=lambda one: one[1] == WOUNDS):
-        changes = (turn[side, name] for turn in turns if (side, name) in turn)
+        changes = [turn[side, name] for turn in turns if (side, name) in turn]
         value = _joined("+", [named(side, name), *changes])
         if side is not None and name == WOUNDS:
             value = "min", ("max", value, 0), named(side, FULL)
+            if game.marks_the_hurt:
+                losses = [("<", change, 0) for change in changes]
+                operations.append(Assign(HURT[side], _joined("max", [HURT[side], *losses])))
         operations.append(Assign(named(side, name), value, place=f"step {quote(step.title)}"))
     return operations
 
@@ -262,17 +274,17 @@ def _in_order(game: _Game, step: Step, order: Node) -> list[Operation]:
     standing = _STANDING if WOUNDS in step.changes else 1
     operations.append(Assign(lead, ("-", (">", *ranks), ("<", *ranks))))
     if step.together:
-        spent = [*_added(step, a_changes), *(Assign(change, 0) for change in a_changes.values())]
+        spent = [*_added(game, step, a_changes), *(Assign(change, 0) for change in a_changes.values())]
         first, pending = [a, If(game.fresh(), (">", lead, 0), spent)], a_changes
     else:
         toss = [Draw(lead, program.COIN, (1, 2, 0, 0, 0, 0), SUM), Assign(lead, ("-", 3, ("*", lead, 2)))]
         operations.append(If(game.fresh(), ("==", lead, 0), toss))
-        first, pending = [a, *_added(step, a_changes)], {}
+        first, pending = [a, *_added(game, step, a_changes)], {}
     return [
         Block(operations),
         If(game.fresh(), (">=", lead, 0), first),
-        If(game.fresh(), standing, [b, *_added(step, pending, b_changes)]),
-        If(game.fresh(), ("*", ("<", lead, 0), standing), [a_later, *_added(step, later_changes)]),
+        If(game.fresh(), standing, [b, *_added(game, step, pending, b_changes)]),
+        If(game.fresh(), ("*", ("<", lead, 0), standing), [a_later, *_added(game, step, later_changes)]),
     ]
 
 
@@ -280,7 +292,7 @@ def _step(game: _Game, step: Step) -> list[Operation]:
     if step.order is not None:
         return _in_order(game, step, step.order)
     (a, a_changes), (b, b_changes) = (_turn(game, step, side) for side in (A, B))
-    return [a, b, *_added(step, a_changes, b_changes)]
+    return [a, b, *_added(game, step, a_changes, b_changes)]
 
 
 def _steps(game: _Game, steps: Sequence[Step]) -> list[Operation]:
@@ -311,14 +323,29 @@ def _traits(game: _Game) -> tuple[list[Operation], dict[tuple[int, str], str]]:
     return operations, conditions
 
 
+def can_heal(checked: Checked) -> bool:
+    """Return whether some step may give wounds back, as anything but `-=` can."""
+    statements = (statement for step in checked.steps for statement in _all(step.do))
+    return any(one.op in ("=", "+=", "*=") and one.target.name == WOUNDS for one in statements)
+
+
 def lowered(
-    checked: Checked, declared: Declared, rules: Mapping[str, Any], parts: Sequence[Part], *, with_events: bool
+    checked: Checked,
+    declared: Declared,
+    rules: Mapping[str, Any],
+    parts: Sequence[Part],
+    *,
+    with_events: bool,
+    marks_the_hurt: bool = False,
 ) -> Program:
     """`parts` are all that some fighter has."""
-    game = _Game(checked, declared, rules, parts, with_events)
+    game = _Game(checked, declared, rules, parts, with_events, marks_the_hurt)
     (traits, conditions), steps = _traits(game), _steps(game, checked.steps)
     own = [named(side, stat) for side in (A, B) for stat in checked.changed_stats]
     state = [named(A, WOUNDS), named(B, WOUNDS), *own, *checked.changed_shared]
+    if marks_the_hurt:
+        state += HURT
+        steps = [*(Assign(name, 0) for name in HURT), *steps]
     events = {f"{'ab'[side]}_{name}": event_name(side, name) for name in checked.events for side in (A, B)}
     wanted = frozenset([*state, *(events.values() if with_events else ())])
     program.annotate(steps, wanted)

@@ -40,10 +40,15 @@ _FACT_OF = {CHARGE: "charging", SURPRISE: "surprised"}
 
 @lru_cache(maxsize=64)
 def _program(
-    checked: Checked, declared: Declared, rules: Record, parts: tuple[Part, ...], with_events: bool
+    checked: Checked,
+    declared: Declared,
+    rules: Record,
+    parts: tuple[Part, ...],
+    with_events: bool,
+    marks_the_hurt: bool = False,
 ) -> Program:
     values = {name: value if isinstance(value, Chart) else int(value) for name, value in rules.fields().items()}
-    return lowering.lowered(checked, declared, values, parts, with_events=with_events)
+    return lowering.lowered(checked, declared, values, parts, with_events=with_events, marks_the_hurt=marks_the_hurt)
 
 
 class _Exchange(Exchange):
@@ -72,6 +77,14 @@ class _Exchange(Exchange):
     def starts(self, side: int) -> Wholes:
         none = np.zeros(len(self.fighters), np.int64)
         return np.column_stack([self._amounts.get(Part(stat), none) for stat in (FULL, *self.own_state)])
+
+    def watch(self) -> None:
+        super().watch()
+        if lowering.can_heal(self._checked):
+            self.marks_the_hurt = True
+            self.shared_state += lowering.HURT
+            self._shared |= dict.fromkeys(lowering.HURT, 0)
+            self._program = cache(partial(self._program, marks_the_hurt=True))
 
     def shared_start(self) -> tuple[int, ...]:
         return tuple(int(self._shared[name]) for name in self.shared_state)
