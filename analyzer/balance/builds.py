@@ -8,10 +8,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from analyzer.balance.meetings import MOST_FIGHTERS
 from analyzer.errors import InputError
 from analyzer.model.fields import Whole
 from analyzer.model.prices import Bill, Builds
+from analyzer.questions.meetings import MOST_FIGHTERS
 from analyzer.settings import paths
 from analyzer.settings.config import Character
 from analyzer.settings.paths import Place

@@ -10,13 +10,13 @@ from scipy.special import expit
 
 from analyzer import words
 from analyzer.balance import builds
-from analyzer.balance.bradley_terry import Numbers, fit
 from analyzer.balance.builds import Catalogue
-from analyzer.balance.meetings import meet
 from analyzer.dice.rounding import settled
 from analyzer.errors import InputError, quote, unknown
 from analyzer.model.fields import key
 from analyzer.model.prices import Builds
+from analyzer.questions.bradley_terry import Numbers, fit
+from analyzer.questions.meetings import meet
 from analyzer.settings import paths
 from analyzer.settings.rulebook import Rulebook
 from analyzer.study.finding import Fallback

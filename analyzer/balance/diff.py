@@ -10,12 +10,12 @@ import pandas as pd
 from analyzer import words
 from analyzer.balance import claims
 from analyzer.balance.edits import Edit, edits
-from analyzer.balance.meetings import entrants, fixtures, meet
 from analyzer.balance.uncarried import League, Uncarried, uncarried
 from analyzer.errors import InputError, warn
 from analyzer.games.protocol import Game
 from analyzer.mechanics.protocol import FAIR
 from analyzer.mechanics.steps.model import STEPS
+from analyzer.questions.meetings import entrants, fixtures, meet
 from analyzer.settings.config import Config, name_key
 from analyzer.settings.paths import Settings
 from analyzer.settings.rulebook import Rulebook

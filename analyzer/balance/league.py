@@ -7,11 +7,11 @@ import numpy as np
 import pandas as pd
 
 from analyzer import words
-from analyzer.balance.bradley_terry import ratings
-from analyzer.balance.meetings import Results, entrants, meet
 from analyzer.dice.rounding import settled
 from analyzer.model.columns import VERDICT
 from analyzer.model.prices import PRICES
+from analyzer.questions.bradley_terry import ratings
+from analyzer.questions.meetings import Results, entrants, meet
 from analyzer.settings import pricing
 from analyzer.settings.config import Character
 from analyzer.settings.rulebook import Rulebook

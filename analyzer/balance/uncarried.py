@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from analyzer import words
-from analyzer.balance.meetings import score_against
 from analyzer.errors import InputError
+from analyzer.questions.meetings import score_against
 from analyzer.settings import catalogue
 from analyzer.settings.config import Character
 from analyzer.settings.rulebook import Rulebook

@@ -3,10 +3,10 @@
 from importlib import import_module
 
 from analyzer import progress
-from analyzer.balance.meetings import entrants, fixtures
 from analyzer.errors import InputError
 from analyzer.games import DEFAULT_GAME, GANG
 from analyzer.laboratory import page
+from analyzer.questions.meetings import entrants, fixtures
 from analyzer.reporting import drawing
 from analyzer.reporting.pieces import Lab, Report, Request, Section
 from analyzer.reporting.sections import TOPICS, Topic

@@ -22,9 +22,9 @@ from analyzer import (
     rulings,
     tune,
 )
-from analyzer.balance.bradley_terry import fit, ratings
 from analyzer.balance.league import cycles
-from analyzer.balance.meetings import Results
+from analyzer.questions.bradley_terry import fit, ratings
+from analyzer.questions.meetings import Results
 from analyzer.study.runner import Runner
 
 

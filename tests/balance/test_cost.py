@@ -7,7 +7,7 @@ from scipy.special import log_expit
 
 import analyzer
 from analyzer import InputError, cost, duel
-from analyzer.balance.bradley_terry import fit
+from analyzer.questions.bradley_terry import fit
 
 # At Body 2 its Strength is 0, so alone it never wounds.
 WHIP = {"weapons.whip.reach": 4, "weapons.whip.modifier": -2, "body": 2}

@@ -28,9 +28,9 @@ from analyzer.balance.armoury.values import (
     measure,
 )
 from analyzer.balance.league import cycles
-from analyzer.balance.meetings import Results
 from analyzer.errors import InputError
 from analyzer.model.prices import ARMOURY, BANNED, FORCED, MEASURES, POINTS, Shop
+from analyzer.questions.meetings import Results
 from analyzer.settings import paths, pricing
 from analyzer.settings.rulebook import Rulebook
 from analyzer.settings.writing import edits

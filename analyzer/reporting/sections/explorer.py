@@ -6,10 +6,10 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from analyzer.balance.meetings import entrants
 from analyzer.errors import InputError
 from analyzer.model.columns import OPENING, Column
 from analyzer.model.matchups import Batch
+from analyzer.questions.meetings import entrants
 from analyzer.reporting import conditions, people
 from analyzer.reporting.pieces import Explorer, Request, Section
 from analyzer.settings import paths

@@ -6,10 +6,10 @@ import pandas as pd
 
 from analyzer import words
 from analyzer.balance.league import league
-from analyzer.balance.meetings import entrants
 from analyzer.balance.worth import worth
 from analyzer.plots import labels
 from analyzer.plots.grids import heatmaps
+from analyzer.questions.meetings import entrants
 from analyzer.reporting import conditions, people
 from analyzer.reporting.conditions import qualified
 from analyzer.reporting.pieces import Request, Section

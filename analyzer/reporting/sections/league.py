@@ -4,7 +4,7 @@ import pandas as pd
 
 from analyzer import words
 from analyzer.balance.league import league
-from analyzer.balance.meetings import entrants
+from analyzer.questions.meetings import entrants
 from analyzer.reporting import people
 from analyzer.reporting.conditions import qualified
 from analyzer.reporting.pieces import Request, Section

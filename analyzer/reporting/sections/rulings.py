@@ -8,9 +8,9 @@ import pandas as pd
 
 from analyzer import words
 from analyzer.balance import claims
-from analyzer.balance.meetings import entrants
 from analyzer.balance.rulings import rulings
 from analyzer.errors import InputError
+from analyzer.questions.meetings import entrants
 from analyzer.reporting import conditions, people
 from analyzer.reporting.conditions import qualified
 from analyzer.reporting.pieces import Request, Section

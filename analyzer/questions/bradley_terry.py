@@ -6,7 +6,6 @@ squares on the log-odds themselves, the fit has a place for a foregone fight, an
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import expit, log_expit
 
 Numbers = NDArray[np.float64]
 
@@ -20,30 +19,49 @@ _PULL = 1e-3
 """On ratings, towards the average. It keeps finite a fighter who never wins."""
 
 
+def _log_chance(log_odds: Numbers) -> Numbers:
+    """Return the logarithm of `chance`, in a form that cannot overflow."""
+    logarithm: Numbers = np.minimum(log_odds, 0) - np.log1p(np.exp(-np.abs(log_odds)))
+    return logarithm
+
+
+def chance(log_odds: Numbers) -> Numbers:
+    """Return the chances that have these log-odds."""
+    with np.errstate(over="ignore"):
+        chances: Numbers = 1 / (1 + np.exp(-log_odds))
+    return chances
+
+
 def _normal(amounts: Numbers, weights: Numbers) -> Numbers:
-    """The sum over pairs of the weight times the outer product of the pair's difference in amounts."""
+    """Return the sum over pairs of the weight times the outer product of the pair's difference in amounts."""
     normal: Numbers = amounts.T @ (weights.sum(1)[:, None] * amounts - weights @ amounts)
     return normal
 
 
 def _likeliest(amounts: Numbers, shares: Numbers, ends: Numbers, prices: Numbers, pull: float = 0) -> Numbers:
-    """Newton's method from these prices. A step that makes the fit worse is halved."""
+    """Return the prices that best explain the shares, by Newton's method from these `prices`.
+
+    `shares` is each build's share of the victories against each other, and `ends` is 1 for the pairs that count.
+    A step that makes the fit worse is halved.
+    """
 
     def leads(prices: Numbers) -> Numbers:
         strength = amounts @ prices
         return strength[:, None] - strength
 
     def misfit(prices: Numbers) -> float:
-        return float(pull / 2 * prices @ prices - (ends * shares * log_expit(leads(prices))).sum())
+        return float(pull / 2 * prices @ prices - (ends * shares * _log_chance(leads(prices))).sum())
 
     best = misfit(prices)
     for _ in range(_MOST_STEPS):
-        predicted = expit(leads(prices))
+        predicted = chance(leads(prices))
         slope = amounts.T @ (ends * (shares - predicted)).sum(1) - pull * prices
         curvature = _normal(amounts, ends * predicted * predicted.T) + pull * np.eye(prices.size)
         step = np.linalg.solve(curvature, slope) if pull else np.linalg.lstsq(curvature, slope, rcond=1e-14)[0]
-        while (tried := misfit(prices + step)) > best * (1 + 1e-12):
+        tried = misfit(prices + step)
+        while tried > best * (1 + 1e-12):
             step /= 2
+            tried = misfit(prices + step)
         prices, best = prices + step, tried
         if np.abs(step).max() < _CLOSE_ENOUGH:
             break
@@ -51,8 +69,9 @@ def _likeliest(amounts: Numbers, shares: Numbers, ends: Numbers, prices: Numbers
 
 
 def fit(amounts: Numbers, log_odds: Numbers) -> Numbers:
-    """`amounts` is (builds, items). `log_odds` is (builds, builds): infinite if foregone, and NaN if endless.
+    """Return each item's price in log-odds.
 
+    `amounts` is (builds, items). `log_odds` is (builds, builds): infinite if foregone, and NaN if nobody ever wins.
     A price is NaN if the fights that end cannot tell it, and infinite if no finite one would do.
     """
     ends = (~np.isnan(log_odds)).astype(float)
@@ -60,7 +79,7 @@ def fit(amounts: Numbers, log_odds: Numbers) -> Numbers:
     items = amounts.shape[1]
     if np.linalg.matrix_rank(_normal(amounts, ends)) < items:
         return np.full(items, np.nan)
-    shares = np.nan_to_num(expit(log_odds))
+    shares = np.nan_to_num(chance(log_odds))
     first, second = _UPSETS
     rough = _likeliest(amounts, shares.clip(first, 1 - first), ends, np.zeros(items))
     prices = _likeliest(amounts, shares.clip(second, 1 - second), ends, rough)
@@ -68,7 +87,10 @@ def fit(amounts: Numbers, log_odds: Numbers) -> Numbers:
 
 
 def ratings(score: Numbers) -> Numbers:
-    """`score[i, j]` is what fighter i takes from one fight with j. A gap of 400 means odds of ten to one."""
+    """Return each fighter's rating, in which a gap of 400 means odds of ten to one.
+
+    `score[i, j]` is what fighter i takes from one fight with j.
+    """
     each = np.eye(len(score))
     strengths = _likeliest(each, np.nan_to_num(score), ~np.isnan(score) * (1 - each), np.zeros(len(score)), _PULL)
     return np.asarray(_AVERAGE + _ELO * (strengths - strengths.mean()), float)
