@@ -1,28 +1,40 @@
-"""Running tasks on this machine's cores, through joblib."""
+"""Running tasks on this machine's cores.
+
+The workers are loky's. Unlike the standard library's, they need no `if __name__ == "__main__"` in a designer's script.
+"""
 
 import os
 import signal
 import sys
 import threading
 import time
-import warnings
 from collections.abc import Callable, Generator, Iterator
+from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import cache
-from typing import Any, TypeVar
+from itertools import islice
+from typing import TYPE_CHECKING, TypeVar
+
+import numpy as np  # noqa: F401 - Its BLAS must be loaded before `one_thread` looks for it.
 
 from analyzer.errors import InputError
 
+if TYPE_CHECKING:
+    from threadpoolctl import ThreadpoolController
+
 Task = TypeVar("Task")
 Result = TypeVar("Result")
+
+_IDLE_SECONDS = 300
+"""A worker that has had no task for so long exits."""
 
 
 def all_cores() -> int:
     if sys.platform == "emscripten":  # A browser can start no process.
         return 1
-    from joblib import cpu_count
+    import loky
 
-    return int(cpu_count())
+    return int(loky.cpu_count())
 
 
 def one_thread() -> AbstractContextManager[object]:
@@ -37,7 +49,7 @@ def one_thread() -> AbstractContextManager[object]:
 
 
 @cache
-def _thread_pools() -> Any:
+def _thread_pools() -> "ThreadpoolController":
     from threadpoolctl import ThreadpoolController
 
     return ThreadpoolController()
@@ -68,17 +80,14 @@ def _become_worker(parent: int) -> None:
 
 
 @contextmanager
-def _interrupt_deferred() -> Iterator[None]:
-    """Processes started inside inherit a blocked Ctrl-C, so it cannot catch them half started."""
+def _ctrl_c_deferred() -> Iterator[None]:
+    """Hold Ctrl-C back until the block is left. Processes that start inside it never see one while half started."""
     if not hasattr(signal, "pthread_sigmask") or threading.current_thread() is not threading.main_thread():
         yield
         return
     from multiprocessing import resource_tracker
 
-    from joblib.externals.loky.backend import resource_tracker as loky_tracker
-
-    for tracker in (resource_tracker, loky_tracker):
-        tracker.ensure_running()  # Each unblocks the signal when it starts, so they go first.
+    resource_tracker.ensure_running()  # Starting it unblocks the signal, so it goes first.
     pressed: list[int] = []
     handler = signal.signal(signal.SIGINT, lambda number, frame: pressed.append(number))
     mask = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
@@ -88,41 +97,30 @@ def _interrupt_deferred() -> Iterator[None]:
         signal.pthread_sigmask(signal.SIG_SETMASK, mask)
         signal.signal(signal.SIGINT, handler or signal.SIG_DFL)
     if pressed:
-        time.sleep(0.15)  # loky fails, with a traceback, if tasks are cancelled before it has queued them.
         signal.raise_signal(signal.SIGINT)
 
 
 def on_cores(function: Callable[[Task], Result], tasks: Iterator[Task], jobs: int) -> Generator[Result, None, None]:
-    """Results in the order that they finish."""
-    from joblib import Parallel, delayed
-    from joblib.externals.loky.process_executor import TerminatedWorkerError
+    """Yield the results in the order that they finish. Only two tasks for each worker are out at a time."""
+    import loky
 
-    parallel = Parallel(
-        jobs,
-        backend="loky",
-        return_as="generator_unordered",
-        batch_size=1,
-        pre_dispatch="2*n_jobs",  # No more than loky queues at once: it fails to cancel the rest cleanly.
-        max_nbytes=None,
-        initializer=_become_worker,
-        initargs=(os.getpid(),),
-    )
-    results, cancelled = None, True
+    pool = loky.get_reusable_executor(jobs, timeout=_IDLE_SECONDS, initializer=_become_worker, initargs=(os.getpid(),))
+    running: set[Future[Result]] = set()
     try:
-        with _interrupt_deferred():
-            results = parallel(delayed(function)(task) for task in tasks)
-        for result in results:  # noqa: UP028 - `yield from` would close it outside the filter below.
-            yield result
-        cancelled = False
-    except TerminatedWorkerError:
+        while True:
+            for task in islice(tasks, 2 * jobs - len(running)):
+                with _ctrl_c_deferred():  # Submitting starts the workers that are missing.
+                    running.add(pool.submit(function, task))
+            if not running:
+                return
+            finished, running = wait(running, return_when=FIRST_COMPLETED)
+            for future in finished:
+                yield future.result()
+    except BrokenExecutor:
         raise InputError(
-            "a worker process was killed, perhaps for lack of memory; use fewer jobs, and a cache to let a run go on"
+            "a worker process was killed, perhaps for lack of memory",
+            advice="use fewer jobs, and a cache to let a run go on",
         ) from None
     finally:
-        if results is not None:
-            with warnings.catch_warnings(action="ignore"):  # joblib would lament the cancelled tasks.
-                results.close()
-        # loky frees its locks in these threads. An exit in the middle of that leaves a warning of a leak.
-        for thread in threading.enumerate():
-            if cancelled and thread.name == "QueueFeederThread":
-                thread.join(0.5)
+        if running:
+            pool.shutdown(kill_workers=True)

@@ -141,4 +141,4 @@ def test_one_duel_imports_nothing_heavy():
     )
     imported = {line.rpartition("|")[2].strip() for line in ran.stderr.splitlines()}
     assert ran.returncode == 0 and "numpy" in imported
-    assert not imported & {"pandas", "matplotlib", "scipy", "joblib"}
+    assert not imported & {"pandas", "matplotlib", "scipy", "loky"}
