@@ -7,6 +7,7 @@ from typing import Any
 
 from analyzer.errors import InputError, at, quote, unknown
 from analyzer.files.faults import Faults
+from analyzer.mechanics.stat_kinds import ADDS, KIT
 from analyzer.mechanics.stats import Stat
 from analyzer.mechanics.steps.checks import FACTS, FIRST, MOST_STEPS, WOUNDS
 from analyzer.mechanics.steps.mechanic import Steps
@@ -17,7 +18,7 @@ from analyzer.model.ranges import span
 
 MOST_NAMES = 100
 """In each of the three tables."""
-_STAT_KEYS = ("default", "range", "label", "short")
+_STAT_KEYS = ("default", "range", "label", "short", "kit")
 _OUR_KEYS = (
     *("name", "points", "hands", "weapons", "traits", "when", "fields", "average", "gang", "count", "members", "nerve"),
     *("start", "max_rounds", "format", "roster", "encoding", "claims", "fighters", "gangs", "prices", "armoury"),
@@ -54,13 +55,15 @@ def _stat(name: str, raw: object, earlier: Mapping[str, Stat]) -> Stat:
     if "default" not in given and name != WOUNDS:
         raise InputError("needs a default, as in { default = 3 }")
     default = given.get("default", 1)
-    kind: Kind = Stat(name, default).kind
+    with at("kit"):
+        kit = KIT.parse(given.get("kit", ADDS))
+    kind: Kind = Stat(name, default, kit=kit).kind
     with at("range"):
         values = span(given["range"], kind) if "range" in given else None
     label, short = (" ".join(Text().parse(given.get(word, "")).split()) for word in ("label", "short"))
     if short and not re.fullmatch(r"[^\W\d_]{1,10}", short):
         raise InputError(f"short must be a few letters, such as WS, not {quote(short)}")
-    stat = Stat(name, kind.parse(default), values, label, short)
+    stat = Stat(name, kind.parse(default), values, label, short, kit)
     for other in earlier.values():
         for word in filter(
             None, {name, spelt(short), spelt(label)} & {other.name, spelt(other.short), spelt(other.label)}

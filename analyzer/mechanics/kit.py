@@ -3,12 +3,14 @@
 import re
 from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 from typing import Any, NamedTuple
 
 from analyzer import words
 from analyzer.errors import InputError, at, quote, unknown
-from analyzer.model.fields import Kind, Record, Whole, key
+from analyzer.mechanics.parts import ALWAYS
+from analyzer.mechanics.stat_kinds import REPLACES, KitKind
+from analyzer.model.fields import Kind, Record, Whole, key, settings_of
 from analyzer.model.gear import GearSection, Names
 from analyzer.model.matchups import AnyTerms
 
@@ -121,14 +123,51 @@ class Carried(NamedTuple):
         needs += [(name, terms.gear_in("traits")[name].hands) for name in self.traits]
         return [(name, hands) for name, hands in needs if hands]
 
-    def fits(self, terms: AnyTerms) -> bool:
-        return sum(hands for _, hands in self.hands(terms)) <= HANDS.high
+    def pieces(self, terms: AnyTerms) -> list[tuple[str, Record]]:
+        """Return his named weapons, his own traits and his weapons' traits, each after its name."""
+        weapons = [(name, terms.gear[name]) for name in self.weapons if name in terms.gear]
+        on_weapons = [name for _, weapon in weapons for name in listed(weapon.traits)]
+        return [*weapons, *((name, terms.gear_in("traits")[name]) for name in (*self.traits, *on_weapons))]
 
-    def check_hands(self, terms: AnyTerms) -> None:
-        if not self.fits(terms):
-            needs = self.hands(terms)
-            each = words.listed(f"{name} ({hands})" for name, hands in needs)
-            raise InputError(f"{each} take {sum(hands for _, hands in needs)} hands, and he has only {HANDS.high}")
+    def _too_many_hands(self, terms: AnyTerms) -> str:
+        needs = self.hands(terms)
+        total = sum(hands for _, hands in needs)
+        if total <= HANDS.high:
+            return ""
+        each = words.listed(f"{name} ({hands})" for name, hands in needs)
+        return f"{each} take {total} hands, and he has only {HANDS.high}"
+
+    def _two_values(self, terms: AnyTerms) -> str:
+        """Return the trouble if two pieces both replace one stat. One with a `when` may stand beside one without."""
+        givers: dict[tuple[str, bool], str] = {}
+        for name, item in self.pieces(terms):
+            has_when = getattr(item, "when", ALWAYS) != ALWAYS
+            record: type = type(item)
+            for stat, kind in _replaced_stats(record):
+                if not kind.gives_value(getattr(item, stat)):
+                    continue
+                if earlier := givers.get((stat, has_when)):
+                    return (
+                        f"{earlier} and {name} each give {stat} a value, so he cannot carry both; "
+                        'to add to it, write a sign in quotation marks, as in "+1"'
+                    )
+                givers[stat, has_when] = name
+        return ""
+
+    def fits(self, terms: AnyTerms) -> bool:
+        """Return whether one fighter can carry all of it."""
+        return not (self._too_many_hands(terms) or self._two_values(terms))
+
+    def check(self, terms: AnyTerms) -> None:
+        """Refuse kit that one fighter cannot carry."""
+        if trouble := self._too_many_hands(terms) or self._two_values(terms):
+            raise InputError(trouble)
+
+
+@cache
+def _replaced_stats(item: type) -> list[tuple[str, KitKind]]:
+    kinds = {field: declared.kind for field, declared in settings_of(item).items()}
+    return [(field, kind) for field, kind in kinds.items() if isinstance(kind, KitKind) and kind.kit == REPLACES]
 
 
 def check_armoury(terms: AnyTerms) -> None:

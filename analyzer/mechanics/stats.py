@@ -1,57 +1,37 @@
 """A mechanic whose fighters are a list of stats, to which their weapons and traits add."""
 
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from analyzer import words
-from analyzer.dice.notation import Dice
-from analyzer.errors import InputError, quote
+from analyzer.errors import InputError, at, quote
 from analyzer.mechanics import kit
 from analyzer.mechanics.kit import HANDS, NO_TRAITS, UNARMED, Loadout, TraitList
+from analyzer.mechanics.parts import ALWAYS, Part, combined
 from analyzer.mechanics.protocol import CHARGE, FAIR, STARTS, SURPRISE, Mechanic, Printed, Shopping
-from analyzer.model.fields import Choice, Kind, Law, Points, Setting, Text, Whole, record_type, settings_of, show
+from analyzer.mechanics.stat_kinds import ADDS, KIT, MOST_STAT, KitEffect, KitKind, StatKind, as_dice
+from analyzer.model.fields import (
+    Choice,
+    Kind,
+    Law,
+    Points,
+    Record,
+    Setting,
+    Text,
+    Whole,
+    record_type,
+    settings_of,
+    show,
+)
 from analyzer.model.matchups import AnyTerms
 from analyzer.model.prices import PRICES, Bill, Builds
 from analyzer.model.ranges import show_range
 from analyzer.model.showcase import Showcase
 
-MOST_STAT, MOST_WOUNDS = 100_000, 1000
-ALWAYS = "always"
+MOST_WOUNDS = 1000
 _MOST_IN_THE_LEAGUE, _MOST_BUILDS = 30, 150
-_FLAGS = {"true": 1, "yes": 1, "false": 0, "no": 0}
 _START = Choice.of({start: STARTS[start] for start in (FAIR, SURPRISE, CHARGE)})
-
-
-@dataclass(frozen=True)
-class StatKind(Whole):
-    """A whole number, or dice as text."""
-
-    is_flag: bool = False
-
-    def parse(self, raw: object) -> Any:
-        if isinstance(raw, Dice | str) and "d" in str(raw).lower():
-            dice = Dice.parse(str(raw))
-            return str(dice) if dice.count else dice.bonus
-        typed = isinstance(raw, bool | str)
-        try:
-            number = super().parse(_FLAGS.get(str(raw).strip().lower(), str(raw).removesuffix("+")) if typed else raw)
-        except InputError:
-            allowed = f"a whole number from {self.low:,} to {self.high:,}, or dice such as 1d6+1"
-            raise InputError(f"must be {'true or false' if self.is_flag else allowed}, not {quote(raw)}") from None
-        return bool(number) if self.is_flag and number in (0, 1) else number
-
-    def others(self, value: Any) -> list[Any]:
-        return [] if isinstance(value, str) else [not value] if self.is_flag else super().others(value)
-
-    def describe(self) -> str:
-        return "true, false" if self.is_flag else "a whole number, or dice such as 1d6+1"
-
-    def priced(self, field: str, value: Any) -> dict[str, float]:
-        if isinstance(value, str):
-            raise InputError(f"{field}: only numbers can be priced, not {value}")
-        return {field: int(value)}
 
 
 class Stat(NamedTuple):
@@ -61,6 +41,8 @@ class Stat(NamedTuple):
     """Those that grids and sliders cover by default."""
     label: str = ""
     short: str = ""
+    kit: str = ADDS
+    """What a weapon or a trait does to it."""
 
     @property
     def title(self) -> str:
@@ -70,7 +52,15 @@ class Stat(NamedTuple):
     def kind(self) -> Whole:
         if self.name == "wounds":
             return Whole(1, MOST_WOUNDS)
-        return StatKind(-MOST_STAT, MOST_STAT, is_flag=isinstance(self.default, bool))
+        return StatKind(-MOST_STAT, MOST_STAT, is_flag=isinstance(self.default, bool), kit=self.kit)
+
+    @property
+    def on_kit(self) -> Setting:
+        """The stat as a setting of a weapon or a trait."""
+        blank = "" if self.kit == ADDS else "-"
+        kind = KitKind(-MOST_STAT, MOST_STAT, blank, kit=self.kit, switches_off=self.default is True)
+        about = f"Added to his {self.title}" if self.kit == ADDS else f"{self.title}: {KIT.phrase(self.kit)}"
+        return Setting(kind.nothing, kind, self.title, "yours", about, optional=True)
 
     @property
     def usual(self) -> range:
@@ -82,14 +72,6 @@ class Stat(NamedTuple):
         return range(first, first + 7 * stride, stride)
 
 
-class Part(NamedTuple):
-    """Of a stat's sum. With `sides`, its amount is a number of such dice."""
-
-    stat: str
-    sides: int = 0
-    when: str = ALWAYS
-
-
 @dataclass(frozen=True)
 class Numbers:
     """A fighter with his kit added in."""
@@ -99,6 +81,8 @@ class Numbers:
     """Those that are not 0, but for his wounds."""
     name: str = field(compare=False, repr=False)
     """It is only for messages, so that no name can change a result."""
+    traits: tuple[tuple[str, str], ...] = field(default=(), compare=False, repr=False)
+    """For the narrator: the name and the `when` of each trait of his that has one."""
 
     def stat(self, name: str) -> int:
         """Without dice, and without the traits that have a `when`."""
@@ -106,7 +90,7 @@ class Numbers:
 
 
 LAWS = (
-    Law("yours", "A weapon or a trait adds to his stats, and he holds at most one weapon"),
+    Law("yours", "Kit adds to his stats, unless a stat says otherwise, and he holds at most one weapon"),
     Law("yours", "Exchanges repeat until a fighter has no wounds left"),
 )
 
@@ -142,8 +126,7 @@ class StatsMechanic(Mechanic):
             | {"weapons": Setting(UNARMED, Loadout(kit.MOST_TRAITS), "Weapon", "yours", "What the fighter holds")}
             | {"traits": traits, "points": points, "name": own("", Text(), "Name")},
         )
-        added = StatKind(-MOST_STAT, MOST_STAT)
-        adds = {name: own(0, added, stat.title, f"Added to his {stat.title}") for name, stat in self.stats.items()}
+        adds = {name: stat.on_kit for name, stat in self.stats.items()}
         weapon = adds | {"hands": own(1, HANDS, "Hands", "Hands that it takes"), "points": points, "traits": traits}
         trait = adds | {"hands": own(0, HANDS, "Hands", "Hands that it takes"), "points": points}
         if when:
@@ -169,17 +152,23 @@ class StatsMechanic(Mechanic):
     def printed(self, item: Any, terms: AnyTerms) -> Printed:
         """A weapon's stats stand in columns, and a trait's are told."""
 
-        def signed(amount: object) -> str:
-            return f"{amount:+}" if isinstance(amount, int) else f"+{amount}"
-
+        told = {name: self._told(name, getattr(item, name)) for name in self.stats}
         if hasattr(item, "traits"):
-            used = (name for name in self.stats if any(getattr(weapon, name) for weapon in terms.gear.values()))
-            return Printed({name: signed(getattr(item, name)) if getattr(item, name) else "" for name in used}, "")
-        adds = (
-            f"{signed(amount)} {stat.title}" for name, stat in self.stats.items() if (amount := getattr(item, name))
-        )
+            weapons = terms.gear.values()
+            used = [name for name in self.stats if any(self._told(name, getattr(one, name)) for one in weapons)]
+            return Printed({name: told[name] for name in used}, "")
+        rules = words.listed((f"{text} {self.stats[name].title}" for name, text in told.items() if text), 100)
         when = getattr(item, "when", ALWAYS)
-        return Printed({}, words.listed(adds, 100) + f" when {when}" * (when != ALWAYS))
+        return Printed({}, rules if when == ALWAYS else f"{rules} when {when}")
+
+    def _told(self, stat: str, value: int | str | None) -> str:
+        """Return what kit does to a stat, as a rulebook prints it: `+1`, `1d8` or `no`. Doing nothing is empty."""
+        if value == self.stats[stat].on_kit.default:
+            return ""
+        if value == "false":
+            return "no"
+        is_bare = not str(value).startswith("-") and not str(value).endswith("+")
+        return f"+{value}" if self.stats[stat].kit == ADDS and is_bare else str(value)
 
     @property
     def showcase(self) -> Showcase:
@@ -194,16 +183,16 @@ class StatsMechanic(Mechanic):
         }
         return Showcase(sides, main.name, main.usual, fields, {"start": None, **rules}, trials=100_000)
 
-    def parts_of(self, source: Any) -> dict[Part, int]:
-        """What a fighter has, or what a weapon or a trait adds."""
-        parts, when = {}, getattr(source, "when", ALWAYS)
-        for stat in self.stats:
-            if isinstance(amount := getattr(source, stat), str):
-                dice = Dice.parse(amount)
-                parts[Part(stat, dice.sides, when)], amount = dice.count, dice.bonus
-            if amount:
-                parts[Part(stat, 0, when)] = int(amount)
-        return parts
+    def effects_of(self, item: Record) -> dict[str, KitEffect]:
+        """Return what a weapon or a trait does to each stat that it touches."""
+        effects = {}
+        for stat, declared in settings_of(type(item)).items():
+            if isinstance(declared.kind, KitKind) and getattr(item, stat) != declared.default:
+                with at(stat):
+                    effect = declared.kind.effect(getattr(item, stat))
+                if effect:
+                    effects[stat] = effect
+        return effects
 
     def side(self, fighter: Any, terms: AnyTerms) -> Numbers:
         carried = self.carried(fighter, terms.names)
@@ -212,18 +201,27 @@ class StatsMechanic(Mechanic):
                 f"he holds {words.listed(map(quote, carried.weapons))}, and a fighter has at most one weapon; "
                 "make the second a trait, with hands = 1"
             )
-        carried.check_hands(terms)
-        weapons = [terms.gear[name] for name in carried.weapons]
-        traits = [*carried.traits, *(name for weapon in weapons for name in kit.listed(weapon.traits))]
-        parts: Counter[Part] = Counter()
-        for source in (fighter, *weapons, *(terms.gear_in("traits")[name] for name in traits)):
-            parts.update(self.parts_of(source))
+        carried.check(terms)
+        effects: dict[str, list[tuple[str, KitEffect]]] = {stat: [] for stat in self.stats}
+        conditional = []
+        for name, item in carried.pieces(terms):
+            when = getattr(item, "when", ALWAYS)
+            if when != ALWAYS:
+                conditional.append((name, when))
+            with at(name):
+                for touched, effect in self.effects_of(item).items():
+                    effects[touched].append((when, effect))
+        parts: dict[Part, int] = {}
+        for name, stat in self.stats.items():
+            own = getattr(fighter, name)
+            if effects[name] or isinstance(own, str):
+                parts |= combined(name, stat.kit, as_dice(own), effects[name])
+            elif own:
+                parts[Part(name)] = int(own)
         wounds = parts.pop(Part("wounds"), 0)
         if not 1 <= wounds <= MOST_WOUNDS:
             raise InputError(f"with his kit he has {wounds:,} wounds, and must have from 1 to {MOST_WOUNDS:,}")
-        return Numbers(
-            wounds, tuple(sorted((part, int(amount)) for part, amount in parts.items() if amount)), fighter.name
-        )
+        return Numbers(wounds, tuple(sorted(parts.items())), fighter.name, tuple(conditional))
 
     def stock_league(self, terms: AnyTerms) -> Mapping[str, Mapping[str, Any]]:
         """An average fighter with each weapon. With the first of them, he also has each trait, and each stat raised."""

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import tomli_w
 
 from analyzer.errors import quote
+from analyzer.mechanics.stat_kinds import ADDS
 from analyzer.mechanics.steps.mechanic import Steps
 from analyzer.mechanics.steps.model import RULES, SHARED, STATS, STEPS, TOSS, Design, StepText, kind_of
 from analyzer.mechanics.steps.reader import Chart
@@ -105,8 +106,13 @@ def claims_text(claims: Iterable[Claim]) -> str:
 def _declarations(design: Design, settings: dict[str, Any]) -> dict[str, Any]:
     """A designer's own sections. The `settings` of their rules and steps are taken out, and written into them."""
     stats = {}
-    for name, default, values, label, short in design.stats:
-        more = {"range": values and show_range(values), "label": label, "short": short}
+    for name, default, values, label, short, kit in design.stats:
+        more = {
+            "range": values and show_range(values),
+            "label": label,
+            "short": short,
+            "kit": "" if kit == ADDS else kit,
+        }
         stats[name] = (
             {"default": default, **{word: text for word, text in more.items() if text}}
             if any(more.values())

@@ -158,7 +158,7 @@ class _Arms(NamedTuple):
 @lru_cache(maxsize=4096)
 def _arms(weapons: str, traits: str, body: int, own: tuple[tuple[str, int], ...], terms: DuelTerms) -> _Arms:
     carried = kit.carried(weapons, traits, terms.names, unnamed_weapon)
-    carried.check_hands(terms)
+    carried.check(terms)
     held = [weapon(name, terms) for name in carried.weapons] or [_BARE_HANDS]
     striking = _striking(carried.weapons, body, terms)
     reach = max(one.reach for one in held)

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from analyzer.dice.readings import SUM
 from analyzer.errors import quote
-from analyzer.mechanics.stats import ALWAYS, Part
+from analyzer.mechanics.parts import ALWAYS, Part
 from analyzer.mechanics.steps import checks, program, syntax
 from analyzer.mechanics.steps.checks import FACTS, FIRST, LOST, WOUNDS, Checked, Declared, Step
 from analyzer.mechanics.steps.program import Assign, Block, Draw, Expression, If, Names, Operation, Turn, While
@@ -32,7 +32,10 @@ def named(side: int | None, name: str) -> str:
 
 def part_name(side: int, part: Part) -> str:
     """Of a fighter's own amount. With no `when` and no dice, it is the stat as steps may have changed it."""
-    return named(side, part.stat) if part == Part(part.stat) else named(side, f"{part.stat} d{part.sides} {part.when}")
+    if part == Part(part.stat):
+        return named(side, part.stat)
+    joins = "" if part.joins == "+" else f" ({part.joins})"
+    return named(side, f"{part.stat} d{part.sides} {part.when}{joins}")
 
 
 def event_name(side: int, event: str) -> str:
@@ -305,6 +308,19 @@ def _steps(game: _Game, steps: Sequence[Step]) -> list[Operation]:
     return [*([Block(blind)] if blind else []), *operations[len(blind) :], *rest]
 
 
+def _with_traits(side: int, parts: Sequence[Part], conditions: Mapping[tuple[int, str], str]) -> Expression:
+    """Return a stat's number, or its number of one kind of dice, with those of these parts whose `when` holds."""
+    counting: dict[str, list[Expression]] = {"+": [], "min": [], "max": [], "off": []}
+    for part in parts:
+        counting[part.joins].append(("*", part_name(side, part), conditions[side, part.when]))
+    terms = [part_name(side, Part(parts[0].stat, parts[0].sides)), *counting["+"]]
+    terms += [_joined(best, counting[best]) for best in ("min", "max") if counting[best]]
+    total = _joined("+", terms)
+    if counting["off"]:
+        total = "if", _joined("+", counting["off"]), 0, total
+    return total
+
+
 def _traits(game: _Game) -> tuple[list[Operation], dict[tuple[int, str], str]]:
     operations, conditions = list[Operation](), dict[tuple[int, str], str]()
     for side in (A, B):
@@ -316,9 +332,8 @@ def _traits(game: _Game) -> tuple[list[Operation], dict[tuple[int, str], str]]:
             body.append(Assign(conditions.setdefault((side, when), game.fresh()), ("!=", holds, 0), place=place))
             operations.append(If(game.fresh(), _joined("+", amounts), body))
         for stat, sides in dict.fromkeys(part[:2] for part in game.parts if part.when != ALWAYS):
-            total: Expression = part_name(side, Part(stat, sides))
-            for part in (part for part in game.parts if part[:2] == (stat, sides) and part.when != ALWAYS):
-                total = "+", total, ("*", part_name(side, part), conditions[side, part.when])
+            conditional = [part for part in game.parts if part[:2] == (stat, sides) and part.when != ALWAYS]
+            total = _with_traits(side, conditional, conditions)
             operations.append(Assign(game.in_force(side, stat, sides), total))
     return operations, conditions
 

@@ -12,6 +12,7 @@ from analyzer import words
 from analyzer.dice.arrays import Wholes
 from analyzer.errors import InputError, at, quote
 from analyzer.markov.graph import Index
+from analyzer.mechanics.parts import ALWAYS, Part
 from analyzer.mechanics.protocol import (
     CHARGE,
     FAIR,
@@ -25,7 +26,7 @@ from analyzer.mechanics.protocol import (
     Situation,
     Solver,
 )
-from analyzer.mechanics.stats import ALWAYS, Numbers, Part, Stat, StatsMechanic
+from analyzer.mechanics.stats import MOST_WOUNDS, Numbers, Stat, StatsMechanic
 from analyzer.mechanics.steps import bounds, checks, lowering, model, narrate, numbers, simulate, solve
 from analyzer.mechanics.steps.checks import FIRST, LOST, WOUNDS, Checked, Declared
 from analyzer.mechanics.steps.lowering import FULL, Program, named, part_name
@@ -198,11 +199,12 @@ class Steps(StatsMechanic):
     def can_count(self, trait: Any, among: Among, terms: AnyTerms) -> bool:
         if trait.when == ALWAYS:
             return True
-        rules, most = (
-            terms.rules_in(RULES).fields(),
-            among.most_wounds + any(one.wounds for one in terms.gear.values()) * 1000,
-        )
-        most += sum(max(one.wounds, 0) for one in terms.gear_in("traits").values())
+        rules, most = terms.rules_in(RULES).fields(), among.most_wounds
+        for item in (*terms.gear.values(), *terms.gear_in("traits").values()):
+            if isinstance(item.wounds, str):
+                most = MOST_WOUNDS
+            elif item.wounds:
+                most += max(item.wounds, 0)
         limits = {WOUNDS: (1, most), LOST: (0, most - 1), "attacker": (0, 1), FIRST: (int(terms.max_rounds == 1), 1)}
         starts = {"charging": {CHARGE}, "surprised": {SURPRISE}, "helpers": {OUTNUMBER}, "outnumbered": {OUTNUMBER}}
         limits |= {fact: (0, int(bool(some.intersection(among.situations)))) for fact, some in starts.items()}
@@ -210,12 +212,21 @@ class Steps(StatsMechanic):
 
     def _check_parts(self, parts: Sequence[Part], terms: AnyTerms) -> None:
         changing = (WOUNDS, *self.checked(terms).changed_stats)
-        for stat, sides, when in (part for part in parts if part != Part(part.stat)):
+        for stat, sides, when, _ in (part for part in parts if part != Part(part.stat)):
             if stat in changing:
                 what = "hold no dice" if sides else "stand in no trait that has a when"
                 raise InputError(f"{stat} changes in a fight, so it can {what}")
             if sides and when == ALWAYS and stat in self._read_by_traits(terms):
                 raise InputError(f"a trait's when reads {stat}, so it can hold no dice")
+
+    def _parts_touched(self, item: Any) -> list[Part]:
+        """Return the parts that a weapon or a trait can give a fighter. One that nobody can carry gives none."""
+        try:
+            effects = self.effects_of(item)
+        except InputError:
+            return []
+        when = getattr(item, "when", ALWAYS)
+        return [Part(stat, one.amount.sides if one.amount.count else 0, when) for stat, one in effects.items()]
 
     def check_terms(self, terms: AnyTerms) -> None:
         super().check_terms(terms)
@@ -226,7 +237,7 @@ class Steps(StatsMechanic):
         for section in ("weapons", "traits"):
             for name, item in terms.gear_in(section).items():
                 with at(f"{section}.{name}"):
-                    self._check_parts(list(self.parts_of(item)), terms)
+                    self._check_parts(self._parts_touched(item), terms)
         if terms.start in _FACT_OF and terms.start not in self.starts(terms):
             raise InputError(
                 f"start = {terms.start} would change nothing, as no step or trait reads me.{_FACT_OF[terms.start]}"
@@ -234,7 +245,14 @@ class Steps(StatsMechanic):
 
     def cautions(self, terms: AnyTerms) -> list[str]:
         unread = [stat for stat in self.stats if stat not in (WOUNDS, *self.read(terms))]
-        return [f"nothing reads {words.listed(unread, 10)}, so no fight depends on that"] if unread else []
+        cautions = [f"nothing reads {words.listed(unread, 10)}, so no fight depends on that"] if unread else []
+        for section in ("weapons", "traits"):
+            for name, item in terms.gear_in(section).items():
+                try:
+                    self.effects_of(item)
+                except InputError as error:
+                    cautions.append(f"nobody can carry {name}, because of {section}.{name}.{error}")
+        return cautions
 
     def dice_in_words(self, terms: AnyTerms) -> str:
         titles = [step.title for step in self.checked(terms).steps]

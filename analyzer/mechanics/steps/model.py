@@ -7,7 +7,8 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from analyzer.errors import InputError, at, quote
-from analyzer.mechanics.stats import ALWAYS, Stat
+from analyzer.mechanics.parts import ALWAYS
+from analyzer.mechanics.stats import Stat
 from analyzer.mechanics.steps import checks
 from analyzer.mechanics.steps.checks import TOGETHER, WOUNDS, Declared
 from analyzer.mechanics.steps.reader import Chart
