@@ -105,6 +105,13 @@ class TooBig(InputError):
         self.why = why
 
 
+class OverBudget(TooBig):
+    """A fight takes more work to solve than its question allows, though it may be within the solver's own limits."""
+
+    def __init__(self, why: str = "it takes too much work") -> None:
+        super().__init__(why)
+
+
 class TooLong(InputError):
     """A fight can end, but takes too many rounds to simulate. It may still be solved."""
 

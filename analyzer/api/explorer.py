@@ -31,7 +31,8 @@ from analyzer.study.sweep import Sweep
 
 _WORKING = "Working. What is faded is out of date."
 _INTERRUPTED = "Interrupted. What is faded is out of date; move a control to go on."
-_QUICK_SECONDS = 2.0
+_QUICK_CASES = 20_000_000
+"""The budget for solving, which takes about two seconds."""
 _ODDS_TRIALS, _CELL_TRIALS = 200_000, 10_000
 _HEIGHT = "310px"
 """Of the odds and the heatmap, so that they and the controls fit a small laptop's screen."""
@@ -148,7 +149,7 @@ class Explorer:
             keywords["exact"] = True
             if book.game.mechanic:
                 batches = Sweep.of(book.amended(settings), a, b, vary).batches
-                if not finding.is_quick_to_solve(book.game, batches, _QUICK_SECONDS):
+                if not finding.is_quick_to_solve(book.game, batches, _QUICK_CASES):
                     keywords |= {"exact": False, "trials": _CELL_TRIALS if vary else _ODDS_TRIALS}
         return keywords
 

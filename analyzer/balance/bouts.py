@@ -54,10 +54,6 @@ class Bouts:
         banned = [*fight.a.banned, *twins(fight, action)]
         return self.fight(settings={**(settings or {}), "a.banned": banned})
 
-    def announce(self, games: int) -> None:
-        """Say so, if solving this many more games of best play will take long. A verdict is half a whole solution."""
-        self._runner.announce(games * self._game.solving_seconds(self.fight()) / 2, games)
-
     def _mirrored(self, fight: Fight) -> str | None:
         """The identity of the same fight with the sides changed, if that changes nothing else."""
         if not self._game.even_handed(fight.terms):

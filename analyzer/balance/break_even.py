@@ -25,8 +25,6 @@ from analyzer.games.brawl.rules import Fight
 from analyzer.wording.formats import declared
 
 _HANDICAP_STRIDE = 10
-_USUAL_VALUES = 3
-"""How many values a search tries in the whole game, as a rule."""
 _MOST_TOLD = 3
 
 
@@ -185,7 +183,6 @@ def break_even(bouts: Bouts, idle: Sequence[str]) -> tuple[pd.DataFrame, str]:
     fight = bouts.fight()
     searches = {action: list(_searches(fight, action, idle)) for action in idle}
     every = [search for pair in searches.values() for search in pair]
-    bouts.announce(2 * sum(min(search.most_strides, _USUAL_VALUES) for search in every))
     _guess_and_confirm(bouts, [search for search in every if search.field == "handicap"])
     _finish(bouts, every, _costs_or_bounds)
 

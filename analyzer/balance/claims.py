@@ -82,12 +82,6 @@ def stage(claim: Claim, config: Config, settings: Settings | None) -> Sweep | Ar
     return sweep
 
 
-def seconds(cases: Sweep | Armouries, fallback: Fallback) -> float:
-    if isinstance(cases, Armouries):
-        return sum(market.seconds for market in cases.markets)
-    return finding.seconds(cases.book.game, cases.batches, fallback.effort)
-
-
 def _margins(claim: Claim, values: NDArray[np.float64], mean: Mean | None = None) -> NDArray[np.float64]:
     """A bound that no chance could pass is no bound, so the worst case is the one nearest to the other."""
     low, high = claim.between
@@ -143,7 +137,7 @@ def judge(staged: Sequence[Staged], runner: Runner, fallback: Fallback) -> list[
     for game in dict.fromkeys(sweep.book.game for _, sweep in fights.values()):
         own = {number: (claim, sweep) for number, (claim, sweep) in fights.items() if sweep.book.game is game}
         batches = [batch for _, sweep in own.values() for batch in sweep.batches]
-        if game.exact_at_once == 1:
+        if not game.solves_in_batches:
             matchups = (matchup for batch in batches for matchup in batch)
             found = finding.find_each(game, matchups, fallback, runner, verdict_only=False)
         else:

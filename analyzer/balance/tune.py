@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from analyzer import progress, words
+from analyzer import words
 from analyzer.balance import claims
 from analyzer.balance.claims import Outcome
 from analyzer.errors import InputError, quote
@@ -127,11 +127,8 @@ class _Search:
 def _try_smallest_first(search: _Search, runner: Runner, fallback: Fallback) -> list[_Trial]:
     """The game as it is, then ever bigger changes, up to all those of the first size at which one works."""
     candidates = sorted(product(*(dial.steps for dial in search.dials)), key=search.size)
-    now = search.stage(candidates[0])
-    each = sum(claims.seconds(cases, fallback) for _, cases in now)
-    runner.announce(each * len(candidates))
     trials: list[_Trial] = []
-    with progress.task("Trying changes", len(candidates)) as advance:
+    with runner.steps("Trying changes", len(candidates)) as advance:
         for _, same_size in groupby(candidates, key=search.size):
             found = False
             for trial in search.trials(same_size, runner, fallback):

@@ -28,7 +28,6 @@ from analyzer.wording.formats import declared
 
 MOST_CELLS = 100_000
 _EVEN = 1e-10
-_USUAL_PROBES = 12
 _NEARBY = 10
 """Every value this near to A's own is tried, however many cells there are and however slow the game."""
 _SPARE_PROBES = 2000
@@ -274,21 +273,20 @@ def _verdict(sweep: Sweep, place: Place, cells: Sequence[_Cell]) -> str:
     return f"{a} is ahead, and could give up {-low:.2f} {label} and still be even with {b}{some}."
 
 
-def _cells(sweep: Sweep, place: Place, runner: Runner, fallback: Fallback) -> list[_Cell]:
+def _cells(sweep: Sweep, place: Place) -> list[_Cell]:
     game = sweep.book.game
     batches, order = sweep.expanded
     finding.vet(game, batches, exact=False)
-    runner.announce(_USUAL_PROBES * finding.seconds(game, batches, fallback.effort), order.size)
     matchups = dict(zip(order.tolist(), (matchup for batch in batches for matchup in batch), strict=True))
     thorough_within = _NEARBY
-    if game.exact_at_once > 1:
+    if game.solves_in_batches:
         thorough_within += _SPARE_PROBES // order.size
     return [_Cell(book, sweep.a, place, matchups[number], thorough_within) for number, book in enumerate(sweep.books())]
 
 
 def worth(sweep: Sweep, field: object, runner: Runner, fallback: Fallback | None = None) -> Answer:
     place, fallback = field_of(sweep.book, field), fallback or Fallback()
-    cells = searching = _cells(sweep, place, runner, fallback)
+    cells = searching = _cells(sweep, place)
     with progress.task("Closing in", len(cells)) as advance:
         while searching:
             _solve_asked(sweep.book.game, searching, runner, fallback)

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,13 +17,6 @@ from analyzer.model.gear import GearSection, Names
 from analyzer.model.matchups import AnyBatch, AnyMatchup, AnyTerms
 from analyzer.model.prices import Builds
 from analyzer.model.showcase import Showcase
-
-
-class Work(NamedTuple):
-    """Rough seconds of one core for a simulation. They steer batching and notices, never a result."""
-
-    setup: float
-    trial: float
 
 
 class Game(ABC):
@@ -40,8 +33,8 @@ class Game(ABC):
     gear_sections: tuple[GearSection, ...]
     matchup_settings: Mapping[str, Setting]
     laws: tuple[Law, ...]
-    exact_at_once = 1
-    """How many matchups are worth solving in one call."""
+    solves_in_batches = False
+    """Whether solving many matchups in one call takes little longer than solving one."""
     mechanic: Mechanic | None = None
     """That of its exchanges, if it has any."""
     member_game: "Game | None" = None
@@ -128,6 +121,10 @@ class Game(ABC):
         """It keys the random draws, so a change that cannot touch the fight should leave it alone."""
         return self.identity(matchup)
 
+    def solved_at_once(self, batch: AnyBatch) -> int:
+        """Return how many of these matchups go to the solver in one call."""
+        return 1
+
     @abstractmethod
     def exact(self, batch: AnyBatch, *, verdict_only: bool = False) -> NDArray[np.float64]:
         """Shape (matchups, columns), or TooBig. With `verdict_only`, columns outside VERDICT may be left NaN."""
@@ -141,10 +138,3 @@ class Game(ABC):
 
     @abstractmethod
     def narrate(self, matchup: AnyMatchup, stream: np.random.Generator) -> list[str]: ...
-
-    @abstractmethod
-    def solving_seconds(self, matchup: AnyMatchup) -> float:
-        """Roughly, of one core."""
-
-    @abstractmethod
-    def work(self, matchup: AnyMatchup) -> Work: ...

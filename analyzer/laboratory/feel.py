@@ -6,14 +6,15 @@ from analyzer import words
 from analyzer.laboratory import sides, wording
 from analyzer.laboratory.controls import View
 from analyzer.laboratory.setup import Setup
-from analyzer.study import feel
+from analyzer.model.matchups import Batch
+from analyzer.study import feel, finding
 from analyzer.study.finding import Fallback
 from analyzer.study.runner import Runner
 
 PRECISION = 0.01
 """Of what is too big to solve."""
-_QUICK_BRAWL = 0.02
-"""In the estimated seconds of solving it. Its feel takes tens of times as long."""
+_QUICK_BRAWL = 200_000
+"""A budget of cases for solving it. Its feel takes tens of times as long."""
 
 
 def _figure(name: str, value: float) -> str:
@@ -27,7 +28,7 @@ def view(setup: Setup) -> View:
     book = setup.book.without_places(lambda place: place.part == "fighter" and bool(place.owner))
     a, fallback = book.character(setup.state.a, "a"), Fallback(setup.effort.seed, PRECISION)
     who, matchup = f"{wording.title(book, setup.state.a, 'a')} against his like.", book.matchup(a, a)
-    if not book.game.mechanic and book.game.solving_seconds(matchup) > _QUICK_BRAWL:
+    if not book.game.mechanic and not finding.is_quick_to_solve(book.game, [Batch.of(matchup)], _QUICK_BRAWL):
         why = "That would take too long here. Save the game, and run `melee-odds feel --game brawl`."
         return {"who": who, "figures": [], "skill": "", "leads": [], "notes": [why]}
     found = feel.of(book.game, matchup, fallback)

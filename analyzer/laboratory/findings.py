@@ -17,15 +17,14 @@ from analyzer.settings.catalogue import rests_on
 from analyzer.settings.config import Character
 from analyzer.settings.paths import SIDES
 from analyzer.settings.phrasing import sentence_case
-from analyzer.study import finding
 from analyzer.study.runner import Runner
 from analyzer.study.sweep import Sweep
 from analyzer.wording.endings import TABLES, Tables, ending_in
 from analyzer.wording.odds import Line, Odds, odds, one_fight
 from analyzer.wording.verdicts import who_wins
 
-QUICK_TO_SOLVE = 0.25
-"""In the estimated seconds of `Game.work`. A browser takes a few times as long."""
+QUICK_TO_SOLVE = 2_000_000
+"""A budget of cases. A browser is a few times slower than the command."""
 _MOST_BARS = 24
 _MOST_LINES = 1000
 
@@ -42,9 +41,9 @@ class Before(NamedTuple):
 
 
 def find(setup: Setup, sweep: Sweep) -> Found:
-    notes, is_quick = list[str](), finding.is_quick_to_solve(setup.game, sweep.batches, QUICK_TO_SOLVE)
+    notes: list[str] = []
     with gathering(notes):
-        found = odds(sweep, setup.effort, Runner(jobs=1), explain=False, beside_exact=is_quick)
+        found = odds(sweep, setup.effort, Runner(jobs=1), explain=False, beside_exact=True, cases=QUICK_TO_SOLVE)
     return Found(found, notes)
 
 

@@ -135,17 +135,19 @@ class Heatmap:
             return
         if finding.is_quick_to_solve(setup.game, sweep.batches, 2 * QUICK_TO_SOLVE):
             with suppress(TooBig):  # Then it is simulated.
-                if setup.game.exact_at_once > 1 and not setup.designed.mechanic:
+                if setup.game.solves_in_batches and not setup.designed.mechanic:
                     rows, notes = _measured(sweep, finding.EXACTLY)
                     yield self._view(sweep, rows, _EXACT, notes)
                 else:
                     yield from self._in_parts(sweep, finding.EXACTLY, _EXACT, kept)
                 return
         trials = max(setup.effort.trials // 100, min(setup.effort.trials, _FEWEST_TRIALS))
-        work = setup.game.work(sweep.first_matchup)
-        if math.prod(sweep.shape) * (work.setup + trials * work.trial) <= patience:
-            method = f"{words.count(trials, 'simulated fight')} a cell, seed {setup.effort.seed}."
-            yield from self._in_parts(sweep, replace(setup.effort, trials=trials), method, kept)
+        method = f"{words.count(trials, 'simulated fight')} a cell, seed {setup.effort.seed}."
+        deadline = time.monotonic() + patience
+        for view in self._in_parts(sweep, replace(setup.effort, trials=trials), method, kept):
+            if time.monotonic() > deadline:
+                return
+            yield view
 
     def _in_parts(self, sweep: Sweep, effort: Effort, method: str, kept: Kept) -> Iterator[View]:
         """An edit can cut in at each view. Solved cells come a column at a time, which is many times quicker."""

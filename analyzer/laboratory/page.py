@@ -31,8 +31,8 @@ _PACKAGE = Path(__file__).parents[1]
 _WEB = Path(__file__).parent / "web"
 _ENGINE = "dice", "markov", "model", "mechanics", "games", "settings", "study", "files", "wording", "laboratory"
 _CARRIED = "*.py", "files/starters/examples/*.toml", *(f"{name}/**/*.py" for name in _ENGINE)
-_PATIENCE = 6.0
-"""A first heatmap that would take more seconds than this is left for the page to draw."""
+_PATIENCE = 3.0
+"""After so many seconds, the rest of the first heatmap is left for the page to draw."""
 
 
 def _text(setup: Setup, spec: Spec, side: str) -> str:

@@ -142,7 +142,7 @@ class Session:
     def parts(self, address: str, asked: Sequence[Sequence[str]] = (), *, patience: float = math.inf) -> Iterator[View]:
         """The forms, and then each result, the heatmap as it fills. Each part adds to those before it.
 
-        A heatmap whose estimated seconds pass `patience` is left out.
+        A simulated heatmap is left unfinished after `patience` seconds.
         """
         parts = self._parts(address, asked, patience)
         while True:

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from analyzer import budget
 from analyzer.errors import TooBig
 from analyzer.markov.elimination import Elimination, Values
 from analyzer.markov.graph import Index, Mask, components, reachable
@@ -83,6 +84,8 @@ class Chain:
         sizes = np.bincount(component)[component]
         if sizes.max() > MOST_IN_A_CYCLE:
             raise TooBig(f"{sizes.max():,} of its states can lead to each other, and the limit is {MOST_IN_A_CYCLE:,}")
+        # Eliminating one state of a component updates up to its size squared entries.
+        budget.spend(self.chances.shape[1] * float((sizes**2).sum()) / budget.ENTRIES_IN_A_CASE)
         order = np.lexsort((component, sizes, -height))
         opens_a_block = np.append(True, (np.diff(height[order]) != 0) | (np.diff(sizes[order]) != 0))
         block_of, place = np.empty((2, self.size), np.intp)
@@ -133,6 +136,7 @@ class Chain:
         here = np.repeat(self.start[:, None], self.chances.shape[1], axis=1)
         mean, steps, ended = np.zeros_like(here), np.zeros_like(here), self.absorbing[:, None]
         for number, following in zip(range(1, most_steps + 1), self.step_by_step(), strict=False):
+            budget.spend(self.source.size * here.shape[1] / budget.ENTRIES_IN_A_CASE)
             mean += np.where(ended, following, here)
             steps += number * following
             here = following

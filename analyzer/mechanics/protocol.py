@@ -208,6 +208,8 @@ class Mechanic(ABC):
     events: tuple[Column, ...] = ()
     """Its own columns, which are about the opening exchange."""
     can_both_fall = True
+    wound_pairs_at_once = 50_000
+    """Duels times A's wounds times B's, in one call to the solver. More would hold up the progress bar."""
     shorthand: Mapping[str, str] = {}
     """By the letters of a word such as `F3`, its stat."""
     shopping: Shopping
@@ -239,10 +241,6 @@ class Mechanic(ABC):
     def stock_gangs(self, terms: AnyTerms) -> Sequence[str]:
         """The members of the gangs that meet when the designer has none."""
         return [f"3x {name}" for name in self.stock_league(terms)]
-
-    def seconds(self, a: Any, b: Any, terms: AnyTerms) -> tuple[float, float]:
-        """Roughly, to solve one duel of a batch, and to simulate it once."""
-        return 1e-5 * (5 + a.wounds * b.wounds), 1e-8 * (5 + a.wounds + b.wounds)
 
     def unnamed_weapon(self, word: str) -> Record | None:
         """The weapon that a word stands for without being its name."""

@@ -140,9 +140,13 @@ class Results(NamedTuple):
         return settled(self.victory + self.undecided / 2, doubtful=self.victory < 1)
 
 
+def refuse_too_many(fighters: int) -> None:
+    if fighters > MOST_FIGHTERS:
+        raise InputError(f"that is {fighters:,} fighters, and at most {MOST_FIGHTERS:,} can all meet each other")
+
+
 def _every_pair(size: int) -> tuple[Index, Index]:
-    if size > MOST_FIGHTERS:
-        raise InputError(f"that is {size:,} fighters, and at most {MOST_FIGHTERS:,} can all meet each other")
+    refuse_too_many(size)
     first, second = np.triu_indices(size, 1)
     return first, second
 
@@ -169,7 +173,6 @@ def meet(book: Rulebook, fighters: Sequence[Character], runner: Runner, fallback
     contest = Contest.among(book, fighters)
     if first.size:
         _warn_of_fighters(book, fighters, contest)
-        finding.announce_if_huge(book.game, [contest.batch(book.game, first, second)], fallback.effort, runner)
     (tally,) = play(book.game, [contest], first, second, fallback, runner)
 
     def table(of_first: Values, of_second: Values) -> Values:

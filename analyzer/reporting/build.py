@@ -6,14 +6,13 @@ from analyzer import progress
 from analyzer.errors import InputError
 from analyzer.games import DEFAULT_GAME, GANG
 from analyzer.laboratory import page
-from analyzer.questions.meetings import entrants, fixtures
+from analyzer.questions.meetings import entrants, refuse_too_many
 from analyzer.reporting import drawing
 from analyzer.reporting.pieces import Lab, Report, Request, Section
 from analyzer.reporting.sections import TOPICS, Topic
 from analyzer.settings.config import Config
 from analyzer.settings.paths import Settings
 from analyzer.settings.rulebook import Rulebook
-from analyzer.study import finding
 
 _DRAWING_SECONDS = 5
 
@@ -45,9 +44,9 @@ def lab(request: Request) -> Lab:
 
 
 def build(request: Request) -> Report:
-    # A league that is too big, or will take long, should be known before any work.
-    for book in (book for book in request.books.values() if book.in_use):
-        finding.announce_if_huge(book.game, [fixtures(book, entrants(book))], finding.Fallback().effort, request.runner)
+    for book in request.books.values():
+        if book.in_use:
+            refuse_too_many(len(entrants(book)))  # That should be known before any work.
     sections = []
     with progress.task("Building the report", sum(topic.seconds for topic in TOPICS) + _DRAWING_SECONDS) as advance:
         for topic in TOPICS:

@@ -1,6 +1,5 @@
 """Finding the odds of some matchups. This is the one place that chooses between solving and simulating."""
 
-import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
@@ -15,7 +14,7 @@ from analyzer.games.protocol import Game
 from analyzer.markov.graph import Mask, Numbering
 from analyzer.model.columns import VERDICT
 from analyzer.model.matchups import AnyBatch, AnyMatchup, AnyTerms, Batch
-from analyzer.study import sampling, solving, streams
+from analyzer.study import sampling, solving
 from analyzer.study.effort import (
     EITHER,
     EVERY_CHANCE,
@@ -26,7 +25,7 @@ from analyzer.study.effort import (
     parse_precision,
     parse_seed,
 )
-from analyzer.study.intervals import Estimates, Z, estimates
+from analyzer.study.intervals import Estimates, estimates
 from analyzer.study.runner import Runner
 from analyzer.study.totals import Integers
 
@@ -35,8 +34,8 @@ LEAD = 0.01
 PRECISION = 0.001
 EXACTLY = Effort(EXACT)
 _MOST_WARNINGS = 5
-_QUICKLY_LISTED = 20_000
-"""Units of work. The runner announces long work once it has listed them all, which for millions takes minutes."""
+QUICKLY = 4_000_000
+"""A budget of cases that takes about half a second, and a few hundred megabytes at most."""
 
 Values = NDArray[np.float64]
 
@@ -144,44 +143,26 @@ def vet(game: Game, batches: Iterable[AnyBatch], *, exact: bool, advise: bool = 
         warn(warning)
 
 
-def may_solve(game: Game, batch: AnyBatch) -> bool:
-    """Whether none of them is known beforehand to be too big."""
+def solved_within(game: Game, matchup: AnyMatchup, cases: float) -> Findings:
+    """Solve one matchup in this process, within a budget of cases. Past that it raises OverBudget, or else TooBig."""
+    table = solving.solve(game, [Batch.of(matchup)], Runner(jobs=1), cases=cases)
+    return Findings(game, table, table, table, np.zeros(1, np.int64))
+
+
+def is_quick_to_solve(game: Game, batches: Sequence[AnyBatch], cases: float) -> bool:
+    """Choose for a screen that must answer at once, by whether all the matchups together fit a budget of cases.
+
+    The last, the middle and the first matchup stand for the rest. Each must be solved within its share of the budget.
+    """
+    share = cases / sum(map(len, batches))
+    middle = batches[len(batches) // 2]
+    sample = batches[-1][len(batches[-1]) - 1], middle[len(middle) // 2], batches[0][0]
     try:
-        game.refuse_too_big(batch, exact=True)
-    except InputError:
+        for matchup in dict.fromkeys(sample):
+            solved_within(game, matchup, share)
+    except TooBig:
         return False
     return True
-
-
-def is_quick_to_solve(game: Game, batches: Sequence[AnyBatch], patience: float) -> bool:
-    """`patience` is in the estimated seconds of one core."""
-    quick = sum(solving.seconds(game, batch) for batch in batches) <= patience
-    return quick and all(may_solve(game, batch) for batch in batches)
-
-
-def seconds(game: Game, batches: Sequence[AnyBatch], effort: Effort, sample: int = 16) -> float:
-    """Roughly, of one core, as judged by a sample of the matchups."""
-    trials = effort.trials
-    if effort.method == EITHER and effort.precision:
-        trials = min(trials, round((Z / 2 / effort.precision) ** 2))
-    elif effort.precision:  # Only the first chunk is sure to be needed.
-        _, trials = next(streams.chunks(trials))
-    starts, total = np.cumsum([0, *map(len, batches)]), 0.0
-    # At random, as even steps could meet the same value of a grid's axis every time.
-    numbers = np.random.default_rng(0).choice(starts[-1], min(sample, starts[-1]), replace=False)
-    for number, batch in zip(numbers, starts.searchsorted(numbers, side="right") - 1, strict=True):
-        matchup = batches[batch][number - starts[batch]]
-        each = math.inf if effort.method == SIMULATION else game.solving_seconds(matchup)
-        if math.isinf(each) or (effort.method == EITHER and not may_solve(game, Batch.of(matchup))):
-            each = game.work(matchup).setup + trials * game.work(matchup).trial
-        total += each
-    return float(3e-4 * len(batches) + starts[-1] * total / numbers.size)
-
-
-def announce_if_huge(game: Game, batches: Sequence[AnyBatch], effort: Effort, runner: Runner) -> None:
-    chunks = effort.trials / 1e6 if effort.method == SIMULATION and not effort.precision else 0
-    if sum(map(len, batches)) * (1 + chunks) > _QUICKLY_LISTED:
-        runner.announce(seconds(game, batches, effort, sample=64), cache_unseen=True)
 
 
 def _chosen(batches: Sequence[AnyBatch], marked: Mask) -> Sequence[AnyBatch]:
@@ -189,14 +170,6 @@ def _chosen(batches: Sequence[AnyBatch], marked: Mask) -> Sequence[AnyBatch]:
         return batches
     marks = zip(batches, np.split(marked, np.cumsum([len(batch) for batch in batches])), strict=False)
     return [Batch(batch.terms, batch.sides, batch.a[own], batch.b[own]) for batch, own in marks if own.any()]
-
-
-def _solvable(game: Game, batches: Sequence[AnyBatch]) -> Mask:
-    marks = (
-        [True] * len(batch) if may_solve(game, batch) else [may_solve(game, Batch.of(one)) for one in batch]
-        for batch in batches
-    )
-    return np.concatenate([np.zeros(0, bool), *marks])
 
 
 def _solved_instead(game: Game, batches: Sequence[AnyBatch], runner: Runner) -> Values:
@@ -212,40 +185,46 @@ def _solved_instead(game: Game, batches: Sequence[AnyBatch], runner: Runner) -> 
     return table
 
 
+def _with_simulations(
+    game: Game, batches: Sequence[AnyBatch], solved: Values, unsolved: Mask, effort: Effort, runner: Runner
+) -> Findings:
+    """Fill in the unsolved rows by simulation. A fight that is too long for that is solved after all, or refused."""
+    rest = _chosen(batches, unsolved)
+    vet(game, rest, exact=False, advise=False)
+    totals, histograms, too_long = sampling.simulate(game, rest, effort, runner)
+
+    value, low, high = solved, solved.copy(), solved.copy()
+    trials = np.zeros(len(solved), np.int64)
+    played = np.flatnonzero(unsolved)[~too_long]
+    trials[played] = totals.trials[~too_long]
+    for name, estimate in estimates(game, totals.rows(np.flatnonzero(~too_long))).items():
+        cells = played, game.column_number(name)
+        value[cells], low[cells], high[cells] = estimate
+    if too_long.any():
+        rows = np.flatnonzero(unsolved)[too_long]
+        value[rows] = low[rows] = high[rows] = _solved_instead(game, _chosen(rest, too_long), runner)
+    return Findings(game, value, low, high, trials, histograms)
+
+
 def find(
     game: Game, batches: Sequence[AnyBatch], effort: Effort | Fallback, runner: Runner, *, verdict_only: bool = False
 ) -> Findings:
-    """Batch after batch. A fight that is too long to simulate is solved, or else refused."""
-    fallback, effort = (effort, effort.effort) if isinstance(effort, Fallback) else (None, effort)
+    """Find the odds of batch after batch. With a Fallback, only what is too big to solve is simulated."""
+    asked = effort.effort if isinstance(effort, Fallback) else effort
     size = sum(map(len, batches))
-    trials = np.zeros(size, np.int64)
-    if effort.method == EXACT:
-        vet(game, batches, exact=True, advise=False)
-        value = solving.solve(game, batches, runner, verdict_only=verdict_only)
+    if asked.method == SIMULATION:
+        solved = np.full((size, len(game.columns)), np.nan)
     else:
-        value = np.full((size, len(game.columns)), np.nan)
-    if effort.method == EITHER:
-        tried = _solvable(game, batches)
-        value[tried] = solving.solve(game, _chosen(batches, tried), runner, verdict_only=verdict_only, strict=False)
-    unsolved = np.isnan(value[:, game.column_number(VERDICT[0])])
-    if fallback:
-        fallback.asked += size
-        fallback.simulated += int(unsolved.sum())
-    if not unsolved.any():
-        return Findings(game, value, value, value, trials)
-
-    rest, low, high = _chosen(batches, unsolved), value.copy(), value.copy()
-    vet(game, rest, exact=False, advise=False)
-    totals, histograms, endless = sampling.simulate(game, rest, effort, runner)
-    played = np.flatnonzero(unsolved)[~endless]
-    trials[played] = totals.trials[~endless]
-    for name, found in estimates(game, totals.rows(np.flatnonzero(~endless))).items():
-        for table, figures in zip((value, low, high), found, strict=True):
-            table[played, game.column_number(name)] = figures
-    if endless.any():
-        rows = np.flatnonzero(unsolved)[endless]
-        value[rows] = low[rows] = high[rows] = _solved_instead(game, _chosen(rest, endless), runner)
-    return Findings(game, value, low, high, trials, histograms)
+        must_solve = asked.method == EXACT
+        vet(game, batches, exact=must_solve, advise=False)
+        solved = solving.solve(game, batches, runner, verdict_only=verdict_only, strict=must_solve)
+    unsolved = np.isnan(solved[:, game.column_number(VERDICT[0])])
+    if isinstance(effort, Fallback):
+        effort.asked += size
+        effort.simulated += int(unsolved.sum())
+    if unsolved.any():
+        return _with_simulations(game, batches, solved, unsolved, asked, runner)
+    return Findings(game, solved, solved, solved, np.zeros(size, np.int64))
 
 
 def find_each(
@@ -256,7 +235,7 @@ def find_each(
     fights, wanted = Numbering[Any](), []
     for matchup in matchups:
         known = len(fights)
-        wanted.append(fights[game.identity(matchup) if game.exact_at_once == 1 else matchup])
+        wanted.append(fights[game.identity(matchup) if not game.solves_in_batches else matchup])
         if len(fights) > known:
             by_terms.setdefault(matchup.terms, {})[known] = matchup
     batches = []

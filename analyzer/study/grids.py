@@ -17,7 +17,6 @@ from analyzer.study.sweep import Sweep
 def find(sweep: Sweep, effort: Effort, runner: Runner, *, advise: bool = True) -> Findings:
     """By cell."""
     game, (batches, order) = sweep.book.game, sweep.expanded
-    finding.announce_if_huge(game, batches, effort, runner)
     finding.vet(game, batches, exact=effort.method == EXACT, advise=advise)
     found = finding.find(game, batches, effort, runner)
     return found if len(batches) == 1 else found.rows(np.argsort(order))

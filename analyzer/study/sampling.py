@@ -85,41 +85,49 @@ class _Tally:
         if self._effort.precision is None:
             return np.full(self.trials.size, self._effort.trials)
         if not self.trials.any():
-            return self.trials + 1
+            _, first_chunk = next(streams.chunks(self._effort.trials))
+            return np.full(self.trials.size, first_chunk)
         likely = np.clip(0.97 * self.trials * self.shortfall**2, self.trials + 1, 100 * self.trials)
         goals: NDArray[np.int64] = np.where(self.shortfall > 1, likely, 0).clip(0, self._effort.trials).astype(np.int64)
         return goals
 
 
+def _units(
+    game: Game, batches: Sequence[AnyBatch], effort: Effort, tally: _Tally, goals: Integers, *, caching: bool
+) -> Iterator[Unit[_Chunk, np.int64]]:
+    """Yield the chunks that take each matchup from the trials that it has now to its goal."""
+    progress = zip(tally.chunks.tolist(), tally.trials.tolist(), goals.tolist(), strict=True)
+    for cell, (matchup, (first, done, goal)) in enumerate(zip(chain.from_iterable(batches), progress, strict=True)):
+        if done >= goal:
+            continue
+        may_keep = caching and matchup.terms.repeatable
+        name = f"simulate {effort.seed} {game.identity(matchup)}" if may_keep else ""
+        for number, size in streams.chunks(effort.trials, first, done):
+            if done >= goal or tally.too_long[cell]:
+                break
+            key = f"{name} {number} {size}" if name else ""
+            work = partial(_simulate, game, matchup, effort.seed, number, size)
+            yield Unit(_Chunk(cell, number, size), key, size, work, continues=number > first)
+            done += size
+
+
 def simulate(game: Game, batches: Sequence[AnyBatch], effort: Effort, runner: Runner) -> Simulated:
     tally = _Tally(game, sum(map(len, batches)), effort)
+    while True:
+        goals = tally.goals()
+        unfinished = (goals > tally.trials) & ~tally.too_long
+        if not unfinished.any():
+            break
+        runner.run(
+            "Narrowing the intervals" if tally.trials.any() else "Simulating",
+            _units(game, batches, effort, tally, goals, caching=runner.caching),
+            tally.add,
+            size=int((goals - tally.trials)[unfinished].sum()),
+            setups=int(unfinished.sum()),
+            kind=f"simulating {game.name}",
+        )
 
-    def units(firsts: list[int], starts: list[int], goals: list[int]) -> Iterator[Unit]:
-        for cell, matchup in enumerate(chain.from_iterable(batches)):
-            if (done := starts[cell]) >= goals[cell]:
-                continue
-            work = game.work(matchup)
-            name = (
-                f"simulate {effort.seed} {game.identity(matchup)}"
-                if runner.caching and matchup.terms.repeatable
-                else ""
-            )
-            for chunk, size in streams.chunks(effort.trials, firsts[cell], done):
-                seconds = size * work.trial + work.setup * (chunk == firsts[cell])
-                arguments = game, matchup, effort.seed, chunk, size
-                key = name and f"{name} {chunk} {size}"
-                yield Unit(_Chunk(cell, chunk, size), key, seconds, _simulate, arguments, work.setup, cell)
-                if (done := done + size) >= goals[cell]:
-                    break
-
-    def wanted(chunk: _Chunk) -> bool:
-        return not tally.too_long[chunk.cell]
-
-    while ((goals := tally.goals() * ~tally.too_long) > tally.trials).any():
-        label = "Narrowing the intervals" if tally.trials.any() else "Simulating"
-        some = partial(units, tally.chunks.tolist(), tally.trials.tolist(), goals.tolist())
-        runner.run(label, some, tally.add, wanted)
-
-    if effort.precision is not None and (short := int(((tally.shortfall > 1) & ~tally.too_long).sum())):
-        warn(f"{words.count(short, 'matchup')} hit the cap of {effort.trials:,} trials before the wanted precision")
+    imprecise = int(((tally.shortfall > 1) & ~tally.too_long).sum())
+    if effort.precision is not None and imprecise:
+        warn(f"{words.count(imprecise, 'matchup')} hit the cap of {effort.trials:,} trials before the wanted precision")
     return Simulated(tally.totals, tally.histograms, tally.too_long)

@@ -2,12 +2,14 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
 
+from analyzer import budget
 from analyzer.dice.rounding import ROUNDING, settled
-from analyzer.errors import TooBig
+from analyzer.errors import OverBudget, TooBig
 from analyzer.games.protocol import Game
 from analyzer.model.columns import VERDICT
 from analyzer.model.matchups import AnyBatch
@@ -18,30 +20,32 @@ Results = NDArray[np.float64]
 """Shape (matchups, columns)."""
 
 
-def _solve(game: Game, batch: AnyBatch, verdict_only: bool, strict: bool) -> Results:
-    """Matchups may be too big only together. If the first is so alone, the others are taken to be like it."""
+def _solve(game: Game, batch: AnyBatch, *, verdict_only: bool, strict: bool, cases: float) -> Results:
+    """Solve a batch, within so many cases for each matchup. Unless it is `strict`, one that is too big gets NaN."""
     try:
-        return game.exact(batch, verdict_only=verdict_only)
+        with budget.limit(cases * len(batch), OverBudget()):
+            return game.exact(batch, verdict_only=verdict_only)
     except TooBig:
         if len(batch) == 1 and strict:
             raise
-    if len(batch) == 1 or np.isnan(first := _solve(game, batch.part(0, 1), verdict_only, strict)).all():
-        return np.full((len(batch), len(game.columns)), np.nan)
+    unsolved = np.full((len(batch), len(game.columns)), np.nan)
+    if len(batch) == 1:
+        return unsolved
+
+    # Matchups may be too big only together. If the first is too big alone, the others are taken to be like it.
+    solve_part = partial(_solve, game, verdict_only=verdict_only, strict=strict, cases=cases)
+    first = solve_part(batch.part(0, 1))
+    if np.isnan(first).all():
+        return unsolved
     middle = (len(batch) + 1) // 2
-    halves = (half for half in (batch.part(1, middle), batch.part(middle, len(batch))) if len(half))
-    return np.concatenate([first, *(_solve(game, half, verdict_only, strict) for half in halves)])
+    halves = batch.part(1, middle), batch.part(middle, len(batch))
+    return np.concatenate([first, *(solve_part(half) for half in halves if len(half))])
 
 
-def _key(game: Game, batch: AnyBatch) -> str:
+def _identity(game: Game, batch: AnyBatch) -> str:
     if len(batch) == 1:
         return game.identity(batch[0])
     return f"{game.identity(batch[0])} {batch.sides} {digest(str([batch.a.tolist(), batch.b.tolist()]))}"
-
-
-def seconds(game: Game, batch: AnyBatch) -> float:
-    """Roughly, of one core. It is infinite if a matchup is known to be too big."""
-    sample = range(0, len(batch), -(-len(batch) // 16))
-    return 3e-4 + len(batch) * sum(game.solving_seconds(batch[number]) for number in sample) / len(sample)
 
 
 def _settle(game: Game, table: Results) -> None:
@@ -63,29 +67,38 @@ def _settle(game: Game, table: Results) -> None:
 
 
 def solve(
-    game: Game, batches: Sequence[AnyBatch], runner: Runner, *, verdict_only: bool = False, strict: bool = True
+    game: Game,
+    batches: Sequence[AnyBatch],
+    runner: Runner,
+    *,
+    verdict_only: bool = False,
+    strict: bool = True,
+    cases: float = math.inf,
 ) -> Results:
-    """Batch after batch. A matchup that turns out TooBig is an error if it is `strict`, and otherwise a row of NaN."""
+    """Solve batch after batch, within a budget of `cases` for each matchup.
 
-    def units() -> Iterator[Unit]:
-        offset = 0
+    A matchup that turns out TooBig is an error if it is `strict`, and otherwise a row of NaN.
+    """
+
+    def units() -> Iterator[Unit[int, np.float64]]:
+        first_row = 0
         for batch in batches:
-            size = game.exact_at_once
-            if size > 1:  # Costly matchups go in smaller parts, so that a part takes about a second at most.
-                size = max(1, min(size, math.floor(len(batch) / seconds(game, batch))))
-            for start in range(0, len(batch), size):
-                part = batch.part(start, start + size)
-                keep = runner.caching and batch.terms.repeatable
-                key = f"exact {verdict_only} {strict} {_key(game, part)}" if keep else ""
-                yield Unit(offset + start, key, seconds(game, part), _solve, (game, part, verdict_only, strict))
-            offset += len(batch)
+            at_once = game.solved_at_once(batch)
+            for start in range(0, len(batch), at_once):
+                part = batch.part(start, start + at_once)
+                key = ""
+                if runner.caching and batch.terms.repeatable:
+                    key = f"exact {verdict_only} {strict} {cases} {_identity(game, part)}"
+                work = partial(_solve, game, part, verdict_only=verdict_only, strict=strict, cases=cases)
+                yield Unit(first_row + start, key, len(part), work)
+            first_row += len(batch)
 
     table = np.empty((sum(map(len, batches)), len(game.columns)), order="F")
 
-    def take(start: int, result: Results) -> None:
+    def take(first_row: int, result: Results) -> None:
         rows = result.reshape(-1, len(game.columns))
-        table[start : start + len(rows)] = rows
+        table[first_row : first_row + len(rows)] = rows
 
-    runner.run("Solving", units, take)
+    runner.run("Solving", units(), take, size=len(table), kind=f"solving {game.name}")
     _settle(game, table)
     return table

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from analyzer import words
-from analyzer.errors import TooBig
+from analyzer.errors import OverBudget, TooBig
 from analyzer.model.columns import WHOLE_FIGHT, Column
 from analyzer.model.prices import Price
 from analyzer.study import finding, grids, streams
@@ -26,8 +26,6 @@ if TYPE_CHECKING:
 
     from analyzer.wording.answer import Answer
 
-_QUICK = 5.0
-"""The most seconds that are spent on an exact figure to stand beside an estimate."""
 _STORY_CHUNK = 2**40
 """A chunk number that no simulation reaches."""
 
@@ -61,7 +59,7 @@ class Odds:
     prices: Mapping[str, Price] = field(default_factory=dict, compare=False)
     """Of the teams `a` and `b`, in a game of teams."""
     solvable: bool = field(default=True, compare=False)
-    """Whether the exact solver would take this matchup. It is asked only for `beside_exact`."""
+    """It is false if `beside_exact` found the matchup to be past the solver's limits."""
     dice_in_words: str = ""
 
     def __getattr__(self, name: str) -> Any:
@@ -162,20 +160,16 @@ def one_row(columns: Mapping[str, Any]) -> dict[str, Any]:
     return {name: value.item() if hasattr(value, "item") else value for name, value in columns.items()}
 
 
-def _exact_row(sweep: Sweep) -> dict[str, Any] | None:
-    try:
-        return one_row(grids.measure(sweep, finding.EXACTLY, Runner(jobs=1), advise=False))
-    except TooBig:  # That need not spoil the simulation.
-        return None
-
-
 def one_fight(sweep: Sweep, seed: int) -> list[str]:
     """Told roll by roll."""
     game, matchup = sweep.book.game, sweep.first_matchup
     return game.narrate(matchup, streams.stream(seed, game.stream_key(matchup), _STORY_CHUNK))
 
 
-def odds(sweep: Sweep, effort: Effort, runner: Runner, *, explain: bool, beside_exact: bool) -> Odds:
+def odds(
+    sweep: Sweep, effort: Effort, runner: Runner, *, explain: bool, beside_exact: bool, cases: float = finding.QUICKLY
+) -> Odds:
+    """Find one matchup's odds. Exact figures stand beside the estimates only if they fit a budget of `cases`."""
     game, matchup = sweep.book.game, sweep.first_matchup
     found = grids.find(sweep, effort, runner)
     row, house_rules = one_row(grids.columns_of(sweep, found, effort)), sweep.house_rules()
@@ -183,10 +177,12 @@ def odds(sweep: Sweep, effort: Effort, runner: Runner, *, explain: bool, beside_
     exact_row, solvable = None, True
     if row["trials"]:
         histograms = {name: fights / row["trials"] for name, fights in found.histograms.items()}
-        if beside_exact and finding.is_quick_to_solve(game, sweep.batches, _QUICK):
-            solvable = (exact_row := _exact_row(sweep)) is not None
-        elif beside_exact:
-            solvable = finding.may_solve(game, sweep.batches[0])
+        if beside_exact:
+            try:
+                solved = finding.solved_within(game, matchup, cases)
+                exact_row = one_row(grids.columns_of(sweep, solved, finding.EXACTLY))
+            except TooBig as refusal:  # That need not spoil the simulation.
+                solvable = isinstance(refusal, OverBudget)
     story = one_fight(sweep, effort.seed) if explain else ()
     teams = {"a": matchup.a, "b": matchup.b} if game.member_game else {}
     tables, touched = Tables(game, row, house_rules, histograms, list(teams.values())), sweep.topics()

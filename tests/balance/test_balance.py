@@ -12,7 +12,6 @@ from analyzer import (
     Claim,
     Config,
     InputError,
-    OddsWarning,
     brawl,
     check,
     cost,
@@ -25,7 +24,6 @@ from analyzer import (
 from analyzer.balance.league import cycles
 from analyzer.questions.bradley_terry import fit, ratings
 from analyzer.questions.meetings import Results
-from analyzer.study.runner import Runner
 
 
 def gang(*rows):
@@ -254,20 +252,6 @@ def test_diff():
     assert set(answer.tables["fighters"]["name"]) == {"F2 spear", "F4 spear", "F6 spear"}
     assert list(answer.tables["claims"].query("flips")["name"]) == ["Reach tells"]
     assert "Removed: F2 spear" in diff(new, Path("old.toml")).notes[0]
-
-
-@pytest.mark.slow
-def test_work_that_will_pass_a_minute_is_announced_before_it_starts(monkeypatch):
-    class Started(Exception):
-        pass
-
-    def start(*arguments):
-        raise Started
-
-    monkeypatch.setattr(Runner, "_on_this_machine", start)
-    brawlers = pd.DataFrame({"name": [f"N{n}" for n in range(300)], "unarmed": range(20, 320)})
-    with pytest.warns(OddsWarning, match="over a minute"), pytest.raises(Started):
-        league(roster=brawlers, jobs=1)
 
 
 def test_a_tie_at_either_end_of_a_league_is_called_one():

@@ -19,7 +19,7 @@ EXACT = {(row["a"], row["b"]): float(row["a_victory"]) for row in reference("gan
 @pytest.fixture
 def simulating(monkeypatch):
     """Calling it makes every fight too big to solve, so that simulated answers can be held against exact ones."""
-    return lambda: monkeypatch.setattr(size, "MOST_SECONDS", 0)
+    return lambda: monkeypatch.setattr(size, "MOST_CASES", 0)
 
 
 def covers(simulated, exact, column):

@@ -7,7 +7,6 @@ from support.helpers import write
 from support.own_rules import loaded
 
 import analyzer
-from analyzer.study import runner
 
 GAME = """
 [stats]
@@ -139,6 +138,5 @@ def test_counts_are_the_same_alone_on_any_jobs_and_from_the_cache(monkeypatch):
     assert grid(jobs=1, cache="cache") == grid(jobs=1, cache="cache") == plain
     for edited in (GAME.replace("d6", "d8"), GAME.replace("bonus = 0", "bonus = 1")):
         assert grid(edited, jobs=1, cache="cache") == grid(edited, jobs=1) != plain
-    for threshold in ("WORTH_WORKERS", "_SURELY_LONG"):  # Even short work then goes to the workers.
-        monkeypatch.setattr(runner, threshold, 0)
+    monkeypatch.setattr("analyzer.study.runner.Runner._worth_workers", lambda self, *_: self.cores_here() > 1)
     assert grid(jobs=2) == plain

@@ -15,7 +15,6 @@ from support.lab_visit import Visit
 import analyzer
 from analyzer import InputError, words
 from analyzer.reporting import folder
-from analyzer.study import runner
 
 NASTY = "<script>alert(1)</script>"
 TRIALS = 2000
@@ -109,8 +108,7 @@ def test_a_broken_claim_fails_after_the_report_is_written(built):
 
 @pytest.mark.filterwarnings("ignore::analyzer.OddsWarning")
 def test_the_same_input_gives_the_same_bytes_anywhere_on_any_jobs(built, tmp_path, monkeypatch):
-    for threshold in ("WORTH_WORKERS", "_SURELY_LONG"):  # Even short work then goes to the workers.
-        monkeypatch.setattr(runner, threshold, 0)
+    monkeypatch.setattr("analyzer.study.runner.Runner._worth_workers", lambda self, *_: self.cores_here() > 1)
     config, old = configs(tmp_path)
     verdicts = analyzer.report(tmp_path / "out", config=config, baseline=old, trials=TRIALS, jobs=2)
     assert contents(tmp_path / "out") == contents(built[0] / "out")

@@ -1,14 +1,10 @@
 """A fight that is merely long is played out, or solved with a word that it was, or refused. It is never undecided."""
 
-from types import SimpleNamespace
-
-import numpy as np
 import pytest
 from support.helpers import assert_count_fits
 
 import analyzer
 from analyzer import InputError, OddsWarning, brawl, duel, gang
-from analyzer.study import runner
 
 pytestmark = pytest.mark.filterwarnings("ignore:.* can never (wound|hit)")
 SOLVED = "solved exactly, as fights that can last thousands of rounds"
@@ -60,28 +56,3 @@ def test_a_long_gang_fight_has_its_true_favourite():
 def test_a_long_gang_fight_that_is_too_big_to_solve_is_refused():
     with pytest.raises(InputError, match=r"too long to simulate, and .* too big to solve.* Set max_rounds"):
         gang("9x F1 W2 axe parry=3 protection=4", "9x F1 W2 axe parry=3 protection=4", trials=300)
-
-
-@pytest.mark.slow
-def test_work_that_turns_out_longer_than_its_estimate_is_announced(monkeypatch):
-    monkeypatch.setattr(runner, "_TIMED", 0)
-    monkeypatch.setattr(runner, "_LONG", 0.3)  # The estimate is well under that, as it expects short fights.
-    with pytest.warns(OddsWarning, match="this will take over a minute"):
-        duel("F1 R0", "F0 B0 R2", jobs=1, trials=9_000_000)
-
-
-@pytest.mark.parametrize(
-    ("seconds", "announced_after"), [([4] + [0.01] * 1000, []), ([12] * 10, [1])], ids=["slow start", "slow pace"]
-)
-def test_a_slow_pace_is_announced_at_once_and_a_slow_start_is_not(monkeypatch, seconds, announced_after):
-    spent, announced = [], []
-
-    def work(taken):
-        spent.append(taken)
-        return np.zeros(1)
-
-    monkeypatch.setattr(runner, "time", SimpleNamespace(perf_counter=lambda: sum(spent)))
-    monkeypatch.setattr(runner, "warn", lambda text: announced.append(len(spent)))
-    units = [runner.Unit(number, "", 0.02, work, (taken,)) for number, taken in enumerate(seconds)]
-    runner.Runner(jobs=1).run("Working", lambda: units, lambda tag, result: None)
-    assert announced == announced_after

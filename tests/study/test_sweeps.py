@@ -63,7 +63,7 @@ def calls(monkeypatch):
     made = []
     for module, name in ((sampling, "_simulate"), (solving, "_solve")):
         real = getattr(module, name)
-        monkeypatch.setattr(module, name, lambda *arguments, real=real: made.append(1) or real(*arguments))
+        monkeypatch.setattr(module, name, lambda *given, real=real, **named: made.append(1) or real(*given, **named))
     return made
 
 
@@ -86,8 +86,7 @@ def assert_same(these, those):
 def test_two_jobs_give_the_same_results_as_one(monkeypatch):
     alone, started, real = everything(jobs=1), [], workers.on_cores
     monkeypatch.setattr(workers, "on_cores", lambda *arguments: started.append(1) or real(*arguments))
-    for name, value in (("WORTH_WORKERS", 0), ("_SURELY_LONG", 0), ("_TASK_SECONDS", 1e-4)):
-        monkeypatch.setattr(runner, name, value)
+    monkeypatch.setattr(runner.Runner, "_worth_workers", lambda *arguments: True)
     assert_same(everything(jobs=2), alone)
     assert len(started) >= 5
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from analyzer import progress
+from analyzer import budget, progress
 from analyzer.games.brawl.graph import BLACKOUT, Graph
 from analyzer.markov.elimination import Values
 
@@ -63,6 +63,7 @@ class Forward:
     def _take(self, move: int, fights: Values, going: Going) -> None:
         self.taken[move] += fights.sum((1, 2))
         for after, (victim, amounts, at_least) in self._outcomes[move]:
+            budget.spend(len(amounts) * (budget.ARRAY_CALL + fights.size / budget.ENTRIES_IN_A_CASE))
             # In these views the victim's hit points come first, after the layers.
             source, ended = fights.swapaxes(1, 1 + victim), self.ended[1 - victim].swapaxes(1, 1 + victim)
             if after == BLACKOUT:

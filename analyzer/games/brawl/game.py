@@ -10,11 +10,12 @@ from numpy.typing import NDArray
 from analyzer.errors import InputError, at
 from analyzer.games.brawl import advice, best, combatant, course, levels, model, narrate, plans, rules, solve
 from analyzer.games.brawl.combatant import BrawlTerms, Combatant
+from analyzer.games.brawl.graph import MOST_SITUATIONS
 from analyzer.games.brawl.model import KIT, names_in
 from analyzer.games.brawl.rules import BrawlBatch, Fight
 from analyzer.games.brawl.simulate import Simulator
 from analyzer.games.course import Course
-from analyzer.games.protocol import Game, Work
+from analyzer.games.protocol import Game
 from analyzer.model.columns import ENDINGS, Column, Counts, Histograms
 from analyzer.model.fields import Law, Record, Setting, settings_of
 from analyzer.model.gear import GearSection, Names
@@ -27,23 +28,11 @@ _ADVISED = 200
 _ATTRIBUTES = "strength", "perception", "endurance", "agility", "luck"
 _SKILLS = "melee", "athletics", "body_control"
 """Besides Unarmed."""
-_HOLD_WEIGHTS = {"choke": 1.5, "clinch": 1, "headlock": 1}
 
 
 @lru_cache(maxsize=2)
 def _simulator(fight: Fight) -> Simulator:
     return Simulator(best.as_played(fight), fight.terms.max_rounds)
-
-
-def _rough_situations(fight: Fight) -> float:
-    """A guess, without exploring. It is fitted to the stock actions."""
-    size, steps = 1.0, 0.0
-    for side in fight.sides:
-        holds = sum(weight for name, weight in _HOLD_WEIGHTS.items() if name in side.techniques)
-        falls = 5 if side.winds else int(side.floors)
-        size *= (1 + falls) * (1 + holds)
-        steps += side.ap / min([3, *(technique.ap for technique in side.repertoire)])
-    return float(steps * size**0.75 if rules.uses_best(fight) else steps * size**0.85)
 
 
 def _as_they_meet(fight: Fight) -> list[Combatant]:
@@ -117,10 +106,12 @@ class Brawl(Game):
         return combatant.ready(fighter, terms)
 
     def refuse_too_big(self, batch: BrawlBatch, *, exact: bool) -> None:
-        solved = (fight for fight in batch if exact or rules.uses_best(fight))
-        biggest = max(solved, key=self._states, default=None)
-        if biggest and self._states(biggest) > levels.MOST_STATES / 50:
-            levels.solvable(biggest)
+        """Try the limits on the brawl with the most hit points, of those that will be solved."""
+        hit_points = np.array([side.hp for side in batch.sides])
+        is_solved = np.array([exact or side.plan is None for side in batch.sides])
+        cells = hit_points[batch.a] * hit_points[batch.b] * (is_solved[batch.a] | is_solved[batch.b])
+        if cells.size and cells.max() * MOST_SITUATIONS > levels.MOST_STATES:
+            levels.solvable(batch[int(cells.argmax())])
 
     def warnings(self, batch: BrawlBatch) -> list[str]:
         sample = (batch[number] for number in range(0, len(batch), -(-len(batch) // _ADVISED)))
@@ -189,17 +180,3 @@ class Brawl(Game):
 
     def narrate(self, matchup: Fight, stream: np.random.Generator) -> list[str]:
         return narrate.narrate(matchup, best.as_played(matchup), stream)
-
-    def _states(self, fight: Fight) -> float:
-        return _rough_situations(fight) * fight.a.hp * fight.b.hp
-
-    def _best_play_seconds(self, fight: Fight) -> float:
-        return self._states(fight) * 7e-7 + (fight.a.hp + fight.b.hp) * 5e-4 if rules.uses_best(fight) else 0.0
-
-    def solving_seconds(self, matchup: Fight) -> float:
-        states, rounds = self._states(matchup), min(matchup.terms.max_rounds or 0, (matchup.a.hp + matchup.b.hp) / 2)
-        return self._best_play_seconds(matchup) + 3e-3 + states * 2e-7 + rounds * (1e-3 + states * 3e-8)
-
-    def work(self, matchup: Fight) -> Work:
-        trial = 1e-9 * (matchup.a.hp + matchup.b.hp) * (1.5 if rules.uses_best(matchup) else 1)
-        return Work(self._best_play_seconds(matchup) + 1e-3 + _rough_situations(matchup) * 5e-5, trial)

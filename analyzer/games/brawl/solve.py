@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from analyzer import progress
+from analyzer import budget, progress
 from analyzer.games.brawl import best
 from analyzer.games.brawl.forward import Forward, chances_of, change
 from analyzer.games.brawl.graph import Graph
@@ -22,6 +22,10 @@ _LOPSIDED = 1 - 1e-5
 _INVERTED = 200
 """A policy that ignores hit points has the same cycles in every cell. Up to this many situations, they are inverted."""
 _UNCHANGED = 1e-16
+_SETUP_CASES = 20_000
+"""What the smallest brawl costs, in its solver's budget."""
+_BEST_PLAY_PASSES = 5
+"""Policy iteration goes over each state several times."""
 
 
 class _Sums(NamedTuple):
@@ -131,6 +135,8 @@ def _up_to(graph: Graph, max_rounds: int, *, verdict_only: bool) -> dict[str, fl
 def columns(fight: Fight, *, verdict_only: bool) -> dict[str, float]:
     """With `verdict_only`, some columns may be missing."""
     graph = solvable(fight)
+    states = graph.size * fight.a.hp * fight.b.hp
+    budget.spend(_SETUP_CASES + states * (_BEST_PLAY_PASSES if uses_best(fight) else 1))
     if fight.terms.max_rounds:
         return _up_to(best.as_played(fight), fight.terms.max_rounds, verdict_only=verdict_only)
     if verdict_only and uses_best(fight):

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from analyzer.games.course import Course
 from analyzer.games.duel import course, narrate, prices, shop, simulate, solve
 from analyzer.games.duel.rules import fight_of, watched_fight
-from analyzer.games.protocol import Game, Work
+from analyzer.games.protocol import Game
 from analyzer.mechanics import kit
 from analyzer.mechanics.protocol import OUTNUMBER, Mechanic
 from analyzer.model.columns import (
@@ -46,7 +46,7 @@ OPENING_COLUMNS = (
 class Duel(Game):
     name, title = "duel", "Duel"
     fighter_section = "fighters"
-    exact_at_once = 150_000
+    solves_in_batches = True
     mechanic: Mechanic
 
     def __init__(self, mechanic: Mechanic) -> None:
@@ -122,6 +122,10 @@ class Duel(Game):
         fight = fight_of(self.mechanic, matchup)
         return f"duel {fight.start.tolist()} {fight.fingerprint}"
 
+    def solved_at_once(self, batch: AnyBatch) -> int:
+        most_wounds = max(side.wounds for side in batch.sides)
+        return max(self.mechanic.wound_pairs_at_once // most_wounds**2, 1)
+
     def exact(self, batch: AnyBatch, *, verdict_only: bool = False) -> NDArray[np.float64]:
         return solve.solve(self.mechanic, batch, [column.name for column in self.columns], verdict_only=verdict_only)
 
@@ -142,9 +146,3 @@ class Duel(Game):
 
     def narrate(self, matchup: AnyMatchup, stream: np.random.Generator) -> list[str]:
         return narrate.narrate(fight_of(self.mechanic, matchup), stream)
-
-    def solving_seconds(self, matchup: AnyMatchup) -> float:
-        return self.mechanic.seconds(matchup.a, matchup.b, matchup.terms)[0]
-
-    def work(self, matchup: AnyMatchup) -> Work:
-        return Work(2e-4, self.mechanic.seconds(matchup.a, matchup.b, matchup.terms)[1])

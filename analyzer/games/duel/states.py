@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
+from analyzer import budget
 from analyzer.dice.arrays import Wholes, grouped
 from analyzer.dice.pool import Chances
 from analyzer.errors import TooBig
@@ -118,7 +119,10 @@ class _Explorer:
             if not going.size:
                 break
             views = self._views_of(rest[going], wounds[going])
-            self._refuse_too_many(total := total + int(self._sizes[views].sum()))
+            new_edges = int(self._sizes[views].sum())
+            total += new_edges
+            self._refuse_too_many(total)
+            budget.spend(new_edges * self._pairs + going.size * budget.PYTHON_STEP)
             source, row = runs(self._firsts[views], self._sizes[views])
             outcomes = self._outcomes.take(row, axis=0)
             left = np.maximum(wounds[going].take(source, axis=0) + outcomes[:, 1:], 0)

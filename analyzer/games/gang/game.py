@@ -13,7 +13,7 @@ from analyzer.games.gang import model, narrate, rules, sides, simulate, size
 from analyzer.games.gang.sides import Fight, Side, gang_rules
 from analyzer.games.gang.solve import Solution
 from analyzer.games.gang.table import OutcomeTable
-from analyzer.games.protocol import Game, Work
+from analyzer.games.protocol import Game
 from analyzer.games.teams import COPIES, FATES, MEMBERS
 from analyzer.mechanics.protocol import Mechanic
 from analyzer.model.columns import BOTH_FALL, ENDINGS, VERDICT_COLUMNS, Column, Counts, Histograms, Mean, rounds_column
@@ -89,7 +89,7 @@ class GangFight(Game):
         for fight in batch:
             size.refuse_too_many_kinds(fight)
             if exact:
-                size.refuse_too_big_to_solve(self.mechanic, fight)
+                size.refuse_too_many_line_ups(fight)
 
     def even_handed(self, terms: AnyTerms) -> bool:
         return self.member_game.even_handed(terms)
@@ -123,7 +123,7 @@ class GangFight(Game):
         return f"gang {a.line} {b.line} {[kind.wounds for kind in (*a.kinds, *b.kinds)]} {fingerprint}"
 
     def _solution(self, fight: Fight) -> Solution:
-        return Solution(fight, size.table_to_solve(self.mechanic, fight))
+        return Solution(fight, self._table(fight))
 
     def exact(self, batch: AnyBatch, *, verdict_only: bool = False) -> NDArray[np.float64]:
         rows = (self._solution(fight).columns() for fight in batch)
@@ -137,10 +137,3 @@ class GangFight(Game):
 
     def narrate(self, matchup: Fight, stream: np.random.Generator) -> list[str]:
         return narrate.narrate(matchup, self._table(matchup), stream)
-
-    def solving_seconds(self, matchup: Fight) -> float:
-        return self.work(matchup).setup + size.solving_seconds(self.mechanic, matchup)
-
-    def work(self, matchup: Fight) -> Work:
-        wounds = sum(side.kinds[kind].wounds for side in (matchup.a, matchup.b) for kind in side.line)
-        return Work(5e-3 + 1e-5 * len(matchup.a.kinds) * len(matchup.b.kinds), 4e-8 * wounds)

@@ -9,10 +9,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from analyzer import budget
 from analyzer.dice.pool import Chances
 from analyzer.games.gang import rules
 from analyzer.games.gang.rules import BUSHWHACK_ROUND, Place
 from analyzer.games.gang.sides import Fight, gang_rules
+from analyzer.games.gang.size import POSITION_STEPS
 from analyzer.games.gang.table import OutcomeTable
 from analyzer.markov.chain import Chain
 from analyzer.markov.graph import Numbering
@@ -22,6 +24,8 @@ from analyzer.model.matchups import A, B
 Line = str
 """Those of a gang who stand, in order. Each is one character, as text is quick to join and to look up."""
 OUT = ""
+_LATER_SHARE = 0.5
+"""The first positions have the most fighters in them, so the others are counted at this share of their cost."""
 _MOST_TRIED = 300
 """In a search for a way in which one of a cluster can fall. Past it, there is taken to be one."""
 
@@ -78,7 +82,16 @@ class Rounds:
         self._no_fates = np.zeros((2, 2, max(len(fight.a.kinds), len(fight.b.kinds))))
         self._exchange, self._cluster = cache(self._exchange_once), cache(self._cluster_once)
         self._plan, self._verdicts = cache(self._plan_once), cache(self._verdicts_once)
+        self._steps = self._explored = 0
+        self._most_positions = 0.0
         self.can_fall = cache(self._can_fall_once)
+
+    def _spend(self, steps: int) -> None:
+        """Count some work, and stop if the positions still to come would not fit the budget at the cost so far."""
+        budget.spend(steps * budget.PYTHON_STEP)
+        self._steps += steps
+        mean_cases = self._steps / (self._explored + 1) * budget.PYTHON_STEP
+        budget.require((self._most_positions - self._explored) * mean_cases * _LATER_SHARE)
 
     def man(self, status: int, wounds: int) -> Line:
         return chr(self._men[status, wounds]) if wounds > 0 else OUT
@@ -99,19 +112,23 @@ class Rounds:
         fates, faults = self._no_fates.copy(), defaultdict[tuple[str, int, int], float](float)
         for now, attacker in zip(situations, men[1:], strict=True):
             following: dict[tuple[Line, ...], float] = defaultdict(float)
+            steps = 0
             for (defender, *earlier), chance in so_far.items():
                 if defender == OUT:
                     following[defender, *earlier, attacker] += chance
                     continue
                 pair = (attacker, defender) if many == A else (defender, attacker)
                 a, b = statuses = [self._men.states[ord(man)][0] for man in pair]
-                for after, share in self._exchange(now, *pair).items():
+                outcomes = self._exchange(now, *pair)
+                steps += len(outcomes)
+                for after, share in outcomes.items():
                     following[after[1 - many], *earlier, after[many]] += chance * share
                     for fallen in (side for side in (A, B) if after[side] == OUT):
                         for side, status in enumerate(statuses):
                             fates[side, int(side != fallen), self._table.kind(side, status)] += chance * share
                 if fault := self._table.faults.get((now, a, b)):
                     faults[fault[0], a, b] += chance * fault[1]
+            self._spend(steps)
             so_far = following
         nobody = (OUT,) * (waves - len(situations))
         return _Cluster([(after + nobody, chance) for after, chance in so_far.items()], fates, faults)
@@ -145,12 +162,14 @@ class Rounds:
         for defender, attackers in zip(lines[1 - many], plan, strict=True):
             men = defender + "".join(lines[many][place] for place in attackers)
             clusters.append(cluster := self._cluster(many, tuple(attackers.values()), men, waves))
+            self._spend(len(so_far) * len(cluster.outcomes))
             following: dict[tuple[Line, ...], float] = defaultdict(float)
             for rows, chance in so_far.items():
                 for after, share in cluster.outcomes:
                     following[tuple(map(add, rows, after))] += chance * share
             so_far = following
 
+        self._spend(POSITION_STEPS + len(so_far))
         waiting = lines[many][sum(map(len, plan)) :]
         found: dict[tuple[Line, Line], float] = defaultdict(float)
         for (defenders, *by_wave), chance in so_far.items():
@@ -174,7 +193,9 @@ class Rounds:
         line = "".join(self.man(kind, wounds[kind]) for kind in self._fight.sides[side].line)
         return list(_orders(Counter(line))) if self._rules.order == "random" else [line]
 
-    def explore(self) -> Explored:
+    def explore(self, most_positions: float) -> Explored:
+        """List every position, of which there are no more than `most_positions`."""
+        self._most_positions = most_positions
         start = self._fight.terms.start
         openings = [Position(first_round(start), a, b) for a in self._line_ups(A) for b in self._line_ups(B)]
         alike = self.situation(1, Place()) == self.situation(2, Place()) and self.situation(
@@ -190,6 +211,7 @@ class Rounds:
                 assert isinstance(state, Position)
                 for ending, share in self._verdicts(len(a), len(b), state.round):
                     edges[found[ending or Position(min(state.round + 1, last_round), a, b)]] += chance * share
+            self._explored += 1
             sizes.append(len(edges))
             targets.extend(edges)
             chances.extend(edges.values())

@@ -1,116 +1,88 @@
-"""How big a gang fight is, judged before any work is done on it."""
+"""How big a gang fight is, and the limits on that."""
 
-import math
 from collections import Counter, defaultdict
-from functools import lru_cache
+from collections.abc import Sequence
+from contextlib import AbstractContextManager
 from itertools import groupby
-from typing import Any, NamedTuple
 
 import numpy as np
 
-from analyzer.dice.pool import Chances
+from analyzer import budget
 from analyzer.errors import InputError, TooBig
 from analyzer.games.gang import rules
 from analyzer.games.gang.sides import Fight, Side, gang_rules
 from analyzer.games.gang.table import OutcomeTable
 from analyzer.markov.graph import Numbering
-from analyzer.mechanics.protocol import Mechanic, Situation
-from analyzer.model.matchups import A, AnyTerms, B
+from analyzer.model.matchups import A, B
 
 MOST_PAIRINGS = 2_000_000
 """Of two statuses in one situation."""
-MOST_SECONDS = 8.0
-"""The solver takes a fight whose estimate is no more than this. The estimate is the same on every machine."""
+MOST_CASES = 120_000_000
+"""The solver's budget for one fight."""
+POSITION_STEPS = 100
+"""What listing a position costs, apart from the ways in which its round can go."""
 _COUNTLESS = 1e15
-_STEP, _POSITION, _ELIMINATION = 9e-7, 1e-4, 1e-9
-"""Rough seconds for one way in which a round can go, for one position, and for one product in solving a loop."""
 
 
-class _Whole(NamedTuple):
-    """A table that lists every row, and how much can happen in it."""
-
-    table: OutcomeTable
-    conditions: list[list[int]]
-    """By side and kind: how many different things one who stands can be, by his status and his wounds."""
-    states: list[int]
-    """By side: the most statuses that one kind can have with the same wounds."""
-    ways: int
-    """The most outcomes of one exchange."""
+def limit(fight: Fight) -> AbstractContextManager[None]:
+    """Return the budget within which a fight must be solved."""
+    return budget.limit(MOST_CASES, TooBig(f"{fight.a.size:,} against {fight.b.size:,} have too many positions"))
 
 
-def _whole_table(mechanic: Mechanic, terms: AnyTerms, kinds: Any, situations: frozenset[Situation]) -> _Whole | None:
-    table = OutcomeTable(mechanic, terms, kinds)
-    try:
-        rows = table.every_row(sorted(set(map(table.exchange.simplest, situations)), key=repr))
-    except TooBig:
-        return None
-    conditions, states = [], []
+def _count_lines(gang: Side, conditions: Sequence[int], *, shuffled: bool) -> float:
+    """Count the lines that a gang can come to, if one of each kind who stands can be in so many conditions."""
+    by_length = np.ones(1)
+    for kind, run in groupby(gang.line):
+        size = len(list(run))
+        longer = np.zeros(by_length.size + size)
+        placings = np.ones(by_length.size)  # By the number of others: the ways to place this run's men among them.
+        ways_to_stand = 1.0
+        for standing in range(size + 1):
+            longer[standing : standing + by_length.size] += by_length * placings * ways_to_stand
+            ways_to_stand = min(ways_to_stand * conditions[kind], _COUNTLESS)
+            if shuffled:
+                others = np.arange(by_length.size)
+                placings = np.minimum(placings * (1 + others / (standing + 1)), _COUNTLESS)
+        by_length = np.minimum(longer, _COUNTLESS)
+    return float(by_length.sum())
+
+
+def _require_positions(fight: Fight, conditions: Sequence[Sequence[int]]) -> float:
+    """Count the pairs of lines, and stop if merely listing them would not fit the budget."""
+    shuffled = gang_rules(fight.terms).order == "random"
+    a_lines = _count_lines(fight.a, conditions[A], shuffled=shuffled)
+    b_lines = _count_lines(fight.b, conditions[B], shuffled=shuffled)
+    budget.require(a_lines * b_lines * POSITION_STEPS * budget.PYTHON_STEP)
+    return a_lines * b_lines
+
+
+def refuse_too_many_line_ups(fight: Fight) -> None:
+    """Refuse to solve a fight that has too many positions even before wounds and states are told apart."""
+    with limit(fight):
+        _require_positions(fight, [[1] * len(gang.kinds) for gang in fight.sides])
+
+
+def _conditions(table: OutcomeTable, side: int, changes: dict[int, set[tuple[int, int]]]) -> list[int]:
+    """Count, for each kind, the pairs of a status and wounds that one who stands can have."""
+    men = Numbering(enumerate(table.starts[side][:, 0].tolist()))
+    for status, wounds in men.states:
+        men.of((following, wounds - lost) for following, lost in changes[status] if lost < wounds)
+    by_kind = Counter(table.kind(side, status) for status, _ in men)
+    return [by_kind[kind] for kind in range(len(table.starts[side]))]
+
+
+def count_positions(fight: Fight, table: OutcomeTable) -> float:
+    """Fill the table, and return the most positions that the fight can have. Some of them may never be reached."""
+    refuse_too_many_line_ups(fight)
+    situations = sorted({table.exchange.simplest(now) for now in rules.situations(fight)}, key=repr)
+    rows = table.every_row(situations)
+    conditions = []
     for side in (A, B):
         changes: dict[int, set[tuple[int, int]]] = defaultdict(set)
         for statuses, outcomes in rows:
             changes[statuses[side]].update((outcome.statuses[side], outcome.lost[side]) for outcome in outcomes)
-        men = Numbering(enumerate(table.starts[side][:, 0].tolist()))
-        for status, wounds in men.states:
-            men.of((following, wounds - lost) for following, lost in changes[status] if lost < wounds)
-        by_kind = Counter(table.kind(side, status) for status, _ in men)
-        conditions.append([by_kind[kind] for kind in range(len(kinds[side]))])
-        states.append(max(Counter((table.kind(side, status), wounds) for status, wounds in men).values()))
-    return _Whole(table, conditions, states, max(len(outcomes) for _, outcomes in rows))
-
-
-_kept_whole_table = lru_cache(maxsize=16)(_whole_table)
-
-
-def _whole(mechanic: Mechanic, fight: Fight) -> _Whole | None:
-    work_out = _kept_whole_table if fight.terms.repeatable else _whole_table
-    return work_out(mechanic, fight.terms, (fight.a.kinds, fight.b.kinds), frozenset(rules.situations(fight)))
-
-
-def _lines(side: Side, conditions: list[int], *, shuffled: bool) -> Chances:
-    """Entry n is the most lines of n fighters that the gang can come to."""
-    lines = np.ones(1)
-    for kind, run in groupby(side.line):
-        longer = np.zeros(lines.size + (size := len(list(run))))
-        # The ways to place those of this run among each number of others.
-        mixes, looks = np.ones(lines.size), 1.0
-        for standing in range(size + 1):
-            longer[standing : standing + lines.size] += lines * mixes * looks
-            looks = min(looks * conditions[kind], _COUNTLESS)
-            if shuffled:
-                mixes = np.minimum(mixes * (1 + np.arange(lines.size) / (standing + 1)), _COUNTLESS)
-        lines = np.minimum(longer, _COUNTLESS)
-    return lines
-
-
-@lru_cache(maxsize=4096)
-def solving_seconds(mechanic: Mechanic, fight: Fight) -> float:
-    """It errs on the high side, as it counts positions that the fight may never reach."""
-    schedule, sides = gang_rules(fight.terms), (fight.a, fight.b)
-
-    def lines_if_few(conditions: list[list[int]]) -> list[Chances] | None:
-        a, b = (
-            _lines(side, own, shuffled=schedule.order == "random") for side, own in zip(sides, conditions, strict=True)
-        )
-        return [a, b] if a.sum() * b.sum() * _POSITION <= MOST_SECONDS else None
-
-    whole = lines_if_few([[1] * len(side.kinds) for side in sides]) and _whole(mechanic, fight)
-    if not whole or not (lines := lines_if_few(whole.conditions)):
-        return math.inf
-    states, ways = whole.states, float(whole.ways)
-
-    a, b = np.arange(1, lines[0].size)[:, None], np.arange(1, lines[1].size)
-    many, few = np.maximum(a, b), np.minimum(a, b)
-    a_up_to, b_up_to = np.cumsum(lines[0]), np.cumsum(lines[1])
-    # Outcomes multiply from exchange to exchange, but those that leave the same lines are merged.
-    exchanges, merged = np.zeros_like(few), np.where(a >= b, b_up_to[few], a_up_to[few])
-    with np.errstate(over="ignore"):
-        for size in rules.waves(many, few, schedule):
-            exchanges = exchanges + size
-            merged = merged * np.where(a >= b, a_up_to[size], b_up_to[size])
-        steps = np.minimum(2 * ways**exchanges, merged * few * ways ** (exchanges / few) / 4)
-        loops = float(states[0]) ** a * float(states[1]) ** b
-        each = _POSITION + _STEP * steps + _ELIMINATION * loops**2
-        return float(lines[0][1:] @ each @ lines[1][1:])
+        conditions.append(_conditions(table, side, changes))
+    return _require_positions(fight, conditions)
 
 
 def refuse_too_many_kinds(fight: Fight) -> None:
@@ -120,15 +92,3 @@ def refuse_too_many_kinds(fight: Fight) -> None:
             f"these gangs' {len(fight.a.kinds):,} and {len(fight.b.kinds):,} kinds of fighter can meet in {needed:,} "
             f"ways, and the limit is {MOST_PAIRINGS:,}; use fewer different fighters, or lower gang.most_attackers"
         )
-
-
-def refuse_too_big_to_solve(mechanic: Mechanic, fight: Fight) -> None:
-    if solving_seconds(mechanic, fight) > MOST_SECONDS:
-        raise TooBig(f"{fight.a.size:,} against {fight.b.size:,} have too many positions")
-
-
-def table_to_solve(mechanic: Mechanic, fight: Fight) -> OutcomeTable:
-    refuse_too_big_to_solve(mechanic, fight)
-    whole = _whole(mechanic, fight)
-    assert whole
-    return whole.table

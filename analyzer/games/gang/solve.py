@@ -3,6 +3,7 @@
 import numpy as np
 
 from analyzer.dice.pool import Chances
+from analyzer.games.gang import size
 from analyzer.games.gang.positions import Ending, Rounds
 from analyzer.games.gang.sides import Fight
 from analyzer.games.gang.table import OutcomeTable
@@ -14,8 +15,9 @@ from analyzer.model.matchups import A, B
 class Solution:
     def __init__(self, fight: Fight, table: OutcomeTable) -> None:
         self._fight, self._first_round = fight, first_round(fight.terms.start)
-        self._found = found = Rounds(fight, table).explore()
-        self._visits = found.chain.follow(fight.terms.max_rounds and fight.terms.max_rounds + 1 - self._first_round)
+        with size.limit(fight):
+            self._found = found = Rounds(fight, table).explore(size.count_positions(fight, table))
+            self._visits = found.chain.follow(fight.terms.max_rounds and fight.terms.max_rounds + 1 - self._first_round)
         for state, fault, chance in found.faults:
             table.refuse(*fault, chance * self._visits.mean[state, 0])
         endings = [state for state in found.states if isinstance(state, Ending)]

@@ -137,6 +137,7 @@ class Pools(Mechanic):
         Column("b_crit", "B lands a critical", OPENING),
     )
     can_both_fall = False
+    wound_pairs_at_once = 600_000
     shorthand = model.SHORTHAND
     shopping = Shopping(
         prices={"fightin": 10, "body": 4, "wounds": 25},
@@ -160,10 +161,6 @@ class Pools(Mechanic):
 
     def __reduce__(self) -> str:
         return "POOLS"
-
-    def seconds(self, a: Duellist, b: Duellist, terms: DuelTerms) -> tuple[float, float]:
-        steps = min(terms.max_rounds or 0, 200) + a.wounds + b.wounds
-        return 1e-6 + 1e-8 * a.wounds * b.wounds * steps, 3e-9 * (a.wounds + b.wounds)
 
     def unnamed_weapon(self, word: str) -> Record | None:
         return model.unnamed_weapon(word)

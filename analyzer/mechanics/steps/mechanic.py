@@ -282,7 +282,3 @@ class Steps(StatsMechanic):
 
     def even_handed(self, terms: AnyTerms) -> bool:
         return terms.start == FAIR and "attacker" not in self.read(terms)
-
-    def seconds(self, a: Numbers, b: Numbers, terms: AnyTerms) -> tuple[float, float]:
-        states = a.wounds * b.wounds * 4 ** min(len(self.checked(terms).changed_stats), 3)
-        return 1e-4 + 4e-6 * states, 3e-8 + 4e-9 * (a.wounds + b.wounds)

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from analyzer import budget
 from analyzer.dice.arrays import Wholes, cases, grouped
 from analyzer.dice.pool import NEGLIGIBLE, Chances
 from analyzer.dice.readings import Roll, TooWide
@@ -86,6 +87,7 @@ class _Cases(Reader):
         sizes, chances = np.append(split.sizes, 1), np.append(split.chances, 1)
         total = int(sizes[which].sum())
         self._shared.spend(total + _LEAST_WORK, operation)
+        budget.spend(total)
         if split.dice.any():
             self.dice += np.bincount(self.origin, self.chance * np.append(split.dice, 0)[which], self.dice.size)
         rows, outcome = runs((np.cumsum(sizes) - sizes)[which], sizes[which])
@@ -177,6 +179,7 @@ class Solver:
         kinds, kind = cases(*(parts(change)[0] for change in changes))
         if len(kinds) * state.size > 2 * MOST_CASES:
             raise TooBig("an exchange has too many outcomes")
+        budget.spend(len(kinds) * state.size / 4)  # Most of this table is zeros, which cost little.
         table = np.bincount(inner.origin * len(kinds) + kind, inner.chance, origins * len(kinds))
         table = table.reshape(origins, -1)[case_of]
         source, change = np.nonzero(table.any(axis=1))
