@@ -9,6 +9,8 @@ import numpy as np
 from analyzer.errors import InputError, quote
 
 MOST_DICE, MOST_SIDES, MOST_BONUS, WIDEST = 20, 100, 1000, 200
+TENS_AND_UNITS = (66, 666)
+"""Players read a d66 as two d6, for tens and units, and not as a die of so many sides."""
 _NOTATION = re.compile(
     r"(?P<count>[0-9]{0,6})d(?P<sides>[0-9]{1,6})(?: ?(?P<bonus>[+-] ?[0-9]{1,6}))?|(?P<flat>[+-]?[0-9]{1,6})"
 )

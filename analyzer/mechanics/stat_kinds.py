@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from analyzer.dice.notation import Dice
+from analyzer.dice.notation import TENS_AND_UNITS, Dice
 from analyzer.errors import InputError, quote
 from analyzer.model.fields import Choice, Whole
 
@@ -48,6 +48,8 @@ class StatKind(Whole):
         dice = Dice.parse(text)
         if not dice.count:
             return dice.bonus
+        if dice.sides in TENS_AND_UNITS:
+            raise InputError(f"{quote(text)} may mean tens and units; roll those in a step, as 10 * d6 + d6")
         if self.kit in (LOWEST, HIGHEST):
             raise InputError(f'{quote(text)} is dice, and a stat with kit = "{self.kit}" holds only numbers')
         return str(dice)

@@ -10,6 +10,7 @@ from collections.abc import Iterator, Sequence
 from functools import reduce
 from typing import NamedTuple
 
+from analyzer.dice.notation import TENS_AND_UNITS
 from analyzer.dice.readings import HIGHEST, LOWEST, SUM
 from analyzer.errors import InputError, Where, quote, unknown
 
@@ -27,6 +28,7 @@ _FUNCTIONS = ("min", "max", "abs", "roll", "count", SUM, HIGHEST, LOWEST)
 _OPERATORS = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.FloorDiv: "//", ast.Mod: "%"}
 _COMPARISONS = {ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">=", ast.Eq: "==", ast.NotEq: "!="}
 _MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
+_OUR_WORDS = ("if", "elif", "else", "for", "in", "and", "or", "not", "while")
 _TYPESET = str.maketrans("−–—×", "---*")
 _INSTEAD = {
     ast.While: "use for NAME in range(N), with an if inside",
@@ -119,7 +121,34 @@ def spelt(name: str) -> str:
     return unicodedata.normalize("NFKC", name).lower()
 
 
+def refuse_raised_digits(text: str) -> None:
+    """Refuse a digit such as the last of `2²`, which `spelt` would turn into a plain one."""
+    for number, line in enumerate(text.split("\n"), start=1):
+        for character in line.partition("#")[0]:
+            if unicodedata.category(character) == "No":
+                raise Mistake(f"{quote(character)} is no plain digit; for a square, write x * x", number)
+
+
+def _reserved_word(line: str) -> str:
+    """Return a word of Python's that the line uses as a name, if it has one."""
+    for found in re.finditer(r"(?<![\w.])([a-z]+)\b(\s*[-+*]?=(?!=))?", re.sub(r"\".*?\"|'.*?'", "", line)):
+        word, is_assigned = found[1], bool(found[2])
+        if keyword.iskeyword(word) and (is_assigned or word not in _OUR_WORDS):
+            return word
+    return ""
+
+
+def _hint(line: str, otherwise: str) -> str:
+    for sign, hint in _HINTS.items():
+        if re.search(sign, line):
+            return hint
+    if word := _reserved_word(line):
+        return f"{quote(word)} is a reserved word; give the value another name, or for a stat write me.{word}"
+    return otherwise
+
+
 def _parsed(text: str) -> list[ast.stmt]:
+    refuse_raised_digits(text)
     lines = textwrap.dedent(spelt(text).translate(_TYPESET).replace("\r\n", "\n")).split("\n")
     if len(lines) > MOST_LINES or len(text) > MOST_CHARACTERS:
         raise Mistake(f"a step has at most {MOST_LINES} lines and {MOST_CHARACTERS:,} characters")
@@ -128,7 +157,7 @@ def _parsed(text: str) -> list[ast.stmt]:
             sign = slip[1] or slip[2]
             raise Mistake(f"'={sign}' would replace the value; write {sign}=, or else a space after =", number)
     # Python could read neither `2d6` nor `me.def`.
-    code = re.sub(r"(?<![\w.])[0-9]+d[0-9]+\b", r"_\g<0>", "\n".join(lines))
+    code = re.sub(r"(\".*?\"|'.*?')|(?<![\w.])[0-9]+d[0-9]+\b", lambda one: one[1] or f"_{one[0]}", "\n".join(lines))
     code = re.sub(rf"\b(me|foe)\.({'|'.join(keyword.kwlist)})\b", r"\1._\2", code)
     try:
         with warnings.catch_warnings(action="ignore"):
@@ -136,8 +165,7 @@ def _parsed(text: str) -> list[ast.stmt]:
     except SyntaxError as error:
         number = min(error.lineno or 1, len(lines))
         line = lines[number - 1].partition("#")[0]
-        hint = next((hint for sign, hint in _HINTS.items() if re.search(sign, line)), error.msg)
-        raise Mistake(f"{quote(line.strip())} cannot be read: {hint}", number) from None
+        raise Mistake(f"{quote(line.strip())} cannot be read: {_hint(line, error.msg)}", number) from None
     except (ValueError, RecursionError, MemoryError):
         raise Mistake("it is nested too deeply, or is not text") from None
 
@@ -194,6 +222,9 @@ class _Parser:
             case ast.Name("true" | "false"):
                 return int(node.id == "true")
             case ast.Name(name) if dice := DICE.fullmatch(name):
+                if int(dice[2]) in TENS_AND_UNITS:
+                    advice = f"for tens and units write 10 * d6 + d6, and for one die sum(roll(1, {dice[2]}))"
+                    raise Mistake(f"{_text(node)} can be read in two ways: {advice}", node.lineno)
                 return Call("read", (Call("roll", (int(dice[1] or 1), int(dice[2]), 0, 0, 0)), 0), SUM)
             case ast.Name() | ast.Attribute():
                 return self._name(node)
@@ -204,6 +235,7 @@ class _Parser:
             case ast.UnaryOp(ast.USub() | ast.UAdd() as op, operand):
                 return Call("-" if isinstance(op, ast.USub) else "+", (0, self.number(operand)))
             case ast.BoolOp(op, [first, *rest]):
+                _refuse_bare_numbers(node)
                 test = self.number(first)
                 other = Call("!=", (self.number(_after(node, ast.BoolOp(op, rest)) if rest[1:] else rest[0]), 0))
                 return Call("if", (test, other, 0) if isinstance(op, ast.And) else (test, 1, other))
@@ -306,13 +338,27 @@ class _Parser:
             case ast.For():
                 raise Mistake("write a loop as: for NAME in range(N):", line)
             case ast.Expr(ast.Call(ast.Name("event"), [ast.Constant(str(name))], [])):
-                return Statement("event", line, Name("", re.sub(r"[\s-]+", "_", name.strip()), line))
+                column = re.sub(r"[\s-]+", "_", name.strip())
+                if not re.fullmatch(r"[^\W\d_]\w{0,39}", column):
+                    rule = "starts with a letter, and has up to 40 letters, digits and spaces"
+                    raise Mistake(f"the event {quote(name)} needs a name that {rule}", line)
+                return Statement("event", line, Name("", column, line))
             case ast.Expr(ast.Call(ast.Name("event"))):
                 raise Mistake('write an event as event("NAME")', line)
             case ast.Expr(value):
                 self.number(value)
                 raise Mistake(f"{_text(node)} changes nothing; give it to a name with =, += or -=", line)
         raise _foreign(node)
+
+
+def _refuse_bare_numbers(node: ast.BoolOp) -> None:
+    """Refuse `face == 5 or 6`, which reads as English but always holds."""
+    for side in node.values:
+        number = side.operand if isinstance(side, ast.UnaryOp) and not isinstance(side.op, ast.Not) else side
+        if isinstance(number, ast.Constant):
+            word = "and" if isinstance(node.op, ast.And) else "or"
+            cause = f"{_text(side)} is a number, and each side of {quote(word)} is a test of its own"
+            raise Mistake(f"{cause}; write both out, as in face == 5 or face == 6", side.lineno)
 
 
 def _after(node: ast.expr, rest: ast.expr) -> ast.expr:
