@@ -16,6 +16,7 @@ from analyzer.games.protocol import Game
 from analyzer.mechanics.protocol import FAIR
 from analyzer.mechanics.steps.model import STEPS
 from analyzer.questions.meetings import entrants, fixtures, meet
+from analyzer.settings.catalogue import why_no_gangs
 from analyzer.settings.config import Config, name_key
 from analyzer.settings.paths import Settings
 from analyzer.settings.rulebook import Rulebook
@@ -195,9 +196,14 @@ def diff(
     tables, moves, unseen = list[pd.DataFrame](), list[_Move](), list[Uncarried]()
     sections_done = {STEPS}
     old_books, new_books = Rulebook.all_of(old, settings), Rulebook.all_of(new, settings)
+    playable = list(games)
     for game in games:
         books = old_books[game.name], new_books[game.name]
         if len(games) > 1 and not any(book.in_use for book in books):
+            continue
+        if len(games) > 1 and game.member_game and (why := why_no_gangs(books[1]) or why_no_gangs(books[0])):
+            warn(f"gangs were not compared, as one of the two configs cannot play them: {why}")
+            playable.remove(game)
             continue
         before, after, came_or_went = _leagues(*books)
         moves += came_or_went
@@ -214,7 +220,7 @@ def diff(
     if not fallback.simulated:
         matchups = matchups.drop(columns=["change_low", "change_high"])
     edited = edits(old, new, games)
-    moved_claims = _claims((old, new), settings, games, runner, fallback)
+    moved_claims = _claims((old, new), settings, playable, runner, fallback)
     flipped = moved_claims[moved_claims["flips"]].to_dict("records")
 
     notes = [*_move_notes(moves), *_edit_notes(edited), *map(str, unseen[:_MOST_TOLD])]

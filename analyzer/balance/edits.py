@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 from analyzer.errors import at, quote
 from analyzer.games.protocol import Game
-from analyzer.mechanics.steps.model import STEPS, TOSS
+from analyzer.mechanics.steps.model import STEPS, StepText
 from analyzer.model.fields import show
 from analyzer.settings import paths
 from analyzer.settings.config import Character, Claim, Config, name_key
@@ -86,7 +86,7 @@ def _own_gear(book: Rulebook, other: Rulebook) -> dict[str, str]:
     items: dict[str, dict[str, str]] = {}
     for place in (place for place in _places(book).values() if not _has(other, place)):
         fields = items.setdefault(f"{place.section}.{place.owner}", {})
-        if place.path in book.filed or (place.section == STEPS and book.value(place) not in ("", TOSS)):
+        if place.path in book.filed or (place.section == STEPS and book.value(place) != getattr(StepText, place.field)):
             fields[place.field] = " / ".join(map(str.strip, place.shown(book.value(place)).split("\n")))
     return {path: _spelt(values) for path, values in items.items()}
 

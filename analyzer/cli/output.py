@@ -12,8 +12,8 @@ from analyzer.cli.options import Call, Format
 from analyzer.cli.streams import OutputFailed, printable, say
 from analyzer.errors import unknown
 from analyzer.files import results
-from analyzer.games.protocol import Game
-from analyzer.settings.catalogue import in_brief, rests_on
+from analyzer.settings.catalogue import in_brief, rests_on, when_outnumbered
+from analyzer.study.sweep import Sweep
 from analyzer.wording.formats import shown
 from analyzer.wording.odds import Odds
 
@@ -152,9 +152,10 @@ def odds(call: Call, result: Odds) -> None:
         _further_table(call, result, call.table)
 
 
-def grid(call: Call, frame: "pd.DataFrame", game: Game, paths: Sequence[str], house_rules: Sequence[str]) -> None:
+def grid(call: Call, frame: "pd.DataFrame", sweep: Sweep) -> None:
     from analyzer.plots import labels
 
+    game, paths = sweep.book.game, [place.path for place, _ in sweep.axes]
     show = call.show.strip().lower()
 
     def for_people() -> None:
@@ -183,7 +184,9 @@ def grid(call: Call, frame: "pd.DataFrame", game: Game, paths: Sequence[str], ho
         _rows(lines, len(frame))
         for span in dict.fromkeys(column.span for column in columns):
             terminal.paragraph(f"{span.capitalize()}: {', '.join(c.name for c in columns if c.span == span)}.")
-        _basis(call, house_rules)
+        if outnumbered := when_outnumbered(sweep.book):
+            terminal.paragraph(outnumbered)
+        _basis(call, sweep.house_rules())
 
     _deliver(call, frame, for_people, lambda: heatmaps(frame, paths, show))
 

@@ -88,7 +88,7 @@ def _declared(
     return found
 
 
-def _steps(tables: object, locate: Locate, faults: Faults) -> Iterator[tuple[str, str, str, str]]:
+def _steps(tables: object, locate: Locate, faults: Faults) -> Iterator[tuple[str, str, str, str, str]]:
     if not isinstance(tables, list) or not all(isinstance(table, dict) for table in tables):
         raise InputError(f"{locate(STEPS)}: write each step under [[steps]], with two pairs of brackets")
     if not 1 <= len(tables) <= MOST_STEPS:
@@ -104,7 +104,7 @@ def _steps(tables: object, locate: Locate, faults: Faults) -> Iterator[tuple[str
                 raise InputError(f"an earlier step is also called {quote(title)}")
             titles.add(key(title))
             step = StepText(**given)
-            yield title, step.do, step.order, step.ties
+            yield title, step.do, step.order, step.ties, step.against
 
 
 def read_mechanic(document: dict[str, Any], locate: Locate, faults: Faults) -> Steps | None:

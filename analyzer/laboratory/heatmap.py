@@ -24,7 +24,7 @@ from analyzer.laboratory.setup import Setup
 from analyzer.model.columns import VERDICT_COLUMNS, Column
 from analyzer.model.matchups import AnyMatchup
 from analyzer.settings import ranges
-from analyzer.settings.catalogue import rests_on
+from analyzer.settings.catalogue import rests_on, when_outnumbered
 from analyzer.settings.paths import SIDES
 from analyzer.settings.phrasing import sentence_case
 from analyzer.study import finding, grids
@@ -184,7 +184,8 @@ class Heatmap:
         assert setup.sweep
         edits = [wording.edit(setup.book, setup.place_of(path), raw) for path, raw in setup.state.edits.items()]
         edited = f"Edited: {'; '.join(edits)}. " if edits else ""
-        return {"sides": f"A: {a} against B: {b}", "basis": f"{edited}{rests_on(setup.sweep.house_rules())}."}
+        basis = f"{edited}{rests_on(setup.sweep.house_rules())}. {when_outnumbered(setup.book)}".strip()
+        return {"sides": f"A: {a} against B: {b}", "basis": basis}
 
     def _view(self, sweep: Sweep, rows: list[Row], method: str, notes: list[str]) -> View:
         """The cells are in the order of a grid's rows: x changes slowest."""

@@ -49,14 +49,17 @@ class Situation(NamedTuple):
     """The side whose fighter is one of several on one foe."""
     wave: int = 0
     """How many of them fought that foe before him in this round."""
+    is_first_foe: bool = True
+    is_last_foe: bool = True
+    """Whether he is the first, and the last, who was paired with that foe in this round. Alone, he is both."""
 
     @classmethod
-    def of(cls, start: str, number: int, many: int | None = None, wave: int = 0) -> "Situation":
-        """In the round of this number. All rounds after the first are alike."""
-        if start == OUTNUMBER:
+    def of(cls, start: str, number: int, many: int | None = None, wave: int = 0, is_last: bool = True) -> "Situation":
+        """Return that of the round of this number. All rounds after the first are alike."""
+        if start == OUTNUMBER:  # B has no other exchange in the round, so he does in this one all that he does in any.
             return cls(number == 1, FAIR, A, 1)
         opening = FAIR if number > 1 else SURPRISE if (start, number) == (BUSHWHACK, 1) else start
-        return cls(number <= 1, opening, many, wave)
+        return cls(number <= 1, opening, many, wave, wave == 0, is_last)
 
 
 class Outcomes(NamedTuple):
@@ -266,6 +269,10 @@ class Mechanic(ABC):
 
     def dice_in_words(self, terms: AnyTerms) -> str:
         """A sentence on what is rolled."""
+        return ""
+
+    def outnumbered_in_words(self, terms: AnyTerms) -> str:
+        """Return what an outnumbered fighter does in a round, if the settings of gang fights do not say so."""
         return ""
 
     def check_gangs(self, terms: AnyTerms) -> None:

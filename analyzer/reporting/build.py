@@ -10,6 +10,7 @@ from analyzer.questions.meetings import entrants, refuse_too_many
 from analyzer.reporting import drawing
 from analyzer.reporting.pieces import Lab, Report, Request, Section
 from analyzer.reporting.sections import TOPICS, Topic
+from analyzer.settings.catalogue import why_no_gangs
 from analyzer.settings.config import Config
 from analyzer.settings.paths import Settings
 from analyzer.settings.rulebook import Rulebook
@@ -21,7 +22,9 @@ def covered(config: Config, settings: Settings | None) -> dict[str, Rulebook]:
     """The games that the config is about. Its duellists can also fight as gangs, unless his steps rule that out."""
     every = Rulebook.all_of(config, settings)
     books = {name: book for name, book in every.items() if book.in_use}
-    if DEFAULT_GAME in books and books[DEFAULT_GAME].allows_gangs:
+    if why_no_gangs(every[GANG]):
+        books.pop(GANG, None)
+    elif DEFAULT_GAME in books:
         books[GANG] = every[GANG]
     return {name: book for name, book in every.items() if name in books}
 

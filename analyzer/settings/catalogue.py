@@ -114,6 +114,22 @@ def house_rules(book: Rulebook, touched: set[str] | None = None, besides: Collec
     return [*told, *house_laws(book, touched)]
 
 
+def why_no_gangs(book: Rulebook) -> str:
+    """Return why a designer's steps rule gang fights out, or nothing if they do not."""
+    try:
+        if book.game.mechanic:
+            book.game.mechanic.check_gangs(book.terms)
+    except InputError as error:
+        return str(error)
+    return ""
+
+
+def when_outnumbered(book: Rulebook) -> str:
+    """Return which of a designer's steps an outnumbered fighter plays, or nothing if the book is not of such gangs."""
+    mechanic = book.game.mechanic
+    return mechanic.outnumbered_in_words(book.terms) if mechanic and book.members else ""
+
+
 def rests_on(house_rules: Sequence[str]) -> str:
     """The line that an answer ends with."""
     if not house_rules:

@@ -10,7 +10,7 @@ import tomli_w
 from analyzer.errors import quote
 from analyzer.mechanics.stat_kinds import ADDS
 from analyzer.mechanics.steps.mechanic import Steps
-from analyzer.mechanics.steps.model import RULES, SHARED, STATS, STEPS, TOSS, Design, StepText, kind_of
+from analyzer.mechanics.steps.model import RULES, SHARED, STATS, STEPS, Design, StepText, kind_of
 from analyzer.mechanics.steps.reader import Chart
 from analyzer.model.fields import key, show
 from analyzer.model.ranges import show_range
@@ -125,9 +125,9 @@ def _declarations(design: Design, settings: dict[str, Any]) -> dict[str, Any]:
     for path in [path for path in settings if path.startswith(f"{STEPS}.")]:
         name, _, field = path.removeprefix(f"{STEPS}.").rpartition(".")
         steps.setdefault(name, {"name": name})[field] = settings.pop(path)
+    unsaid = StepText().fields()
     document[STEPS] = [
-        {field: text for field, text in step.items() if text not in ("", TOSS) or field == "name"}
-        for step in steps.values()
+        {field: text for field, text in step.items() if text != unsaid.get(field)} for step in steps.values()
     ]
     return {section: content for section, content in document.items() if content}
 

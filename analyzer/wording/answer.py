@@ -93,6 +93,9 @@ class Answer(pd.DataFrame):
                 rules += catalogue.house_rules(source.book if isinstance(source, Sweep) else source, topics)
             if also and isinstance(source, Rulebook):
                 rules += catalogue.house_rules(source, set(also))
+        books = (source.book if isinstance(source, Sweep) else source for source in sources)
+        notes = [*self.notes, *map(catalogue.when_outnumbered, books)]
+        self.notes = list(dict.fromkeys(filter(None, notes)))
         self.about = {**self.about, "changed": changes(sources), "house_rules": list(dict.fromkeys(rules))}
         return self
 

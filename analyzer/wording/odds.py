@@ -12,6 +12,7 @@ from analyzer import words
 from analyzer.errors import OverBudget, TooBig
 from analyzer.model.columns import WHOLE_FIGHT, Column
 from analyzer.model.prices import Price
+from analyzer.settings.catalogue import when_outnumbered
 from analyzer.study import finding, grids, streams
 from analyzer.study.effort import EXACT, Effort
 from analyzer.study.runner import Runner
@@ -61,6 +62,8 @@ class Odds:
     solvable: bool = field(default=True, compare=False)
     """It is false if `beside_exact` found the matchup to be past the solver's limits."""
     dice_in_words: str = ""
+    outnumbered: str = ""
+    """Which of a designer's steps an outnumbered fighter plays. It is also the end of `dice_in_words`."""
 
     def __getattr__(self, name: str) -> Any:
         if name in self.__dict__.get("row", ()):
@@ -123,7 +126,7 @@ class Odds:
         lines = [line for table in self.layout() for line in table]
         widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
         table = ("  ".join(map(str.ljust, line, widths)).rstrip() for line in lines)
-        return "\n".join([self.verdict, self.title, *table])
+        return "\n".join([self.verdict, self.title, *filter(None, [self.outnumbered]), *table])
 
     def html(self, notes: Sequence[str], *, with_names: bool = True) -> str:
         """The `notes` stand under the verdict."""
@@ -189,4 +192,8 @@ def odds(
     idle = tuple(column.name for column in game.columns if column.topic not in touched)
     prices = {side: team.price for side, team in teams.items()}
     dice = game.mechanic.dice_in_words(matchup.terms) if game.mechanic else ""
-    return Odds(game.name, game.columns, row, house_rules, story, exact_row, tables, idle, prices, solvable, dice)
+    outnumbered = when_outnumbered(sweep.book)
+    dice = f"{dice} {outnumbered}".strip()
+    return Odds(
+        game.name, game.columns, row, house_rules, story, exact_row, tables, idle, prices, solvable, dice, outnumbered
+    )

@@ -121,9 +121,8 @@ def test_a_step_can_be_set_like_any_other_path():
 
 def test_the_second_of_two_attackers_has_help():
     odds = analyzer.gang("2x Guard", "Guard", config=loaded(GAME), settings={"max_rounds": 1}, exact=True)
-    # The first hits 2 times in 6, and failing that the second 3 times in 6. Both fall if B takes one in each exchange.
-    both_fall = (4 / 6 * 2 / 6) * (3 / 6 * 2 / 6)
-    assert (odds.a_victory, odds.both_fall) == pytest.approx((2 / 6 + 4 / 6 * 3 / 6 - both_fall, both_fall))
+    # The first hits 2 times in 6, and failing that the second 3 times in 6. B strikes once, so he cannot take both.
+    assert (odds.a_victory, odds.both_fall) == pytest.approx((2 / 6 + 4 / 6 * 3 / 6, 0))
     assert "points" not in odds.title
 
 

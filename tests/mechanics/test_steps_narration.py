@@ -62,3 +62,11 @@ def test_the_dice_that_are_shown_give_the_wounds_that_are_lost(seed):
         assert sum(face in "456" for face in faces) == (int(lost[1]) if lost else 0), line
         assert len(re.findall(r"\d", faces)) == 4 + faces.count("6")
     assert rolls
+
+
+def test_a_story_names_the_trait_that_counts():
+    traits = '[traits.fury]\nforce = 1\nwhen = "first"\n[traits.grit]\nforce = 1\nwhen = "me.lost"\n'
+    config = loaded(one_step("foe.wounds -= me.force", "[stats]\nforce = 1\n") + traits)
+    story = "\n".join(analyzer.duel("fury grit", "average", config=config, trials=1, explain=True).story)
+    assert "A's fury counts" in story
+    assert "grit" not in story

@@ -65,7 +65,7 @@ class _Seen:
         return total + sum(sum(self.roll(*dice).faces) for dice in self.man.dice[name] + self.man.more_dice[name])
 
     def __setattr__(self, name, value):
-        self.values[name] = int(value)
+        self.values[name] = min(int(value), self.man.full) if name == "wounds" else int(value)
 
 
 def _add(amounts, numbers, dice):
@@ -154,7 +154,7 @@ class Game:
             return [(0, 1)]
         return [(0,), (1,)] if a > b or (a == b and self.die(2) == 1) else [(1,), (0,)]
 
-    def exchange(self, men, shared, first, facts):
+    def exchange(self, men, shared, first, facts, plays=lambda side, step: True):
         """It changes the men and the shared values, and gives the events."""
         self.men, self.shared, self.first, self.events = men, shared, first, set()
         self.values = [Counter({**man.stats, **own}) for man, own in zip(men, facts, strict=True)]
@@ -175,7 +175,11 @@ class Game:
                     man.bonus,
                     man.more_dice,
                 )
-        all(self._act(code, sides) for code, order, ties in self.steps for sides in self._turns(order, ties))
+        for (code, order, ties), step in zip(self.steps, self.config["steps"], strict=True):
+            playing = tuple(side for side in (0, 1) if plays(side, step))
+            turns = self._turns(order, ties) if len(playing) == 2 else [playing]
+            if not all(self._act(code, sides) for sides in turns):
+                break
         for man, values in zip(men, self.values, strict=True):
             man.stats = Counter({name: values[name] for name in man.stats})
         return self.events
@@ -195,6 +199,33 @@ class Game:
                 ending = {"a_victory"} if stands[0] else {"b_victory"} if stands[1] else {"undecided", "both_fall"}
                 return happened | ending, number
         return happened | {"undecided"}, max_rounds
+
+    def _pairing(self, men, number, start, many, wave, attackers):
+        opening = start if number == 1 else "fair"
+        facts = {"attacker": 1, "charging": int(opening == "charge")}, {"surprised": int(opening == "surprise")}
+        facts[many]["helpers"], facts[1 - many]["outnumbered"] = wave, int(attackers > 1)
+
+        def plays(side, step):
+            return side == many or {"each": True, "first": wave == 0, "last": wave == attackers - 1}[step["against"]]
+
+        self.exchange(men, dict(self.config.get("shared", {})), number == 1, facts, plays)
+
+    def gang_fight(self, a, b, start="fair", max_rounds=1000, most_attackers=3):
+        """The names of the columns that happened, with the gangs lined up as listed. Every step has its `against`."""
+        lines = [[self.man(*one) for one in gang] for gang in (a, b)]
+        for number in range(1, max_rounds + 1):
+            many = int(len(lines[1]) > len(lines[0]))
+            few = lines[1 - many]
+            attacking = lines[many][: most_attackers * len(few)]
+            for place, man in enumerate(attacking):
+                wave, faced = divmod(place, len(few))
+                if few[faced].stats["wounds"] > 0:
+                    men = [man, few[faced]] if many == 0 else [few[faced], man]
+                    self._pairing(men, number, start, many, wave, len(attacking[faced :: len(few)]))
+            lines = [[man for man in line if man.stats["wounds"] > 0] for line in lines]
+            if not all(lines):
+                return {"a_victory"} if lines[0] else {"b_victory"} if lines[1] else {"undecided", "both_fall"}
+        return {"undecided"}
 
 
 def every_way(play, most):

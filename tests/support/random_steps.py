@@ -9,7 +9,8 @@ COMPARISONS = ["<", "<=", ">", ">=", "==", "!="]
 
 
 class _Writer:
-    def __init__(self, rng, explodes):
+    def __init__(self, rng, explodes, gangs):
+        self.gangs = gangs
         self.rng, self.explodes, self.notes, self.own, self.pools = rng, explodes, [], [], []
 
     def one_of(self, *ways):
@@ -30,6 +31,7 @@ class _Writer:
 
     def name(self):
         stats = ["skill", "luck", "wounds", "lost", "attacker", "charging", "surprised", *self.notes * 3]
+        stats += ["helpers", "outnumbered"] if self.gangs else []
         plain = ["first", "edge", "gap", "1", "2", "true", *self.own * 3]
         return self.one_of(
             lambda: f"{self.one_of('me', 'foe')}.{self.rng.choice(stats)}", lambda: self.rng.choice(plain)
@@ -55,7 +57,8 @@ class _Writer:
 
         return self.one_of(
             part,
-            lambda: f"({part()} {self.rng.choice(['+', '+', '-', '*', 'and', 'or', *COMPARISONS])} {part()})",
+            lambda: f"({part()} {self.rng.choice(['+', '+', '-', '*', *COMPARISONS])} {part()})",
+            lambda: f"(({part()} + 0) {self.one_of('and', 'or')} ({part()} + 0))",
             lambda: f"({part()} {self.one_of('//', '%')} {self.one_of('2', '-2', lambda: f'(1 + abs({part()}))')})",
             lambda: f"({part()} {self.one_of('<', '<=')} {part()} {self.one_of('<=', '!=')} {part()})",
             lambda: f"({part()} if {part()} else {part()})",
@@ -77,12 +80,13 @@ class _Writer:
             lambda: [f"foe.wounds -= {number()}"],
             lambda: [f"{who}.wounds {self.rng.choice(['+=', '-=', '='][: 2 + ordered])} {number(1)}"],
             lambda: [f"me.luck {self.one_of('=', '*=')} {number()} % 2"],
-            lambda: [f"gap += ({number(1)}) * (gap == 0) % 2", "gap -= gap > 1"],
             lambda: self.named(self.own, "x", f"x {self.one_of('=', '=', '+=', '*=')} {number()}"),
             lambda: self.named(self.notes, "n", f"me.n {self.one_of('=', '+=')} {number()}"),
             lambda: self.named(self.pools, "p", f"p = {self.roll()}"),
             lambda: [f'event("{self.one_of("hit", "miss")}")'],
         ]
+        if not self.gangs:
+            ways.append(lambda: [f"gap += ({number(1)}) * (gap == 0) % 2", "gap -= gap > 1"])
         if depth:
             ways += 2 * [
                 lambda: [f"if {number()}:", *inner()],
@@ -95,16 +99,18 @@ class _Writer:
         step, self.own, self.pools = {}, [], []
         if self.rng.random() < 0.5:
             step = {"order": self.number(1), "ties": self.one_of("toss", "together")}
+        if self.gangs:
+            step["against"] = self.one_of("first", "last", "each")
         lines = self.lines(step.get("ties") == "toss", self.rng.randint(0, 2))
         used = [*dict.fromkeys(self.own), *["highest(p) - count(p >= 2)"][: len(self.pools)]]
         used += ["me.n", "d2"][not self.notes :] if last else []
         return step | {"do": "\n".join([*lines, *([f"foe.wounds -= ({' + '.join(used)}) % 3"] if used else [])])}
 
 
-def game(rng, *, explodes=True):
+def game(rng, *, explodes=True, gangs=False):
     """A config, which is also written to balance.toml; two fighters for the oracle; and the same as text."""
     while True:
-        writer = _Writer(rng, explodes)
+        writer = _Writer(rng, explodes, gangs)
         config = {
             "stats": {"skill": 1, "luck": 0, "damage": "1d2", "wounds": 3},
             "rules": {"edge": 2, "table": {"-1": 2, "0": 0, "1": 1, "2": -1}},

@@ -85,7 +85,7 @@ def grid(
     """
     sweep = call.planned(game, a, b, varied(vary), start=start, plan_a=plan_a, plan_b=plan_b)
     frame = analyzer.grid(a, b, varied(vary), game=game, start=start, plan_a=plan_a, plan_b=plan_b, **call.keywords())
-    output.grid(call, frame, sweep.book.game, [place.path for place, _ in sweep.axes], sweep.house_rules())
+    output.grid(call, frame, sweep)
 
 
 @section.command(SETUP, ANSWER)

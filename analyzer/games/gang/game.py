@@ -79,13 +79,13 @@ class GangFight(Game):
         self.member_game.check_terms(terms)
 
     def side(self, fighter: model.Gang, terms: AnyTerms) -> Side:
-        self.mechanic.check_gangs(terms)
         return sides.side(fighter, terms, self.member_game)
 
     def price(self, fighter: model.Gang, terms: AnyTerms) -> Price:
         return sides.price(fighter, terms, self.member_game)
 
     def refuse_too_big(self, batch: AnyBatch, *, exact: bool) -> None:
+        self.mechanic.check_gangs(batch.terms)
         for fight in batch:
             size.refuse_too_many_kinds(fight)
             if exact:
@@ -109,6 +109,7 @@ class GangFight(Game):
         return touched | {"rout"} if gang_rules(terms).rout_at < 100 else touched
 
     def _table(self, fight: Fight) -> OutcomeTable:
+        self.mechanic.check_gangs(fight.terms)
         return OutcomeTable(self.mechanic, fight.terms, (fight.a.kinds, fight.b.kinds))
 
     def identity(self, matchup: Fight) -> str:

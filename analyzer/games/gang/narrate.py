@@ -74,7 +74,7 @@ class _Story:
         following, lines = self._table.exchange.tell(*fighters, state.tolist(), now, (a.tag, b.tag), self._rng)
         a.state, b.state = (own.tolist() for own in parted(np.array(following)))
         if number != BUSHWHACK_ROUND:
-            many, wave = pairing.place
+            many, wave, _ = pairing.place
             ganging_up = f": {men[many].tag} gangs up, as attacker {wave + 1}" if many is not None and wave else ""
             lines.insert(0, f"{a.tag} against {b.tag}{ganging_up}")
         lines += [f"  {man.tag} is knocked out." for man in men if not man.stands]

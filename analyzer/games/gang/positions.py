@@ -135,7 +135,7 @@ class Rounds:
 
     def _can_fall_once(self, many: int, men: Line) -> bool:
         """Whether the defender or one of his attackers can ever fall, if they go on meeting after round 1."""
-        places = [Place(many, wave) for wave in range(len(men) - 1)] if len(men) > 2 else [Place()]
+        places = rules.places_around(many, len(men) - 1)
         situations, found = tuple(self.situation(2, place) for place in places), Numbering([men])
         for state in found.states:
             cluster = self._cluster(many, situations, state, len(places))

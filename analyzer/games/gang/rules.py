@@ -25,6 +25,8 @@ class Place(NamedTuple):
 
     many: int | None = None
     wave: int = 0
+    is_last: bool = True
+    """Whether no later wave reaches his foe."""
 
 
 SINGLE_COMBAT = Place()
@@ -57,9 +59,17 @@ def pairings(standing: tuple[int, int], rules: GangSchedule, *, bushwhack: bool 
     for wave, size in enumerate(sizes):
         for foe in range(size):
             attacker = wave * few + foe
-            place = Place(many, wave) if foe < ganged_up_on else SINGLE_COMBAT
+            is_last = wave + 1 == len(sizes) or foe >= sizes[wave + 1]
+            place = Place(many, wave, is_last) if foe < ganged_up_on else SINGLE_COMBAT
             found.append(Pairing((attacker, foe) if many == A else (foe, attacker), place))
     return tuple(found)
+
+
+def places_around(many: int, attackers: int) -> list[Place]:
+    """Return the place of each of those who attack one fighter."""
+    if attackers == 1:
+        return [SINGLE_COMBAT]
+    return [Place(many, wave, wave == attackers - 1) for wave in range(attackers)]
 
 
 def situations(fight: Fight) -> set[Situation]:
@@ -68,7 +78,8 @@ def situations(fight: Fight) -> set[Situation]:
     found = {Situation.of(start, number) for number in range(first_round(start), 3)}
     for many, side in enumerate((fight.a, fight.b)):
         if (most_waves := min(most, side.size)) > 1:
-            found |= {Situation.of(start, number, many, wave) for number in (1, 2) for wave in range(most_waves)}
+            places = {place for attackers in range(2, most_waves + 1) for place in places_around(many, attackers)}
+            found |= {Situation.of(start, number, *place) for number in (1, 2) for place in places}
     return found
 
 

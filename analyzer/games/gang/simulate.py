@@ -56,10 +56,10 @@ def _as_slice(spots: NDArray[np.intp]) -> slice | None:
     return None
 
 
-def _later_wave(lines: Lines, many: int, wave: int, size: NDArray[np.int16]) -> tuple[Any, Any]:
-    """The spots of a wave. Those whose foe is already out are left out."""
-    few, places, fights = lines[1 - many], int(size.max()), size.size
-    foes = np.flatnonzero(_before(size, places) & (few.tokens[:places] != 0))
+def _later_wave(lines: Lines, many: int, wave: int, reached: Flags) -> tuple[Any, Any]:
+    """Return the spots of those in a wave who face the `reached` places, but for any whose foe is already out."""
+    few, (places, fights) = lines[1 - many], reached.shape
+    foes = np.flatnonzero(reached & (few.tokens[:places] != 0))
     further_on = np.broadcast_to(few.standing, (places, fights)).take(foes)
     attackers = foes + np.multiply(further_on, wave * fights, dtype=np.intp)
     return (attackers, foes) if many == A else (foes, attackers)
@@ -123,18 +123,24 @@ class _Simulation:
         single = (lines[A].tokens[:places] != 0) & (lines[B].tokens[:places] != 0)
         for many, own in sizes.items():
             # The first of several attackers fights as if he were alone, unless the mechanic asks.
-            differs = self._situation(number, Place(many, 0)) != self._situation(number, SINGLE_COMBAT)
+            differs = self._situation(number, Place(many, 0, is_last=False)) != self._situation(number, SINGLE_COMBAT)
             if len(own) > 1 and number != BUSHWHACK_ROUND and differs:
                 ganged_up_on = _before(own[1], places)
                 single &= ~ganged_up_on
                 spots = np.flatnonzero(ganged_up_on)
-                yield _Wave(Place(many, 0), (spots, spots))
+                yield _Wave(Place(many, 0, is_last=False), (spots, spots))
         spots = np.flatnonzero(single)
         yield _Wave(SINGLE_COMBAT, (spots, spots))
         for many, own in sizes.items():
-            for wave, size in enumerate(own[1:], start=1):
-                place = SINGLE_COMBAT if number == BUSHWHACK_ROUND else Place(many, wave)
-                yield _Wave(place, _later_wave(lines, many, wave, size))
+            for wave in range(1, len(own)):
+                reached = _before(own[wave], int(own[wave].max()))
+                last = SINGLE_COMBAT if number == BUSHWHACK_ROUND else Place(many, wave)
+                not_last = last if number == BUSHWHACK_ROUND else Place(many, wave, is_last=False)
+                if wave + 1 < len(own) and self._situation(number, not_last) != self._situation(number, last):
+                    reached_again = _before(own[wave + 1], len(reached))
+                    reached &= ~reached_again
+                    yield _Wave(not_last, _later_wave(lines, many, wave, reached_again))
+                yield _Wave(last, _later_wave(lines, many, wave, reached))
 
     def _fight_some(self, lines: Lines, spots: list[NDArray[np.intp]], now: Situation) -> None:
         ranks = [line.tokens.ravel() for line in lines]

@@ -1,13 +1,13 @@
 """Checking the names in a designer's steps, and the order in which they are set and read."""
 
-import re
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import lru_cache
 from typing import NamedTuple
 
 from analyzer.errors import nearest, quote
-from analyzer.mechanics.steps import syntax
+from analyzer.mechanics.steps import against, syntax
+from analyzer.mechanics.steps.against import AUTO
 from analyzer.mechanics.steps.syntax import FOE, KEPT, ME, Call, Mistake, Name, Node, Statement
 
 MOST_STEPS, MOST_EVENTS = 50, 20
@@ -34,6 +34,9 @@ class Step(NamedTuple):
     """Whether both may act at once."""
     changes: frozenset[str]
     """The stats and the notes that it may change."""
+    against: str = AUTO
+    """Against which foes an outnumbered fighter plays it. It is AUTO only if the designer has yet to say."""
+    wounds_each_foe: bool = False
 
 
 class Checked(NamedTuple):
@@ -46,6 +49,8 @@ class Checked(NamedTuple):
     events: tuple[str, ...]
     sees_wounds: bool
     """If not, wounds are only taken, by both at once in the last step."""
+    counts_helpers: bool
+    """Whether a step reads `helpers` other than in `not foe.helpers`, which only means "once a round"."""
 
 
 @contextmanager
@@ -167,8 +172,6 @@ def _check_notes(number: int, every: Sequence[tuple[_Uses, _Uses]], ordered: boo
 
 def _check_events(events: Iterable[Name]) -> None:
     for event in events:
-        if not re.fullmatch(r"[^\W\d_]\w{0,39}", event.name):
-            raise Mistake(f"the event {quote(event.name)} needs a short name of letters and digits", event.line)
         if event.name in _COLUMNS or event.name.endswith(("_low", "_high")):
             raise Mistake(f"the event {quote(event.name)} is named like a column; give it another name", event.line)
 
@@ -178,10 +181,10 @@ def _uses_of(node: Node | None) -> _Uses:
 
 
 @lru_cache(maxsize=256)
-def checked(texts: tuple[tuple[str, str, str, str], ...], declared: Declared) -> Checked:
-    """Each step is its title, `do`, `order` and `ties`. The first mistake is raised."""
+def checked(texts: tuple[tuple[str, str, str, str, str], ...], declared: Declared) -> Checked:
+    """Each step is its title, `do`, `order`, `ties` and `against`. The first mistake is raised."""
     steps, every = [], []
-    for title, text, order_text, ties in texts:
+    for title, text, order_text, ties, _ in texts:
         with _within(title, "order"):
             ranking = syntax.expression(order_text) if order_text.strip() else None
         with _within(title, "ties"):
@@ -205,7 +208,42 @@ def checked(texts: tuple[tuple[str, str, str, str], ...], declared: Declared) ->
             _check_events(do.events)
             if step.together:
                 _check_at_once(do, declared)
+    footprints = [_footprint(step, *uses, declared) for step, uses in zip(steps, every, strict=True)]
+    foes = against.resolved([text[-1] for text in texts], footprints)
+    wounding = against.wounding_each_foe(foes, footprints)
+    steps = [
+        step._replace(against=foes[number], wounds_each_foe=number in wounding) for number, step in enumerate(steps)
+    ]
     return _summary(steps, every, declared)
+
+
+def _wounded(statements: Sequence[Statement]) -> Iterator[str]:
+    """Yield ME or FOE for each line that may lower his wounds. `+=` may only if it holds a minus."""
+    for statement in statements:
+        if statement.target.who and statement.target.name == WOUNDS:
+            has_minus = any(isinstance(node, Call) and node.op == "-" for node in syntax.walk(statement.value))
+            if statement.op != "+=" or has_minus:
+                yield statement.target.who
+        yield from _wounded((*statement.body, *statement.otherwise))
+
+
+def _footprint(step: Step, order: _Uses, do: _Uses, declared: Declared) -> against.Footprint:
+    read = {name[:2] for name in (*order.reads, *do.reads) if name.who}
+    written = {name[:2] for name in do.targets if name.who}
+    notes = {name for _, name in read | written} - {*declared.stats, *FACTS}
+    foe_names = {name for who, name in read | written if who == FOE}
+    wounded = set(_wounded(step.do))
+    return against.Footprint(
+        has_order=step.order is not None,
+        notes=frozenset(notes),
+        notes_set=frozenset(note for note in notes if (ME, note) in written),
+        foe_notes_read=frozenset(note for note in notes if (FOE, note) in read),
+        touches_foe_note=not notes.isdisjoint(foe_names),
+        compares_notes=any({(ME, note), (FOE, note)} <= read for note in notes),
+        foe_names=frozenset(foe_names),
+        takes_own_wounds=ME in wounded,
+        takes_foe_wounds=FOE in wounded,
+    )
 
 
 def _summary(steps: Sequence[Step], every: Sequence[tuple[_Uses, _Uses]], declared: Declared) -> Checked:
@@ -225,7 +263,21 @@ def _summary(steps: Sequence[Step], every: Sequence[tuple[_Uses, _Uses]], declar
         tuple(name for name in declared.shared if (False, name) in changed),
         events,
         not (only_taken and only_last and read.isdisjoint((WOUNDS, LOST))),
+        any(_counts_helpers(step.do) or _reads_helpers(step.order or 0) for step in steps),
     )
+
+
+def _reads_helpers(node: Node) -> bool:
+    match node:
+        case Call("==", (Name("foe", "helpers"), 0)):
+            return False
+        case Call(_, args):
+            return any(map(_reads_helpers, args))
+    return isinstance(node, Name) and bool(node.who) and node.name == "helpers"
+
+
+def _counts_helpers(statements: Sequence[Statement]) -> bool:
+    return any(_reads_helpers(one.value) or _counts_helpers((*one.body, *one.otherwise)) for one in statements)
 
 
 @lru_cache(maxsize=1024)

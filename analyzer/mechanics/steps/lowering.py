@@ -46,6 +46,17 @@ def _joined(op: str, expressions: Iterable[Expression]) -> Expression:
     return reduce(lambda one, other: (op, one, other), expressions)
 
 
+class Skips(NamedTuple):
+    """The steps that an outnumbered fighter does not play in one exchange."""
+
+    side: int = A
+    against: frozenset[str] = frozenset()
+    """The steps with one of these as their `against`."""
+
+
+NO_SKIPS = Skips()
+
+
 class Program(NamedTuple):
     traits: list[Operation]
     """Before the exchange, they add the traits whose `when` holds. They roll nothing."""
@@ -71,9 +82,10 @@ class _Game:
         parts: Sequence[Part],
         events: bool,
         marks_the_hurt: bool,
+        skips: Skips,
     ) -> None:
         self.checked, self.declared, self.rules, self.parts, self.with_events = checked, declared, rules, parts, events
-        self.marks_the_hurt = marks_the_hurt
+        self.marks_the_hurt, self.skips = marks_the_hurt, skips
         self._numbers: Iterator[int] = count()
 
     def fresh(self, name: str = "") -> str:
@@ -196,6 +208,9 @@ class _Turn:
         else:
             value = value if op == "=" else ("*", self._current(subject), value)
             self._assign(into, self._change(subject), ("-", value, named(*subject)))
+        if subject and name.who and name.name == WOUNDS and op != "-":
+            lost = "-", named(subject[0], FULL), named(*subject)
+            self._assign(into, self._change(subject), ("min", self._change(subject), lost))
 
     def _loop(self, statement: Statement, into: list[Operation]) -> None:
         fresh, body = self._game.fresh, list[Operation]()
@@ -292,6 +307,9 @@ def _in_order(game: _Game, step: Step, order: Node) -> list[Operation]:
 
 
 def _step(game: _Game, step: Step) -> list[Operation]:
+    if step.against in game.skips.against:
+        alone, changes = _turn(game, step, 1 - game.skips.side)
+        return [alone, *_added(game, step, changes)]
     if step.order is not None:
         return _in_order(game, step, step.order)
     (a, a_changes), (b, b_changes) = (_turn(game, step, side) for side in (A, B))
@@ -352,9 +370,10 @@ def lowered(
     *,
     with_events: bool,
     marks_the_hurt: bool = False,
+    skips: Skips = NO_SKIPS,
 ) -> Program:
     """`parts` are all that some fighter has."""
-    game = _Game(checked, declared, rules, parts, with_events, marks_the_hurt)
+    game = _Game(checked, declared, rules, parts, with_events, marks_the_hurt, skips)
     (traits, conditions), steps = _traits(game), _steps(game, checked.steps)
     own = [named(side, stat) for side in (A, B) for stat in checked.changed_stats]
     state = [named(A, WOUNDS), named(B, WOUNDS), *own, *checked.changed_shared]

@@ -28,6 +28,7 @@ from analyzer.mechanics.protocol import (
 )
 from analyzer.mechanics.stats import MOST_WOUNDS, Numbers, Stat, StatsMechanic
 from analyzer.mechanics.steps import bounds, checks, lowering, model, narrate, numbers, simulate, solve
+from analyzer.mechanics.steps.against import AUTO, FIRST_FOE, LAST_FOE
 from analyzer.mechanics.steps.checks import FIRST, LOST, WOUNDS, Checked, Declared
 from analyzer.mechanics.steps.lowering import FULL, Program, named, part_name
 from analyzer.mechanics.steps.model import RULES, SHARED, STEPS, Design
@@ -46,10 +47,13 @@ def _program(
     rules: Record,
     parts: tuple[Part, ...],
     with_events: bool,
+    skips: lowering.Skips,
     marks_the_hurt: bool = False,
 ) -> Program:
     values = {name: value if isinstance(value, Chart) else int(value) for name, value in rules.fields().items()}
-    return lowering.lowered(checked, declared, values, parts, with_events=with_events, marks_the_hurt=marks_the_hurt)
+    return lowering.lowered(
+        checked, declared, values, parts, with_events=with_events, marks_the_hurt=marks_the_hurt, skips=skips
+    )
 
 
 class _Exchange(Exchange):
@@ -93,9 +97,16 @@ class _Exchange(Exchange):
     def simplest(self, now: Situation) -> Situation:
         wave = now.wave if "helpers" in self._read else 0
         opening = now.opening if _FACT_OF.get(now.opening) in self._read else FAIR
+        skipped = self._skips(now).against
+        many = now.many if wave or skipped or "outnumbered" in self._read else None
         return Situation(
-            now.first and FIRST in self._read, opening, now.many if wave or "outnumbered" in self._read else None, wave
+            now.first and FIRST in self._read, opening, many, wave, FIRST_FOE not in skipped, LAST_FOE not in skipped
         )
+
+    def _skips(self, now: Situation) -> lowering.Skips:
+        is_his_turn = {FIRST_FOE: now.is_first_foe, LAST_FOE: now.is_last_foe}
+        skipped = frozenset(step.against for step in self._checked.steps if not is_his_turn.get(step.against, True))
+        return lowering.Skips(1 - now.many, skipped) if skipped and now.many is not None else lowering.NO_SKIPS
 
     def _facts(self, now: Situation) -> dict[str, int]:
         facts = {**self._shared, FIRST: now.first, named(A, "attacker"): 1}
@@ -124,7 +135,7 @@ class _Exchange(Exchange):
         solver = solve.Solver({name: numbers.of(own) for name, own in self._numbers(a, b).items()}, a.size, fed)
 
         def outcomes(states: Wholes, now: Situation, with_means: bool) -> Outcomes:
-            return solver.outcomes(self._program(with_means), states, self._facts(now), with_means)
+            return solver.outcomes(self._program(with_means, self._skips(now)), states, self._facts(now), with_means)
 
         return outcomes
 
@@ -132,17 +143,17 @@ class _Exchange(Exchange):
         fights, given = simulate.Fights(rng, self._failing(a, b), self.counts_dice), cache(partial(self._given, a, b))
 
         def roll(states: Wholes, counts: Wholes, now: Situation, with_events: bool) -> Rolled:
-            return fights.exchange(self._program(with_events), given(now), states, counts)
+            return fights.exchange(self._program(with_events, self._skips(now)), given(now), states, counts)
 
         return roll
 
     def tell(
         self, a: int, b: int, state: Sequence[int], now: Situation, names: tuple[str, str], rng: np.random.Generator
     ) -> tuple[list[int], list[str]]:
-        program = self._program(True)
+        program = self._program(True, self._skips(now))
         values = self._given(a, b, now) | dict(zip(program.state, state, strict=True))
         narrator = narrate.Narrator(values, tuple(self._shared), names, rng, self._failing(a, b))
-        return narrator.tell(program), narrator.lines
+        return narrator.tell(program, (self.fighters[a].traits, self.fighters[b].traits)), narrator.lines
 
 
 class Steps(StatsMechanic):
@@ -171,7 +182,9 @@ class Steps(StatsMechanic):
 
     def checked(self, terms: AnyTerms) -> Checked:
         steps = terms.gear_in(STEPS).items()
-        texts = tuple((self._titles.get(name, name), step.do, step.order, step.ties) for name, step in steps)
+        texts = tuple(
+            (self._titles.get(name, name), step.do, step.order, step.ties, step.against) for name, step in steps
+        )
         return checks.checked(texts, self.declared)
 
     def reads(self, when: str) -> set[str]:
@@ -188,13 +201,21 @@ class Steps(StatsMechanic):
         return [FAIR, *(start for start, fact in _FACT_OF.items() if fact in self.read(terms))]
 
     def situations(self, terms: AnyTerms) -> list[str]:
-        return self.asks_about(list(terms.gear_in("traits").values()), terms)
+        read = self.read(terms)
+        found = [CHARGE] if "charging" in read else []
+        if not self.checked(terms).changed_shared and not read.isdisjoint(("helpers", "outnumbered")):
+            found.append(OUTNUMBER)
+        return found
 
     def asks_about(self, traits: Sequence[Any], terms: AnyTerms) -> list[str]:
         checked = self.checked(terms)
         read = checked.read.union(*(self.reads(trait.when) for trait in traits))
-        has_gangs = not checked.changed_shared and not read.isdisjoint(("helpers", "outnumbered"))
-        return [*[CHARGE] * ("charging" in read), *[OUTNUMBER] * has_gangs]
+        by_traits = {name for trait in traits for name in self.reads(trait.when)}
+        counts_helpers = checked.counts_helpers or "helpers" in by_traits
+        asked = [CHARGE] if "charging" in read else []
+        if not checked.changed_shared and (counts_helpers or "outnumbered" in read):
+            asked.append(OUTNUMBER)
+        return asked
 
     def can_count(self, trait: Any, among: Among, terms: AnyTerms) -> bool:
         if trait.when == ALWAYS:
@@ -261,6 +282,25 @@ class Steps(StatsMechanic):
     def check_gangs(self, terms: AnyTerms) -> None:
         if changed := self.checked(terms).changed_shared:
             raise InputError(f"this game has no gang fights, as its steps change the shared {words.listed(changed)}")
+        if unsaid := [quote(step.title) for step in self.checked(terms).steps if step.against == AUTO]:
+            which = f"the steps {words.listed(unsaid, 10)} need" if unsaid[1:] else f"the step {unsaid[0]} needs"
+            raise InputError(
+                f"for gang fights, {which} `against`, which says against whom an outnumbered fighter plays a step",
+                advice='write against = "first" for his attack, which he makes once a round, "each" for his defence '
+                'or for a roll that he makes against every foe, or "last" for what ends his round',
+            )
+
+    def outnumbered_in_words(self, terms: AnyTerms) -> str:
+        steps, clauses = self.checked(terms).steps, []
+        for against in (FIRST_FOE, LAST_FOE):
+            if titles := [step.title for step in steps if step.against == against]:
+                clauses.append(f"{words.listed(titles, 50)} once a round, against his {against} foe")
+        plays = ", and ".join(clauses) or "every step against each of his foes"
+        wounding = [step.title for step in steps if step.wounds_each_foe]
+        wounds = (
+            f"He can wound each foe in {words.listed(wounding, 50)}" if wounding else "In no step can he wound each foe"
+        )
+        return f"An outnumbered fighter plays {plays}. {wounds}."
 
     def side(self, fighter: Any, terms: AnyTerms) -> Numbers:
         found = super().side(fighter, terms)

@@ -10,9 +10,10 @@ from analyzer.errors import InputError, at, quote
 from analyzer.mechanics.parts import ALWAYS
 from analyzer.mechanics.stats import Stat
 from analyzer.mechanics.steps import checks
+from analyzer.mechanics.steps.against import AUTO, EACH_FOE, FIRST_FOE, LAST_FOE
 from analyzer.mechanics.steps.checks import TOGETHER, WOUNDS, Declared
 from analyzer.mechanics.steps.reader import Chart
-from analyzer.mechanics.steps.syntax import MOST_NUMBER, spelt
+from analyzer.mechanics.steps.syntax import MOST_NUMBER, refuse_raised_digits, spelt
 from analyzer.model.fields import Choice, Flag, Kind, Record, Setting, Text, Whole, key, record_type, setting, show
 from analyzer.model.gear import GearSection
 
@@ -21,6 +22,14 @@ TOSS = "toss"
 MOST_ENTRIES = 1000
 _NUMBER = Whole(-MOST_NUMBER, MOST_NUMBER)
 _TIES = Choice.of({TOSS: "equals toss a coin", TOGETHER: "equals act at once"})
+_AGAINST = Choice.of(
+    {
+        AUTO: "what the step does decides against whom an outnumbered fighter plays it",
+        FIRST_FOE: "an outnumbered fighter plays it once a round, against the first who was paired with him",
+        LAST_FOE: "an outnumbered fighter plays it once a round, against the last who was paired with him",
+        EACH_FOE: "an outnumbered fighter plays it against each of his foes",
+    }
+)
 
 _CONDITIONS = {
     ALWAYS: "in every exchange",
@@ -88,7 +97,9 @@ class Condition(Code):
         object.__setattr__(self, "glossary", _CONDITIONS)
 
     def parse(self, raw: object) -> str:
-        text = " ".join(spelt(super().parse(show(raw) if isinstance(raw, bool) else raw)).split()) or ALWAYS
+        typed = super().parse(show(raw) if isinstance(raw, bool) else raw)
+        refuse_raised_digits(typed)
+        text = " ".join(spelt(typed).split()) or ALWAYS
         if text != ALWAYS:
             checks.condition(text, self.declared)
         return text
@@ -102,6 +113,9 @@ class StepText(Record):
     do: str = setting("", Code(), "Text", "yours", "What each fighter does")
     order: str = setting("", Code(), "Order", "yours", "The higher acts first; with none, both act at once")
     ties: str = setting(TOSS, _TIES, "Ties", "yours", "Whether equals toss a coin or act at once")
+    against: str = setting(
+        AUTO, _AGAINST, "Against", "yours", "The foes against whom an outnumbered fighter plays it", optional=True
+    )
 
 
 def kind_of(default: object) -> Kind:
@@ -117,7 +131,7 @@ def _section(title: str, values: tuple[tuple[str, Any], ...], about: str) -> typ
 
 
 @lru_cache(maxsize=32)
-def _steps_section(steps: tuple[tuple[str, str, str, str], ...]) -> GearSection:
+def _steps_section(steps: tuple[tuple[str, str, str, str, str], ...]) -> GearSection:
     stock = {key(title): StepText(*texts) for title, *texts in steps}
     return GearSection(STEPS, "step", StepText, stock, needs=("do",), pattern=".+", naming="is text", carried=False)
 
@@ -128,7 +142,7 @@ class Design(NamedTuple):
     stats: tuple[Stat, ...]
     rules: tuple[tuple[str, int | Chart], ...]
     shared: tuple[tuple[str, int], ...]
-    steps: tuple[tuple[str, str, str, str], ...]
+    steps: tuple[tuple[str, str, str, str, str], ...]
     """Each is its title, and the fields of a StepText."""
 
     @property

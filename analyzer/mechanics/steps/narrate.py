@@ -1,6 +1,6 @@
 """The narrator. It runs one fight with real dice, and tells each step's rolls and changes."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
@@ -110,13 +110,15 @@ class Narrator(Reader):
         self.lines.append(f"    {self._names[turn.side]}{rolls.replace(', (', ' (')}{outcome}.")
         self._step, self._rolls = turn.step, []
 
-    def tell(self, exchange: Program) -> list[int]:
-        """It gives the next state."""
+    def tell(self, exchange: Program, traits: Sequence[Sequence[tuple[str, str]]]) -> list[int]:
+        """Return the next state. `traits` has, for each side, the name and the `when` of each trait that has one."""
         before = [self.number(name) for name in exchange.state[:2]]
         self.run(exchange.traits)
         for (side, when), name in exchange.conditions.items():
             if self.number(name):
-                self.lines.append(f"  {self._names[side]} has a trait that counts now (when {when}).")
+                counting = list(dict.fromkeys(trait for trait, own in traits[side] if own == when))
+                verb = "count" if counting[1:] else "counts"
+                self.lines.append(f"  {self._names[side]}'s {words.listed(counting)} {verb} now (when {when}).")
         self.run(exchange.steps)
         after = [self.number(name) for name in exchange.state]
         if after[:2] != before:

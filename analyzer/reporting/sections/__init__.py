@@ -27,7 +27,7 @@ TOPICS = (
     Topic("heatmaps", "Stat against stat", "duel", seconds=0.5),
     Topic("openings", "How the fight opens", "duel"),
     Topic("league", "The league"),
-    Topic("gangs", "Gangs, and what numbers are worth", "gang"),
+    Topic("gangs", "Gangs, and what numbers are worth", "duel"),
     Topic("prices", "Flat prices", seconds=1),
     Topic("tactics", "Brawl tactics", "brawl", seconds=3),
     Topic("turns", "One turn of a brawl, and the choke", "brawl"),

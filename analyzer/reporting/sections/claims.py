@@ -1,5 +1,7 @@
 """Whether the designer's claims hold."""
 
+from dataclasses import replace
+
 import pandas as pd
 
 from analyzer import words
@@ -8,6 +10,7 @@ from analyzer.balance.claims import Told
 from analyzer.model.fields import show
 from analyzer.reporting import conditions, people
 from analyzer.reporting.pieces import Request, Section
+from analyzer.settings.catalogue import why_no_gangs
 from analyzer.settings.config import Claim
 from analyzer.study.sweep import Sweep
 
@@ -26,6 +29,11 @@ def _line(claim: Claim, told: Told, request: Request) -> dict[str, str]:
 
 
 def write(section: Section, request: Request) -> None:
+    if "duel" in request.books and (why := why_no_gangs(request.books["duel"])):
+        playable = tuple(claim for claim in request.config.claims if claim.game != "gang")
+        if unchecked := len(request.config.claims) - len(playable):
+            section.conclude(f"{words.count(unchecked, 'claim')} on gangs cannot be checked: {why}.", broken=True)
+            request = request._replace(config=replace(request.config, claims=playable))
     if not request.config.claims:
         return
     answer = claims.check(request.config, request.settings, request.runner, request.fallback())

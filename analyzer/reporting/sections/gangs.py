@@ -13,6 +13,7 @@ from analyzer.questions.meetings import entrants
 from analyzer.reporting import conditions, people
 from analyzer.reporting.conditions import qualified
 from analyzer.reporting.pieces import Request, Section
+from analyzer.settings.catalogue import when_outnumbered, why_no_gangs
 from analyzer.settings.phrasing import sentence_case
 from analyzer.settings.rulebook import Rulebook
 from analyzer.study import finding
@@ -96,9 +97,13 @@ def _own_gangs(section: Section, book: Rulebook, request: Request) -> None:
 
 
 def write(section: Section, request: Request) -> None:
-    book, duel = request.books["gang"], request.books["duel"]
+    duel = request.books["duel"]
+    if why := why_no_gangs(duel):
+        section.say(f"This report has no gang fights. {why[0].upper()}{why[1:]}.")
+        return
+    book = request.books["gang"]
     level, main = conditions.level(book.without_names(), ["members", "count"]), duel.game.skills(duel.terms)[0]
-    section.say(_OUR_RULES, conditions.set_aside(book, level))
+    section.say(_OUR_RULES, when_outnumbered(book), conditions.set_aside(book, level))
     with section.unless_refused("What numbers are worth"):
         _one_more(section, level, request, main)
         _number_against_skill(section, level, request, main)
