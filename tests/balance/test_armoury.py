@@ -41,20 +41,22 @@ def test_every_reference_value(rows):
 def value_for_the_second_player(scores, prices, budget, a_may, b_may, forced=None):
     """The whole matrix in one program, from B's side, where the product solves parts of it from A's.
 
-    B picks his shares y and the least w + budget t - u / 10 with scores y <= w + t price - u forced, for t, u >= 0.
+    B picks his shares y, some t, u >= 0, and the least 0.1 v + 0.9 w for which, with excess = price - budget,
+    scores y <= v + t excess for each build of A's forced tenth, and scores y <= w + (t + u) excess for each other.
     """
-    forced = np.zeros(len(prices)) if forced is None else forced
     if not a_may.any():
         return np.nan
-    size = b_may.sum()
-    rows = np.column_stack([scores[:, b_may], -np.ones(len(prices)), -prices, forced])[a_may]
+    size, excess, zeros, ones = b_may.sum(), prices - budget, np.zeros(len(prices)), np.ones(len(prices))
+    tenth = np.column_stack([scores[:, b_may], -ones, zeros, -excess, zeros])
+    rest = np.column_stack([scores[:, b_may], zeros, -ones, -excess, -excess])
+    rows = [*rest[a_may]] if forced is None else [*rest[a_may], *tenth[forced]]
     result = linprog(
-        [*np.zeros(size), 1, budget, -0.1 * forced.any()],
-        A_ub=[*rows, [*prices[b_may], 0, 0, 0]],
+        [*np.zeros(size), *([0, 1] if forced is None else [0.1, 0.9]), 0, 0],
+        A_ub=[*rows, [*prices[b_may], 0, 0, 0, 0]],
         b_ub=[*np.zeros(len(rows)), budget],
-        A_eq=[[*np.ones(size), 0, 0, 0]],
+        A_eq=[[*np.ones(size), 0, 0, 0, 0]],
         b_eq=[1],
-        bounds=[(0, None)] * size + [(None, None), (0, None), (0, None)],
+        bounds=[(0, None)] * size + [(None, None), (None, None), (0, None), (0, None)],
     )
     return result.fun if result.success else np.nan
 

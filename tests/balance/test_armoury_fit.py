@@ -16,10 +16,17 @@ def pasted(answer):
 
 
 @pytest.mark.slow
-def test_underhive_goes_from_22_to_48_and_its_lines_give_those_values():
+def test_long_weapons_that_cost_next_to_nothing_are_made_far_dearer_than_short_ones():
+    fitted = analyzer.armoury(fit=True, config=DATA / "armouries/chaff.toml").set_index("item")
+    assert fitted["points"]["glaive"] >= fitted["points"]["sword"] + 30  # Three points of Reach, at a die or more each.
+    assert fitted[["forced", "banned"]].min(axis=None) >= 0.48
+
+
+@pytest.mark.slow
+def test_underhive_goes_from_18_to_48_and_its_lines_give_those_values():
     config, settings = analyzer.load(DATA / "underhive.toml"), {"armoury.body": 3, "armoury.most_weapons": 1}
     fitted = analyzer.armoury(fit=True, config=config, settings=settings)
-    assert "goes from 22.0% to" in fitted.verdict
+    assert "goes from 17.7% to" in fitted.verdict
     assert fitted[["forced", "banned"]].min(axis=None) >= 0.48
     assert fitted["old_points"].tolist()[:4] == [0, 20, 40, 5]
     prices = pasted(fitted)

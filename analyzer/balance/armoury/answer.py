@@ -141,7 +141,7 @@ def _findings(items: pd.DataFrame, measured: Measured) -> str:
     told = ", and ".join(faults)
     if not faults:
         count = len(items) - len(names[NOT_MEASURED])
-        told = f"all {count} {'measured ' * bool(names[NOT_MEASURED])}items are fair, with no trap and no must-have"
+        told = f"all {count} {'measured ' * bool(names[NOT_MEASURED])}items are fair in a duel, with no trap and no must-have"
     if names[SECOND_WEAPON]:
         told += f" ({names[SECOND_WEAPON][0]} as a second weapon only)"
     if names[NOT_MEASURED]:

@@ -95,9 +95,7 @@ def _slopes(measured: Measured, name: str) -> Values:
     slopes, budgets = np.zeros((carried.shape[1], carried.shape[1])), np.zeros(carried.shape[1])
     for restriction, game in measured.games.items():
         if restriction.measure == name:
-            slopes[restriction.item] += game.b.point_worth * game.b.mean(carried) - game.a.point_worth * game.a.mean(
-                carried
-            )
+            slopes[restriction.item] += game.b.cost_of_a_rise(carried) - game.a.cost_of_a_rise(carried)
             budgets[restriction.item] += 1
     return slopes * measured.loss_counts(name) / np.maximum(budgets, 1)[:, None]
 

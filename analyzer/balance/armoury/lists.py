@@ -7,23 +7,41 @@ Best lists are short, so they are grown by best replies: the double oracle of Mc
 3. If some would do better, add the best of them and go back to 1. If none would, the lists are best among all builds.
 """
 
-from collections.abc import Generator, Mapping
+from collections.abc import Mapping
 from typing import NamedTuple, TypeVar
 
 import numpy as np
-from numpy.typing import NDArray
 
 from analyzer import progress
-from analyzer.balance.armoury.scores import Numbers, Scores, Values
-
-Mask = NDArray[np.bool_]
-"""One truth for each build."""
+from analyzer.balance.armoury.scores import Scores, Values
+from analyzer.markov.graph import Index, Mask
 
 Key = TypeVar("Key")
 
 FORCED_SHARE = 0.1
 _ROUNDING = 1e-9
-_KNOWN_AT_ONCE, _STRANGERS_AT_ONCE = 12, 2
+_KNOWN_AT_ONCE = 12
+_STRANGERS_AT_ONCE = 2
+"""How many better replies are added in one go. A stranger must first duel every build, so fewer of those are."""
+
+
+class BestList(NamedTuple):
+    """A mix of builds. Each array has one entry for each line of the list."""
+
+    builds: Index
+    shares: Values
+    point_worths: Values
+    """What one point is worth, in score, to the part of the list that this line is in."""
+
+    def mean(self, by_build: Values | Mask) -> Values:
+        """Return the list's mean of something that each build has, such as his price."""
+        mean: Values = self.shares @ by_build[self.builds]
+        return mean
+
+    def cost_of_a_rise(self, carried: Values) -> Values:
+        """Return, by item, the score that this list's writer would lose if the item cost one point more."""
+        loss: Values = (self.shares * self.point_worths) @ carried[self.builds]
+        return loss
 
 
 class Shopper(NamedTuple):
@@ -31,26 +49,45 @@ class Shopper(NamedTuple):
 
     allowed: Mask
     forced: Mask | None = None
-    """At least FORCED_SHARE of his list is of these."""
+    """If given, a tenth of his list is of these builds, and the rest may not spend what that tenth saves."""
 
     @property
     def required(self) -> Mask:
-        """His list must have one of these."""
+        """Return the builds of which his list must have at least one."""
         return self.allowed if self.forced is None else self.allowed & self.forced
 
-    def may_write(self, best: "BestList") -> bool:
-        return bool(self.allowed[best.builds].all() and (self.forced is None or best.mean(self.forced) >= FORCED_SHARE))
+    def can_afford(self, prices: Values, budget: float) -> bool:
+        """Return whether he can write any list at all."""
+        if not self.required.any():
+            return False
+        cheapest_list = FORCED_SHARE * prices[self.required].min() + (1 - FORCED_SHARE) * prices[self.allowed].min()
+        return bool(cheapest_list <= budget * (1 + 1e-12))
+
+    def may_write(self, best: BestList, prices: Values, budget: float) -> bool:
+        """Return whether he may write this list, which is within the budget as a whole."""
+        if not self.allowed[best.builds].all():
+            return False
+        if self.forced is None:
+            return True
+        # The rest is cheapest if the tenth is made up of the dearest builds that count towards it.
+        lacking, spent_on_the_tenth = FORCED_SHARE, 0.0
+        for line in np.argsort(-prices[best.builds]):
+            if self.forced[best.builds[line]]:
+                taken = min(best.shares[line], lacking)
+                spent_on_the_tenth += taken * prices[best.builds[line]]
+                lacking -= taken
+        mean_of_the_rest = (best.mean(prices) - spent_on_the_tenth) / (1 - FORCED_SHARE)
+        return bool(lacking == 0 and mean_of_the_rest <= budget * (1 + 1e-12))
 
 
-class BestList(NamedTuple):
-    builds: Numbers
-    shares: Values
-    point_worth: float
-    """The score that one more point of budget would bring him."""
+class Match(NamedTuple):
+    """A game of lists. Only A may be forced to take anything."""
 
-    def mean(self, by_build: NDArray[np.float64] | Mask) -> Values:
-        mean: Values = self.shares @ by_build[self.builds]
-        return mean
+    a: Shopper
+    b: Shopper
+    budget: float
+    likely: Index | None = None
+    """Builds to try first. They change the work, and never the value."""
 
 
 class Solution(NamedTuple):
@@ -60,130 +97,167 @@ class Solution(NamedTuple):
     b: BestList
 
 
+class _Optimum(NamedTuple):
+    """The solution of the game among the builds tried so far, and what its dual values say of any other build."""
+
+    solution: Solution
+    worth_to_the_tenth: float
+    worth_to_the_rest: float
+    """The score that one point is worth to each part of A's list. If he is not forced, all of it is the rest."""
+    worth_to_b: float
+
+
 def _cheapest(among: Mask, prices: Values) -> int:
     return int(np.flatnonzero(among)[prices[among].argmin()])
 
 
-def cheapest_list(shopper: Shopper, prices: Values) -> BestList:
-    builds, shares = [_cheapest(shopper.allowed, prices)], [1.0]
-    if shopper.forced is not None:
-        builds.append(_cheapest(shopper.required, prices))
-        shares = [1 - FORCED_SHARE, FORCED_SHARE]
-    return BestList(np.array(builds), np.array(shares), 0.0)
-
-
-def can_afford(shopper: Shopper, prices: Values, budget: float) -> bool:
-    return bool(shopper.required.any() and cheapest_list(shopper, prices).mean(prices) <= budget * (1 + 1e-12))
-
-
-def _listed(builds: Numbers, shares: Values, point_worth: float) -> BestList:
+def _best_list(builds: Index, shares: Values, point_worths: Values) -> BestList:
+    """Return the list of those builds that have a share."""
     taken = shares > _ROUNDING
-    return BestList(builds[taken], shares[taken] / shares[taken].sum(), max(point_worth, 0.0))
+    return BestList(builds[taken], shares[taken] / shares[taken].sum(), point_worths[taken])
 
 
-def _solve_among(
-    builds: Numbers, foes: Numbers, forced: Mask | None, scores: Scores, costs: Values
-) -> tuple[Solution, float]:
-    """Step 1. It also gives what A would pay, in score, for a fighter who counts towards his forced share.
-
-    `costs` are prices in budgets, less 1, so a list is within the budget if its mean cost is at most 0. A chooses his
-    shares x and the greatest v for which, with some t >= 0, x . scores[:, foe] + t costs[foe] >= v against every foe.
-    The dual values of those rows are B's shares, and t is what a budget is worth to B.
-    """
-    from scipy.optimize import linprog
-
-    against_each_foe = np.column_stack([-scores.table(builds, foes).T, np.ones(foes.size), -costs[foes]])
-    rows, limits = [against_each_foe, np.r_[costs[builds], 0, 0]], [0.0] * (foes.size + 1)
-    if forced is not None:
-        rows.append(np.r_[-forced[builds].astype(float), 0, 0])
-        limits.append(-FORCED_SHARE)
-    result = linprog(
-        np.r_[np.zeros(builds.size), -1, 0],
-        A_ub=np.vstack(rows),
-        b_ub=limits,
-        A_eq=[np.r_[np.ones(builds.size), 0, 0]],
-        b_eq=[1],
-        method="highs-ds",
-        options={"presolve": False},
-    )
-    if result.x is None or not result.success:
-        raise ArithmeticError(f"a game of lists could not be solved: {result.message}")
-    shares, (value, worth_to_b) = result.x[: builds.size], result.x[builds.size :]
-    duals = -result.ineqlin.marginals
-    a, b = _listed(builds, shares, duals[foes.size]), _listed(foes, duals[: foes.size], worth_to_b)
-    return Solution(float(value), a, b), 0.0 if forced is None else float(duals[-1])
-
-
-def _best(gains: Values, among: Mask, most: int) -> Numbers:
+def _greatest(gains: Values, among: Mask, most: int) -> Index:
+    """Return the builds that gain most, of those that gain anything."""
     better = np.flatnonzero(among & (gains > _ROUNDING))
     return better[np.argsort(-gains[better].round(12), kind="stable")[:most]]
 
 
-def best_reply(shopper: Shopper, foe: BestList, scores: Scores, prices: Values) -> Numbers:
-    """The build, if any, that does best for its price against a free player's list, of those that he must take."""
-    among = np.flatnonzero(shopper.required)
-    losses = (scores.of_a_list(foe.builds, foe.shares) + foe.point_worth * prices)[among]
-    return among[np.argsort(losses.round(12), kind="stable")[:1]]
+class _GrowingGame:
+    """One match, with the builds that each player has tried so far."""
 
+    def __init__(self, match: Match, scores: Scores, prices: Values) -> None:
+        self._match, self._scores, self._prices = match, scores, prices
+        self._tried_a = self._first_tried(match.a)
+        self._tried_b = self._first_tried(match.b)
 
-class Match(NamedTuple):
-    a: Shopper
-    b: Shopper
-    budget: float
-    likely: Numbers | None = None
-    """Only a place to start from."""
+    def _first_tried(self, shopper: Shopper) -> Mask:
+        """Return a few builds from which he can write some list."""
+        tried = np.zeros(self._prices.size, bool)
+        if self._match.likely is not None:
+            tried[self._match.likely] = shopper.allowed[self._match.likely]
+        tried[_cheapest(shopper.allowed, self._prices)] = True
+        if not shopper._replace(allowed=tried).can_afford(self._prices, self._match.budget):
+            tried[_cheapest(shopper.required, self._prices)] = True
+        return tried
 
+    def duels_needed(self) -> tuple[Index, Mask]:
+        """Return the builds who must have met some foes before `grow` is called, and those foes."""
+        return np.flatnonzero(self._tried_a | self._tried_b), self._match.a.allowed | self._match.b.allowed
 
-def _solving(match: Match, scores: Scores, prices: Values) -> Generator[tuple[Numbers, Mask], None, Solution | None]:
-    """It pauses to say which builds must have met which foes before it can go on."""
-    a, b, budget, likely = match
-    if not (can_afford(a, prices, budget) and can_afford(b, prices, budget)):
-        return None
-    unit = budget or 1.0
-    costs = (prices - budget) / unit
-    tried_a, tried_b = np.zeros((2, prices.size), bool)
-    for shopper, tried in ((a, tried_a), (b, tried_b)):
-        tried[_cheapest(shopper.allowed, prices)] = True
-        if likely is not None:
-            tried[likely] |= shopper.allowed[likely]
-        if not can_afford(shopper._replace(allowed=tried), prices, budget):
-            tried[cheapest_list(shopper, prices).builds] = True
+    def grow(self) -> Solution | None:
+        """Return the solution, or None if a new build must first have his duels."""
+        while True:
+            optimum = self._solve_among_the_tried()
+            if not self._add_better_replies(optimum):
+                return optimum.solution
+            if not self._scores.known[self._tried_a | self._tried_b].all():
+                return None
 
-    while True:
-        if not scores.known[tried_a | tried_b].all():
-            yield np.flatnonzero(tried_a | tried_b), a.allowed | b.allowed
-        found, bonus = _solve_among(np.flatnonzero(tried_a), np.flatnonzero(tried_b), a.forced, scores, costs)
-        gains_a = 1 - scores.of_a_list(found.b.builds, found.b.shares) - found.a.point_worth * costs - found.value
+    def _solve_among_the_tried(self) -> _Optimum:
+        """Do step 1.
+
+        A build's *excess* is how far his price is over the budget, so a list is within it if its mean excess is at
+        most 0. A chooses his shares x, the greatest value v, and a t >= 0, such that against every foe
+
+            x . scores[:, foe] + t excess[foe] >= v
+
+        Here t is what a budget is worth to B, and the dual values of these rows are B's shares.
+        """
+        from scipy.optimize import linprog
+
+        forced, budget = self._match.a.forced, self._match.budget
+        unit = budget or 1.0  # Excess is in budgets, so that the solver's tolerances suit any scale of prices.
+        foes, rest = np.flatnonzero(self._tried_b), np.flatnonzero(self._tried_a)
+        tenth = rest[:0] if forced is None else rest[forced[rest]]
+        builds = np.concatenate([tenth, rest])  # A build may stand in both parts of the list.
+        in_the_tenth = np.arange(builds.size) < tenth.size
+        excess, foes_excess = (self._prices[builds] - budget) / unit, (self._prices[foes] - budget) / unit
+
+        # The columns are x, v and t.
+        against_each_foe = np.column_stack([-self._scores.table(builds, foes).T, np.ones(foes.size), -foes_excess])
+        whole_in_budget = np.append(excess, [0, 0])
+        rest_in_budget = np.append(np.where(in_the_tenth, 0, excess), [0, 0])
+        share_of_the_tenth = 0 if forced is None else FORCED_SHARE
+        result = linprog(
+            np.append(np.zeros(builds.size), [-1, 0]),
+            A_ub=np.vstack([against_each_foe, whole_in_budget, rest_in_budget]),
+            b_ub=np.zeros(foes.size + 2),
+            A_eq=[np.append(in_the_tenth, [0, 0]), np.append(~in_the_tenth, [0, 0])],
+            b_eq=[share_of_the_tenth, 1 - share_of_the_tenth],
+            method="highs-ds",
+            options={"presolve": False},
+        )
+        if result.x is None or not result.success:
+            raise ArithmeticError(f"a game of lists could not be solved: {result.message}")
+
+        duals = np.maximum(-result.ineqlin.marginals, 0)
+        worth_to_the_tenth = duals[-2] / unit
+        worth_to_the_rest = (duals[-2] + duals[-1]) / unit  # Both limits bind the rest.
+        value, worth_to_b = result.x[-2], max(result.x[-1], 0) / unit
+        list_a = _best_list(builds, result.x[:-2], np.where(in_the_tenth, worth_to_the_tenth, worth_to_the_rest))
+        list_b = _best_list(foes, duals[:-2], np.full(foes.size, worth_to_b))
+        return _Optimum(Solution(float(value), list_a, list_b), worth_to_the_tenth, worth_to_the_rest, worth_to_b)
+
+    def _gains(self, foe: BestList, point_worth: float, tried: Mask) -> Values:
+        """Return how much better each build does against the foe's list, for his price, than the best one tried."""
+        score = 1 - self._scores.of_a_list(foe.builds, foe.shares)
+        merit = score - point_worth * self._prices
+        gains: Values = merit - merit[tried].max()
+        return gains
+
+    def _add_better_replies(self, optimum: _Optimum) -> bool:
+        """Do steps 2 and 3, and return whether any build was added."""
+        a, b = self._match.a, self._match.b
+        gains_a = self._gains(optimum.solution.b, optimum.worth_to_the_rest, self._tried_a)
         if a.forced is not None:
-            gains_a += bonus * (a.forced - FORCED_SHARE)
-        gains_b = found.value - scores.of_a_list(found.a.builds, found.a.shares) - found.b.point_worth * costs
+            in_the_tenth = self._gains(optimum.solution.b, optimum.worth_to_the_tenth, self._tried_a & a.forced)
+            gains_a = np.where(a.forced, np.maximum(gains_a, in_the_tenth), gains_a)
+        gains_b = self._gains(optimum.solution.a, optimum.worth_to_b, self._tried_b)
 
         # A known build costs no duels, so strangers are tried only when no known one would do better.
-        for among, most in ((scores.known, _KNOWN_AT_ONCE), (~scores.known, _STRANGERS_AT_ONCE)):
-            new_a = _best(gains_a, among & a.allowed & ~tried_a, most)
-            new_b = _best(gains_b, among & b.allowed & ~tried_b, most)
+        known = self._scores.known
+        for among, most in ((known, _KNOWN_AT_ONCE), (~known, _STRANGERS_AT_ONCE)):
+            new_a = _greatest(gains_a, among & a.allowed, most)
+            new_b = _greatest(gains_b, among & b.allowed, most)
             if new_a.size or new_b.size:
-                tried_a[new_a] = tried_b[new_b] = True
-                break
-        else:
-            list_a, list_b = (one._replace(point_worth=one.point_worth / unit) for one in (found.a, found.b))
-            return Solution(found.value, list_a, list_b)
+                self._tried_a[new_a] = True
+                self._tried_b[new_b] = True
+                return True
+        return False
+
+
+def best_reply(shopper: Shopper, foe: BestList, scores: Scores, prices: Values, budget: float) -> Index:
+    """Return the one build, of those that he must take, who looks best against a free player's list.
+
+    The array is empty if there is no such build.
+    """
+    among = np.flatnonzero(shopper.required)
+    charged = prices if shopper.forced is None else np.maximum(prices, budget)  # What the tenth saves is wasted.
+    losses = scores.of_a_list(foe.builds, foe.shares) + foe.point_worths[0] * charged
+    return among[np.argsort(losses[among].round(12), kind="stable")[:1]]
 
 
 def solve(
     matches: Mapping[Key, Match], scores: Scores, prices: Values, advance: progress.Advance = lambda amount: None
 ) -> dict[Key, Solution]:
-    """Those in which both can meet the budget. They go in step, since duels are solved far sooner in large batches."""
-    going = {key: _solving(match, scores, prices) for key, match in matches.items()}
-    found: dict[Key, Solution | None] = dict.fromkeys(matches)
-    while going:
-        wanted = []
-        for key, solving in list(going.items()):
-            try:
-                wanted.append(next(solving))
-            except StopIteration as done:
-                found[key] = done.value
-                del going[key]
+    """Return the solution of each match in which both players can meet the budget.
+
+    The matches go in step, since duels are solved far sooner in large batches. `advance` hears of each that ends.
+    """
+    unsolved = {
+        key: _GrowingGame(match, scores, prices)
+        for key, match in matches.items()
+        if match.a.can_afford(prices, match.budget) and match.b.can_afford(prices, match.budget)
+    }
+    advance(len(matches) - len(unsolved))
+    solutions = {}
+    while unsolved:
+        scores.learn(game.duels_needed() for game in unsolved.values())
+        for key, game in list(unsolved.items()):
+            solution = game.grow()
+            if solution:
+                solutions[key] = solution
+                del unsolved[key]
                 advance(1)
-        scores.learn(wanted)
-    return {key: solution for key, solution in found.items() if solution}
+    return {key: solutions[key] for key in matches if key in solutions}

@@ -136,11 +136,11 @@ def measure(
     best_lists, games, matches = {budget: game.a for budget, game in free.items()}, {}, {}
     for (budget, best), (pair, shopper) in product(best_lists.items(), shoppers.items()):
         restriction = Restriction(*pair, budget)
-        if shopper.may_write(best):
+        if shopper.may_write(best, prices, budget):
             games[restriction] = Solution(EVEN, best, best)
         else:
             likely = _builds_in(free[budget], near.games.get(restriction) if near else None)
-            likely = np.append(likely, lists.best_reply(shopper, best, scores, prices))
+            likely = np.append(likely, lists.best_reply(shopper, best, scores, prices, budget))
             matches[restriction] = Match(shopper, free_player, budget, likely)
     advance(len(games))
     games |= lists.solve(matches, scores, prices, advance)
