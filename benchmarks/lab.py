@@ -12,8 +12,8 @@ from measuring import against
 from playwright.sync_api import sync_playwright
 
 import analyzer
+from analyzer.questions.where_best import where_best
 from analyzer.settings.rulebook import Rulebook
-from analyzer.study import situations
 from analyzer.study.finding import Fallback
 from analyzer.study.runner import Runner
 
@@ -40,7 +40,7 @@ def library(modifier: int) -> float:
     analyzer.duel("F6 knife", "F3 sword", explain=True, beside_exact=True, **options)
     analyzer.grid("F6 knife", "F3 sword", {"a.fightin": "1..8", "b.fightin": "1..8"}, exact=True, **options)
     analyzer.feel(fighter="F6 knife", **options)
-    situations.standings(Rulebook.all_of(analyzer.Config(), options["settings"])["duel"], Runner(jobs=1), Fallback())
+    where_best(Rulebook.all_of(analyzer.Config(), options["settings"])["duel"], Runner(jobs=1), Fallback())
     return time.perf_counter() - began
 
 

@@ -5,11 +5,12 @@ import math
 from analyzer import words
 from analyzer.laboratory.controls import View
 from analyzer.laboratory.feel import PRECISION
+from analyzer.questions.where_best import where_best
 from analyzer.settings.phrasing import sentence_case
 from analyzer.settings.rulebook import Rulebook
-from analyzer.study import situations
 from analyzer.study.finding import Fallback
 from analyzer.study.runner import Runner
+from analyzer.wording import where_best as wording
 
 MOST_WEAPONS = 30
 """Each meets each other, so more would hold up the next edit."""
@@ -20,7 +21,7 @@ def view(duel: Rulebook, seed: int) -> View:
         verdict = f"With over {MOST_WEAPONS} weapons, save the game and run `melee-odds armoury --table situations`."
         return {"verdict": verdict, "situations": [], "rows": [], "method": ""}
     fallback = Fallback(seed, PRECISION)
-    found = situations.standings(duel, Runner(jobs=1), fallback)
+    found = where_best(duel, Runner(jobs=1), fallback)
     rows = [
         {
             "weapon": weapon,
@@ -32,8 +33,8 @@ def view(duel: Rulebook, seed: int) -> View:
         for weapon, scores, bests in zip(found.weapons, found.scores.tolist(), found.best.tolist(), strict=True)
     ]
     return {
-        "verdict": found.verdict,
-        "situations": [sentence_case(name) for name in found.situations],
+        "verdict": wording.verdict(found),
+        "situations": [sentence_case(circumstance.name) for circumstance in found.circumstances],
         "rows": rows if len(rows) > 1 else [],
         "method": fallback.method,
     }

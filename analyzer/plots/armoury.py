@@ -14,7 +14,8 @@ from analyzer.balance.armoury.values import EVEN, FAIR, FAULTS, LINE
 from analyzer.model.prices import BANNED, FORCED, MEASURES
 from analyzer.plots import cells, labels, parts
 from analyzer.plots.canvas import BLUE, GREY, INK, ORANGE, new_figure
-from analyzer.study.situations import Standings
+from analyzer.questions.where_best import best_of
+from analyzer.wording import where_best
 from analyzer.wording.answer import Answer
 
 _MEANS = {FORCED: "must take it", BANNED: "may not take it"}
@@ -96,12 +97,11 @@ def situations(answer: Answer) -> Axes:
     size = min(max(0.5 * len(places), 3), 8), max(0.3 * len(names), 1.4)
     ax = new_figure(size[0] + 2.3, size[1] + 1).subplots()
     image = cells.draw(ax, scores, places, names, cells.victory_scale(), size)
-    for row, column in np.argwhere(Standings(names, places, scores).best):
+    for row, column in np.argwhere(best_of(scores)):
         ax.add_patch(Rectangle((column - 0.46, row - 0.44), 0.92, 0.88, fill=False, color=INK, linewidth=1.8))
     ax.invert_yaxis()
     cells.colour_bar(image, [ax], cells.victory_scale(), "Score")
-    key = "An average fighter with it meets one with each other weapon. A box marks the best."
-    return parts.finish(ax, answer, f"{title}. {answer.about['where_best']}", key)
+    return parts.finish(ax, answer, f"{title}. {answer.about['where_best']}", where_best.KEY)
 
 
 def ranges(answer: Answer) -> Axes:

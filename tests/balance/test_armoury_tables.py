@@ -106,7 +106,7 @@ def test_a_value_of_a_stat_that_is_not_worth_its_price_is_named_as_a_trap():
     answer = analyzer.armoury(settings=SMALL | {"prices.wounds": 60, "armoury.budgets": 150})
     forced = answer.tables["stats"].set_index(["stat", "value"])["forced"]
     assert forced["wounds", 2] < 0.45 and forced["wounds", 1] == forced["body", 3] == 0.5
-    assert "Wounds 2 is a trap" in answer.verdict
+    assert "Wounds 2 are traps" in answer.verdict
 
 
 def test_the_rulebook_has_stats_rules_in_words_and_points():
@@ -118,7 +118,7 @@ def test_the_rulebook_has_stats_rules_in_words_and_points():
 def test_markdown_is_rounded_for_people(cli):
     cli("armoury", "--config", str(BROKEN / "lance.toml"), "--out", "armoury.md")
     with open("armoury.md", encoding="utf-8") as file:
-        assert "21.91%" in file.read()
+        assert "21.05%" in file.read()
 
 
 def test_a_designers_steps_are_measured_in_the_situations_that_they_read():

@@ -31,13 +31,13 @@ from analyzer.balance.league import cycles
 from analyzer.errors import InputError
 from analyzer.model.prices import ARMOURY, BANNED, FORCED, MEASURES, POINTS, Shop
 from analyzer.questions.meetings import Results
+from analyzer.questions.where_best import where_best
 from analyzer.settings import paths, pricing
 from analyzer.settings.rulebook import Rulebook
 from analyzer.settings.writing import edits
-from analyzer.study import situations
 from analyzer.study.finding import Fallback
 from analyzer.study.runner import Runner
-from analyzer.study.situations import Standings
+from analyzer.wording import where_best as where_wording
 from analyzer.wording.answer import Answer, Tables
 from analyzer.wording.formats import declared
 
@@ -96,11 +96,6 @@ def _ranges(measured: Measured, duels: Duels, runner: Runner) -> pd.DataFrame:
     )
 
 
-def situations_table(standings: Standings) -> pd.DataFrame:
-    names = pd.MultiIndex.from_product([standings.weapons, standings.situations], names=["item", "situation"])
-    return declared(pd.DataFrame({"score": standings.scores.ravel()}, names).reset_index(), ["score"])
-
-
 def _budgets(measured: Measured) -> pd.DataFrame:
     shop = measured.market.shop
     table = pd.DataFrame({"item": [item.name for item in shop.items for _ in shop.budgets]})
@@ -141,7 +136,8 @@ def _findings(items: pd.DataFrame, measured: Measured) -> str:
     told = ", and ".join(faults)
     if not faults:
         count = len(items) - len(names[NOT_MEASURED])
-        told = f"all {count} {'measured ' * bool(names[NOT_MEASURED])}items are fair in a duel, with no trap and no must-have"
+        which = "measured items" if names[NOT_MEASURED] else "items"
+        told = f"all {count} {which} are fair in a duel, with no trap and no must-have"
     if names[SECOND_WEAPON]:
         told += f" ({names[SECOND_WEAPON][0]} as a second weapon only)"
     if names[NOT_MEASURED]:
@@ -188,9 +184,9 @@ def _answer(measured: Measured, verdict: str, more_notes: Sequence[str], runner:
     """`verdict` has {} for the findings."""
     market, duels = measured.market, measured.market.duels(runner)
     pairs, extras = each_against_each(measured, duels.scores), _extras(measured, duels)
-    items, standings = _items(measured, extras), situations.standings(market.book, runner, fallback := Fallback())
+    items, standings = _items(measured, extras), where_best(market.book, runner, fallback := Fallback())
     tables = {
-        "situations": situations_table(standings),
+        "situations": where_wording.table(standings),
         "stats": _stats(extras),
         "rulebook": printed(market.book, list(items["item"])).assign(points=items["points"]),
         "budgets": _budgets(measured),
@@ -204,8 +200,8 @@ def _answer(measured: Measured, verdict: str, more_notes: Sequence[str], runner:
     verdict += about["trap_stats"] + _scope(market.shop)
     about |= {"worst": measured.worst(), "builds": len(market.shop.builds), "loose_budgets": measured.loose_budgets}
     about |= {"warning": reasons.loose_budgets(measured), "situations": dict(market.shop.situations)}
-    notes = [standings.verdict * (len(standings.weapons) > 1), *_notes(measured, pairs), *more_notes]
-    answer = Answer.of("armoury", items, verdict, notes, where_best=standings.verdict, **about)
+    notes = [where_wording.verdict(standings) * (len(standings.weapons) > 1), *_notes(measured, pairs), *more_notes]
+    answer = Answer.of("armoury", items, verdict, notes, where_best=where_wording.verdict(standings), **about)
     answer.tables = Tables(tables, ranges=partial(_ranges, measured, duels, runner))
     return answer.with_method(fallback).signed(market.book, topics=market.topics())
 

@@ -6,30 +6,24 @@ import numpy as np
 import pandas as pd
 
 from analyzer import words
-from analyzer.balance.armoury.answer import situations_table
 from analyzer.plots import armoury
+from analyzer.questions.where_best import WhereBest, where_best, without_sides
 from analyzer.reporting import conditions
 from analyzer.reporting.conditions import qualified
 from analyzer.reporting.pieces import Request, Section
 from analyzer.settings.phrasing import sentence_case
-from analyzer.study import situations
-from analyzer.study.situations import Standings
+from analyzer.wording import where_best as wording
 from analyzer.wording.answer import Answer
 from analyzer.wording.formats import declared
 
-_HOW = (
-    "An average fighter with the weapon meets one with each other weapon. His score is the share of those fights that "
-    "he wins, with an undecided fight as half a win."
-)
 
-
-def _best(found: Standings) -> pd.DataFrame:
-    names = np.array(found.weapons)
-    rows = [
-        (sentence_case(situation), words.listed(names[best], names.size), np.nanmax(scores))
-        for situation, best, scores in zip(found.situations, found.best.T, found.scores.T, strict=True)
-        if best.any()
-    ]
+def _best_in_each(found: WhereBest) -> pd.DataFrame:
+    """Return a row for each circumstance in which any duel was fought."""
+    names, rows = np.array(found.weapons), []
+    for circumstance, best, scores in zip(found.circumstances, found.best.T, found.scores.T, strict=True):
+        if not np.isnan(scores).all():
+            winners = words.listed(names[best], names.size) or "All tie"
+            rows.append((sentence_case(circumstance.name), winners, np.nanmax(scores)))
     return declared(pd.DataFrame(rows, columns=["situation", "best", "score"]), ["score"])
 
 
@@ -38,13 +32,13 @@ def write(section: Section, request: Request) -> None:
     if len(book.terms.gear) < 2:
         return
     with section.unless_refused("This section"):
-        level = conditions.level(situations.without_sides(book))
-        found = situations.standings(level, request.runner, fallback)
-        table = situations_table(found)
-        answer = Answer.of("armoury", table, found.verdict, (), {"situations": table}, where_best=found.verdict)
+        level = conditions.level(without_sides(book))
+        found = where_best(level, request.runner, fallback)
+        verdict, table = wording.verdict(found), wording.table(found)
+        answer = Answer.of("armoury", table, verdict, (), {"situations": table}, where_best=verdict)
         draw = partial(armoury.situations, answer.with_method(fallback).signed(level))
-        alt = qualified(f"Heatmap of each weapon's score in each situation. {found.verdict}", level)
+        alt = qualified(f"Heatmap of each weapon's score in each situation. {verdict}", level)
         section.open_with("situations", draw, alt)
-        section.conclude(qualified(found.verdict, level))
-        section.say(_HOW, conditions.set_aside(book, level), fallback.method)
-        section.table("situations", "The best weapon in each situation", table, 100, _best(found))
+        section.conclude(qualified(verdict, level))
+        section.say(wording.HOW, conditions.set_aside(book, level), fallback.method)
+        section.table("situations", "The best weapon in each situation", table, 100, _best_in_each(found))

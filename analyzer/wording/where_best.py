@@ -1,0 +1,77 @@
+"""Where each weapon is best, in words and as a table."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from analyzer import words
+from analyzer.markov.graph import Mask
+from analyzer.questions.where_best import TIE, Circumstance, WhereBest
+from analyzer.wording.formats import declared
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_TIE = words.in_100(TIE, 0)
+HOW = (
+    "An average fighter with the weapon meets one with each other weapon. His score is the share of those fights that "
+    f"he wins, with an undecided fight as half a win. Weapons within {_TIE} of the top share it, and where all are, "
+    "none is best."
+)
+KEY = f"An average fighter with it meets one with each other weapon. A box marks the best, to within {_TIE}."
+_MOST_NAMED = 10
+_MOST_PLACED = 4
+"""With more weapons than this, the table says where each is best, and the verdict does not."""
+
+
+def _are_best(found: WhereBest, which: Mask, where: str) -> str:
+    names = [name for name, is_one in zip(found.weapons, which, strict=True) if is_one]
+    return f"{words.listed(names, _MOST_NAMED)} {'is' if len(names) == 1 else 'are'} best {where}"
+
+
+def _where(circumstance: Circumstance) -> str:
+    if circumstance == Circumstance():
+        return "from a fair start"
+    return f"when {circumstance.name}" if circumstance.role else circumstance.name
+
+
+def _widest_leads(found: WhereBest) -> Sequence[str]:
+    """Return, for each weapon that is best somewhere, its name and the circumstance in which it leads by most."""
+    scores, told = np.nan_to_num(found.scores), []
+    for number in np.flatnonzero(~found.best_nowhere).tolist():
+        leads = scores[number] - np.delete(scores, number, axis=0).max(axis=0)
+        widest = int(np.where(found.best[number], leads, -np.inf).argmax())
+        is_best_alone_from_a_fair_start = found.best[number, 0] and found.best[:, 0].sum() == 1
+        circumstance = found.circumstances[0 if is_best_alone_from_a_fair_start else widest]
+        told.append(f"{found.weapons[number]} {_where(circumstance)}")
+    return told
+
+
+def verdict(found: WhereBest) -> str:
+    if len(found.weapons) < 2:
+        return "It takes two weapons to say where each is best."
+    if found.best_nowhere.all():
+        return f"Prices aside, no weapon is best anywhere: in each situation, all their mean scores are within {_TIE}."
+
+    findings = []
+    if found.never_outdone.any():
+        has_a_best = found.best.any(axis=0)
+        has_a_tie = (~has_a_best & ~np.isnan(found.scores).all(axis=0)).any()
+        where = "wherever they do not all tie" if has_a_tie else "everywhere"
+        findings.append(_are_best(found, found.never_outdone, where))
+    if found.best_nowhere.any():
+        findings.append(_are_best(found, found.best_nowhere, "nowhere"))
+    told = f"Prices aside, {', and '.join(findings) or 'each weapon is best somewhere, and none everywhere'}."
+    if found.never_outdone.any() or len(found.weapons) > _MOST_PLACED:
+        return told
+    return f"{told} The best are {words.listed(_widest_leads(found))}."
+
+
+def table(found: WhereBest) -> "pd.DataFrame":
+    """Return the armoury's table `situations`."""
+    import pandas as pd
+
+    names = [circumstance.name for circumstance in found.circumstances]
+    rows = pd.MultiIndex.from_product([found.weapons, names], names=["item", "situation"])
+    return declared(pd.DataFrame({"score": found.scores.ravel()}, rows).reset_index(), ["score"])
