@@ -2,6 +2,7 @@
 
 import sys
 import time
+import warnings
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 from contextvars import ContextVar
@@ -27,7 +28,7 @@ def duration(seconds: float) -> str:
 
 @contextmanager
 def bar(label: str, total: float) -> Iterator[Advance]:
-    """In a terminal or a notebook. It is made only once the work has taken a while, as most work is over sooner."""
+    """Show a bar in a terminal or a notebook. It is made only once the work has taken a while."""
     due, done, shown = time.monotonic() + _QUIET_SECONDS, 0.0, None
 
     def advance(amount: float) -> None:
@@ -36,7 +37,8 @@ def bar(label: str, total: float) -> Iterator[Advance]:
         if shown is not None:
             shown.update(done - shown.n)
         elif time.monotonic() >= due:
-            from tqdm.auto import tqdm
+            with warnings.catch_warnings(action="ignore"):  # In a notebook without ipywidgets, its text bar will do.
+                from tqdm.auto import tqdm
 
             shown = stack.enter_context(tqdm(desc=label, total=total, initial=done, leave=False, bar_format=_BAR))
 
