@@ -6,7 +6,7 @@ One `Chain` is a batch of chains with the same states and edges, but their own c
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -24,7 +24,7 @@ _DENSE = 20_000
 
 
 def summed(rows: Values, labels: Index, size: int) -> Values:
-    """Row k of the result is the sum of the rows that are labelled k."""
+    """Return an array whose row k is the sum of the rows that are labelled k."""
     width = rows.shape[1]
     if width > 1 and size * labels.size <= _DENSE:
         product: Values = (labels == np.arange(size)[:, None]).astype(float) @ rows
@@ -52,6 +52,16 @@ class _Block(NamedTuple):
     entering: Index
     """The edges that come from other components."""
     inner: Index
+    """The edges that stay within one of its components."""
+
+
+class _Layout(NamedTuple):
+    blocks: list[_Block]
+    """The highest first, so that each is entered only from those before it."""
+    place: Index
+    """By state, its place in the flattened `states` of its block."""
+    leaving: Index
+    """The edges that lead from one component to another."""
 
 
 @dataclass(frozen=True)
@@ -78,48 +88,65 @@ class Chain:
         """By state, whether some path leads to an absorbing one, in any chain of the batch."""
         return reachable(self.absorbing, self.target, self.source)
 
-    def _blocks(self) -> tuple[list[_Block], Index, Mask]:
-        """The highest first. Also each state's place in its block, and which edges stay within a component."""
+    def _layout(self) -> _Layout:
         component, height = components(self.size, self.source, self.target)
         sizes = np.bincount(component)[component]
         if sizes.max() > MOST_IN_A_CYCLE:
             raise TooBig(f"{sizes.max():,} of its states can lead to each other, and the limit is {MOST_IN_A_CYCLE:,}")
         # Eliminating one state of a component updates up to its size squared entries.
         budget.spend(self.chances.shape[1] * float((sizes**2).sum()) / budget.ENTRIES_IN_A_CASE)
+
+        # Sort the states by height and size. A new block opens wherever either changes.
         order = np.lexsort((component, sizes, -height))
-        opens_a_block = np.append(True, (np.diff(height[order]) != 0) | (np.diff(sizes[order]) != 0))
-        block_of, place = np.empty((2, self.size), np.intp)
+        changes = (np.diff(height[order]) != 0) | (np.diff(sizes[order]) != 0)
+        opens_a_block = np.append(True, changes)
+        state_bounds = [*np.flatnonzero(opens_a_block).tolist(), self.size]
+        block_of = np.empty(self.size, np.intp)
         block_of[order] = np.cumsum(opens_a_block) - 1
 
+        # Sort the edges by the block that they lead to, with those that enter it before those that stay inside.
         stays = component[self.source] == component[self.target]
-        kind = 2 * block_of[self.target] + stays
-        edges = np.argsort(kind, kind="stable")
-        ends = kind[edges].searchsorted(np.arange(2 * block_of.max() + 3)).tolist()
+        edge_group = 2 * block_of[self.target] + stays
+        edges = np.argsort(edge_group, kind="stable")
+        edge_bounds = edge_group[edges].searchsorted(np.arange(2 * len(state_bounds) - 1)).tolist()
+
         blocks = []
-        for number, (first, stop) in enumerate(pairwise([*np.flatnonzero(opens_a_block).tolist(), self.size])):
-            states = order[first:stop].reshape(-1, sizes[order[first]]).T
+        place = np.empty(self.size, np.intp)
+        for number, (first, stop) in enumerate(pairwise(state_bounds)):
+            component_size = sizes[order[first]]
+            states = order[first:stop].reshape(-1, component_size).T
             place[states.ravel()] = np.arange(states.size)
-            entering, inner, stop = ends[2 * number : 2 * number + 3]
-            blocks.append(_Block(states, edges[entering:inner], edges[inner:stop]))
-        return blocks, place, stays
+            first_entering, first_inner, after_inner = edge_bounds[2 * number : 2 * number + 3]
+            blocks.append(_Block(states, edges[first_entering:first_inner], edges[first_inner:after_inner]))
+        return _Layout(blocks, place, np.flatnonzero(~stays))
+
+    def _eliminated(self, block: _Block, place: Index, exits: Values) -> Elimination:
+        """Solve the cycles of one block. `exits` is by state: the chance of leaving its component."""
+        component_size, component_count = block.states.shape
+        from_row = place[self.source[block.inner]] // component_count
+        cells = from_row * block.states.size + place[self.target[block.inner]]
+        moves = summed(self._chances_of(block.inner), cells, component_size * block.states.size)
+        return Elimination(moves.reshape(component_size, component_size, component_count, -1), exits[block.states])
 
     def to_the_end(self, *, timed: bool = True) -> Visits:
-        """With no limit on the steps. Unless it is `timed`, `steps` is left at 0."""
-        blocks, place, stays = self._blocks()
+        """Follow the chain with no limit on its steps. Unless it is `timed`, `steps` is left at 0."""
+        blocks, place, leaving = self._layout()
         width = self.chances.shape[1]
-        (leaving,) = (~stays).nonzero()
         exits = summed(self._chances_of(leaving), self.source[leaving], self.size)
-        mean, steps, unfinished = np.zeros((self.size, width)), np.zeros((self.size, width)), np.zeros(width)
-        for states, entering, inner in blocks:
-            (size, count), shape = states.shape, (*states.shape, width)
-            chances, sources, targets = self._chances_of(entering), self.source[entering], place[self.target[entering]]
-            cells = place[self.source[inner]] // count * states.size + place[self.target[inner]]
-            moves = summed(self._chances_of(inner), cells, size * states.size).reshape(size, *shape)
-            cycles, goes_on = Elimination(moves, exits[states]), ~self.absorbing[states, None]
+        mean, steps = np.zeros((2, self.size, width))
+        unfinished = np.zeros(width)
+        for block in blocks:
+            states, shape = block.states, (*block.states.shape, width)
+            cycles = self._eliminated(block, place, exits)
+            goes_on = ~self.absorbing[states, None]
+            chances = self._chances_of(block.entering)
+            sources, targets = self.source[block.entering], place[self.target[block.entering]]
 
             arrivals = summed(mean.take(sources, axis=0) * chances, targets, states.size).reshape(shape)
-            mean[states] = visits = cycles.visits(arrivals + self.start[states, None])
-            if (caught := cycles.stuck & goes_on).any():
+            visits = cycles.visits(arrivals + self.start[states, None])
+            mean[states] = visits
+            caught = cycles.stuck & goes_on
+            if caught.any():
                 unfinished += (visits * caught).sum((0, 1))
             if timed:
                 so_far = summed(steps.take(sources, axis=0) * chances, targets, states.size).reshape(shape)
@@ -127,17 +154,19 @@ class Chain:
         return Visits(mean, steps, unfinished)
 
     def step_by_step(self) -> Iterator[Values]:
-        """The chance of arriving in each state with step 1, with step 2 and so on, while any chance is left."""
+        """Yield the chance of arriving in each state with step 1, with step 2 and so on, while any chance is left."""
         here, chances = self.start[:, None], self.chances.take(self.row, axis=0)
         while here[~self.absorbing].sum(0).max() >= _NEGLIGIBLE:
-            yield (here := summed(here.take(self.source, axis=0) * chances, self.target, self.size))
+            budget.spend(chances.size / budget.ENTRIES_IN_A_CASE)
+            here = summed(here.take(self.source, axis=0) * chances, self.target, self.size)
+            yield here
 
     def up_to(self, most_steps: int) -> Visits:
+        """Follow the chain for so many steps at most."""
         here = np.repeat(self.start[:, None], self.chances.shape[1], axis=1)
-        mean, steps, ended = np.zeros_like(here), np.zeros_like(here), self.absorbing[:, None]
-        for number, following in zip(range(1, most_steps + 1), self.step_by_step(), strict=False):
-            budget.spend(self.source.size * here.shape[1] / budget.ENTRIES_IN_A_CASE)
-            mean += np.where(ended, following, here)
+        mean, steps = np.zeros_like(here), np.zeros_like(here)
+        for number, following in enumerate(islice(self.step_by_step(), most_steps), start=1):
+            mean += np.where(self.absorbing[:, None], following, here)
             steps += number * following
             here = following
         return Visits(mean, steps, here[~self.absorbing].sum(0))
@@ -146,13 +175,14 @@ class Chain:
         return self.to_the_end(timed=timed) if most_steps is None else self.up_to(most_steps)
 
     def endings_by_step(self, kinds: Values, most_steps: int, enough: float) -> Values:
-        """For a batch of one, shaped (kinds, steps): the chance that each step ends it in each kind of state.
+        """Return, for a batch of one, the chance that each step ends it in each kind of state: (kinds, steps).
 
         `kinds` marks the states of each, and is shaped (kinds, states). It stops once the chances add up to `enough`.
         """
-        found, total = [], 0.0
-        for _, here in zip(range(most_steps), self.step_by_step(), strict=False):
-            found.append(kinds @ here[:, 0])
-            if (total := total + found[-1].sum()) >= enough:
+        by_step, total = [], 0.0
+        for here in islice(self.step_by_step(), most_steps):
+            by_step.append(kinds @ here[:, 0])
+            total += by_step[-1].sum()
+            if total >= enough:
                 break
-        return np.array(found).T
+        return np.array(by_step).T

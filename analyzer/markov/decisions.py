@@ -17,10 +17,10 @@ from analyzer.markov.graph import Index, Mask, components, places_among_equals, 
 
 
 class Stages(NamedTuple):
-    """Runs of states."""
+    """The stages of states that are sorted by stage."""
 
     junctions: int
-    """How many come first."""
+    """How many junctions there are. They come first."""
     inner: list[slice]
     """The rest of the core."""
     outer: list[slice]
@@ -31,87 +31,107 @@ class Stages(NamedTuple):
 
 
 def _junctions(candidates: Mask, sources: Index, targets: Index) -> Mask:
-    """While cycles are left, cut each component of them at the candidate that most edges lead to."""
-    junctions, states = np.zeros_like(candidates), np.arange(candidates.size)
+    """Choose junctions. While cycles are left, cut each component of them at the candidate that most edges lead to."""
+    junctions = np.zeros_like(candidates)
+    states = np.arange(candidates.size)  # Those that may still lie on a cycle. The edges use their places here.
     while True:
         component, _ = components(states.size, sources, targets)
         on_cycle = component[sources] == component[targets]
         traffic = np.bincount(targets[on_cycle], minlength=states.size)
         if not traffic.any():
             return junctions
+
         busiest_first = np.argsort(-traffic, kind="stable")[: np.count_nonzero(traffic)]
         busiest_first = busiest_first[candidates[states[busiest_first]]]
-        cut = busiest_first[np.unique(component[busiest_first], return_index=True)[1]]
-        junctions[states[cut]], traffic[cut] = True, 0
-        left, number = on_cycle & (traffic[sources] > 0) & (traffic[targets] > 0), np.cumsum(traffic > 0) - 1
-        if not left.any():
+        _, first_of_each_component = np.unique(component[busiest_first], return_index=True)
+        cut = busiest_first[first_of_each_component]
+        junctions[states[cut]] = True
+
+        is_left = traffic > 0
+        is_left[cut] = False
+        edges_left = on_cycle & is_left[sources] & is_left[targets]
+        if not edges_left.any():
             return junctions
-        states, sources, targets = states[traffic > 0], number[sources[left]], number[targets[left]]
+        new_place = np.cumsum(is_left) - 1
+        states, sources, targets = states[is_left], new_place[sources[edges_left]], new_place[targets[edges_left]]
 
 
 def stages_of(candidates: Mask, sources: Index, targets: Index) -> tuple[Index, Stages]:
-    """An order of the states, and its stages. Every cycle must pass one of the `candidates` for a junction."""
+    """Return an order of the states, and its stages. Every cycle must pass one of the `candidates` for a junction."""
     size = candidates.size
-    sources, targets = np.divmod(np.unique(sources * size + targets), size)
+    sources, targets = np.divmod(np.unique(sources * size + targets), size)  # Each edge once.
     junctions = _junctions(candidates, sources, targets)
     core = reachable(junctions, sources, targets)
+
+    # With the junctions taken out there are no cycles, so a state's height says how late its stage must come.
     within = ~junctions[sources] & ~junctions[targets] & (core[sources] == core[targets])
     height = components(size, sources[within], targets[within]).height
-    stage = np.where(junctions, -1, np.where(core, height, size + height))
+    stage = np.where(core, height, size + height)
+    stage[junctions] = -1
 
     order = np.argsort(stage, kind="stable")
-    ends = [0, *(np.flatnonzero(np.diff(stage[order])) + 1).tolist(), size]
-    count, core_size = int(junctions.sum()), int(core.sum())
-    stages = [slice(start, stop) for start, stop in pairwise(ends) if start >= count]
+    bounds = [0, *(np.flatnonzero(np.diff(stage[order])) + 1).tolist(), size]
+    junction_count, core_size = int(junctions.sum()), int(core.sum())
+    stages = [slice(start, stop) for start, stop in pairwise(bounds) if start >= junction_count]
     inner = [stage for stage in stages if stage.start < core_size]
-    return order, Stages(count, inner, stages[len(inner) :])
+    return order, Stages(junction_count, inner, stages[len(inner) :])
 
 
 class Decisions:
     def __init__(self, stages: Stages, moves: Index, targets: Index, chances: Values, leaves: Values) -> None:
         """Edge k belongs to `moves[k]`, which ascend. `leaves` is by move: the chance of taking none of its edges."""
-        self.stages, self.leaves, place = stages, leaves, places_among_equals(moves)
+        self.stages, self.leaves = stages, leaves
+        place = places_among_equals(moves)
         self.chances = np.zeros((place.max(initial=0) + 1, leaves.size))
         """By (edge, move), as are the targets. A move with fewer edges repeats one, at no chance."""
+        self.chances[place, moves] = chances
         self.targets = np.zeros(self.chances.shape, np.intp)
         self.targets[:, moves] = targets
-        self.chances[place, moves], self.targets[place, moves] = chances, targets
+        self.targets[place, moves] = targets
 
     def values(self, taken: Index, gains: Values, endless: float = 0.0) -> tuple[Values, Mask]:
-        """The mean total that is gained from each state on, and by policy whether it can go round for ever.
+        """Return the mean total that is gained from each state on, and by policy whether it can go round for ever.
 
         `taken` is the move by (state, policy), and `gains` is what those gain at once, by (state, policy, quantity).
         They cover either the core or every state. Going round for ever is worth `endless`.
         """
-        stages, (size, width, quantities) = self.stages, gains.shape
-        core, count = stages.core, stages.junctions
-        chances, places = self.chances.take(taken, 1), (self.targets * width).take(taken, 1) + np.arange(width)
+        size, policies, quantities = gains.shape
+        core, junction_count = self.stages.core, self.stages.junctions
+        chances = self.chances.take(taken, 1)
+        places = (self.targets * policies).take(taken, 1) + np.arange(policies)
 
         def onward(values: Values, stage: slice) -> Values:
-            targets = values.reshape(-1, values.shape[2]).take(places[:, stage], axis=0)
-            means: Values = np.einsum("esp,espq->spq", chances[:, stage], targets)
+            """Return, for the states of a stage, the mean of the values of the states that they lead to."""
+            at_targets = values.reshape(-1, values.shape[2]).take(places[:, stage], axis=0)
+            means: Values = np.einsum("esp,espq->spq", chances[:, stage], at_targets)
             return means
 
-        # 1. Follow each state of the core as far as a junction: which it reaches, whether it leaves, what it gains.
-        paths = np.zeros((core.stop, width, count + 1 + quantities))
-        paths[..., count], paths[..., count + 1 :] = self.leaves.take(taken[core]), gains[core]
-        from_junctions = paths[:count].copy()
-        paths[:count] = np.eye(count, paths.shape[2])[:, None]
-        for stage in stages.inner:
+        # 1. Follow each state of the core as far as a junction. The last axis of `paths` has three parts: the chance
+        # of coming to each junction, the chance of leaving first, and what is gained on the way.
+        to_junction, leaves_first = slice(0, junction_count), slice(junction_count, junction_count + 1)
+        gained = slice(junction_count + 1, None)
+        paths = np.zeros((core.stop, policies, junction_count + 1 + quantities))
+        paths[..., leaves_first] = self.leaves.take(taken[core])[..., None]
+        paths[..., gained] = gains[core]
+        from_junctions = paths[:junction_count].copy()
+        paths[:junction_count] = np.eye(junction_count, paths.shape[2])[:, None]
+        for stage in self.stages.inner:
             paths[stage] += onward(paths, stage)
-        from_junctions += onward(paths, slice(0, count))
+        from_junctions += onward(paths, slice(0, junction_count))
 
         # 2. Solve for the junctions.
-        leaves, gathered = from_junctions[..., count : count + 1], from_junctions[..., count + 1 :]
-        junctions = Elimination(from_junctions[..., :count].swapaxes(1, 2).copy(), leaves[..., 0].copy())
+        leaves, gathered = from_junctions[..., leaves_first], from_junctions[..., gained]
+        junctions = Elimination(from_junctions[..., to_junction].swapaxes(1, 2).copy(), leaves[..., 0].copy())
         if junctions.stuck.any():
-            gathered = np.where(junctions.values(leaves) > 0, gathered, endless * junctions.stuck[..., None])
+            can_leave = junctions.values(leaves) > 0
+            gathered = np.where(can_leave, gathered, endless * junctions.stuck[..., None])
         at_junctions = junctions.values(gathered)
 
         # 3. The rest follows from the junctions, stage by stage.
         values = gains.copy()
-        beyond = paths[..., :count].swapaxes(0, 1) @ at_junctions.swapaxes(0, 1)
-        values[core] = paths[..., count + 1 :] + beyond.swapaxes(0, 1)
-        for stage in stages.outer if size > core.stop else ():
-            values[stage] += onward(values, stage)
+        beyond = paths[..., to_junction].swapaxes(0, 1) @ at_junctions.swapaxes(0, 1)
+        values[core] = paths[..., gained] + beyond.swapaxes(0, 1)
+        if size > core.stop:
+            for stage in self.stages.outer:
+                values[stage] += onward(values, stage)
         return values, np.asarray(junctions.stuck.any(0))

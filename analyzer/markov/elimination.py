@@ -15,8 +15,11 @@ _SMALL = 32
 
 
 def _extent(chances: Values) -> int:
-    """How many rows it takes to hold every chance that is not 0."""
-    return int(np.flatnonzero(chances.reshape(len(chances), -1).any(1)).max(initial=-1)) + 1 if len(chances) else 0
+    """Return how many rows it takes to hold every chance that is not 0."""
+    if not len(chances):
+        return 0
+    used_rows = np.flatnonzero(chances.reshape(len(chances), -1).any(1))
+    return int(used_rows.max(initial=-1)) + 1
 
 
 class Elimination:
@@ -32,8 +35,9 @@ class Elimination:
         for state in range(size):
             sources = targets = slice(state + 1, None)
             onward = exits[state] + moves[state, targets].sum(0)
-            self.stuck[state] = stuck = onward == 0
-            self._onward[state] = onward = onward + stuck
+            stuck = onward == 0
+            onward = onward + stuck  # A state with no way onward is treated as one that leaves the set.
+            self.stuck[state], self._onward[state] = stuck, onward
             if state == size - 1:
                 break
             moves[state, targets] /= onward
@@ -46,7 +50,7 @@ class Elimination:
             exits[sources] += coming * ((exits[state] + stuck) / onward)
 
     def visits(self, arrivals: Values) -> Values:
-        """The mean number of steps taken from each state, given the chance of entering the set there."""
+        """Return the mean number of steps taken from each state, given the chance of entering the set there."""
         moves, found, last = self._moves, arrivals.copy(), len(arrivals) - 1
         for state in range(last):
             found[state + 1 :] += found[state] * moves[state, state + 1 :]
@@ -57,9 +61,10 @@ class Elimination:
         return found
 
     def values(self, gains: Values) -> Values:
-        """The mean total gained from each state on, given what one step from it gains. The last axis is quantities.
+        """Return the mean total gained from each state on, given what one step from it gains.
 
-        A group that is never left gains no more once it has come to its `stuck` state.
+        The last axis is quantities. A group that is never left gains no more once it has come to its
+        `stuck` state.
         """
         moves, found = self._moves[..., None], gains.copy()
         for state in range(len(found)):

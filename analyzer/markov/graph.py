@@ -1,7 +1,7 @@
 """The shape of a chain: finding its states, what can reach what, and its cycles."""
 
 from collections.abc import Hashable, Iterable
-from typing import Any, NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -27,30 +27,42 @@ class Numbering(dict[State, int]):
         return number
 
     def of(self, states: Iterable[State]) -> Index:
+        """Return the number of each state."""
         return np.array([self[state] for state in states], np.intp)
 
-    def of_array(self, states: NDArray[Any]) -> Index:
-        """The same for states that are whole numbers, many of them alike."""
+    def of_array(self, states: NDArray[np.int64]) -> Index:
+        """Return the number of each state, where states are whole numbers and many of them are alike."""
         distinct, which = np.unique(states, return_inverse=True)
         return self.of(distinct.tolist()).take(which)
 
 
 def reachable(marked: Mask, sources: Index, targets: Index) -> Mask:
-    """What is marked, and all that it leads to. Swap `sources` and `targets` for all that leads to it."""
+    """Return what is marked, and all that it leads to. Swap `sources` and `targets` for all that leads to it."""
     marked = marked.copy()
-    while (new := targets[marked[sources] & ~marked[targets]]).size:
+    while True:
+        new = targets[marked[sources] & ~marked[targets]]
+        if not new.size:
+            return marked
         marked[new] = True
-    return marked
+
+
+def starts_of(sizes: Index) -> Index:
+    """Return where each of some runs starts, when they are laid end to end. Sizes 2, 3, 1 give 0, 2, 5."""
+    starts: Index = np.cumsum(sizes) - sizes
+    return starts
 
 
 def runs(firsts: Index, sizes: Index) -> tuple[Index, Index]:
-    """For each entry of some runs of consecutive entries: the number of its run, and the entry."""
+    """Spell out some runs of consecutive entries, and return each entry's run and the entry itself.
+
+    Runs that start at 10 and 20, of sizes 2 and 1, give the runs 0, 0, 1 and the entries 10, 11, 20.
+    """
     run = np.repeat(np.arange(sizes.size), sizes)
-    return run, np.arange(run.size) + (firsts - (np.cumsum(sizes) - sizes)).take(run)
+    return run, np.arange(run.size) + (firsts - starts_of(sizes)).take(run)
 
 
 def places_among_equals(ascending: Index) -> Index:
-    """0 for the first of each run of equal numbers, 1 for the second, and so on."""
+    """Return 0 for the first of each run of equal numbers, 1 for the second, and so on."""
     return np.arange(ascending.size) - ascending.searchsorted(ascending)
 
 
@@ -63,13 +75,24 @@ class Components(NamedTuple):
 
 
 def components(size: int, sources: Index, targets: Index) -> Components:
-    """Tarjan's algorithm (1972), with a stack of its own, since paths are longer than Python's calls may nest."""
+    """Find the components by Tarjan's algorithm (1972).
+
+    It keeps a stack of its own, since paths are longer than Python's calls may nest.
+    """
+    # State s has the successors from entry `firsts[s]` up to entry `firsts[s + 1]`.
     order = np.argsort(sources, kind="stable")
-    firsts, successors = sources[order].searchsorted(np.arange(size + 1)).tolist(), targets[order].tolist()
-    found_at, lowest, component, height = [0] * size, [0] * size, [-1] * size, [0] * size
-    unassigned: list[int] = []
+    firsts = sources[order].searchsorted(np.arange(size + 1)).tolist()
+    successors = targets[order].tolist()
+
+    unassigned: list[int] = []  # The states that are found, but whose component is not yet complete.
+    found_at = [0] * size  # A state's place among those, from 1, or 0 until it is found.
+    lowest = [0] * size  # The earliest of those places that it is known to lead back to.
+    component = [-1] * size
+    height = [0] * size
     for root in range(size):
-        path = [] if found_at[root] else [(root, firsts[root])]
+        if found_at[root]:
+            continue
+        path = [(root, firsts[root])]  # Each is a state, and the edge at which to go on with it.
         while path:
             state, edge = path.pop()
             if not found_at[state]:
@@ -82,11 +105,11 @@ def components(size: int, sources: Index, targets: Index) -> Components:
                         height[state] = height[successor] + 1
                 elif found_at[successor]:
                     lowest[state] = min(lowest[state], lowest[successor])
-                else:
+                else:  # Visit the successor, and then come back to this same edge.
                     path += (state, onward), (successor, firsts[successor])
                     break
             else:
-                if lowest[state] == found_at[state]:
+                if lowest[state] == found_at[state]:  # It and all that were found after it are one component.
                     members = unassigned[found_at[state] - 1 :]
                     del unassigned[found_at[state] - 1 :]
                     highest = max(height[member] for member in members)

@@ -3,7 +3,7 @@
 Some states may be a maximiser's and the others a minimiser's, which makes it a simple stochastic game (Condon, 1992).
 """
 
-from typing import Any, NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,7 +12,11 @@ from analyzer.markov.decisions import Decisions
 from analyzer.markov.elimination import Values
 from analyzer.markov.graph import Index, Mask
 
-_STEPS_TOGETHER, _MOST_STEPS = 6, 300
+_STEPS_TOGETHER = 6
+"""For so many steps both players change their moves at once."""
+_MOST_STEPS = 300
+
+Score = TypeVar("Score", np.float64, np.bool_)
 
 
 class Objective(NamedTuple):
@@ -33,32 +37,38 @@ class Moves:
     def __init__(self, decisions: Decisions, first_move: Index, states: slice) -> None:
         """State s has the moves from `first_move[s]` up to `first_move[s + 1]`."""
         counts = np.diff(first_move)[states]
-        self.states, self.moves = states, slice(first_move[states.start], first_move[states.stop])
-        self.first, self.owner = first_move[states] - self.moves.start, np.repeat(np.arange(counts.size), counts)
-        self.chances, self.targets = decisions.chances[:, self.moves], decisions.targets[:, self.moves].copy()
+        self.states = states
+        self.moves = slice(first_move[states.start], first_move[states.stop])
+        self.first = first_move[states] - self.moves.start
+        """By state, its first move."""
+        self.owner = np.repeat(np.arange(counts.size), counts)
+        """By move, its state."""
+        self.chances = decisions.chances[:, self.moves]
+        self.targets = decisions.targets[:, self.moves].copy()
         self.by_rank = self.first + np.minimum(np.arange(counts.max())[:, None], counts - 1)
         """Row r holds each state's r-th move, or else its last."""
 
     def scores(self, objective: Objective, values: Values) -> Values:
-        """Each move's total, times its sign. `values` are by the states of the whole process."""
+        """Return each move's total, times its sign. `values` are by the states of the whole process."""
         chances = self.chances * objective.signs[self.moves]
         scores: Values = np.einsum("em,emp->mp", chances, values.take(self.targets, axis=0))
         scores += objective.gains[self.moves]
         return scores
 
-    def highest(self, scores: NDArray[Any]) -> Any:
-        """By state. Of marks, whether it has any."""
-        return scores.take(self.by_rank, axis=0).max(0)
+    def highest(self, scores: NDArray[Score]) -> NDArray[Score]:
+        """Return each state's highest score. If the scores are marks, that says whether it has a marked move."""
+        highest: NDArray[Score] = scores.take(self.by_rank, axis=0).max(0)
+        return highest
 
     def good(self, objective: Objective, values: Values) -> Mask:
-        """The moves that are as good as any in their state."""
+        """Mark the moves that are as good as any in their state."""
         scores = self.scores(objective, values)
         highest = self.highest(scores)
         good: Mask = scores >= (highest - objective.noise - objective.relative_noise * abs(highest))[self.owner]
         return good
 
     def changed(self, taken: Index, where: Mask, wanted: Mask) -> Index:
-        """The moves that are taken, but with the first of the `wanted` ones in some places."""
+        """Return the moves that are taken, but with the first of the `wanted` ones in some places."""
         states, problems = np.divmod(np.flatnonzero(where), where.shape[1])
         changed = taken.copy()
         changed[states, problems] = self.first[states] + wanted[self.by_rank[:, states], problems].argmax(0)
@@ -72,57 +82,79 @@ class PolicyIteration:
         self._core, *self._outer = (Moves(decisions, first_move, states) for states in runs)
 
     def _stalling(self, objective: Objective, taken: Index, values: Values, good: Mask) -> Index:
-        """The moves, changed so that whoever is behind goes round for ever wherever he can.
+        """Return the moves, changed so that whoever is behind goes round for ever wherever he can.
 
         That is worth 0. But one step of it leads only to more states in which he is behind, so it looks no better than
         his present move. So look for a set of such states, inside which he can keep the process.
         """
-        core, clear = self._core, 100 * objective.noise
-        ahead = (values > clear).view(np.int8) - (values < -clear).view(np.int8)
+        core, clear_lead = self._core, 100 * objective.noise
+        # By state: 1 if the maximiser is ahead, -1 if the minimiser is, and otherwise 0.
+        ahead = (values > clear_lead).view(np.int8) - (values < -clear_lead).view(np.int8)
         minimises = objective.signs[core.moves, None] < 0
-        behind = (ahead > 0) == minimises[core.first]
+        mover_is_behind = (ahead > 0) == minimises[core.first]
+        never_leaves = self._decisions.leaves[core.moves, None] == 0
         # The minimiser has only to beat the moves that are taken now. The maximiser must allow for any good answer.
-        answers, never_leaves = good & minimises, self._decisions.leaves[core.moves, None] == 0
+        answers = good & minimises
         answers[taken, np.arange(taken.shape[1])] = True
 
         # Start from every state in which somebody is ahead, and strike out states until the rest hold together.
         while ahead[: self._decisions.stages.junctions].any():
-            stays = never_leaves & (ahead.take(core.targets, axis=0) == ahead.take(core.owner, axis=0)).all(0)
-            holds = (behind & core.highest(good & stays)) | ~(behind | core.highest(answers & ~stays))
+            same_leader = ahead.take(core.targets, axis=0) == ahead.take(core.owner, axis=0)
+            stays = never_leaves & same_leader.all(0)
+            can_stay = core.highest(good & stays)
+            can_escape = core.highest(answers & ~stays)
+            holds = np.where(mover_is_behind, can_stay, ~can_escape)
             if not (ahead * ~holds).any():
-                return core.changed(taken, behind & (ahead != 0), good & stays)
+                return core.changed(taken, mover_is_behind & (ahead != 0), good & stays)
             ahead *= holds
         return taken
 
-    def solve(self, objective: Objective, taken: Index) -> tuple[Values, Index, bool]:
-        """From a guess at the core's moves: the best totals, those moves, and whether they can go round for ever."""
-        core, width = self._core, taken.shape[1]
-        values, good = np.empty((self._size, width)), np.empty((core.owner.size, width), bool)
-        every, endless, signs = np.arange(width), np.zeros(width, bool), objective.signs[core.first, None]
-        unsettled = every
-        for step in range(_MOST_STEPS):
-            some = unsettled if 3 * unsettled.size < 2 * width else slice(None)  # Picking out most costs too much.
-            tried, part = taken[:, some], objective._replace(gains=objective.gains[core.moves, some])
-            gains = objective.gains.take(tried * width + every[some]) * signs
-            totals, endless[some] = self._decisions.values(tried, gains[..., None], objective.endless)
-            values[core.states, some], good[:, some] = totals[..., 0], core.good(part, totals[..., 0])
+    def _improved(self, objective: Objective, taken: Index, values: Values, good: Mask, *, in_turn: bool) -> Index:
+        """Return the next moves to try, given the core's values under those that are taken.
 
-            # At first both change their moves together, which is quick but can go round in circles. After that the
-            # maximiser changes only once the minimiser has no better answer (Hoffman and Karp, 1966), which ends.
-            improved, in_turn = core.changed(taken, ~good.take(taken * width + every), good), step >= _STEPS_TOGETHER
-            if not objective.endless and (in_turn or (improved == taken).all()):
-                stalling = self._stalling(objective, taken, values[core.states], good)
-                improved = np.where(stalling == taken, improved, stalling)
-            if in_turn:
-                improved = np.where((signs > 0) & ((signs < 0) & (improved != taken)).any(0), taken, improved)
-            taken, unsettled = improved, np.flatnonzero((improved != taken).any(0))
+        At first both players change their moves together, which is quick but can go round in circles. `in_turn`, the
+        maximiser changes only once the minimiser has no better answer (Hoffman and Karp, 1966), which is sure to end.
+        """
+        problems = taken.shape[1]
+        is_good = good.take(taken * problems + np.arange(problems))
+        improved = self._core.changed(taken, ~is_good, good)
+        if not objective.endless and (in_turn or (improved == taken).all()):
+            stalling = self._stalling(objective, taken, values, good)
+            improved = np.where(stalling == taken, improved, stalling)
+        if in_turn:
+            maximises = objective.signs[self._core.first, None] > 0
+            minimiser_changes = (~maximises & (improved != taken)).any(0)
+            improved = np.where(maximises & minimiser_changes, taken, improved)
+        return improved
+
+    def solve(self, objective: Objective, taken: Index) -> tuple[Values, Index, bool]:
+        """From a guess at the core's moves, return the best totals, the best moves, and whether those can never end."""
+        core, problems = self._core, taken.shape[1]
+        signs = objective.signs[core.first, None]
+        values = np.empty((self._size, problems))
+        good = np.empty((core.owner.size, problems), bool)
+        endless = np.zeros(problems, bool)
+        unsettled = every_problem = np.arange(problems)
+        for step in range(_MOST_STEPS):
+            # 1. Value the moves that are taken. Picking out the unsettled problems pays only if they are few.
+            some = unsettled if 3 * unsettled.size < 2 * problems else slice(None)
+            tried = taken[:, some]
+            gains = objective.gains.take(tried * problems + every_problem[some]) * signs
+            totals, endless[some] = self._decisions.values(tried, gains[..., None], objective.endless)
+            values[core.states, some] = totals[..., 0]
+
+            # 2. Take better moves wherever there are any.
+            good[:, some] = core.good(objective._replace(gains=objective.gains[core.moves, some]), totals[..., 0])
+            improved = self._improved(objective, taken, values[core.states], good, in_turn=step >= _STEPS_TOGETHER)
+            unsettled = np.flatnonzero((improved != taken).any(0))
+            taken = improved
             if not unsettled.size:
                 break
-        else:
-            if not objective.endless:
-                raise RuntimeError("policy iteration did not settle; please report this")
+        if unsettled.size and not objective.endless:
+            raise RuntimeError("policy iteration did not settle; please report this")
 
-        for stage in self._outer:  # These lie on no cycle, so the best move is simply picked.
+        # 3. The outer stages lie on no cycle, so their best moves are simply picked.
+        for stage in self._outer:
             signs = objective.signs[stage.moves][stage.first, None]
             values[stage.states] = stage.highest(stage.scores(objective, values)) * signs
         return values, taken, bool(endless.any())
