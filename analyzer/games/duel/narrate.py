@@ -1,7 +1,5 @@
 """One duel, told with its real dice."""
 
-from itertools import count
-
 import numpy as np
 
 from analyzer import words
@@ -21,25 +19,37 @@ _QUIET = 5
 """After this many exchanges in a row without a wound, it is worth asking whether the fight can end."""
 
 
+def _ending(fight: Fight, state: list[int], number: int, quiet_exchanges: int) -> str | None:
+    """Return the story's last line, if it stops after the exchange of this number."""
+    standing = state[A] > 0, state[B] > 0
+    if standing in _ENDINGS:
+        return _ENDINGS[standing]
+    if number == fight.exchange.terms.max_rounds:
+        return f"Undecided after {words.count(number, 'exchange')}."
+    worth_asking = quiet_exchanges >= _QUIET or number == LONGEST_STORY
+    if worth_asking and tuple(state) in stalemates(fight):
+        return "Neither can ever knock the other out: undecided."
+    if number == LONGEST_STORY:
+        return f"The fight goes on, but its story stops here, after {words.count(number, 'exchange')}."
+    return None
+
+
 def narrate(fight: Fight, rng: np.random.Generator) -> list[str]:
-    exchange, terms = fight.exchange, fight.exchange.terms
-    state, lines, latest_wound = fight.start.tolist(), [exchange.key] if exchange.key else [], 0
-    for number in count(fight.schedule.first_round):
-        if opening := _OPENINGS.get(Situation.of(terms.start, number).opening):
-            lines.append(opening)
+    exchange = fight.exchange
+    lines = [exchange.key] if exchange.key else []
+    state, number, latest_wound = fight.start.tolist(), fight.schedule.first_round, 0
+    while True:
+        opening = Situation.of(exchange.terms.start, number).opening
+        if opening in _OPENINGS:
+            lines.append(_OPENINGS[opening])
         if number:
             lines.append(f"Exchange {number}")
-        before, (state, told) = state, exchange.tell(A, B, state, fight.schedule.at(number), ("A", "B"), rng)
+        wounds_before = state[:2]
+        state, told = exchange.tell(A, B, state, fight.schedule.at(number), ("A", "B"), rng)
         lines += told
-        latest_wound = latest_wound if state[:2] == before[:2] else number
-        if ending := _ENDINGS.get((state[A] > 0, state[B] > 0)):
-            break
-        if number == terms.max_rounds:
-            ending = f"Undecided after {words.count(number, 'exchange')}."
-        elif (number - latest_wound >= _QUIET or number == LONGEST_STORY) and tuple(state) in stalemates(fight):
-            ending = "Neither can ever knock the other out: undecided."
-        elif number == LONGEST_STORY:
-            ending = f"The fight goes on, but its story stops here, after {words.count(number, 'exchange')}."
+        if state[:2] != wounds_before:
+            latest_wound = number
+        ending = _ending(fight, state, number, number - latest_wound)
         if ending:
-            break
-    return [*lines, ending or ""]
+            return [*lines, ending]
+        number += 1

@@ -18,45 +18,62 @@ def _histogram(values: Wholes, fights: Wholes, size: int = 0) -> Wholes:
 
 
 def _opening(rolled: Rolled, start: Wholes) -> Counts:
+    """Count what the first exchange did."""
     events, histograms = dict(rolled.events), {}
     for side, foe in (("a", B), ("b", A)):
-        histograms[f"{side}_damage"] = down = _histogram(
-            start[foe] - rolled.states[:, foe], rolled.fights, start[foe] + 1
-        )
-        events[f"{side}_wound"], events[f"{side}_ko"] = sum(down[1:].tolist()), int(down[-1])
+        by_damage = _histogram(start[foe] - rolled.states[:, foe], rolled.fights, start[foe] + 1)
+        histograms[f"{side}_damage"] = by_damage
+        events[f"{side}_wound"] = int(by_damage[1:].sum())
+        events[f"{side}_ko"] = int(by_damage[-1])
     return Counts(events, histograms)
 
 
 def _endings(ended: list[tuple[Wholes, Wholes]], fight: Fight, trials: int) -> Counts:
-    """`ended` has, for each round, the states in which fights ended and how many did so."""
+    """Count how the fights ended. `ended` has, for each round, the states in which some did, and how many."""
     states, fights = map(np.concatenate, zip(*ended, strict=True))
-    rounds = np.repeat(np.arange(len(ended)) + fight.schedule.first_round, [some.size for _, some in ended])
+    round_numbers = np.arange(len(ended)) + fight.schedule.first_round
+    rounds = np.repeat(round_numbers, [len(own) for own, _ in ended])
     histograms, events = {}, {}
+    both_fell = fights
     for side, name in enumerate("ab"):
         won = fights * (states[:, side] > 0)
+        both_fell = both_fell - won
         histograms[f"{name}_rounds"] = _histogram(rounds, won)
         histograms[f"{name}_left"] = _histogram(states[:, side], won, fight.start[side] + 1)
-        events[f"{name}_victory"], fights = int(won.sum()), fights - won
-    histograms["both_rounds"] = _histogram(rounds, fights)
-    return Counts(events | {"undecided": trials - sum(events.values()), "both_fall": int(fights.sum())}, histograms)
+        events[f"{name}_victory"] = int(won.sum())
+    histograms["both_rounds"] = _histogram(rounds, both_fell)
+    events["undecided"] = trials - events["a_victory"] - events["b_victory"]
+    events["both_fall"] = int(both_fell.sum())
+    return Counts(events, histograms)
+
+
+def _without_stalemates(fight: Fight, states: Wholes, fights: Wholes) -> tuple[Wholes, Wholes]:
+    endless = stalemates(fight)
+    can_end = np.array([tuple(state) not in endless for state in states.tolist()], bool)
+    return states[can_end], fights[can_end]
 
 
 def simulate(fight: Fight, rng: np.random.Generator, trials: int) -> Counts:
-    roll, limit, first = fight.exchange.roller(A, B, rng), fight.exchange.terms.max_rounds, fight.schedule.first_round
-    rolled = roll(fight.start[None], np.array([trials], np.int64), fight.schedule.at(first), True)
-    opening, watch, ended = _opening(rolled, fight.start), Watch(trials, limit), []
-    for number in count(first):
-        states, fights, _ = rolled
-        least = np.minimum(states[:, A], states[:, B])
-        (going,), (over,) = least.nonzero(), (least == 0).nonzero()
-        ended.append((states.take(over, axis=0), fights[over]))
-        states, fights = states.take(going, axis=0), fights[going]
-        if number == watch.next_look and watch.stalled(number, int(fights.sum()), int(fights @ states[:, :2].sum(1))):
-            can_end = np.array([tuple(state) not in stalemates(fight) for state in states.tolist()], bool)
-            states, fights = states[can_end], fights[can_end]
-            watch.check(int(fights.sum()))
-        if number == limit or not fights.size:
+    """Play the fights round by round. Those in one state are alike, so only their number is kept."""
+    roll, schedule = fight.exchange.roller(A, B, rng), fight.schedule
+    max_rounds = fight.exchange.terms.max_rounds
+    rolled = roll(fight.start[None], np.array([trials], np.int64), schedule.at(schedule.first_round), True)
+    opening = _opening(rolled, fight.start)
+
+    watch, ended = Watch(trials, max_rounds), []
+    for number in count(schedule.first_round):
+        fewest_wounds = np.minimum(rolled.states[:, A], rolled.states[:, B])
+        (going,), (over,) = fewest_wounds.nonzero(), (fewest_wounds == 0).nonzero()
+        ended.append((rolled.states.take(over, axis=0), rolled.fights[over]))
+        states, fights = rolled.states.take(going, axis=0), rolled.fights[going]
+        if number == watch.next_look:
+            all_wounds = int(fights @ states[:, :2].sum(1))
+            if watch.stalled(number, int(fights.sum()), all_wounds):
+                states, fights = _without_stalemates(fight, states, fights)
+                watch.check(int(fights.sum()))
+        if number == max_rounds or not fights.size:
             break
-        rolled = roll(states, fights, fight.schedule.at(number + 1), False)
+        rolled = roll(states, fights, schedule.at(number + 1), False)
+
     whole = _endings(ended, fight, trials)
     return Counts({**opening.events, **whole.events}, {**opening.histograms, **whole.histograms})

@@ -1,7 +1,8 @@
 """Every state that some duels can reach, as a Markov chain."""
 
 from collections import defaultdict
-from typing import Literal, NamedTuple
+from collections.abc import Callable, Mapping, Sequence
+from typing import Literal, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -10,9 +11,11 @@ from analyzer.dice.arrays import Wholes, grouped
 from analyzer.dice.pool import Chances
 from analyzer.errors import TooBig
 from analyzer.games.duel.rules import Schedule
+from analyzer.games.length import most_exchanges
 from analyzer.markov.chain import Chain
-from analyzer.markov.graph import Index, Numbering, runs
-from analyzer.mechanics.protocol import Exchange, Outcomes, first_round
+from analyzer.markov.graph import Index, Numbering, runs, starts_of
+from analyzer.mechanics.protocol import Exchange, Outcomes
+from analyzer.model.matchups import A, B
 
 MOST_STATES = 250_000
 MOST_VALUES = 200
@@ -20,10 +23,13 @@ MOST_VALUES = 200
 MOST_CHANCES = 30_000_000
 """Of all the ways from one state to another, in all the duels that are solved together."""
 
+Name = TypeVar("Name")
 Means = Literal["none", "opening", "all"]
 """For which exchanges the chances of events are wanted."""
 Rest = tuple[int, ...]
-"""A state without its wounds, after the place of its situation in the schedule. It is empty once the fight is over."""
+"""All of a state but its wounds, after the place of its round in the schedule. It is empty once the fight is over."""
+_OVER = 0
+"""The number of the empty rest."""
 
 
 class Explored(NamedTuple):
@@ -33,9 +39,9 @@ class Explored(NamedTuple):
     """Shape (states, sides)."""
     rests: list[Rest]
     rest: Index
-    """By state."""
+    """By state, the number of its rest."""
     opening: Outcomes
-    """Of the first exchange."""
+    """The outcomes of the first exchange."""
     means: dict[str, Chances]
     faults: dict[str, Chances]
     """As in Outcomes, for every state."""
@@ -43,123 +49,152 @@ class Explored(NamedTuple):
     """By row of the chain's chances: the rest that the outcome leads to, even if it ends the fight."""
 
 
+class _Step(NamedTuple):
+    """The edges from some states."""
+
+    states: Index
+    views: Index
+    """By state."""
+    source: Index
+    target: Index
+    outcome: Index
+    """These three are by edge."""
+
+
 class _Explorer:
-    """A state is one whole number. Its *view* is the same without the wounds, if the exchange does not see them."""
+    """Finds the states breadth first, so that those that are found together can be solved together.
+
+    A state is coded as one whole number, from its rest and both fighters' wounds. Its *view* is what the exchange sees
+    of it: the same, but with full wounds if the exchange never reads them. The mechanic solves each view once.
+    """
 
     def __init__(self, exchange: Exchange, a: Index, b: Index, start: Wholes, means: Means) -> None:
         self._exchange, self._solver, self._means = exchange, exchange.solver(a, b), means
-        self._situations, self._start, self._pairs = Schedule.of(exchange).situations, start, a.size
-        self._radix = int(start[0]) + 1, int(start[1]) + 1
-        self.rests = Numbering[Rest]([(), (0, *start[2:].tolist())])
-        self.states = Numbering([int(self._code(np.array(1), start[:2]))])
-        self._views = Numbering[int]()
-        # By view: where its outcomes start, and how many it has.
-        self._firsts, self._sizes = np.zeros((2, 0), np.intp)
-        # By outcome: the next rest, and the change in A's wounds and in B's.
-        self._outcomes = np.zeros((0, 3), np.int64)
-        self._solved: list[tuple[Index, Outcomes]] = []
+        self._situations = Schedule.of(exchange).situations
+        self._full_wounds, self._pairs = start[:2], a.size
+        self._radix = int(start[A]) + 1, int(start[B]) + 1
+        self._rests = Numbering[Rest]([(), (0, *start[2:].tolist())])
+        self._states = Numbering([int(self._coded(np.array(1), self._full_wounds))])
+        self._edge_count = 0
 
-    def _code(self, rest: Wholes, wounds: Wholes) -> Wholes:
-        code: Wholes = (rest * self._radix[0] + wounds[..., 0]) * self._radix[1] + wounds[..., 1]
+        self._views = Numbering[int]()
+        self._first_outcome, self._outcome_count = np.zeros((2, 0), np.intp)
+        """Both are by view."""
+        self._outcomes = np.zeros((0, 3), np.int64)
+        """By outcome: the next rest, the change in A's wounds, and the change in B's."""
+        self._solved: list[tuple[Index, Outcomes]] = []
+        """Each call to the mechanic, with its views."""
+
+    def _coded(self, rest: Wholes, wounds: Wholes) -> Wholes:
+        code: Wholes = (rest * self._radix[A] + wounds[..., A]) * self._radix[B] + wounds[..., B]
         return code
 
-    def _decoded(self, codes: Wholes) -> tuple[Wholes, Wholes]:
-        rest, wounds = np.divmod(codes, self._radix[0] * self._radix[1])
-        return rest, np.column_stack(np.divmod(wounds, self._radix[1]))
+    def _decoded(self, codes: Sequence[int]) -> tuple[Wholes, Wholes]:
+        rest, wounds = np.divmod(np.array(codes, np.int64), self._radix[A] * self._radix[B])
+        return rest, np.column_stack(np.divmod(wounds, self._radix[B]))
 
-    def _solve_views(self) -> None:
-        """Those that are new."""
-        known = self._firsts.size
-        rest, wounds = self._decoded(np.array(self._views.states[known:], np.int64))
-        rests = np.array([self.rests.states[number] for number in rest.tolist()], np.int64)
-        self._firsts, self._sizes = (
-            np.append(old, np.zeros(rest.size, np.intp)) for old in (self._firsts, self._sizes)
-        )
-        for place in sorted(set(rests[:, 0].tolist())):
-            (some,) = (rests[:, 0] == place).nonzero()
-            before = np.column_stack([wounds[some], rests[some, 1:]])
-            found = self._solver(
-                before, self._situations[place], self._means == "all" or (self._means == "opening" and not known)
-            )
-            next_place = min(place + 1, len(self._situations) - 1)
-            sample, which = grouped(found.after[:, 2:].T, found.source.size)
-            next_rests = self.rests.of((next_place, *own) for own in found.after[sample, 2:].tolist())[which]
-            self._sizes[known + some] = sizes = np.bincount(found.source, minlength=some.size)
-            self._firsts[known + some] = len(self._outcomes) + np.cumsum(sizes) - sizes
-            change = found.after[:, :2] - before[found.source, :2]
-            self._outcomes = np.concatenate([self._outcomes, np.column_stack([next_rests, change])])
-            self._solved.append((known + some, found))
+    def _solve_in_one_round(self, views: Index, before: Wholes, place: int) -> None:
+        """Have the mechanic solve some views, whose states are `before`, at one place of the schedule."""
+        with_means = self._means == "all" or (self._means == "opening" and not self._solved)
+        found = self._solver(before, self._situations[place], with_means)
+        self._solved.append((views, found))
+
+        next_place = min(place + 1, len(self._situations) - 1)
+        distinct = grouped(found.after[:, 2:].T, found.source.size)
+        distinct_rests = ((next_place, *own) for own in found.after[distinct.sample, 2:].tolist())
+        next_rests = self._rests.of(distinct_rests)[distinct.which]
+        wound_changes = found.after[:, :2] - before[found.source, :2]
+
+        counts = np.bincount(found.source, minlength=views.size)
+        self._outcome_count[views] = counts
+        self._first_outcome[views] = len(self._outcomes) + starts_of(counts)
+        self._outcomes = np.concatenate([self._outcomes, np.column_stack([next_rests, wound_changes])])
+
+    def _solve_new_views(self) -> None:
+        known = self._first_outcome.size
+        rest, wounds = self._decoded(self._views.states[known:])
+        self._first_outcome = np.append(self._first_outcome, np.zeros(rest.size, np.intp))
+        self._outcome_count = np.append(self._outcome_count, np.zeros(rest.size, np.intp))
+        rests = np.array([self._rests.states[number] for number in rest.tolist()], np.int64)
+        places, states = rests[:, 0], np.column_stack([wounds, rests[:, 1:]])
+        for place in sorted(set(places.tolist())):
+            here = np.flatnonzero(places == place)
+            self._solve_in_one_round(known + here, states[here], place)
 
     def _views_of(self, rest: Wholes, wounds: Wholes) -> Index:
-        views = self._views.of_array(self._code(rest, wounds if self._exchange.sees_wounds else self._start[:2]))
-        if len(self._views) > self._firsts.size:
-            self._solve_views()
+        seen_wounds = wounds if self._exchange.sees_wounds else self._full_wounds
+        views = self._views.of_array(self._coded(rest, seen_wounds))
+        if len(self._views) > self._first_outcome.size:
+            self._solve_new_views()
         return views
 
-    def _refuse_too_many(self, edges: int) -> None:
-        if edges * self._pairs > MOST_CHANCES:
-            raise TooBig(f"its states lead to each other in over {MOST_CHANCES:,} ways, which is the limit")
-        if len(self.rests) <= MOST_VALUES and len(self.states) <= MOST_STATES:
-            return
+    def _widest_stat(self) -> tuple[int, str]:
+        """Return how many values the most varied number of the state takes, besides wounds, and its name."""
         names = [*self._exchange.own_state * 2, *self._exchange.shared_state]
-        values = [len(set(column)) for column in zip(*self.rests.states[1:], strict=True)][1:]
-        most, name = max(zip(values, names, strict=True), default=(1, ""))
-        if most > MOST_VALUES:
+        _places, *columns = zip(*self._rests.states[1:], strict=True)
+        return max(((len(set(column)), name) for column, name in zip(columns, names, strict=True)), default=(1, ""))
+
+    def _refuse_too_many(self) -> None:
+        if self._edge_count * self._pairs > MOST_CHANCES:
+            raise TooBig(f"its states lead to each other in over {MOST_CHANCES:,} ways, which is the limit")
+        if len(self._rests) <= MOST_VALUES and len(self._states) <= MOST_STATES:
+            return
+        values, name = self._widest_stat()
+        if values > MOST_VALUES:
             raise TooBig(f"{name} takes over {MOST_VALUES} values in it, which is the limit")
-        if len(self.states) > MOST_STATES:
-            name = name if most > 1 else "wounds"
+        if len(self._states) > MOST_STATES:
+            name = name if values > 1 else "wounds"
             raise TooBig(f"it has over {MOST_STATES:,} states, which is the limit, as {name} takes so many values")
 
-    def explore(self, most_exchanges: int | None) -> Explored:
-        """Breadth first, so that the states that are found together can be solved together."""
-        edges, viewed, done, total = list[tuple[Index, Index, Index]](), [], 0, 0
-        while done < len(self.states) and len(edges) != most_exchanges:
-            rest, wounds = self._decoded(np.array(self.states.states[done:], np.int64))
-            (going,), first, done = rest.nonzero(), done, len(self.states)
-            if not going.size:
-                break
-            views = self._views_of(rest[going], wounds[going])
-            new_edges = int(self._sizes[views].sum())
-            total += new_edges
-            self._refuse_too_many(total)
-            budget.spend(new_edges * self._pairs + going.size * budget.PYTHON_STEP)
-            source, row = runs(self._firsts[views], self._sizes[views])
-            outcomes = self._outcomes.take(row, axis=0)
-            left = np.maximum(wounds[going].take(source, axis=0) + outcomes[:, 1:], 0)
-            next_rest = outcomes[:, 0] * (np.minimum(left[:, 0], left[:, 1]) > 0)
-            edges.append((first + going[source], self.states.of_array(self._code(next_rest, left)), row))
-            viewed.append((first + going, views))
+    def _step_from(self, states: Index, rest: Wholes, wounds: Wholes) -> _Step:
+        """Follow one exchange from some states, and number the states that it leads to."""
+        views = self._views_of(rest, wounds)
+        new_edges = int(self._outcome_count[views].sum())
+        self._edge_count += new_edges
+        self._refuse_too_many()
+        budget.spend(new_edges * self._pairs + states.size * budget.PYTHON_STEP)
 
-        rest, wounds = self._decoded(np.array(self.states.states, np.int64))
-        source, target, row = map(np.concatenate, zip(*edges, strict=True))
+        source, outcome = runs(self._first_outcome[views], self._outcome_count[views])
+        outcomes = self._outcomes.take(outcome, axis=0)
+        left = np.maximum(wounds.take(source, axis=0) + outcomes[:, 1:], 0)
+        both_stand = np.minimum(left[:, A], left[:, B]) > 0
+        next_rest = np.where(both_stand, outcomes[:, 0], _OVER)
+        return _Step(states, views, states[source], self._states.of_array(self._coded(next_rest, left)), outcome)
+
+    def explore(self, most_steps: int | None) -> Explored:
+        steps: list[_Step] = []
+        explored = 0
+        while explored < len(self._states) and len(steps) != most_steps:
+            first, explored = explored, len(self._states)
+            rest, wounds = self._decoded(self._states.states[first:])
+            going = np.flatnonzero(rest != _OVER)
+            if going.size:
+                steps.append(self._step_from(first + going, rest[going], wounds[going]))
+
+        rest, wounds = self._decoded(self._states.states)
+        whole = _Step(*map(np.concatenate, zip(*steps, strict=True)))
         chances = np.concatenate([found.chance for _, found in self._solved])
-        chain = Chain(source, target, row, chances, rest == 0, np.eye(1, rest.size)[0])
-        view_of = np.full(rest.size, -1)
-        for states, views in viewed:
-            view_of[states] = views
-        means = self._by_state("means", view_of) if self._means == "all" else {}
-        faults = self._by_state("faults", view_of)
-        return Explored(
-            chain,
-            wounds,
-            self.rests.states,
-            rest.astype(np.intp),
-            self._solved[0][1],
-            means,
-            faults,
-            self._outcomes[:, 0],
-        )
+        start = np.zeros(rest.size)
+        start[0] = 1
+        chain = Chain(whole.source, whole.target, whole.outcome, chances, rest == _OVER, start)
 
-    def _by_state(self, field: str, view_of: Index) -> dict[str, Chances]:
-        by_view: dict[str, Chances] = defaultdict(lambda: np.zeros((len(self._views) + 1, self._pairs)))
+        view_of = np.full(rest.size, -1)
+        view_of[whole.states] = whole.views
+        means = self._by_state(lambda found: found.means, view_of) if self._means == "all" else {}
+        faults = self._by_state(lambda found: found.faults, view_of)
+        _, opening = self._solved[0]
+        rest_after = self._outcomes[:, 0]
+        return Explored(chain, wounds, self._rests.states, rest.astype(np.intp), opening, means, faults, rest_after)
+
+    def _by_state(self, part: Callable[[Outcomes], Mapping[Name, Chances]], view_of: Index) -> dict[Name, Chances]:
+        """Gather one part of the mechanic's outcomes for every state. A state with the view -1 gets zeros."""
+        by_view: dict[Name, Chances] = defaultdict(lambda: np.zeros((len(self._views) + 1, self._pairs)))
         for views, found in self._solved:
-            for name, values in getattr(found, field).items():
+            for name, values in part(found).items():
                 by_view[name][views] = values
         return {name: values[view_of] for name, values in by_view.items()}
 
 
 def explore(exchange: Exchange, a: Index, b: Index, start: Wholes, means: Means = "none") -> Explored:
-    """Of duels that are of one family, and start in the same state. Under `max_rounds` it goes no further than that."""
-    limit = exchange.terms.max_rounds
-    most_exchanges = limit and limit + 1 - first_round(exchange.terms.start)
-    return _Explorer(exchange, a, b, start, means).explore(most_exchanges)
+    """Explore duels that are of one family, and start in the same state. It goes no further than `max_rounds`."""
+    return _Explorer(exchange, a, b, start, means).explore(most_exchanges(exchange.terms))
