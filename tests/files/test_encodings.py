@@ -60,8 +60,8 @@ def test_an_accent_at_the_end_of_a_long_file(encoding):
     assert read(gang(names, encoding)).table["name"].iloc[-1] == "Zoë"
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
-@pytest.mark.parametrize("end", ["\x1a", "\0" * 40])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1252"])
+@pytest.mark.parametrize("end", ["\x1a", "\0" * 40, "\x1a" + "\0" * 100])
 def test_padding_at_the_end_of_a_file(encoding, end):
     assert read(write("gang.csv", f"name,F\nZoë,4\n{end}".encode(encoding))).rows("name", "fightin") == [["Zoë", 4]]
 
