@@ -89,6 +89,7 @@ def cost(
     """
     with session(**options) as work:
         book = work.field(game)
+        book.require_all_gear()
         return pricing.cost(book, vary, anchor, work.runner).signed(book)
 
 
@@ -143,6 +144,8 @@ def feel(
 
 def _claimed_books(work: Session) -> list[Rulebook]:
     """The books of the games that have claims. Opening them also refuses bad settings before the work starts."""
+    if any(claim.armoury for claim in work.config.claims):
+        work.config.require_all_gear()
     return [book for book in work.books() if any(claim.game == book.game.name for claim in work.config.claims)]
 
 
@@ -185,6 +188,8 @@ def diff(
     options["config"] = new
     with session(**options) as work:
         books, before = work.books(game), load_baseline(old, work.config, options)
+        for config in (before, work.config):
+            config.require_all_gear()
         games = [book.game for book in work.books(game, unused_too=True)]  # The old config may have used more.
         answer = comparing.diff(before, work.config, games, work.settings, work.runner, Fallback.parse(seed, precision))
         return answer.signed(*books, also=claims.topics(work.config))
@@ -200,6 +205,7 @@ def armoury(*, fit: bool = False, **options: Unpack[Options]) -> Answer:
     With `fit`, the same at the fairest whole prices that a search finds, and `about["lines"]` is their TOML.
     """
     with session(**options) as work:
+        work.config.require_all_gear()
         market = Market.open(work.field(DEFAULT_GAME, situations=True))
         found = measuring.fitted(market, work.runner) if fit else measuring.armoury(market, work.runner)
     if found.about["warning"]:

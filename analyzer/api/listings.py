@@ -10,13 +10,14 @@ from analyzer import words
 from analyzer.api.public import public
 from analyzer.api.session import ConfigSource, Setup, session
 from analyzer.errors import InputError, at, unknown, warn
-from analyzer.files import loading
+from analyzer.files import cells, loading
+from analyzer.files.entries import Entry
 from analyzer.files.examples import STARTERS, examples
 from analyzer.files.headings import COUNT, FIGHTERS, FIXED_STRENGTH, GANG, STRENGTH
-from analyzer.files.rosters import Entry
 from analyzer.files.text import PathLike
 from analyzer.games.teams import MEMBERS
 from analyzer.locations import user_path
+from analyzer.mechanics.stat_kinds import ADDS, KitKind
 from analyzer.model.fields import Points, Record, key, settings_of
 from analyzer.model.gear import GearSection
 from analyzer.settings import catalogue, pricing
@@ -35,6 +36,7 @@ def rules(*, game: str | None = None, **options: Unpack[Setup]) -> Answer:
     with session(**options) as work:
         books = work.books(game, unused_too=work.config.mechanic is None)
         for book in books:
+            book.require_all_gear()
             _ = book.terms
         rules_of = catalogue.own_rules if game is None else catalogue.every_rule
         table = pd.DataFrame([rule for book in books for rule in rules_of(book)])
@@ -89,14 +91,26 @@ def _teams(book: Rulebook, entries: list[Entry]) -> pd.DataFrame:
             rows.append((entry.name, str(entry.fields[MEMBERS]), None, None))
         else:
             size = sum(member.number for member in side.members)
-            rows.append((entry.name, str(entry.fields[MEMBERS]), size, side.price.points))
+            rows.append(
+                (entry.name, str(entry.fields[MEMBERS]), size, pricing.price_of(book, book.character(entry.name)))
+            )
     table = pd.DataFrame(rows, columns=["name", MEMBERS, "fighters", "points"])
     return table.astype({"fighters": "Int64", "points": float})
 
 
+def _as_cells(item: Record) -> dict[str, object]:
+    """Return the fields of a weapon or a trait. Dice that add get their sign, without which a roster is in doubt."""
+    fields = item.fields()
+    for field, setting in settings_of(type(item)).items():
+        adds = isinstance(setting.kind, KitKind) and setting.kind.kit == ADDS
+        if adds and cells.is_bare_dice(str(fields[field])):
+            fields[field] = f"+{fields[field]}"
+    return fields
+
+
 def _gear(book: Rulebook, section: GearSection, entries: list[Entry]) -> pd.DataFrame:
     items = book.terms.gear_in(section.name)
-    rows = [{"name": entry.name, **items[key(entry.name)].fields()} for entry in entries]
+    rows = [{"name": entry.name, **_as_cells(items[key(entry.name)])} for entry in entries]
     table = _listing(rows, section.item)
     # In a table of weapons the heading Strength means a modifier, and this table may be saved and read again.
     return table.rename(columns={STRENGTH: FIXED_STRENGTH})
@@ -116,10 +130,10 @@ def roster(
     `roster` takes further tables that it depends on, such as its weapons.
     """
     base = loading.load(config, roster, settings, encoding).config if roster is not None else config
-    loaded = loading.load(base, source, settings, encoding)
+    loaded = loading.load(base, source, settings, encoding, strict=True)
     books = Rulebook.all_of(loaded.config, settings)
     tables: dict[str, pd.DataFrame] = {}
-    notes: list[str] = []
+    notes = list(loaded.notes)
     for book in books.values():
         kind = book.game.fighter_section
         if kind not in tables and (entries := loaded.given.get(kind)):

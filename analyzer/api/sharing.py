@@ -39,6 +39,8 @@ def report(
     target = user_path(out)
     with session(**options) as work:
         old = None if baseline is None else load_baseline(baseline, work.config, options)
+        for config in filter(None, [old, work.config]):
+            config.require_everything()
         books, inputs = work.books(), [*work.config.sources, *(old.sources if old else ())]
         effort = Effort.parse(books[0].game, False, _TRIALS if trials is None else trials, None, seed, "a_victory")
         changed = changes(books)
@@ -68,6 +70,7 @@ def lab(
     """
     with session(**options) as work:
         target = destinations.check(out, (".html", ".htm"), work.config.sources)
+        work.config.require_everything()
         text = page.page(work.config, page.opening(work.config, work.settings, game, a, b), runtime)
     with destinations.atomically(out) as scratch:
         scratch.write_bytes(text.encode("utf-8", "replace"))

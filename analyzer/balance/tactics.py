@@ -43,7 +43,7 @@ def _plans(sweep: Sweep, extra: Iterable[str], fight: Fight) -> tuple[list[str],
         own.append(fighter.plan or plans.USUAL_PLAN)
         own += [piece.plan for name in names_in(fighter.has) if (piece := fight.terms.gear_in(KIT.name)[name]).plan]
     asked = [paths.locate(book.game, "plan").parse(plan) for plan in extra]
-    roster = (one.fields["plan"] for one in book.config.rosters.get("brawl", ()) if one.fields.get("plan"))
+    roster = (one.fields["plan"] for one in book.config.everybody("brawl") if one.fields.get("plan"))
     distinct: dict[object, str] = {}
     for plan in [*STOCK_PLANS, *own, *asked, *list(dict.fromkeys(roster))[:_MOST_ROSTER_PLANS]]:
         distinct.setdefault(plans.parse(plan), plan)

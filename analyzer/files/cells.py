@@ -9,6 +9,7 @@ from typing import Any
 from analyzer.errors import InputError, quote
 from analyzer.files.sheets import ERROR, UNSAVED, Percentage
 from analyzer.mechanics.kit import BARE_HANDS
+from analyzer.mechanics.stat_kinds import KitKind
 from analyzer.model.fields import DiceKind, Flag, Kind, Points, Whole, key, show
 
 Notation = Callable[[Kind, str], Any]
@@ -17,7 +18,24 @@ Notation = Callable[[Kind, str], Any]
 _NOTHING = {"", "-", "--", "---", "n/a", "na", "n.a.", "none", "null", "nil", "nan"}
 _TOTAL = r"(?:(?:grand|sub|gang|roster)[ -]?)?(?:totals?|sum|summe|gesamt|\u03c3)(?: (?:points|pts|cost))?:?"
 _AS_USER = r"(?:as\s+)?(?:user|body|b|s|str|strength)"
-_CURRENCY = r"^[$€£]\s*|\s*(?:pts?\.?|points?|credits?|creds?|cr|g[cp]|gold|crowns?|caps?|[$€£¢])$"
+_COINS = {
+    "points": r"pts?\.?|points?",
+    "credits": r"credits?|creds?|cr|¢",
+    "gold": r"g[cp]|gold|crowns?",
+    "caps": r"caps?",
+    "$": r"\$",
+    "€": "€",
+    "£": "£",
+    "silver": r"s[ps]|silver|shillings?",
+    "copper": r"cp|coppers?|pence",
+}
+"""By coin, the ways to write it."""
+SMALL_COINS = ("silver", "copper")
+"""A price in one of these is refused, since the prices of other rows and other tables may be in a larger coin."""
+_SYMBOL_IN_FRONT = r"^[$€£]\s*"
+_LARGE_COIN = "|".join(spellings for coin, spellings in _COINS.items() if coin not in SMALL_COINS)
+_CURRENCY = rf"{_SYMBOL_IN_FRONT}|\s*(?:{_LARGE_COIN})$"
+_REMARK = re.compile(r"(?P<figure>[^(\[*†‡]{1,40}?) ?(?:[*†‡]+|[(\[](?P<remark>.*)[)\]][*†‡]*)")
 _TICKS = {"y": True, "x": True, "✓": True, "✔": True, "t": True, "n": False, "f": False}
 _TICKS |= {"wahr": True, "falsch": False, "vrai": True, "faux": False, "1.0": True, "0.0": False}
 _DASHES = str.maketrans(
@@ -30,6 +48,13 @@ _LARGEST_EFFECT = 10
 
 class NearMiss(InputError):
     """A cell that does not fit its field, but was clearly meant for it."""
+
+    @classmethod
+    def of(cls, error: InputError) -> "NearMiss":
+        """Return the same error as a near miss."""
+        miss = cls(error.cause, suggestion=error.suggestion, advice=error.advice)
+        miss.places = error.places
+        return miss
 
 
 @lru_cache(maxsize=4096)
@@ -58,8 +83,22 @@ def check_not_broken(cell: str) -> None:
         )
 
 
-def without_remark(cell: str) -> str:
-    """The number or dice that it starts with, or else a roll within it: `2` of `2 (3)`, and `5+` of `Mesh, 5+`."""
+def split_remark(cell: str) -> tuple[str, str]:
+    """Return `12` and `hide` for `12 (hide)`, `12` and nothing for `12*`, or else the cell and nothing."""
+    found = _REMARK.fullmatch(" ".join(cell.split()))
+    return (found["figure"], found["remark"] or "") if found else (cell, "")
+
+
+def coin_of(cell: str) -> str:
+    """Return the coin that a price is written in, such as `gold` for `12 gp`. A bare number has none."""
+    for coin, spellings in _COINS.items():
+        if re.fullmatch(rf"[^a-z]*[0-9] ?(?:{spellings})|(?:{spellings}) ?[0-9][^a-z]*", tidy(cell)):
+            return coin
+    return ""
+
+
+def number_within(cell: str) -> str:
+    """Return the number or dice at its start, or else a roll within it: `2` of `2 (3)`, and `5+` of `Mesh, 5+`."""
     found = re.search(r"^[^\w+-]*([+-]?\w*[0-9]\w*(?:[.,][0-9]+)?[+%]?)|\b([0-9]\+)", tidy(cell)[:100])
     return found[1] or found[2] if found else cell
 
@@ -159,7 +198,7 @@ def fixed_strength(kind: Kind, cell: str) -> Any:
     try:
         return _number(kind, cell)
     except InputError as error:
-        raise NearMiss(str(error)) from None
+        raise NearMiss.of(error) from None
 
 
 def armour(kind: Kind, cell: str) -> Any:
@@ -194,6 +233,25 @@ def is_roll(cell: str) -> bool:
     return bool(re.fullmatch(r"'?[0-9]+ ?\+", tidy(cell)))
 
 
+def roll_in(cell: str) -> int:
+    """Return 4 for `4+`."""
+    return int(tidy(cell).strip("'+ "))
+
+
+def is_zero(cell: str) -> bool:
+    return bool(re.fullmatch(r"0(?:[.,]0+)?", tidy(cell)))
+
+
+def is_bare_number(cell: str) -> bool:
+    """Return whether it is a number above 0 with no sign."""
+    return bool(re.fullmatch(r"[1-9][0-9]*(?:[.,]0)?", tidy(cell)))
+
+
+def is_bare_dice(cell: str) -> bool:
+    """Return whether it is dice with no sign in front, as `1d8+1` is."""
+    return bool(re.fullmatch(r"[0-9]* ?d ?[0-9]+(?: ?[+-] ?[0-9]+)?", tidy(cell)))
+
+
 def is_signed(cell: str) -> bool:
     """Whether it says that it adds to something: `+1`, `S+1` or `User`."""
     return bool(re.fullmatch(rf"{_AS_USER}(?: ?[+-] ?[0-9].*)?|'?\+ ?[0-9d].*", tidy(cell)))
@@ -208,20 +266,36 @@ def stat(kind: Kind, cell: str) -> Any:
     return _number(kind, cell, r'(?<=[0-9]) ?(?:\+|"|”)$')
 
 
-def added(kind: Kind, cell: str) -> Any:
-    """What a weapon or a trait adds to one of those."""
-    if is_roll(cell):
-        raise InputError(f"{quote(cell)} is a roll, but kit adds to a stat; write how much it changes it, as in -1")
-    return 0 if re.fullmatch(_AS_USER, tidy(cell)) else stat(kind, re.sub(rf"^{_AS_USER} ?(?=[+-])", "", tidy(cell)))
+def on_kit(kind: Kind, cell: str) -> object:
+    """Read what a weapon or a trait does to one of the designer's stats: `+1`, `S+1`, `User`, `1d8` or `4+`."""
+    assert isinstance(kind, KitKind)
+    if re.fullmatch(_AS_USER, tidy(cell)):
+        return kind.nothing
+    text = re.sub(rf"^{_AS_USER} ?(?=[+-])", "", tidy(cell).removeprefix("'"))
+    value = kind.parse(text) if "d" in text or is_roll(text) else _number(kind, text, r'(?<=[0-9]) ?["”]$')
+    kind.effect(value)  # It refuses a roll for a stat that kit adds to.
+    return value
 
 
-def written(notation: Notation, value: Any) -> str:
-    """A cell that gives this value."""
-    if notation is save and value:
+def added(kind: Kind, cell: str) -> object:
+    """Read the same for a stat that kit adds to. It is a notation of its own because it is written with a sign."""
+    return on_kit(kind, cell)
+
+
+def ticked_on_kit(kind: Kind, cell: str) -> object:
+    """Read the same for a flag, whose cell may be a tick."""
+    return kind.parse(_TICKS[tidy(cell)]) if tidy(cell) in _TICKS else on_kit(kind, cell)
+
+
+def written(notation: Notation, value: object) -> str:
+    """Return a cell that gives this value."""
+    if notation is save and isinstance(value, int) and value:
         return f"{7 - value}+"
-    if notation is negative_ap:
+    if notation is negative_ap and isinstance(value, int):
         return str(-value)
-    return f"{value:+}" if notation in (strength_as_modifier, added) and type(value) is int else show(value)
+    if notation in (strength_as_modifier, added) and not show(value).startswith("-"):
+        return f"+{value}"
+    return show(value)
 
 
 def names(cell: str, known: Collection[str]) -> list[str]:

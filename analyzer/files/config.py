@@ -9,10 +9,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from analyzer.errors import InputError, quote, unknown, warn
+from analyzer.errors import InputError, Where, quote, unknown, warn
 from analyzer.files.design import Locate, read_mechanic
+from analyzer.files.entries import Entry
 from analyzer.files.faults import Faults
-from analyzer.files.rosters import Entry
 from analyzer.files.text import PathLike, check_encoding, decode, read_bytes
 from analyzer.games import DEFAULT_GAME, STOCK_GAMES, Games, game_named, games_of
 from analyzer.games.protocol import Game
@@ -117,17 +117,17 @@ class _Reader:
         self._lines, self._games = lines_of_keys(text), STOCK_GAMES
         self.document = Document(str(path), self._place)
 
-    def _place(self, *keys: str, further: int = 0) -> str:
+    def _place(self, *keys: str, further: int = 0) -> Where:
         """The line of the key, or of the nearest table that holds it. `further` is a line of the key's own text."""
         if further and (found := self._lines.get(keys)):
             below = enumerate(self._text.split("\n")[found[0] - 1 :], start=found[0])
             opening = next(below)[1].partition("=")[2].strip()
             first = next(number for number, line in below if line) if _TRIPLE_QUOTES.fullmatch(opening) else found[0]
-            return f"{self._path}, line {first + (further - 1) * bool(_TRIPLE_QUOTES.match(opening))}"
+            return Where(file=str(self._path), line=first + (further - 1) * bool(_TRIPLE_QUOTES.match(opening)))
         for size in range(len(keys), 0, -1):
             if found := self._lines.get(keys[:size]):
-                return f"{self._path}, line {found[0]}, column {found[1]}"
-        return str(self._path)
+                return Where(file=str(self._path), line=found[0], column=found[1])
+        return Where(file=str(self._path))
 
     def read(self) -> None:
         try:

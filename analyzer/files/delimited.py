@@ -5,7 +5,7 @@ import io
 from collections.abc import Iterator
 from itertools import chain, islice
 
-from analyzer.errors import InputError
+from analyzer.errors import InputError, Where
 from analyzer.files.headings import Vocabulary
 from analyzer.files.sheets import FORMULA_STARTS, Row, Sheet, filled
 from analyzer.files.text import MOST_BYTES
@@ -32,12 +32,13 @@ def _split(text: str, delimiter: str, source: str) -> Iterator[Row]:
             if cells == [_END]:
                 return
             if cells and cells[-1].endswith(_END):
-                raise InputError(f"{source}, line {line}, column {len(cells)}: a quotation mark is never closed")
+                where = Where(file=source, line=line, column=len(cells))
+                raise InputError("a quotation mark is never closed", where=where)
             if any(cells):
                 yield Row(line, [_unguarded(cell) for cell in cells])
             line = reader.line_num + 1
     except csv.Error as error:
-        raise InputError(f"{source}, line {line}: {error}") from None
+        raise InputError(str(error), where=Where(file=source, line=line)) from None
 
 
 def read(text: str, source: str, vocabulary: Vocabulary) -> Sheet:
@@ -55,4 +56,5 @@ def read(text: str, source: str, vocabulary: Vocabulary) -> Sheet:
 
     csv.field_size_limit(max(csv.field_size_limit(), MOST_BYTES))
     delimiter = max(_DELIMITERS, key=merit)
-    return Sheet(source, filled(source, _split(text, delimiter, source)), delimiter=delimiter)
+    place = Where(file=source)
+    return Sheet(place, filled(place, _split(text, delimiter, source)), delimiter=delimiter)

@@ -1,42 +1,27 @@
-"""Every fault in the user's files, gathered so that they can be reported at once."""
+"""The faults that keep a config from opening, gathered so that they can be reported at once."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from analyzer.errors import InputError
+from analyzer.errors import InputError, Where
+from analyzer.settings.spoiled import refuse
 
-_SHOWN = 100
 
+class Faults(list[InputError]):
+    """Faults in the order in which they were found."""
 
-class Faults:
-    def __init__(self) -> None:
-        self._found: list[str] = []
-
-    def add(self, place: str, cause: object) -> None:
-        """Once, though games that share their gear each find it."""
-        fault = f"{place}: {cause}" if place else str(cause)
-        if fault not in self._found[:_SHOWN]:
-            self._found.append(fault)
+    def add(self, place: Where | str, cause: InputError | str) -> None:
+        error = cause if isinstance(cause, InputError) else InputError(cause)
+        self.append(error.at(place) if place else error)
 
     @contextmanager
-    def at(self, place: str = "") -> Iterator[None]:
+    def at(self, place: Where | str = "") -> Iterator[None]:
+        """Keep an InputError that is raised inside, at this place, and go on."""
         try:
             yield
         except InputError as error:
             self.add(place, error)
 
-    @property
-    def first(self) -> str | None:
-        return self._found[0] if self._found else None
-
-    @property
-    def full(self) -> bool:
-        """Whether there are more than anyone would read."""
-        return len(self._found) > _SHOWN
-
     def refuse(self) -> None:
-        if len(self._found) == 1:
-            raise InputError(self._found[0])
-        if self._found:
-            count = f"over {_SHOWN} faults; the first" if self.full else f"{len(self._found)} faults"
-            raise InputError("\n  ".join([f"{count}:", *self._found[:_SHOWN]]))
+        """Raise one error for all the faults, if there are any."""
+        refuse(self)

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 from functools import lru_cache, partial
@@ -12,7 +12,10 @@ from analyzer.files.cells import Notation
 from analyzer.games import STOCK_GAMES, Games, teams
 from analyzer.games.protocol import Game
 from analyzer.mechanics.pools.effects import Effects
+from analyzer.mechanics.stat_kinds import ADDS
 from analyzer.mechanics.stats import Stat, StatsMechanic
+from analyzer.mechanics.steps import checks
+from analyzer.mechanics.steps.mechanic import Steps
 from analyzer.model.fields import Record, Setting, Text, Whole, settings_of
 
 # The kinds of table, and what their rows are.
@@ -21,9 +24,13 @@ _MAIN_KINDS = (FIGHTERS, BRAWLERS, WEAPONS)
 """Their core headings mark a row of headings wherever they stand. A trait's are too common as words for that."""
 
 OFF_HAND, STRENGTH, FIXED_STRENGTH, GANG, COUNT = "off_hand", "strength", "fixed_strength", "gang", "count"
+KIT = "weapons and traits"
+"""What a column such as Equipment gives."""
+_ARMOUR = ("armour", "armor")
 INITIALS = {"s": STRENGTH, "p": "perception", "e": "endurance", "a": "agility", "l": "luck"}
 """They name a brawler's attributes only once the table is known to be of brawlers."""
 
+_MOST_LETTERS_IN_SHORT = 5
 _NOT_MISSPELT = {"weaponskill", "weapontype", "bodytype", "flight", "fright", "party", "country", "counter", "quality"}
 """Usual headings of other games, which only look like ours."""
 _FILLERS = {"score", "stat", "value", "rating", "level", "pool", "dice", "base", "max", "total", "inches"}
@@ -45,6 +52,12 @@ class Column:
     """The section of gear whose names its cells list, if they do."""
     extra: bool = False
     """Whether tables also use the heading in other senses. If not, it is a core heading."""
+    may_name_kit: bool = False
+    """Whether its cells may name weapons and traits, as `mail` does under Armour."""
+
+    def as_kit(self) -> "Column":
+        """Return the column as it is read where its cells name kit."""
+        return replace(self, field=KIT)
 
 
 @lru_cache(maxsize=4096)
@@ -91,12 +104,34 @@ def _records(games: Games) -> dict[str, type[Record]]:
     }
 
 
+def _profile(mechanic: StatsMechanic) -> list[Stat]:
+    """Return the stats, but for those that start at nothing and that steps change, such as `down` or `bleeding`."""
+    changed: Collection[str] = ()
+    if isinstance(mechanic, Steps):
+        changed = checks.checked(mechanic.design.steps, mechanic.declared).changed_stats
+    return [stat for stat in mechanic.stats.values() if stat.default or stat.name not in changed]
+
+
+def _shortens(heading: str, name: str) -> bool:
+    """Return whether a heading is a name's first letter and some more of its letters in order, as `Dmg` is."""
+    short, full = plain(heading), plain(name)
+    if not short.isalpha() or len(short) > _MOST_LETTERS_IN_SHORT or short[0] != full[:1]:
+        return False
+    letters = iter(full)
+    return all(letter in letters for letter in short)
+
+
 class Vocabulary:
     """The columns of each kind of table. Of two that share a spelling, the later has it."""
 
-    def __init__(self, columns: Mapping[str, Sequence[Column]], games: Games, own_stats: Sequence[Stat] = ()) -> None:
-        """`own_stats` are those of a designer's own mechanic."""
-        self.columns, self.games, self.own_stats = columns, _games_by_kind(games), {one.name: one for one in own_stats}
+    def __init__(self, columns: Mapping[str, Sequence[Column]], games: Games) -> None:
+        self.columns = columns
+        self.games = _games_by_kind(games)
+        mechanic = games["duel"].mechanic
+        self.own_stats = mechanic.stats if isinstance(mechanic, StatsMechanic) else {}
+        """Those of a designer's own mechanic, by name."""
+        self.profile = _profile(mechanic) if isinstance(mechanic, StatsMechanic) else []
+        """Those of them that a table of fighters may be expected to give."""
         self.sections = {section.name: section for game in games.values() for section in game.gear_sections}
         self.records = _records(games)
         self._spelt = {
@@ -140,6 +175,10 @@ class Vocabulary:
         slips = [spelling for spelling in self._spelt[kind] if _is_a_slip(typed, spelling)]
         best = max(slips, key=lambda spelling: SequenceMatcher(None, typed, spelling).ratio(), default="")
         return self._spelt[kind].get(best)
+
+    def shortened_by(self, heading: str) -> list[Stat]:
+        """Return the designer's stats that a heading may be short for."""
+        return [stat for stat in self.profile if _shortens(heading, stat.name) or _shortens(heading, stat.title)]
 
     def is_misspelt(self, heading: str) -> bool:
         """As a core heading."""
@@ -202,7 +241,17 @@ _EFFECTS = [
     for column in _TRAIT_EFFECTS
 ]
 
+_EQUIPMENT = Column(
+    "equipment",
+    ("equipment", "gear", "wargear", *_ARMOUR),
+    KIT,
+    Setting("", Text(), "Equipment", "house"),
+    lists=KIT,
+    extra=True,
+    may_name_kit=True,
+)
 _FIGHTERS = [
+    _EQUIPMENT,
     _fighter("name", f"{_PERSON}, fighters, duellist, duelist"),
     _fighter("fightin", "fighting, fight, f, fightin dice, attack dice", cells.number_with(r"^f\s*|\s*dice$")),
     _fighter("body", "b, bod", cells.number_with(r"^b\s*")),
@@ -216,7 +265,7 @@ _FIGHTERS = [
     _fighter("traits", _TRAITS, lists=TRAITS, extra=True),
     _fighter(GANG, "gang name, warband, crew", extra=True),
     _fighter(COUNT, "quantity, qty, copies", cells.number_with(r"^[x×] ?| ?[x×]$"), extra=True),
-    *_EFFECTS,
+    *(replace(column, may_name_kit=column.name == "armour") for column in _EFFECTS),
 ]
 _BRAWLERS = [
     _brawler("name", f"{_PERSON}, brawler, brawlers, brawler name"),
@@ -260,36 +309,39 @@ _TRAIT_COLUMNS = [
     *_TRAIT_EFFECTS,
 ]
 STOCK = Vocabulary({FIGHTERS: _FIGHTERS, BRAWLERS: _BRAWLERS, WEAPONS: _WEAPONS, TRAITS: _TRAIT_COLUMNS}, STOCK_GAMES)
-_OF_ANY_MECHANIC = ("name", "weapons", "points", "traits", "hands", "when", GANG, COUNT)
+_OF_ANY_MECHANIC = ("name", "weapons", "points", "traits", "hands", "when", GANG, COUNT, KIT)
 _WOUNDS = ("wound", "w", "wnd", "wnds", "hp", "hit points", "health")
 
 
 def vocabulary_of(games: Games) -> Vocabulary:
-    """Under a designer's own mechanic, each of his stats is a core heading by its name, its label or its short name."""
-    if not isinstance(mechanic := games["duel"].mechanic, StatsMechanic):
+    """Return the headings of these games. A designer's stat is a core heading by its name, label or short name."""
+    mechanic = games["duel"].mechanic
+    if not isinstance(mechanic, StatsMechanic):
         return STOCK
-    columns, stats = {BRAWLERS: _BRAWLERS}, list(mechanic.stats.values())
-    flags = [one for one in stats if one.kind.is_flag]  # Kit only adds numbers, but its cell may still be a tick.
+    columns = {BRAWLERS: _BRAWLERS}
     for kind in (FIGHTERS, WEAPONS, TRAITS):
-        declared, notation = settings_of(_records(games)[kind]), cells.stat if kind == FIGHTERS else cells.added
-        declared = {**declared, **{one.name: replace(declared[one.name], kind=one.kind) for one in flags}}
-        wounds = Column("wounds", _WOUNDS, "wounds", declared["wounds"], notation)
-        columns[kind] = [
-            *(
-                replace(
-                    column,
-                    setting=declared.get(column.field, column.setting),
-                    extra=column.extra and column.field not in ("points", "hands"),
-                )
-                for column in STOCK.columns[kind]
-                if column.field in _OF_ANY_MECHANIC
-            ),
-            wounds,
-            *(
-                Column(
-                    one.name, [*filter(None, (one.short, one.label)), one.name], one.name, declared[one.name], notation
-                )
-                for one in stats
-            ),
-        ]
-    return Vocabulary(columns, games, stats)
+        settings = settings_of(_records(games)[kind])
+        shared = [_under_own_stats(one, settings) for one in STOCK.columns[kind] if one.field in _OF_ANY_MECHANIC]
+        wounds = replace(_stat_column(mechanic.stats["wounds"], kind, settings), spellings=_WOUNDS)
+        own = [_stat_column(stat, kind, settings) for stat in mechanic.stats.values()]
+        columns[kind] = [*shared, wounds, *own]
+    return Vocabulary(columns, games)
+
+
+def _under_own_stats(column: Column, settings: Mapping[str, Setting]) -> Column:
+    """Return a stock column that every game has. With no Reach to mark a table of weapons, its price and hands do."""
+    is_extra = column.extra and column.field not in ("points", "hands")
+    return replace(column, setting=settings.get(column.field, column.setting), extra=is_extra)
+
+
+def _stat_column(stat: Stat, kind: str, settings: Mapping[str, Setting]) -> Column:
+    spellings = [spelling for spelling in (stat.short, stat.label, stat.name) if spelling]
+    notation: Notation
+    if kind == FIGHTERS:
+        notation = cells.stat
+    elif stat.kind.is_flag:
+        notation = cells.ticked_on_kit
+    else:
+        notation = cells.added if stat.kit == ADDS else cells.on_kit
+    may_name_kit = kind == FIGHTERS and any(plain(spelling) in _ARMOUR for spelling in spellings)
+    return Column(stat.name, spellings, stat.name, settings[stat.name], notation, may_name_kit=may_name_kit)

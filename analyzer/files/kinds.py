@@ -29,6 +29,10 @@ ONLY_A_BRAWLERS = {
 }
 _A_BRAWLERS = {*ONLY_A_BRAWLERS, "hp", "ap", "armour"}
 
+_KINDS_OF_PEOPLE = ("fightertype", "unittype", "modeltype", "trooptype", "creature", "monster", "enemy", "npc")
+STAND_INS = ("type", *_KINDS_OF_PEOPLE[:4], "profile", "class", "role", *_KINDS_OF_PEOPLE[4:])
+"""Headings that hold the names, if no other column does. The first that a table has is taken."""
+
 # Headings that tell what the rows are, whether or not we read their columns.
 _SIGNS_OF_PEOPLE = {"ws", "bs", "weaponskill", "t", "m", "move", "movement", "ld", "leadership", "morale", "xp"}
 _SIGNS_OF_WEAPONS = {
@@ -42,6 +46,24 @@ def _core_columns(kind: str, cells: list[str], vocabulary: Vocabulary) -> dict[s
     """The names of those that the headings would mean in this kind of table, each with its heading."""
     meant = {cell: vocabulary.column(kind, cell) or vocabulary.misspelt(kind, cell) for cell in cells}
     return {column.name: cell for cell, column in meant.items() if column and not column.extra}
+
+
+def _are_named_as_traits(headings: list[str], vocabulary: Vocabulary) -> bool:
+    """Return whether a heading such as Special holds the rows' own names, and not the traits that people have.
+
+    In `Monster, Armour, Hit points, Special` it does not: an earlier column has the names, and their stats follow it.
+    """
+    index = next((index for index, heading in enumerate(headings) if vocabulary.names_traits(heading)), None)
+    if index is None:
+        return False
+    if any(plain(heading) in _KINDS_OF_PEOPLE for heading in headings[:index]):
+        return False
+    if index == 0 or vocabulary.is_known(headings[0]):
+        return True
+    has_stats_before = any(vocabulary.column(FIGHTERS, heading) for heading in headings[1:index])
+    has_wounds = any(vocabulary.core(FIGHTERS, heading) == "wounds" for heading in headings)
+    is_one_trait = plain(headings[index]) in ("trait", "traitname", "skill", "skillname", "ability")
+    return is_one_trait or not (has_stats_before or has_wounds)
 
 
 class _Evidence:
@@ -66,7 +88,7 @@ class _Evidence:
         self.names_people = bool(of_people)
         self.names_brawlers = any(not vocabulary.core(FIGHTERS, cell) for cell in of_people)
         self.names_weapons = bool(names) and "name" not in as_fighters and "name" not in as_brawlers
-        self.names_traits = not names and any(map(vocabulary.names_traits, cells))
+        self.names_traits = not names and _are_named_as_traits(cells, vocabulary)
         self.has_when = "when" in spelt
 
         self.sign_of_people = self.names_people or bool(_SIGNS_OF_PEOPLE & spelt.keys())

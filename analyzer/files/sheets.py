@@ -7,11 +7,12 @@ from types import MappingProxyType
 from typing import Any, NamedTuple
 
 from analyzer import words
-from analyzer.errors import InputError
+from analyzer.errors import InputError, Where
 
 MOST_ROWS = 50_000
 _MOST_OTHER_ROWS = 100
 """Titles, headings and totals, which do not count towards the limit."""
+DATA_FRAME = Where("the DataFrame")
 FORMULA_STARTS = ("=", "+", "-", "@")
 
 # What stands in a workbook's cell that has no value, so that it does not pass for blank.
@@ -40,10 +41,18 @@ class Row(NamedTuple):
 class Sheet(NamedTuple):
     """Its rows that are not empty."""
 
-    source: str
+    place: Where
+    """Its file, and in a workbook its own name too."""
     rows: list[Row]
     line_word: str = "line"
     delimiter: str = ""
+
+    def at_line(self, line: int, column: int | None = None, heading: str = "") -> Where:
+        """Return the place of a row, or of a cell. The column counts from 1."""
+        label = f"{self.place}, {self.line_word} {line}"
+        if column is not None:
+            label += f", column {column} ({heading})" if heading else f", column {column}"
+        return Where(label, self.place.file, line=line, column=column)
 
 
 def as_text(value: Any) -> str:
@@ -56,16 +65,16 @@ def as_text(value: Any) -> str:
     return "+".join(map(str, value)) if isinstance(value, list | tuple) else str(value).strip()
 
 
-def too_many_rows(source: str) -> InputError:
-    return InputError(f"{source}: has over {MOST_ROWS:,} rows, which is the limit")
+def too_many_rows(place: Where) -> InputError:
+    return InputError(f"has over {MOST_ROWS:,} rows, which is the limit", where=place)
 
 
-def filled(source: str, rows: Iterable[Row]) -> list[Row]:
+def filled(place: Where, rows: Iterable[Row]) -> list[Row]:
     """The rows that are not empty. It gives up early on a sheet that cannot be within the limit."""
     most = MOST_ROWS + _MOST_OTHER_ROWS
     kept = list(islice((row for row in rows if any(row.cells)), most + 1))
     if len(kept) > most:
-        raise too_many_rows(source)
+        raise too_many_rows(place)
     return kept
 
 
@@ -77,4 +86,4 @@ def from_frame(frame: Any) -> Sheet:
         frame = frame.reset_index(names="name")
     lines = chain([frame.columns], frame.itertuples(index=False))
     rows = (Row(number, [as_text(value) for value in cells]) for number, cells in enumerate(lines))
-    return Sheet("the DataFrame", filled("the DataFrame", rows), "row")
+    return Sheet(DATA_FRAME, filled(DATA_FRAME, rows), "row")

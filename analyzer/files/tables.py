@@ -7,7 +7,7 @@ from itertools import islice, zip_longest
 from typing import Any, NamedTuple
 
 from analyzer import words
-from analyzer.errors import InputError, quote, warn
+from analyzer.errors import InputError, Where, quote, warn
 from analyzer.files import delimited, sheets
 from analyzer.files.headings import FIGHTERS, TRAITS, WEAPONS, Vocabulary
 from analyzer.files.layouts import Layout, layout_of
@@ -59,11 +59,11 @@ class Table:
     def column(self, index: int) -> str:
         return f"column {index + 1} ({self.heading(index)})" if self.heading(index) else f"column {index + 1}"
 
-    def place(self, row: Row, index: int | None = None) -> str:
-        place = f"{self.sheet.source}, {self.sheet.line_word} {row.line}"
+    def place(self, row: Row, index: int | None = None) -> Where:
+        """Return the place of a row, or of one of its cells."""
         if index is None:
-            return place
-        return f"{place}, column {index + 1}" if row is self.header else f"{place}, {self.column(index)}"
+            return self.sheet.at_line(row.line)
+        return self.sheet.at_line(row.line, index + 1, "" if row is self.header else self.heading(index))
 
 
 def _refuse_other_formats(start: str, source: str) -> None:
@@ -128,7 +128,7 @@ def _two_rows_as_one(header: Row, row: Row, vocabulary: Vocabulary) -> Row | Non
 
 
 def _table(sheet: Sheet, block: _Block, vocabulary: Vocabulary) -> Table:
-    layout = layout_of(block.header.cells, vocabulary, block.rows, sheet.source)
+    layout = layout_of(block.header.cells, vocabulary, block.rows, str(sheet.place))
     may_be_ranged_weapons = layout.kind == WEAPONS and not layout.core & set(
         vocabulary.own_stats or ("reach", "modifier")
     )
@@ -205,7 +205,7 @@ def _unknown_headings(sheet: Sheet) -> InputError:
     """The first of the fullest rows is the likeliest to hold them."""
     row = max(sheet.rows[:20], key=lambda row: sum(map(bool, row.cells)))
     headings = [quote(cell) for cell in row.cells if cell]
-    said = f"{sheet.source}, {sheet.line_word} {row.line}: these are headings that we do not know: "
+    said = f"{sheet.place}, {sheet.line_word} {row.line}: these are headings that we do not know: "
     said += words.listed(headings, 12)
     if len(headings) == 1 and re.search(r"[,;|\t]", headings[0]):
         return InputError(f"{said}. They all stand in one cell, so split each row into columns")
@@ -232,7 +232,7 @@ def find_tables(source: Any, encoding: str | None, vocabulary: Vocabulary) -> li
         raise InputError(f"{tables[0].place(tables[0].header)}: there are headings, but no rows under them")
     for sheet in found:
         if not any(table.sheet is sheet for table in tables):
-            warn(f"{sheet.source}: left out, as it has no row of headings")
+            warn(f"{sheet.place}: left out, as it has no row of headings")
     for table in tables:
         _warn_of_tables_side_by_side(table, vocabulary)
         _warn_of_swallowed_rows(table)

@@ -20,7 +20,7 @@ from xml.etree.ElementTree import Element
 
 from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
-from analyzer.errors import InputError, quote, warn
+from analyzer.errors import InputError, Where, quote, warn
 from analyzer.files.sheets import ERROR, UNSAVED, Percentage, Row, Sheet, as_text, filled
 
 MOST_CELLS = 5_000_000
@@ -292,6 +292,7 @@ def read(data: bytes, source: str) -> list[Sheet]:
         raise InputError(f"{source}: is damaged, or is not an XLSX or ODS workbook") from None
     sheets = []
     for name, cells in values.items():
-        place, facts = f"{source}, sheet {quote(name)}", by_name.get(name, SheetFacts(name))
+        place = Where(f"{source}, sheet {quote(name)}", source)
+        facts = by_name.get(name, SheetFacts(name))
         sheets.append(Sheet(place, filled(place, _rows(_texts(cells, facts), facts))))
     return sheets

@@ -114,8 +114,10 @@ def score_against(
 
 def entrants(book: Rulebook) -> Sequence[Character]:
     """Return the roster, or failing that the game's stock league."""
-    stock = book.game.stock_league(book.terms)
-    return book.config.rosters.get(book.game.name) or [Character(name, fields) for name, fields in stock.items()]
+    if roster := book.config.everybody(book.game.name):
+        return roster
+    book.require_all_gear()
+    return [Character(name, fields) for name, fields in book.game.stock_league(book.terms).items()]
 
 
 class Results(NamedTuple):

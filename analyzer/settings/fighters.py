@@ -95,6 +95,7 @@ def roster_hint(spec: Spec, game: Game, config: Config, names: Names) -> str:
     if other := next((other for other in config.rosters if config.named(other, spec)), None):
         return f"{quote(spec)} is in the roster of the {other}, not of the {game.name}"
     roster = [one.name for one in config.rosters.get(game.name, ())]
+    roster += [one.name for one in config.spoiled if one.section == game.fighter_section and one.name]
     if close := nearest(name, roster, cutoff=0.7):
         return f"there is nobody of that name; did you mean {quote(close)}?"
     if not _looks_like_a_name(bare, game, names):

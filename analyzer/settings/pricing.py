@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from analyzer import words
+from analyzer.games.teams import MEMBERS
 from analyzer.model.prices import POINTS, PRICES, Price, Pricing
 from analyzer.settings.config import Character
 from analyzer.settings.rulebook import Rulebook
@@ -21,7 +22,21 @@ def computed_price(book: Rulebook, fighter: Character) -> Price | None:
     if fighter.fields.get(POINTS) is not None or not (prices_are_set(book) or book.game.member_game):
         return None
     assert isinstance(book.game, Pricing)
-    return book.game.price(book.fighter(fighter), book.terms)
+    typed = book.fighter(fighter)
+    people = [member.fighter for member in getattr(typed, MEMBERS)] if book.members else [typed]
+    if any(getattr(one, POINTS) is None for one in people) and _stats_have_no_known_price(book.members or book):
+        return None
+    return book.game.price(typed, book.terms)
+
+
+def _stats_have_no_known_price(book: Rulebook) -> bool:
+    """Return whether others pay for their stats in their own points, while the game puts no price on any stat.
+
+    The price of his kit alone would then make a bargain of a fighter whose points were left out.
+    """
+    if any(book.terms.rules_in(PRICES).fields().values()):
+        return False
+    return any(one.fields.get(POINTS) is not None for one in book.config.rosters.get(book.game.name, ()))
 
 
 def price_of(book: Rulebook, fighter: Character) -> float | None:

@@ -18,6 +18,7 @@ from analyzer.settings import fighters, paths, teams
 from analyzer.settings.config import Character, Config
 from analyzer.settings.fighters import Spec
 from analyzer.settings.paths import Place, Settings
+from analyzer.settings.spoiled import Spoiled, refuse_spoiled
 
 Layer = Mapping[str, tuple[Place, Any]]
 
@@ -99,7 +100,22 @@ class Rulebook:
 
     def without_names(self) -> "Rulebook":
         """For the product's own questions, in which `average` must not be taken for somebody in the roster."""
-        return replace(self, config=replace(self.config, rosters={}))
+        people = {game.fighter_section for game in self.config.games.values()}
+        spoiled_gear = tuple(one for one in self.config.spoiled if one.section not in people)
+        return replace(self, config=replace(self.config, rosters={}, spoiled=spoiled_gear))
+
+    def require_all_gear(self) -> None:
+        """Raise the faults of any spoiled gear that this game has."""
+        self.config.require(*(section.name for section in self.game.gear_sections))
+
+    def spoiled_gear_of(self, fighter: Record, terms: AnyTerms) -> list[Spoiled]:
+        """Return the spoiled weapons and traits that a fighter, or any member of a team, carries."""
+        if not self.config.spoiled_gear or self.game.mechanic is None:
+            return []
+        carriers = [member.fighter for member in getattr(fighter, MEMBERS)] if self.members else [fighter]
+        carried = (self.game.mechanic.carried(carrier, terms.names) for carrier in carriers)
+        names = sorted({name for kit in carried for name in kit.all_names(terms)})
+        return [one for name in names for one in self.config.spoiled_gear.get(name, ())]
 
     @cached_property
     def _all(self) -> Layer:
@@ -110,6 +126,11 @@ class Rulebook:
         for place, _ in layer.values():
             if place.part == "gear":
                 names[place.section][place.owner] = None
+        for name, (spoiled, *_) in self.config.spoiled_gear.items():
+            section = paths.gear_section(self.game, spoiled.section)
+            is_known = any(name in known for known in names.values())
+            if section and section.can_name(name) and not is_known:
+                names[section.name][name] = None
         return {section: list(found) for section, found in names.items()}
 
     @cached_property
@@ -143,7 +164,12 @@ class Rulebook:
         rule_sets = tuple((name, _record(name, rules, given[name, ""])) for name, rules in game.rule_sections.items())
         gear_sets = []
         for section in game.gear_sections:
-            items = ((name, _item(section, name, given[section.name, name])) for name in self.names[section.name])
+            items = []
+            for name in self.names[section.name]:
+                if self.game.mechanic and section.carried and name in self.config.spoiled_gear:
+                    items.append((name, section.item()))  # It only holds the name: `side` lets nobody carry it.
+                else:
+                    items.append((name, _item(section, name, given[section.name, name])))
             gear_sets.append((section.name, tuple(items)))
         terms: AnyTerms = Terms(rule_sets, tuple(gear_sets), **given["", ""])
         game.check_terms(terms)
@@ -181,7 +207,8 @@ class Rulebook:
                 character = fighters.describe(spec, self.game, self.config, self.names)
                 self.game.check_names(self.game.fighter(**character.fields), self.names)
             except InputError as error:
-                raise InputError(fighters.roster_hint(spec, self.game, self.config, self.names) or str(error)) from None
+                hint = fighters.roster_hint(spec, self.game, self.config, self.names)
+                raise (InputError(hint) if hint else error) from None
             return character
 
     def _naming(self, spec: Spec, side: str) -> Any:
@@ -250,7 +277,8 @@ class Rulebook:
             try:
                 member = book.character(spec)
             except InputError as error:
-                raise InputError(reader.hint(spec) or str(error)) from None
+                hint = reader.hint(spec)
+                raise (InputError(hint) if hint else error) from None
             members.append(Member(count, book.fighter(member, side)))
         own = {name: value for name, value in fields.items() if name in settings_of(self.game.fighter)}
         return self.game.fighter(**{**own, MEMBERS: members})
@@ -259,7 +287,9 @@ class Rulebook:
         """The game's own numbers for a fighter. Pass `terms` when they are already known."""
         terms = terms or self.terms
         try:
-            return self.game.side(self.fighter(character, side), terms)
+            fighter = self.fighter(character, side)
+            refuse_spoiled(self.spoiled_gear_of(fighter, terms))
+            return self.game.side(fighter, terms)
         except InputError:
             with self._naming(character, side):
                 raise

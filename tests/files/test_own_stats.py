@@ -77,4 +77,4 @@ def test_a_stat_is_typed_by_its_name_or_its_short_name():
 )
 def test_a_cell_that_would_be_misread_is_refused_with_its_place(roster, error):
     with pytest.raises(InputError, match=f"army.csv, {error}"):
-        army(roster)
+        analyzer.roster(write("army.csv", roster), config=write("balance.toml", GAME))

@@ -97,7 +97,7 @@ def test_armour_as_a_save_or_as_protection():
     content = "name,F,B,Armour\nA,3,3,5+\nB,3,3,2+\nC,3,3,3\nD,3,3,-\nE,3,3,7+\n"
     got = read(write("gang.csv", content))
     assert list(got.table["protection"]) == [2, 5, 3, 0, 0]
-    assert "read the column 'Armour' as protection" in got.notes
+    assert "the odds rest on the column 'Armour' as protection" in got.notes
     assert read(write("gang.csv", "name,weapons,Armour,Save\nA,axe,Mesh,4+\n")).rows("protection") == [[3]]
 
 
@@ -137,7 +137,7 @@ def test_a_column_in_which_no_cell_fits_is_the_designers_own(content, heading, f
         ("Traits", "", "Shield + Dodge"),
         ("Armour", "", "Mesh (5+)"),
         ("Save", "", "5++"),
-        ("Damage", "", "D3*"),
+        ("Damage", "", "D3 (D6)"),
         ("Cost", "", "90 silver"),
         ("Cost", "", "1.250"),
         ("Cost", "", "#ERROR"),
@@ -219,7 +219,7 @@ def test_a_third_hand_is_refused_at_its_row_however_the_files_come(two_handed_ma
         {"config": analyzer.load(roster="arms.csv"), "roster": "gang.csv"},
     ):
         with pytest.raises(analyzer.InputError, match=r"gang\.csv, line 2: .* take 3 hands"):
-            analyzer.load(**files)
+            analyzer.duel("Brute", "F3", **files)
     assert analyzer.load(roster=["gang.csv", "arms.csv"], settings={"weapons.maul.hands": 1}).named("duel", "Brute")
 
 
@@ -312,7 +312,7 @@ def test_what_was_read_can_be_read_again(content):
     ],
 )
 def test_one_bad_cell_or_row_of_a_sample_is_refused_at_its_place(cli, name, said):
-    ran = cli("duel", "F3", "F3", "--roster", DATA / "rosters" / name)
+    ran = cli("roster", DATA / "rosters" / name)
     assert ran.status == 2 and all(words in ran.err for words in [name, *said])
 
 
