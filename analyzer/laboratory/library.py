@@ -76,7 +76,8 @@ class Library:
         if not opened and not toml and game in ("", opening.game):
             return opening
         designed = (name for name, book in Rulebook.all_of(config).items() if book.is_designed)
-        game = game or next((name for name in config.games if name in config.rosters), next(designed, DEFAULT_GAME))
+        playable = Setup(config, State.first(DEFAULT_GAME, config)).playable
+        game = game or next((name for name in playable if name in config.rosters), next(designed, DEFAULT_GAME))
         return replace(State.first(game, config), opened=opened, toml=toml)
 
     def rewritten(self, old: Setup, text: str, told: list[str]) -> State:

@@ -48,7 +48,8 @@ def opening(
     if (a is None) != (b is None):
         raise InputError("give both sides, or neither")
     if game is None and a is None:
-        game = next((name for name in config.games if name in config.rosters), None)
+        playable = Setup(config, State.first(DEFAULT_GAME, config)).playable
+        game = next((name for name in playable if name in config.rosters), None)
     chosen = config.game(DEFAULT_GAME if game is None else game)
     book = Rulebook.all_of(config, settings)[chosen.name]
     first = State.first(chosen.name, config)

@@ -150,7 +150,7 @@ def test_a_report_says_why_it_has_no_gang_fights_and_has_the_rest():
     config = loaded(UNSAID)
     verdicts = analyzer.report("report", config=config, baseline=config, jobs=1)
     assert {"claims", "feel"} <= set(verdicts["topic"])
-    assert "need `against`" in Path("report/report.md").read_text("utf-8")
+    assert "need the key" in Path("report/report.md").read_text("utf-8")
     assert Path("report/lab.html").exists()
 
 
@@ -165,7 +165,7 @@ def test_a_guard_of_once_a_round_does_not_ask_for_outnumbering():
 
 def test_the_lab_opens_a_gang_fight_that_it_cannot_play_and_says_why():
     visit = Visit("gang", "2x average", "average", config=loaded(UNSAID))
-    assert "`against`" in str(visit.view)
+    assert "need the key" in str(visit.view)
 
 
 def test_the_simulator_knows_the_last_foe_when_some_face_three_and_some_two():

@@ -285,7 +285,7 @@ class Steps(StatsMechanic):
         if unsaid := [quote(step.title) for step in self.checked(terms).steps if step.against == AUTO]:
             which = f"the steps {words.listed(unsaid, 10)} need" if unsaid[1:] else f"the step {unsaid[0]} needs"
             raise InputError(
-                f"for gang fights, {which} `against`, which says against whom an outnumbered fighter plays a step",
+                f"for gang fights, {which} the key 'against', to say when an outnumbered fighter plays a step",
                 advice='write against = "first" for his attack, which he makes once a round, "each" for his defence '
                 'or for a roll that he makes against every foe, or "last" for what ends his round',
             )

@@ -77,6 +77,8 @@ def _sweeps(request: Request) -> list[Sweep]:
 def _claimed_sweeps(request: Request) -> Iterator[Sweep]:
     on_one_fight = [claim for claim in request.config.claims if not claim.for_all and not claim.armoury]
     for claim in on_one_fight[:_MOST_CLAIM_MATCHUPS]:
+        if claim.game == "gang" and "gang" not in request.books:  # The section on claims says why.
+            continue
         sweep = claims.stage(claim, request.config, request.settings)
         if isinstance(sweep, Sweep):
             a, b = (replace(one, name=people.called(sweep.book, one)) for one in (sweep.a, sweep.b))
