@@ -13,8 +13,9 @@ from typer import Argument, Option
 from analyzer import plots
 from analyzer.api.session import load, load_baseline, shorthand
 from analyzer.cli.streams import say
-from analyzer.errors import InputError, quote, unknown
+from analyzer.errors import InputError, at, quote, unknown
 from analyzer.files import destinations, results
+from analyzer.model.fields import Choice
 from analyzer.settings.config import Config
 from analyzer.settings.paths import assignments
 from analyzer.settings.rulebook import Rulebook
@@ -94,7 +95,7 @@ class Call:
     scheduler: Annotated[Text, _flag("--scheduler ADDRESS", "A Dask scheduler to work on.")] = None
     cache: Annotated[Text, _flag("--cache DIR", "Keep finished work here, and go on from it.")] = None
 
-    format: Annotated[Format, _flag("--format", "table is for people, csv and json for programs.")] = Format.TABLE
+    format: Annotated[str, _flag("--format table|csv|json", "table is for people, the others for programs.")] = "table"
     out: Annotated[Text, _flag("--out FILE", "Also write the rows to a .csv, .json, .xlsx, .parquet or .md file.")] = (
         None
     )
@@ -109,6 +110,10 @@ class Call:
     """Which of the fields above are options of this command."""
     other_inputs: list[str] = field(default_factory=list)
     """Files that came as the command's own arguments."""
+
+    def __post_init__(self) -> None:
+        with at("--format"):
+            self.format = Choice(*Format).parse(self.format)
 
     @cached_property
     def changes(self) -> dict[str, str]:

@@ -1,6 +1,7 @@
 """Delivering a result: to the terminal or a program, and to the files that were asked for."""
 
 import sys
+import textwrap
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
@@ -12,6 +13,7 @@ from analyzer.cli.options import Call, Format
 from analyzer.cli.streams import OutputFailed, printable, say
 from analyzer.errors import unknown
 from analyzer.files import results
+from analyzer.mechanics.steps.model import STEPS
 from analyzer.settings.catalogue import in_brief, rests_on, when_outnumbered
 from analyzer.study.sweep import Sweep
 from analyzer.wording.formats import shown
@@ -198,17 +200,27 @@ def _further_fields(paths: Iterable[str]) -> list[str]:
     return [f"{section}.NAME also takes {', '.join(fields)}." for section, fields in by_section.items()]
 
 
+def _settings_of_a_game(game: str, rows: "pd.DataFrame") -> None:
+    """Print one game's part of `rules`. A step's text is code, so it stands whole below the table."""
+    settings, laws = rows[(rows["setting"] != "") & ~rows["unused"]], rows[rows["setting"] == ""]
+    is_code = settings["setting"].str.startswith(f"{STEPS}.") & settings["setting"].str.endswith(".do")
+    lines = [["setting", "value", "origin", "meaning"]]
+    for rule in settings[~is_code].to_dict("records"):
+        lines.append([rule["setting"], rule["value"], rule["origin"], f"{rule['meaning']} ({rule['allowed']})"])
+    terminal.table(lines, f"The {game}'s settings", terminal.PAGE)
+    for line in _further_fields(rows["setting"][rows["unused"]]):
+        terminal.paragraph(line, width=terminal.PAGE)
+    for rule in settings[is_code].to_dict("records"):
+        print(printable(f"\n{rule['setting']} ({rule['origin']}):\n{textwrap.indent(rule['value'], '    ')}"))
+    lines = [["origin", "rule"], *laws[["origin", "meaning"]].to_numpy().tolist()]
+    terminal.table(lines, "With no setting", terminal.PAGE)
+
+
 def rules(call: Call, result: "Answer") -> None:
     def for_people() -> None:
-        terminal.paragraph(result.verdict)
+        terminal.paragraph(result.verdict, width=terminal.PAGE)
         for game, rows in result.groupby("game", sort=False):
-            settings, laws = rows[(rows["setting"] != "") & ~rows["unused"]], rows[rows["setting"] == ""]
-            told = settings.assign(meaning=settings["meaning"] + " (" + settings["allowed"] + ")")
-            columns = ["setting", "value", "origin", "meaning"]
-            terminal.table([columns, *told[columns].to_numpy().tolist()], f"The {game}'s settings")
-            for line in _further_fields(rows["setting"][rows["unused"]]):
-                terminal.paragraph(line)
-            terminal.table([["origin", "rule"], *laws[["origin", "meaning"]].to_numpy().tolist()], "With no setting")
+            _settings_of_a_game(str(game), rows)
         _basis(call, None)
 
     _deliver(call, result, for_people, lambda: chart(result))

@@ -142,3 +142,15 @@ def test_one_duel_imports_nothing_heavy():
     imported = {line.rpartition("|")[2].strip() for line in ran.stderr.splitlines()}
     assert ran.returncode == 0 and "numpy" in imported
     assert not imported & {"pandas", "matplotlib", "scipy", "loky"}
+
+
+def test_rules_fit_a_page_however_long_a_step_is(cli):
+    step = "if d6 > 3:\n" + "    foe.wounds -= d6\n" * 30
+    printed = cli("rules", "--config", write("balance.toml", f'[[steps]]\ndo = """\n{step}"""')).out
+    assert max(map(len, printed.splitlines())) <= 120
+    assert printed.count("        foe.wounds -= d6\n") == 30
+
+
+def test_an_unknown_format_is_refused_with_the_choices(cli):
+    ran = cli("hits", 3, "--format", "xml")
+    assert (ran.status, ran.err) == (2, "error: --format: unknown value 'xml'; choose from table, csv, json\n")
