@@ -3,33 +3,37 @@
 from analyzer.errors import InputError
 from analyzer.games import STOCK_GAMES, Games
 from analyzer.settings import paths
+from analyzer.settings.paths import Place
 
-_FLAGS = {"true": "on", "false": "off"}
-
-
-def _lowered(label: str) -> str:
-    """Only the small first word of a label loses its capital, as stats such as Strength keep theirs."""
-    stats = ("AP", "Strength", "Reach", "Body", "Fightin'", "Wounds")
-    return label if label.startswith(stats) else label[:1].lower() + label[1:]
+_FLAGS = {"true": "switched on", "false": "switched off"}
 
 
 def clause(path: str, value: object, games: Games = STOCK_GAMES) -> str:
-    """As "Reach does not count towards a critical", for `duel.critical_on` and `dice`. `value` is as it is typed."""
+    """Return a clause such as "Reach does not count towards a critical". `value` is as it is typed.
+
+    A rule of ours has phrases of its own. Anything else is told by its label, which may be any words at all, and so is
+    never made the subject of a verb.
+    """
     try:
-        game = paths.games_with(path, games)[0]
+        place = paths.anywhere(path, games)
     except InputError:
         return f"{path} is {value}"
-    place = paths.locate(game, path)
-    if place.part in ("matchup", "rules") and (phrase := place.setting.kind.phrase(str(value))):
-        return phrase
-    label, value = place.setting.label, _FLAGS.get(str(value), value)
-    if section := paths.gear_section(game, place.section):
-        # A trait's name alone, such as "duellist", could be taken for somebody.
-        owner = place.owner if section is game.gear_sections[0] else f"{place.owner} {section.noun}"
-        return f"the {owner}'s {_lowered(label)} is {value}"
-    if place.part == "fighter":
-        return f"{place.owner.upper() or 'each fighter'} has {label} {value}"
-    return f"{_lowered(label)} is {value}"
+    label, typed = place.setting.label, str(value)
+    if place.part in ("matchup", "rules"):
+        return place.setting.kind.phrase(typed) or f"“{label}” is {_FLAGS.get(typed, f'set to {typed}')}"
+    what = f"“{label}” {_FLAGS[typed]}" if typed in _FLAGS else f"{label} {typed}"
+    return f"{_owner(place, games)} has {what}"
+
+
+def _owner(place: Place, games: Games) -> str:
+    """Return whose setting it is: "B", "each fighter", "the sword" or "the duellist trait"."""
+    game = paths.games_with(place.path, games)[0]
+    section = paths.gear_section(game, place.section)
+    if section is None:
+        return place.owner.upper() or f"each {game.name if game.member_game else 'fighter'}"
+    if section is game.gear_sections[0]:
+        return f"the {place.owner}"
+    return f"the {place.owner} {section.noun}"  # A trait's name alone, such as "duellist", could be taken for somebody.
 
 
 def sentence_case(text: str) -> str:

@@ -134,6 +134,7 @@ def _declarations(design: Design, settings: dict[str, Any]) -> dict[str, Any]:
 
 def config_text(config: Config) -> str:
     """A whole config in one file: its rosters become sections."""
+    config.require_everything()
     values = {paths.anywhere(path, config.games).path: value for path, value in paths.flatten(config.settings).items()}
     own = _declarations(config.mechanic.design, values) if isinstance(config.mechanic, Steps) else {}
     settings = ((paths.anywhere(path, config.games), value) for path, value in values.items())

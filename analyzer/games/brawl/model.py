@@ -213,11 +213,27 @@ _HALVES = Choice.of(
 @dataclass(frozen=True)
 class BrawlRules(Record):
     first: str = setting("initiative", _FIRST, "Goes first", "related", "Who has the first turn")
-    base_ap: int = setting(5, Whole(1, MOST_AP), "Base AP", "house", "AP are this plus half of Agility")
-    base_hp: int = setting(
-        15, Whole(1, MOST_HP), "Base hit points", "house", "Hit points are this plus Strength plus twice Endurance"
+    base_ap: int = setting(
+        5,
+        Whole(1, MOST_AP).saying({ANY: "a brawler has {} AP plus half his Agility"}),
+        "Base AP",
+        "house",
+        "AP are this plus half of Agility",
     )
-    critical_multiplier: int = setting(2, Whole(1, 10), "Critical multiplier", "house", "Times damage on a critical")
+    base_hp: int = setting(
+        15,
+        Whole(1, MOST_HP).saying({ANY: "hit points are {} plus Strength plus twice Endurance"}),
+        "Base hit points",
+        "house",
+        "Hit points are this plus Strength plus twice Endurance",
+    )
+    critical_multiplier: int = setting(
+        2,
+        Whole(1, 10).saying({ANY: "a critical multiplies damage by {}"}),
+        "Critical multiplier",
+        "house",
+        "Times damage on a critical",
+    )
     critical_ignores_armour: bool = setting(
         True, _IGNORES_ARMOUR, "Criticals ignore armour", "house", "Whether a critical ignores armour", "armour"
     )
@@ -229,34 +245,116 @@ class BrawlRules(Record):
     )
     escape: str = setting("opposed", _ESCAPE, "Escape", "house", "What it takes to escape a hold", "hold")
     grip: int = _addition(
-        0, Whole(0, 100), "Grip", "Skill for a hold or an escape, for each point of Strength over the foe's", "hold"
+        0,
+        Whole(0, 100).saying({ANY: "each point of Strength over the foe's adds {} to a hold or an escape"}),
+        "Grip",
+        "Skill for a hold or an escape, for each point of Strength over the foe's",
+        "hold",
     )
     headlock_halves: str = setting(
         "head", _HALVES, "Headlock halves", "house", "Which handicaps a headlock halves", "headlock"
     )
-    parry_melee: int = setting(10, HANDICAP, "Parry handicap, melee", "related", "Parrying with a melee weapon")
-    parry_handgun: int = setting(15, HANDICAP, "Parry handicap, handgun", "related", "Parrying with a handgun")
-    parry_rifle: int = setting(20, HANDICAP, "Parry handicap, rifle", "related", "Parrying with a rifle")
+    parry_melee: int = setting(
+        10,
+        HANDICAP.saying({ANY: "a parry with a melee weapon has a handicap of {}"}),
+        "Parry handicap, melee",
+        "related",
+        "Parrying with a melee weapon",
+    )
+    parry_handgun: int = setting(
+        15,
+        HANDICAP.saying({ANY: "a parry with a handgun has a handicap of {}"}),
+        "Parry handicap, handgun",
+        "related",
+        "Parrying with a handgun",
+    )
+    parry_rifle: int = setting(
+        20,
+        HANDICAP.saying({ANY: "a parry with a rifle has a handicap of {}"}),
+        "Parry handicap, rifle",
+        "related",
+        "Parrying with a rifle",
+    )
     parry_armed_nothing: int = setting(
-        10, HANDICAP, "Armed parry handicap, bare hands", "related", "Parrying an armed attack with empty hands", ARMED
+        10,
+        HANDICAP.saying({ANY: "parrying a weapon with empty hands has a handicap of {}"}),
+        "Armed parry handicap, bare hands",
+        "related",
+        "Parrying an armed attack with empty hands",
+        ARMED,
     )
     parry_armed_melee: int = setting(
-        0, HANDICAP, "Armed parry handicap, melee", "related", "Parrying an armed attack with a melee weapon", ARMED
+        0,
+        HANDICAP.saying({ANY: "parrying a weapon with a melee weapon has a handicap of {}"}),
+        "Armed parry handicap, melee",
+        "related",
+        "Parrying an armed attack with a melee weapon",
+        ARMED,
     )
-    knee_held_handicap: int = setting(0, HANDICAP, "Knee handicap, foe held", "core", "A knee on a held foe", ON_HELD)
+    knee_held_handicap: int = setting(
+        0,
+        HANDICAP.saying({ANY: "a knee on a held foe has a handicap of {}"}),
+        "Knee handicap, foe held",
+        "core",
+        "A knee on a held foe",
+        ON_HELD,
+    )
     knee_fall_handicap: int = setting(
-        2, Whole(-100, 100), "Fall handicap", "core", "Handicap to stay up, for each point of a knee's damage", FALL
+        2,
+        Whole(-100, 100).saying({ANY: "each point of a knee's damage adds {} to the handicap to stay up"}),
+        "Fall handicap",
+        "core",
+        "Handicap to stay up, for each point of a knee's damage",
+        FALL,
     )
-    knee_winded_die: int = setting(3, Whole(1, 10), "Winded die", "core", "Sides of the die for turns winded", WINDED)
-    knee_winded_male: int = setting(1, Whole(0, 10), "Winded, male", "core", "More turns winded if male", WINDED)
+    knee_winded_die: int = setting(
+        3,
+        Whole(1, 10).saying({ANY: "a knee winds for 1d{} turns"}),
+        "Winded die",
+        "core",
+        "Sides of the die for turns winded",
+        WINDED,
+    )
+    knee_winded_male: int = setting(
+        1,
+        Whole(0, 10).saying({ANY: "being male adds {} to the turns winded"}),
+        "Winded, male",
+        "core",
+        "More turns winded if male",
+        WINDED,
+    )
     choke_handicap: int = setting(
-        20, Whole(-100, 100), "Choke handicap", "core", "Athletics handicap for each earlier turn of a choke", "choke"
+        20,
+        Whole(-100, 100).saying({ANY: "each earlier turn of a choke adds {} to the Athletics handicap"}),
+        "Choke handicap",
+        "core",
+        "Athletics handicap for each earlier turn of a choke",
+        "choke",
     )
-    choke_loss_failed: int = setting(2, Whole(1, MOST_AP), "Choke loss", "core", "AP lost on a failed test", "choke")
+    choke_loss_failed: int = setting(
+        2,
+        Whole(1, MOST_AP).saying({ANY: "a failed test against a choke costs {} AP"}),
+        "Choke loss",
+        "core",
+        "AP lost on a failed test",
+        "choke",
+    )
     choke_loss_passed: int = setting(
-        1, Whole(0, MOST_AP), "Choke loss, resisted", "core", "AP lost on a passed test", "choke"
+        1,
+        Whole(0, MOST_AP).saying({ANY: "a passed test against a choke costs {} AP"}),
+        "Choke loss, resisted",
+        "core",
+        "AP lost on a passed test",
+        "choke",
     )
-    choke_wake: str = setting("2d10", DiceKind(), "Rounds to wake", "core", "Rounds from blackout to waking", "choke")
+    choke_wake: str = setting(
+        "2d10",
+        DiceKind().saying({ANY: "waking from a choke takes {} rounds"}),
+        "Rounds to wake",
+        "core",
+        "Rounds from blackout to waking",
+        "choke",
+    )
 
     def __post_init__(self) -> None:
         super().__post_init__()

@@ -154,7 +154,13 @@ class DuelRules(Record):
         None, _EXPLODE_ON, "Explodes on", "core", "The lowest face that adds a die (top face; 0: never)"
     )
     critical_margin: int = setting(3, _MARGIN, "Critical margin", "core", "A win by this much is a critical")
-    critical_multiplier: int = setting(2, Whole(1, 10), "Critical multiplier", "core", "Times Strength on a critical")
+    critical_multiplier: int = setting(
+        2,
+        Whole(1, 10).saying({ANY: "a critical multiplies Strength by {}"}),
+        "Critical multiplier",
+        "core",
+        "Times Strength on a critical",
+    )
     critical_on: str = setting(
         "total", _CRITICAL_ON, "Critical counted on", "house", "Whether Reach counts towards a critical"
     )
@@ -180,7 +186,14 @@ class DuelRules(Record):
     closes_on: str = setting(
         "win", _CLOSES_ON, "Closes in on", "house", "What gets a shorter weapon inside the guard", "crowding"
     )
-    charge_dice: int = setting(1, Whole(0, 100), "Charge dice", "house", "More attack dice for a charge", "charge")
+    charge_dice: int = setting(
+        1,
+        Whole(0, 100).saying({ANY: "a charge adds {} to the attack dice"}),
+        "Charge dice",
+        "house",
+        "More attack dice for a charge",
+        "charge",
+    )
 
     @property
     def crowding(self) -> bool:
@@ -199,10 +212,18 @@ class DuelRules(Record):
 @dataclass(frozen=True)
 class GangRules(GangSchedule):
     outnumber_dice: int = setting(
-        1, Whole(0, 100), "Dice for ganging up", "house", "More attack dice for each friend who fought that foe first"
+        1,
+        Whole(0, 100).saying({ANY: "each friend who fought the foe first adds {} to the attack dice"}),
+        "Dice for ganging up",
+        "house",
+        "More attack dice for each friend who fought that foe first",
     )
     outnumber_score: int = setting(
-        1, Whole(0, 100), "Score for ganging up", "house", "More score for each friend who fought that foe first"
+        1,
+        Whole(0, 100).saying({ANY: "each friend who fought the foe first adds {} to the score"}),
+        "Score for ganging up",
+        "house",
+        "More score for each friend who fought that foe first",
     )
     strikes_back: str = setting(
         "all", _STRIKES_BACK, "Strikes back at", "house", "The foes on whom an outnumbered fighter lands blows"
