@@ -13,7 +13,7 @@ from analyzer.games.brawl.rules import Chooser, Fight, Situation
 
 
 def _possible_situations(fight: Fight, me: int) -> Iterator[Situation]:
-    """Every situation that a plan could meet against some foe. Only its own actions hold or floor that foe."""
+    """Yield every situation that a plan could meet against some foe. Only its own actions hold or floor that foe."""
     side = fight.sides[me]
     holds = [("", 0), *((hold, me) for hold in HOLDS if hold in side.techniques), ("choke", 1 - me), ("clinch", 1 - me)]
     floored, out_of_breath = sorted({False, side.floors}), sorted({False, side.winds})
@@ -26,7 +26,8 @@ def _possible_situations(fight: Fight, me: int) -> Iterator[Situation]:
 
 def _missing_kit(side: Combatant, terms: BrawlTerms, name: str) -> Iterator[str]:
     for entry in side.plan or ():
-        if entry.column >= 0 and not has_kit_for(action := terms.gear[entry.action], side.has):
+        action = terms.gear[entry.action]
+        if entry.column >= 0 and not has_kit_for(action, side.has):
             yield f"{name}'s plan can never choose '{entry}': it needs {action.needs}, which {name} does not have"
 
 
@@ -54,13 +55,13 @@ def _idle_kit(side: Combatant, terms: BrawlTerms, name: str) -> Iterator[str]:
 
 
 def kit_warnings(side: Combatant, terms: BrawlTerms, name: str) -> Iterator[str]:
-    """A plan that does not fit the brawler's kit, whoever the foe."""
+    """Yield warnings about a plan that does not fit the brawler's kit, whoever the foe."""
     yield from _missing_kit(side, terms, name)
     yield from _idle_kit(side, terms, name)
 
 
 def entry_warnings(fight: Fight, me: int) -> Iterator[str]:
-    """The useless entries of one side's plan."""
+    """Yield warnings about the useless entries of one side's plan."""
     side, name, chooser = fight.sides[me], "AB"[me], Chooser(fight)
     if side.plan is None:
         return

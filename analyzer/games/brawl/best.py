@@ -17,6 +17,7 @@ from analyzer.games.brawl.graph import FREE, Graph, Policy, Ranks, explored, tri
 from analyzer.games.brawl.levels import Blows, Cells, misses, solvable, staged
 from analyzer.games.brawl.rules import Fight, uses_best
 from analyzer.markov.elimination import Values
+from analyzer.markov.graph import Index, Mask
 from analyzer.markov.policy_iteration import Moves, Objective, PolicyIteration
 from analyzer.model.matchups import A, B
 
@@ -39,12 +40,15 @@ class BestPlay(NamedTuple):
 class _Solver:
     def __init__(self, graph: Graph, *, break_ties: bool) -> None:
         graph, stages = staged(graph)
-        self.graph = graph
-        self._core, self._break_ties, decisions = stages.core, break_ties, misses(graph, stages)
+        self.graph, self._core, self._break_ties = graph, stages.core, break_ties
+        decisions = misses(graph, stages)
         self._iteration = PolicyIteration(decisions, graph.first_move)
         self._moves = Moves(decisions, graph.first_move, slice(0, graph.size))
+        self._first_move = self._moves.first[:, None]
         self._signs = np.where(graph.turn[graph.owner] == A, 1.0, -1.0)
-        endings = np.zeros((2, 2, max(graph.hp) + 1, 1 + break_ties))
+
+        quantities = 2 if break_ties else 1
+        endings = np.zeros((2, 2, max(graph.hp) + 1, quantities))
         endings[A, ..., _LEAD], endings[B, ..., _LEAD] = 1, -1
         self._blows = Blows(graph, endings)
 
@@ -52,38 +56,52 @@ class _Solver:
         bands = a.possible.searchsorted(np.arange(a.most + 1)), b.possible.searchsorted(np.arange(b.most + 1))
         self.policy = Policy(np.zeros((a.possible.size, b.possible.size, graph.size), np.int8), bands)
         """Unless ties are broken, it is filled in only for the core."""
-        self.can_stall, self.lead = False, 0.0
+        self.can_stall = False
+        self.lead = 0.0
 
     def _guess(self, cells: Cells) -> Ranks:
-        """Each fighter plays as in the nearest solved cell in which he had fewer hit points, or else the foe did."""
-        a, b = self.policy.bands_of(*cells)
-        lower_a, lower_b = (
-            one.possible.searchsorted(one.level(hp) * one.least_loss, side="right") - 1
-            for one, hp in zip(self._blows.hit_points, cells, strict=True)
-        )
+        """Guess that each plays as in the nearest solved cell in which he had fewer hit points, or else the foe did."""
+        band_a, band_b = self.policy.bands_of(*cells)
+        a, b = self._blows.hit_points
+        lower_a, lower_b = a.band_below(cells.hp_a), b.band_below(cells.hp_b)
         ranks = self.policy.ranks[..., self._core]
-        a_is_weaker = np.where(self.graph.turn[self._core] == A, lower_a[:, None] >= 0, lower_b[:, None] < 0)
-        return np.where(a_is_weaker, ranks[lower_a, b], ranks[a, lower_b]).T
+        a_moves = self.graph.turn[self._core] == A
+        use_lower_a = np.where(a_moves, lower_a[:, None] >= 0, lower_b[:, None] < 0)
+        return np.where(use_lower_a, ranks[lower_a, band_b], ranks[band_a, lower_b]).T
 
-    def _solve(self, cells: Cells) -> Values:
-        graph, core, first = self.graph, self._core, self._moves.first[:, None]
-        gains, planned = self._blows.gains(cells), graph.policy.at(*cells).T
+    def _lead_objective(self, gains: Values, planned: Ranks) -> Objective:
+        """Return the objective of the lead. A fighter who has a plan may take only the moves that it takes."""
+        graph = self.graph
         objective = Objective(self._signs, gains[..., _LEAD] * self._signs[:, None], _NOISE)
         if not graph.policy.ignores_hit_points:
-            others = (first + planned)[graph.owner] != np.arange(graph.owner.size)[:, None]
-            objective.gains[others & (planned != FREE)[graph.owner]] = -np.inf
+            is_another_move = (self._first_move + planned)[graph.owner] != np.arange(graph.owner.size)[:, None]
+            objective.gains[is_another_move & (planned != FREE)[graph.owner]] = -np.inf
+        return objective
+
+    def _quickest(self, tied: Mask, gains: Values, guess: Index) -> tuple[Values, Index]:
+        """Among the moves that tie on the lead, return the least delays and the first moves that have them."""
+        turns = np.where(tied, gains[..., _DELAY] + self.graph.begins_turn[self.graph.owner, None], np.inf)
+        both_minimise = -np.ones_like(self._signs)
+        objective = Objective(both_minimise, -turns, noise=_TIE, relative_noise=1e-11, endless=_ENDLESS)
+        delays, _, _ = self._iteration.solve(objective, guess)
+        ranks = self._moves.good(objective, delays).take(self._moves.by_rank, axis=0).argmax(0)
+        return delays, self._first_move + ranks
+
+    def _solve(self, cells: Cells) -> Values:
+        graph, core = self.graph, self._core
+        gains, planned = self._blows.gains(cells), graph.policy.at(*cells).T
+        objective = self._lead_objective(gains, planned)
         guess = np.where(planned[core] == FREE, self._guess(cells), planned[core])
-        leads, taken, stalls = self._iteration.solve(objective, first[core] + np.ascontiguousarray(guess))
-        values = leads[..., None]
+        leads, taken, stalls = self._iteration.solve(objective, self._first_move[core] + np.ascontiguousarray(guess))
+
         if self._break_ties:
             tied = self._moves.good(objective._replace(noise=_TIE), leads)
-            turns = np.where(tied, gains[..., _DELAY] + graph.begins_turn[graph.owner, None], np.inf)
-            objective = Objective(-np.ones_like(self._signs), -turns, _TIE, 1e-11, _ENDLESS)
-            delays, _, _ = self._iteration.solve(objective, taken)
-            taken = first + self._moves.good(objective, delays).take(self._moves.by_rank, axis=0).argmax(0)
-            values = np.stack([leads, delays], axis=2)
-        self._blows.store(cells, values)
-        self.policy.ranks[*self.policy.bands_of(*cells), : len(taken)] = (taken - first[: len(taken)]).T
+            delays, taken = self._quickest(tied, gains, taken)
+            self._blows.store(cells, np.stack([leads, delays], axis=2))
+        else:
+            self._blows.store(cells, leads[..., None])
+        solved = len(taken)
+        self.policy.ranks[*self.policy.bands_of(*cells), :solved] = (taken - self._first_move[:solved]).T
         self.can_stall |= stalls
         self.lead = float(graph.start_chances @ leads[graph.starts, -1])
         return leads
@@ -106,12 +124,12 @@ def solve(graph: Graph, *, keep_leads: bool = False) -> BestPlay:
 
 
 def lead_if_it_ends(graph: Graph) -> float | None:
-    """None if the fight might go on for ever. Ties need no breaking for this, which saves half of the work."""
+    """Return the lead, or None if the fight might never end. Ties need no breaking for it, which halves the work."""
     solver = _Solver(graph, break_ties=False)
     return None if any(solver.can_stall for _ in solver.levels()) else solver.lead
 
 
 @lru_cache(maxsize=2)
 def as_played(fight: Fight) -> Graph:
-    """The fight's graph, with no choice left open."""
+    """Return the fight's graph, with no choice left open."""
     return trimmed(fight, solve(solvable(fight)).graph) if uses_best(fight) else explored(fight)

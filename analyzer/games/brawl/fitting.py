@@ -38,53 +38,81 @@ class _Choices(NamedTuple):
     used: dict[str, float]
 
 
-def _visits(graph: Graph, exploration: float) -> tuple[Index, Index, Index, Index]:
-    """The situation and both hit points of each state that A chooses in, and how often, from the most often down.
+class _Visits(NamedTuple):
+    """The states in which A chose, the most common first."""
 
-    A share `exploration` of all moves is picked at random.
-    """
+    situation: Index
+    hp: Index
+    foe_hp: Index
+    times: Index
+
+
+def _visits(graph: Graph, exploration: float) -> _Visits:
+    """Play seeded fights under best play, with a share `exploration` of all moves picked at random."""
     rng, branches, first_move = np.random.default_rng(0), graph.branches, graph.first_move
-    running, shape = np.append(0, np.cumsum(branches.chance)), (graph.size, *np.add(graph.hp, 1))
-    chooses = (graph.turn == A) & (np.diff(first_move) > 1)
-    situation = graph.starts[(rng.random(_FIGHTS) >= graph.start_chances[A]).astype(int)]
-    hp, visited = np.repeat(np.array(graph.hp)[:, None], _FIGHTS, axis=1), list[Index]()
+    chance_before = np.append(0, np.cumsum(branches.chance))  # By branch: that of all earlier branches, of any move.
+    shape = (graph.size, *np.add(graph.hp, 1))
+    a_chooses = (graph.turn == A) & (np.diff(first_move) > 1)
+
+    b_is_first = rng.random(_FIGHTS) >= graph.start_chances[A]
+    situation = graph.starts[b_is_first.astype(int)]
+    hp = np.repeat(np.array(graph.hp)[:, None], _FIGHTS, axis=1)
+    visited: list[Index] = []
     while situation.size and len(visited) < _LONGEST:
-        visited.append(np.ravel_multi_index((situation, *hp), shape)[chooses[situation]])
-        move = graph.move_taken(situation, *hp)
-        anything = rng.integers(first_move[situation], first_move[situation + 1])
-        move = np.where(rng.random(move.size) < exploration, anything, move)
+        visited.append(np.ravel_multi_index((situation, *hp), shape)[a_chooses[situation]])
+        any_move = rng.integers(first_move[situation], first_move[situation + 1])
+        move = np.where(rng.random(situation.size) < exploration, any_move, graph.move_taken(situation, *hp))
+
         first, last = branches.first[move], branches.first[move + 1] - 1
-        branch = (running.searchsorted(running[first] + rng.random(move.size), side="right") - 1).clip(first, last)
+        rolled = chance_before[first] + rng.random(move.size)
+        branch = (chance_before.searchsorted(rolled, side="right") - 1).clip(first, last)
         hp[branches.victim[branch], np.arange(move.size)] -= branches.damage[branch]
         going = (hp > 0).all(0)
         situation, hp = branches.after[branch][going], hp[:, going]
+
     states, first_seen, times = np.unique(np.concatenate(visited), return_index=True, return_counts=True)
     order = np.lexsort((first_seen, -times))
     situation, hp_a, hp_b = np.unravel_index(states[order], shape)
-    return situation, hp_a, hp_b, times[order]
+    return _Visits(situation, hp_a, hp_b, times[order])
+
+
+def _leads_after(solved: best.BestPlay, visits: _Visits) -> tuple[Index, Index, Values]:
+    """Return, for each move that is open in each visited state: the state, the move, and A's lead if he takes it."""
+    graph, branches = solved.graph, solved.graph.branches
+    state, move = runs(graph.first_move[visits.situation], np.diff(graph.first_move)[visits.situation])
+    option, branch = branches.of(move)
+    foe_left = (visits.foe_hp[state[option]] - branches.damage[branch]).clip(0)
+    bands = graph.policy.bands_of(visits.hp[state[option]], foe_left)
+    by_branch = np.where(foe_left > 0, solved.leads[*bands, branches.after[branch]], 1)
+    return state, move, np.bincount(option, branches.chance[branch] * by_branch).astype(float)
 
 
 def _choices(fight: Fight) -> _Choices | None:
-    graph, _, leads = best.solve(solvable(fight), keep_leads=True)
-    names, branches, policy = [*fight.a.techniques, END], graph.branches, graph.policy
+    """Return the choices that come up for A, with what each action would cost there, or None if he has none."""
+    solved = best.solve(solvable(fight), keep_leads=True)
+    graph, names = solved.graph, [*fight.a.techniques, END]
     action_of = np.array([names.index(name) if name in names else -1 for own in graph.actions for name in own])
-    situation, hp, foe_hp, times = _visits(graph, 0)
-    used = np.bincount(action_of[graph.move_taken(situation, hp, foe_hp)], times, len(names))[:-1]
 
-    situation, hp, foe_hp, times = (field[:_STATES] for field in _visits(graph, _EXPLORATION))
-    if not situation.size:
+    def action_taken(visits: _Visits) -> Index:
+        actions: Index = action_of[graph.move_taken(visits.situation, visits.hp, visits.foe_hp)]
+        return actions
+
+    as_played = _visits(graph, 0)
+    uses = np.bincount(action_taken(as_played), as_played.times, len(names))[:-1]
+    shares = dict(zip(fight.a.techniques, (uses / (uses.sum() or 1)).tolist(), strict=True))
+
+    visits = _Visits(*(field[:_STATES] for field in _visits(graph, _EXPLORATION)))
+    if not visits.situation.size:
         return None
-    state, move = runs(graph.first_move[situation], np.diff(graph.first_move)[situation])
-    choice, branch = branches.of(move)
-    left = (foe_hp[state[choice]] - branches.damage[branch]).clip(0)
-    outcomes = np.where(left > 0, leads[*policy.bands_of(hp[state[choice]], left), branches.after[branch]], 1)
-    worths = np.full((len(names), situation.size), np.nan)
-    worths[action_of[move], state] = np.bincount(choice, branches.chance[branch] * outcomes)
-    others = np.arange(len(names))[:, None] != action_of[graph.move_taken(situation, hp, foe_hp)]
-    costs = times * (np.nanmax(worths, axis=0) - worths + _TIE_COST * others) / _FIGHTS
+    state, move, leads = _leads_after(solved, visits)
+    by_action = np.full((len(names), visits.situation.size), np.nan)
+    by_action[action_of[move], state] = leads
+    is_not_best_play = np.arange(len(names))[:, None] != action_taken(visits)
+    costs = visits.times * (np.nanmax(by_action, axis=0) - by_action + _TIE_COST * is_not_best_play) / _FIGHTS
 
-    views = View(*np.array([now.view(0, 0) for now in graph.situations])[situation].T)._replace(hp=hp, foe_hp=foe_hp)
-    return _Choices(views, costs, dict(zip(names, (used / (used.sum() or 1)).tolist(), strict=False)))
+    by_situation = np.array([now.view(0, 0) for now in graph.situations])
+    views = View(*by_situation[visits.situation].T)._replace(hp=visits.hp, foe_hp=visits.foe_hp)
+    return _Choices(views, costs, shares)
 
 
 Conditions = tuple[Condition, ...]
@@ -136,7 +164,7 @@ class _Fitter:
         self._numbers_hold = np.array([self._holds(test) for test in number_tests], float).T.copy()
 
     def played(self, plan: list[Entry]) -> tuple[Values, Index]:
-        """For each state: what the plan costs, and the number of the entry that it takes."""
+        """Return, for each state, what the plan costs, and the number of the entry that it takes."""
         costs, taken = self._costs[-1], np.full(self._costs.shape[1], len(plan))
         for number, entry in reversed(list(enumerate(plan))):
             own = self._costs[self._actions.index(entry.action)]
@@ -148,6 +176,7 @@ class _Fitter:
         return float(self.played(plan)[0].sum())
 
     def grown(self, plan: list[Entry]) -> list[Entry]:
+        """Return the plan with one more entry: that action, condition and place which save the most."""
         costs, taken = self.played(plan)
         savings = np.where(np.isnan(self._costs[:-1]), 0, costs - self._costs[:-1]).T
         # By (group, the plan's entry from the last back, test of a number, action). A new entry in some place saves in
@@ -172,20 +201,26 @@ class _Fitter:
                 without = [other for other in plan if other != entry]
                 if self.cost(without) <= self.cost(plan) + 1e-12:
                     plan = without
-                elif self.cost(swapped := self.grown(without)) < self.cost(plan) - 1e-6:
+                    continue
+                swapped = self.grown(without)
+                if self.cost(swapped) < self.cost(plan) - 1e-6:
                     plan = swapped
         return plan
 
 
 def _written(plan: list[Entry]) -> str:
-    """A plan that does not name `escape` or `stand` has them put first, so leading ones go without saying.
+    """Write a plan without the entries that go without saying.
 
-    So does a plain `stand` in any place, since nothing else is legal when it is.
+    A plan that does not name `escape` or `stand` has them put first, so leading ones can go. So can a plain `stand` in
+    any place, since nothing else is legal when it is.
     """
     if Entry("stand") in plan:
         plan = [entry for entry in plan if entry.action != "stand"]
-    while plan and plan[0] in (Entry("escape"), Entry("stand")) and plan[0].action not in [e.action for e in plan[1:]]:
-        plan = plan[1:]
+    while plan and plan[0] in (Entry("escape"), Entry("stand")):
+        first, *rest = plan
+        if any(entry.action == first.action for entry in rest):
+            break
+        plan = rest
     return plans.written(plan)
 
 
@@ -195,11 +230,12 @@ def _proposals(fitter: _Fitter, actions: list[str]) -> Iterator[str]:
         longer = fitter.improved(fitter.grown(plan))
         if _written(longer).count(",") >= MOST_ENTRIES or fitter.cost(longer) > fitter.cost(plan) - 1e-9:
             return
-        yield _written(plan := longer)
+        plan = longer
+        yield _written(plan)
 
 
 def short_plans(fight: Fight) -> tuple[list[str], dict[str, float]]:
-    """Plans for A of growing length, and each action's share of those that best play takes."""
+    """Return plans for A of growing length, and each action's share of those that best play takes."""
     choices = _choices(fight)
     if choices is None:
         return [], {}

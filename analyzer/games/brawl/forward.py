@@ -19,7 +19,7 @@ Going = dict[int, Values]
 
 
 def chances_of(going: Going) -> Values:
-    """By layer. With nothing going, it is one 0."""
+    """Return the whole chance in each layer. With nothing going, it is one 0."""
     return sum((fights.sum((1, 2)) for fights in going.values()), np.zeros(1))
 
 
@@ -67,9 +67,11 @@ class Forward:
             # In these views the victim's hit points come first, after the layers.
             source, ended = fights.swapaxes(1, 1 + victim), self.ended[1 - victim].swapaxes(1, 1 + victim)
             if after == BLACKOUT:
-                ended[:, 1:, 1:] += (beaten := at_least[0, 0, 0] * source)
+                beaten = at_least[0, 0, 0] * source
+                ended[:, 1:, 1:] += beaten
             else:
-                ended[:, :1, 1:] += (beaten := at_least @ source[:, : at_least.shape[2]])
+                beaten = at_least @ source[:, : at_least.shape[2]]
+                ended[:, :1, 1:] += beaten
                 if after not in going:
                     going[after] = np.zeros(fights.shape)
                 target = going[after].swapaxes(1, 1 + victim)
@@ -83,18 +85,20 @@ class Forward:
             return self._take(first, fights, going)
         ranks = graph.policy.ranks[..., situation][np.ix_(*(bands[1:] for bands in graph.policy.bands))]
         for rank in range(len(graph.actions[situation])):
-            if (share := fights * (ranks == rank))[0].any():
+            share = fights * (ranks == rank)
+            if share[0].any():
                 self._take(first + rank, share, going)
 
     def _turn(self, starting: Going) -> Going:
-        """Inside a turn AP only fall, so situations are taken in that order."""
+        """Play one turn. Inside it AP only fall, so situations are taken in that order."""
         graph, going = self._graph, Going()
         for situation, fights in starting.items():
             self._play(situation, fights, going)
-        while waiting := {one: graph.situations[one].ap for one in going if not graph.begins_turn[one]}:
-            most = max(waiting.values())
-            for situation in (situation for situation, ap in waiting.items() if ap == most):
-                self._play(situation, going.pop(situation), going)
+        while mid_turn := [situation for situation in going if not graph.begins_turn[situation]]:
+            most_ap = max(graph.situations[situation].ap for situation in mid_turn)
+            for situation in mid_turn:
+                if graph.situations[situation].ap == most_ap:
+                    self._play(situation, going.pop(situation), going)
         return {situation: fights for situation, fights in going.items() if fights[0].any()}
 
     def rounds(self, most: int) -> Iterator[Going]:

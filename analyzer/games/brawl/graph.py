@@ -9,16 +9,17 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, cached_property, lru_cache
 from itertools import count
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from analyzer.errors import InputError
 from analyzer.games.brawl import rules
+from analyzer.games.brawl.combatant import BrawlTerms
 from analyzer.games.brawl.rules import BEGIN, END, NOT_BEGUN, Fight, Situation
 from analyzer.markov.elimination import Values
-from analyzer.markov.graph import Index, Mask, Numbering, runs
+from analyzer.markov.graph import Index, Mask, Numbering, runs, starts_of
 from analyzer.model.matchups import A, B, Matchup, Terms
 
 Ranks = NDArray[np.int8]
@@ -42,11 +43,11 @@ class Policy(NamedTuple):
     def ignores_hit_points(self) -> bool:
         return self.ranks.shape[:2] == (1, 1)
 
-    def bands_of(self, hp_a: Any, hp_b: Any) -> tuple[Index, Index]:
+    def bands_of(self, hp_a: int | Index, hp_b: int | Index) -> tuple[Index, Index]:
         return self.bands[A][hp_a], self.bands[B][hp_b]
 
-    def at(self, hp_a: Any, hp_b: Any) -> Ranks:
-        """Shape (..., situations)."""
+    def at(self, hp_a: int | Index, hp_b: int | Index) -> Ranks:
+        """Return the ranks at some hit points, with the situations on the last axis."""
         return self.ranks[self.bands_of(hp_a, hp_b)]
 
 
@@ -63,7 +64,7 @@ class Branches(NamedTuple):
     after: Index
 
     def of(self, moves: Index) -> tuple[Index, Index]:
-        """For each branch of some moves: the place of its move among them, and the branch."""
+        """Return, for each branch of some moves, the place of its move among them, and the branch."""
         return runs(self.first[moves], np.diff(self.first)[moves])
 
 
@@ -110,7 +111,7 @@ class Graph:
     def branches(self) -> Branches:
         effect, damage, critical = self.chances.nonzero()
         sizes = np.bincount(effect)
-        outcome, entry = runs((np.cumsum(sizes) - sizes)[self.effect], sizes[self.effect])
+        outcome, entry = runs(starts_of(sizes)[self.effect], sizes[self.effect])
         effect, damage, critical = effect[entry], damage[entry], critical[entry]
         first = self.move[outcome].searchsorted(np.arange(self.owner.size + 1))
         chance, victim = self.chances[effect, damage, critical], self.victim[effect]
@@ -123,12 +124,12 @@ class Graph:
         return move
 
     def criticals(self, striker: int) -> Values:
-        """The chances of this fighter's, by (effect, damage)."""
+        """Return the chances of this fighter's criticals, by (effect, damage)."""
         chances: Values = self.chances[..., 1] * (self.victim != striker)[:, None]
         return chances
 
     def by_move(self, amounts: Values) -> Values:
-        """From an amount for each effect, to the sum of those of each move."""
+        """Add up an amount for each effect into one for each move."""
         return np.bincount(self.move, amounts[self.effect]).astype(float, copy=False)
 
     def reordered(self, order: Index) -> "Graph":
@@ -175,8 +176,8 @@ _effect, _action = lru_cache(maxsize=4096)(_Effect), lru_cache(maxsize=256)(_Act
 
 
 def _actions_of(fight: Fight) -> list[dict[str, _Action]]:
-    """A's and B's, by name."""
-    terms: Any = Terms(fight.terms.rule_sets, ())
+    """Return A's actions and B's, by name."""
+    terms: BrawlTerms = Terms(fight.terms.rule_sets, ())
     a, b = (replace(side, plan=None, repertoire=(), has=(), banned=(), plan_as_written="") for side in fight.sides)
     either = {name: _action(Matchup(terms, a, b), name) for name in (BEGIN, END)}
     of_a = {one.name: _action(Matchup(terms, replace(a, repertoire=(one,)), b), one.name) for one in fight.a.repertoire}
@@ -198,11 +199,27 @@ def _outcomes(action: _Action, now: Situation) -> list[tuple[Situation | None, _
     ]
 
 
-Options = Callable[[Situation], tuple[list[str], Any]]
+Offer = tuple[list[str], int | Ranks]
 """The actions that may be taken, and the rank of the one that is: a number, or one for each pair of bands."""
 
 
-def _explore(fight: Fight, options: Options, bands: tuple[Index, Index]) -> Graph:
+def _effect_tables(effects: Sequence[_Effect]) -> tuple[Index, Values, Index]:
+    """Join equal effects, and return each one's new number, and the chances and the victims by those numbers.
+
+    They are joined by value, so that the arrays do not depend on what the caches happened to hold.
+    """
+    distinct = Numbering[tuple[int, _Chances]]()
+    numbers = distinct.of((effect.victim, effect.chances) for effect in effects)
+    most_damage = max(damage for _, amounts in distinct for (damage, _), _ in amounts)
+    chances = np.zeros((len(distinct), most_damage + 1, 2))
+    for number, (_, amounts) in enumerate(distinct):
+        for (damage, critical), chance in amounts:
+            chances[number, damage, int(critical)] = chance
+    return numbers, chances, np.array([victim for victim, _ in distinct])
+
+
+def _explore(fight: Fight, options: Callable[[Situation], Offer], bands: tuple[Index, Index]) -> Graph:
+    """Find every situation that the actions on offer can lead to."""
     numbers, effects = Numbering([Situation(A), Situation(B)]), Numbering[_Effect]()
     options, actions_of = cache(options), _actions_of(fight)
 
@@ -213,14 +230,16 @@ def _explore(fight: Fight, options: Options, bands: tuple[Index, Index]) -> Grap
         has_nothing_to_do = after.ap != NOT_BEGUN and options(after)[0] == [END]
         return numbers[rules.end_turn(after) if has_nothing_to_do else after]
 
-    situations, actions, ranks, outcomes, moves = [], [], [], list[int](), count()
+    situations, actions, ranks = [], [], []
+    moves = count()
+    outcomes: list[int] = []  # Three numbers for each: its move, its next situation and its effect.
     for now in numbers.states:
         if len(numbers) > MOST_SITUATIONS:
             raise InputError(
                 f"this brawl has over {MOST_SITUATIONS:,} situations, which is the limit; "
                 "use fewer AP, dearer actions, or fixed plans with fewer actions"
             )
-        if now.ap == NOT_BEGUN and not now.choked():
+        if now.ap == NOT_BEGUN and not now.choked():  # With no test to roll, the turn starts at its first choice.
             now = _outcomes(actions_of[now.turn][BEGIN], now)[0][0] or now
         names, taken = ([BEGIN], 0) if now.ap == NOT_BEGUN else options(now)
         situations.append(now)
@@ -233,15 +252,9 @@ def _explore(fight: Fight, options: Options, bands: tuple[Index, Index]) -> Grap
     policy = Policy(np.empty((bands[A].max() + 1, bands[B].max() + 1, len(numbers)), np.int8), bands)
     for number, taken in enumerate(ranks):
         policy.ranks[..., number] = taken
-    # Equal effects are joined by value, so that the arrays do not depend on what the caches happened to hold.
-    distinct = Numbering[tuple[int, _Chances]]()
-    same = distinct.of((effect.victim, effect.chances) for effect in effects)
-    chances = np.zeros((len(distinct), 1 + max(max(effect.chances)[0][0] for effect in effects), 2))
-    for number, (_, amounts) in enumerate(distinct):
-        for (damage, critical), chance in amounts:
-            chances[number, damage, int(critical)] = chance
-    by_outcome = np.array(outcomes, np.intp).reshape(-1, 3).T
-    move_of, after_of, effect_of = by_outcome[:, np.lexsort(by_outcome[1::-1])]
+    effect_numbers, chances, victims = _effect_tables(effects.states)
+    move_of, after_of, effect_of = np.array(outcomes, np.intp).reshape(-1, 3).T
+    order = np.lexsort((after_of, move_of))
     a_first = rules.chance_a_is_first(fight)
     return Graph(
         hp=(fight.a.hp, fight.b.hp),
@@ -251,22 +264,23 @@ def _explore(fight: Fight, options: Options, bands: tuple[Index, Index]) -> Grap
         begins_turn=np.array([found.ap == NOT_BEGUN for found in numbers.states]),
         actions=actions,
         policy=policy,
-        move=move_of,
-        after=after_of,
-        effect=same[effect_of],
+        move=move_of[order],
+        after=after_of[order],
+        effect=effect_numbers[effect_of[order]],
         chances=chances,
-        victim=np.array([victim for victim, _ in distinct]),
+        victim=victims,
     )
 
 
 @lru_cache(maxsize=4)
 def explored(fight: Fight) -> Graph:
-    """With the moves that the plans take. Under best play it has every legal move, and the choice is FREE."""
-    if (actions := max(len(fight.a.repertoire), len(fight.b.repertoire))) > MOST_ACTIONS:
+    """Return the graph of the moves that the plans take. Best play has every legal move, and its choice is FREE."""
+    actions = max(len(fight.a.repertoire), len(fight.b.repertoire))
+    if actions > MOST_ACTIONS:
         raise InputError(f"a brawler has at most {MOST_ACTIONS} actions to choose from, not {actions}")
     chooser = rules.Chooser(fight)
 
-    def options(now: Situation) -> tuple[list[str], Any]:
+    def options(now: Situation) -> Offer:
         me = fight.sides[now.turn]
         if me.plan is None:
             names = [one.name for one in me.repertoire if one.ap <= now.ap and rules.allowed(fight, now, one.name)]
@@ -276,18 +290,21 @@ def explored(fight: Fight) -> Graph:
     return _explore(fight, options, chooser.bands)
 
 
-def _only_those_taken(names: Sequence[str], taken: Any) -> tuple[list[str], Any]:
+def _only_those_taken(names: Sequence[str], taken: int | Index | Ranks) -> Offer:
+    """Drop the names that are never taken, and number the rest afresh."""
     if isinstance(taken, int):
         return [names[taken]], 0
-    kept = list(dict.fromkeys(names[number] for number in np.flatnonzero(np.bincount(taken.ravel())).tolist()))
-    return kept, np.array([kept.index(name) if name in kept else 0 for name in names], np.int8)[taken]
+    ever_taken = np.flatnonzero(np.bincount(taken.ravel())).tolist()
+    kept = list(dict.fromkeys(names[number] for number in ever_taken))
+    new_ranks = np.array([kept.index(name) if name in kept else 0 for name in names], np.int8)
+    return kept, new_ranks[taken]
 
 
 def trimmed(fight: Fight, graph: Graph) -> Graph:
-    """Without the moves that its policy never takes, and the situations that only they lead to."""
+    """Return the graph without the moves that its policy never takes, and the situations that only they lead to."""
     numbers = {situation: number for number, situation in enumerate(graph.situations)}
 
-    def options(now: Situation) -> tuple[list[str], Any]:
+    def options(now: Situation) -> Offer:
         if now not in numbers:
             return [END], 0
         return _only_those_taken(graph.actions[numbers[now]], graph.policy.ranks[..., numbers[now]])

@@ -6,7 +6,7 @@ which none can lead to another, so that they are solved together.
 """
 
 from collections.abc import Iterator
-from math import prod
+from math import ceil, prod
 from typing import NamedTuple
 
 import numpy as np
@@ -28,7 +28,7 @@ _ENTRIES, _FEWEST_CELLS = 1_500_000, 16
 
 
 def staged(graph: Graph) -> tuple[Graph, Stages]:
-    """The graph reordered by the stages of its misses. AP only fall, so every cycle passes the start of a turn."""
+    """Reorder the graph by the stages of its misses. AP only fall, so every cycle passes the start of a turn."""
     if graph.size <= _FEW:
         return graph, Stages(graph.size, [], [])
     missing = graph.chances[graph.effect, 0].any(1)
@@ -37,7 +37,10 @@ def staged(graph: Graph) -> tuple[Graph, Stages]:
 
 
 def misses(graph: Graph, stages: Stages, *, until_a_critical_on: int | None = None) -> Decisions:
-    """If a victim is given, a critical on him leaves the cell even when it does no damage."""
+    """Return the moves within one cell.
+
+    If a victim is given, a critical on him leaves the cell even when it does no damage.
+    """
     plain, critical = graph.chances[:, 0].T
     counted = graph.victim == until_a_critical_on
     staying = (plain + critical * ~counted)[graph.effect]
@@ -58,29 +61,40 @@ class HitPoints:
     """One fighter's: the blows that he can take, and so the numbers that he can have left."""
 
     def __init__(self, graph: Graph, fighter: int) -> None:
-        harms = (graph.victim == fighter) & graph.chances[:, 1:].any((1, 2))
-        self.most, self.losses = graph.hp[fighter], np.flatnonzero(graph.chances[harms, 1:].any((0, 2))) + 1
+        self.most = graph.hp[fighter]
+        harms = (graph.victim == fighter) & graph.chances[:, 1:].any((1, 2))  # By effect.
+        self.losses = np.flatnonzero(graph.chances[harms, 1:].any((0, 2))) + 1
+        """Every amount that one blow can take from him."""
         survivable = self.losses[self.losses < self.most]
-        self.least_loss, self.most_loss = int(survivable.min(initial=self.most)), int(survivable.max(initial=0))
-        before, loss = (np.arange(self.most + 1)[:, None] > survivable).nonzero()
-        self.possible = np.flatnonzero(
-            reachable(np.arange(self.most + 1) == self.most, before, before - survivable[loss])
-        )
+        self.least_loss = int(survivable.min(initial=self.most))
+        self.most_loss = int(survivable.max(initial=0))
+
+        every = np.arange(self.most + 1)
+        before, loss = (every[:, None] > survivable).nonzero()
+        self.possible = np.flatnonzero(reachable(every == self.most, before, before - survivable[loss]))
+        """The hit points that he can have while he stands."""
 
         self.plain, self.critical = graph.chances[harms][:, self.losses].transpose(2, 0, 1).copy()
         """The chances by (effect, loss), of the effects that can harm him."""
-        (outcomes,) = harms[graph.effect].nonzero()
-        self.landings = np.flatnonzero(np.bincount(graph.after[outcomes] - BLACKOUT)) + BLACKOUT
+        harmful = np.flatnonzero(harms[graph.effect])  # Outcomes.
+        self.landings = np.unique(graph.after[harmful])
         """The situations that those lead to."""
-        moves, effects = graph.move[outcomes], (np.cumsum(harms) - 1)[graph.effect[outcomes]]
-        landings, place = self.landings.searchsorted(graph.after[outcomes]), places_among_equals(moves)
-        parts = (place == number for number in range(place.max(initial=-1) + 1))
+
+        moves = graph.move[harmful]
+        effects = (np.cumsum(harms) - 1)[graph.effect[harmful]]
+        landings = self.landings.searchsorted(graph.after[harmful])
+        place_in_move = places_among_equals(moves)
+        parts = (place_in_move == place for place in range(place_in_move.max(initial=-1) + 1))
         self.outcomes = [(moves[part], effects[part], landings[part]) for part in parts]
-        """In parts in which no move stands twice, so that each can be added in one go."""
+        """The harmful outcomes, in parts in which no move stands twice, so that each can be added in one go."""
 
     def level(self, hp: Index) -> Index:
-        """Any blow leads to a lower one."""
+        """Return the level of some hit points. Any blow leads to a lower one."""
         return (hp - 1) // self.least_loss
+
+    def band_below(self, hp: Index) -> Index:
+        """Return the place in `possible` of the most hit points that are on a lower level, or -1."""
+        return self.possible.searchsorted(self.level(hp) * self.least_loss, side="right") - 1
 
 
 class Blows:
@@ -94,32 +108,42 @@ class Blows:
         order = np.argsort(levels, kind="stable")
         self.cells = Cells(a.possible[order // b.possible.size], b.possible[order % b.possible.size])
         """All that a fight can come to, from the lowest level up. The last is the one that it starts in."""
-        self._levels = levels = levels[order]
+        self._levels = levels[order]
 
-        # A cell's values go in a slot of a ring, and are forgotten once the hardest blow can no longer reach them.
-        deepest = max(-(-one.most_loss // one.least_loss) for one in (a, b))
-        ring = int((np.arange(levels.size) - levels.searchsorted(levels - deepest)).max()) + 1
+        # A cell's values go in a slot of a ring buffer. A cell in which somebody is out has a slot after the ring.
+        ring = self._ring_size()
         self._slots = np.zeros(np.add(graph.hp, 1), np.intp)
-        self._slots[self.cells] = np.arange(levels.size) % ring
-        self._slots[:, 0], self._slots[0] = (ring + np.arange(hp + 1) for hp in graph.hp)
-        shapes = [(ring + endings.shape[2], one.landings.size, self._quantities) for one in (a, b)]
-        if (size := 8 * sum(map(prod, shapes))) > MOST_BYTES:
+        self._slots[self.cells] = np.arange(self.cells.size) % ring
+        self._slots[:, 0] = ring + np.arange(a.most + 1)
+        self._slots[0, :] = ring + np.arange(b.most + 1)
+
+        shapes = [(ring + endings.shape[2], his.landings.size, self._quantities) for his in self.hit_points]
+        size = 8 * sum(map(prod, shapes))
+        if size > MOST_BYTES:
             raise TooBig(f"its tables take {size / 1e9:.1f} GB, and the limit is {MOST_BYTES / 1e9:.0f} GB")
         self._values = [np.zeros(shape) for shape in shapes]
-        """For each victim, by (slot, landing, quantity). The endings follow the ring."""
-        for victim, one in enumerate((a, b)):
-            self._values[victim][ring:] = endings[1 - victim, (one.landings == BLACKOUT) * 1].swapaxes(0, 1)
+        """For each victim, by (slot, landing, quantity)."""
+        for victim, his in enumerate(self.hit_points):
+            by_choke = (his.landings == BLACKOUT).astype(np.intp)
+            self._values[victim][ring:] = endings[1 - victim, by_choke].swapaxes(0, 1)
+
+    def _ring_size(self) -> int:
+        """Count the cells that must be remembered at once: those that the hardest blow can still reach."""
+        most_levels_down = max(ceil(his.most_loss / his.least_loss) for his in self.hit_points)
+        earliest_reached = self._levels.searchsorted(self._levels - most_levels_down)
+        return int((np.arange(self._levels.size) - earliest_reached).max()) + 1
 
     def levels(self) -> Iterator[Cells]:
         entries = self._moves + sum(his.losses.size * his.landings.size for his in self.hit_points)
-        start, widest = 0, max(_FEWEST_CELLS, _ENTRIES // (entries * self._quantities))
+        widest = max(_FEWEST_CELLS, _ENTRIES // (entries * self._quantities))
+        start = 0
         while start < self.cells.size:
             stop = min(int(self._levels.searchsorted(self._levels[start] + 1)), start + widest)
             yield Cells(self.cells.hp_a[start:stop], self.cells.hp_b[start:stop])
             start = stop
 
     def gains(self, cells: Cells, without_criticals: tuple[int, ...] = ()) -> Values:
-        """Shape (moves, cells, quantities): what each move has from its blows.
+        """Return what each move has from its blows, by (move, cell, quantity).
 
         `without_criticals` are the two quantities, if any, that are not carried through A's criticals, and B's.
         """
@@ -143,10 +167,11 @@ class Blows:
 
 
 def solvable(fight: Fight) -> Graph:
-    """Its graph, unless that is too big to solve, for its odds or for best play."""
+    """Return its graph, unless that is too big to solve, for its odds or for best play."""
     graph = explored(fight)
     try:
-        if (states := graph.size * fight.a.hp * fight.b.hp) > MOST_STATES:
+        states = graph.size * fight.a.hp * fight.b.hp
+        if states > MOST_STATES:
             raise TooBig(f"its situations times both fighters' hit points pass the limit of {MOST_STATES:,} states")
         if 2 * 8 * _MOST_QUANTITIES * states > MOST_BYTES:
             Blows(graph, np.zeros((2, 2, max(graph.hp) + 1, _MOST_QUANTITIES)))  # It refuses tables that are too big.

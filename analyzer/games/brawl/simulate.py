@@ -9,10 +9,10 @@ far below the top of its field that it carries into the bit above, its *flag*, w
 """
 
 from collections import Counter
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from analyzer.dice.sampler import RowSampler, sampler
 from analyzer.games.brawl.graph import Graph
@@ -36,6 +36,8 @@ _MOST_TABULATED = 1 << 23
 """Up to this many states, each one's row is looked up rather than worked out."""
 _LONG_TURNS, _LOOKS_BETWEEN_CHECKS = 64, 8
 """A fight that has lasted so long is checked for a stalemate, at one look in so many."""
+_TURN_BITS = 15
+"""Enough for two turns in each of MOST_ROUNDS."""
 _CAN_END = 0x02
 """A bit that no count of criticals has, once it is brought back to 0 or 1."""
 
@@ -51,29 +53,29 @@ class _Field(NamedTuple):
 
     @property
     def bits(self) -> int:
-        """With its flag."""
+        """Its bits, with its flag."""
         return 2 * self.flag - (1 << self.shift)
 
     def above(self, limit: int) -> "_Field":
-        """The next field, whose flag is set once `limit` has been added to it."""
+        """Return the next field, whose flag is set once `limit` has been added to it."""
         width = (limit - 1).bit_length()
         return _Field(self.shift + self.width + 1, width, (1 << width) - limit)
 
-    def put(self, amounts: Any) -> Fights:
+    def put(self, amounts: ArrayLike) -> Fights:
         return np.asarray(amounts, np.int64) << self.shift
 
     def get(self, fights: Fights) -> Index:
-        """All that has been added to it."""
+        """Return all that has been added to it."""
         return _index((fights & self.bits) >> self.shift) - self.start
 
 
-def _index(numbers: NDArray[Any]) -> Index:
-    """In a browser, numpy indexes with 32 bits."""
+def _index(numbers: NDArray[np.signedinteger]) -> Index:
+    """Return numbers that can index. In a browser, numpy indexes with 32 bits."""
     return numbers.astype(np.intp, copy=False)
 
 
 def _merged(rows: Index, changes: Fights, chances: Values) -> tuple[Index, Fights, Values]:
-    """In order of row, and with those that make the same change as one."""
+    """Sort the outcomes by row, and join those of a row that make the same change."""
     order = np.lexsort((changes, rows))
     rows, changes = rows[order], changes[order]
     (firsts,) = (np.diff(rows, prepend=-1) | np.diff(changes, prepend=0)).nonzero()
@@ -95,7 +97,7 @@ class _Tally:
         """These two count victories by the bits that they stand in. The last axis here is B's flag: whether A won."""
 
     def add(self, fights: Fights, *, won: bool) -> None:
-        """Some fights that are over: all won by somebody, or else all undecided."""
+        """Count some fights that are over: all won by somebody, or else all undecided."""
         criticals, (a, b) = fights.astype(np.uint8), self._damage
         for name, one in zip("ab", _CRITICAL, strict=True):
             self._events[f"{name}_crit"] += int(np.count_nonzero(criticals & 15 * one))
@@ -109,38 +111,40 @@ class _Tally:
             self._events[f"{name}_choke"] += int(np.count_nonzero(blackouts & victim.flag))
 
     def counts(self) -> Counts:
-        events, histograms = {"undecided": self._events["undecided"]}, dict[str, Any]()
-        rounds = (np.arange(self._turns.start, len(self._by_turns)) - self._turns.start + 1) // 2
+        events = {"undecided": self._events["undecided"]}
+        histograms = {}
+        by_turns = self._by_turns[self._turns.start :]
+        round_of_turn = (np.arange(len(by_turns)) + 1) // 2
         for side, name in enumerate("ab"):
+            # He has won where his own flag is not set, and the least damage leaves him the most hit points.
             own = self._damage[side]
-            left = np.append(0, self._by_damage.sum(side)[own.start : 1 << own.width][::-1])
-            by_round = np.bincount(rounds, self._by_turns[self._turns.start :, 1 - side]).astype(np.int64)
-            histograms |= {f"{name}_left": left, f"{name}_rounds": np.trim_zeros(by_round, "b")}
-            events |= {f"{name}_{event}": int(self._events[f"{name}_{event}"]) for event in ("crit", "choke")}
-            events |= {f"{name}_victory": int(left.sum()), f"{name}_ko": int(left.sum()) - events[f"{name}_choke"]}
+            by_own_damage = self._by_damage.sum(side)[own.start : 1 << own.width]
+            histograms[f"{name}_left"] = np.append(0, by_own_damage[::-1])
+            by_round = np.bincount(round_of_turn, by_turns[:, 1 - side]).astype(np.int64)
+            histograms[f"{name}_rounds"] = np.trim_zeros(by_round, "b")
+
+            victories, chokes = int(by_own_damage.sum()), self._events[f"{name}_choke"]
+            events[f"{name}_victory"], events[f"{name}_ko"] = victories, victories - chokes
+            events[f"{name}_choke"], events[f"{name}_crit"] = chokes, self._events[f"{name}_crit"]
         return Counts(events, histograms)
 
 
 class Simulator:
     def __init__(self, graph: Graph, max_rounds: int | None) -> None:
-        self._graph, self._limited, self._order = graph, max_rounds is not None, sampler(graph.start_chances)
-        # Each move has a row of buckets. A big table falls out of the cache, but few of best play's rows are busy.
+        self._graph, self._limited = graph, max_rounds is not None
+        self._order = sampler(graph.start_chances)
         moves, fixed = graph.owner.size, graph.policy.ignores_hit_points
-        self._bits = min(max((19 if fixed else 20) - moves.bit_length(), 8), 14)
-        self._situation = _Field(self._bits, graph.size.bit_length() - 1)
-        """It holds the situation's number plus 1, so 0 for a blackout. With no choices, that is its row's number."""
-        a_damage = self._situation.above(graph.hp[A])
-        self._damage = a_damage, a_damage.above(graph.hp[B])
-        self._turns = _Field(self._damage[B].flag.bit_length(), 15, (1 << 15) - 1 - 2 * (max_rounds or MOST_ROUNDS))
-        self._out = a_damage.flag | self._damage[B].flag
-        start = sum(field.put(field.start) for field in (*self._damage, self._turns))
-        self._starts = start + self._situation.put(graph.starts + 1)
+        # Each move has a row of buckets. A big table falls out of the cache, but few of best play's rows are busy.
+        table_bits = 19 if fixed else 20
+        self._bits = min(max(table_bits - moves.bit_length(), 8), 14)
+        self._lay_out_fields(max_rounds or MOST_ROUNDS)
 
         self._sampler = RowSampler(self._bits, np.int64)
         rows, changes, chances = self._steps()
         self._idle_row = self._sampler.add(np.append(rows, moves), np.append(chances, 1), np.append(changes, 0))[-1]
         """The last row, which changes nothing. It is for the fights in which somebody is out."""
-        self._rows_by_state, states = None, 1 << (self._turns.shift - self._bits)
+        self._rows_by_state: NDArray[np.int32] | None = None
+        states = 1 << (self._turns.shift - self._bits)
         if not fixed and states <= _MOST_TABULATED:
             self._rows_by_state = self._rows(self._situation.put(np.arange(states))).astype(np.int32)
 
@@ -148,30 +152,49 @@ class Simulator:
         """By A's band, B's band and situation: the bits of what can still happen. They are worked out when needed."""
         self._looked_at = np.zeros(self._reachable.shape[:2], bool)
 
+    def _lay_out_fields(self, most_rounds: int) -> None:
+        """Place the parts of a fight in its 64 bits, as the top of this file describes."""
+        graph = self._graph
+        self._situation = _Field(self._bits, graph.size.bit_length() - 1)
+        """It holds the situation's number plus 1, so 0 for a blackout. With no choices, that is its row's number."""
+        a_damage = self._situation.above(graph.hp[A])
+        b_damage = a_damage.above(graph.hp[B])
+        self._damage = a_damage, b_damage
+        self._out = a_damage.flag | b_damage.flag
+        turns_start = (1 << _TURN_BITS) - 1 - 2 * most_rounds
+        self._turns = _Field(b_damage.flag.bit_length(), _TURN_BITS, turns_start)
+        start = sum(field.put(field.start) for field in (a_damage, b_damage, self._turns))
+        self._starts = start + self._situation.put(graph.starts + 1)
+        """A new fight in which A goes first, and one in which B does."""
+
     def _steps(self) -> tuple[Index, Fights, Values]:
-        """For each move, the changes that a step which starts with it can make, and their chances."""
+        """Return, for each move, the changes that a step which starts with it can make, and their chances."""
         graph, branches = self._graph, self._graph.branches
+        # What each branch adds to a fight, and whether a step may go on past it.
         adds = self._situation.put(branches.after - branches.situation)
         adds += self._turns.put(graph.begins_turn[branches.situation])
         adds += branches.critical * np.take(_CRITICAL, 1 - branches.victim)
         adds += sum(field.put(branches.damage * (branches.victim == side)) for side, field in enumerate(self._damage))
-        goes_on = (branches.damage == 0) & ~branches.critical & (np.diff(graph.first_move) == 1)[branches.after]
+        has_one_move = np.diff(graph.first_move) == 1
+        goes_on = (branches.damage == 0) & ~branches.critical & has_one_move[branches.after]
 
         rows = moves = np.arange(graph.owner.size)
         changes, chances, found = np.zeros(rows.size, np.int64), np.ones(rows.size), []
         for misses in range(_MOST_MISSES + 1):
             run, branch = branches.of(moves)
             rows, changes, chances = rows[run], changes[run] + adds[branch], chances[run] * branches.chance[branch]
-            going = goes_on[branch] & (chances * (1 << self._bits) >= _LEAST_BUCKETS) & (misses < _MOST_MISSES)
+            is_likely = chances * (1 << self._bits) >= _LEAST_BUCKETS
+            going = goes_on[branch] & is_likely & (misses < _MOST_MISSES)
             found.append((rows[~going], changes[~going], chances[~going]))
             if not going.any():
                 break
             rows, changes, chances = _merged(rows[going], changes[going], chances[going])
-            moves = graph.first_move[self._situation.get(changes + self._situation.put(graph.owner[rows]))]
+            situations = self._situation.get(self._situation.put(graph.owner[rows]) + changes)
+            moves = graph.first_move[situations]
         return _merged(*map(np.concatenate, zip(*found, strict=True)))
 
     def _states(self, fights: Fights) -> tuple[Index, Index, Index]:
-        """A's band of hit points, B's, and the situation. For a fight that is over they are merely in range."""
+        """Return A's band of hit points, B's, and the situation. For a fight that is over they are merely in range."""
         band_a, band_b = (
             bands[::-1].take(damage.get(fights), mode="clip")
             for bands, damage in zip(self._graph.policy.bands, self._damage, strict=True)
@@ -179,7 +202,7 @@ class Simulator:
         return band_a, band_b, self._situation.get(fights).clip(1, self._graph.size) - 1
 
     def _rows(self, fights: Fights) -> Index:
-        """Where the row of each one's next move starts."""
+        """Return where the row of each one's next move starts."""
         if self._graph.policy.ignores_hit_points:
             rows = fights & (self._situation.bits | self._out)
             return _index(np.minimum(rows, self._idle_row, out=rows))
@@ -198,7 +221,7 @@ class Simulator:
             fights -= changes.astype(np.uint8) * (fights >= self._turns.flag)
 
     def _reachable_events(self, band_a: int, band_b: int) -> NDArray[np.uint8]:
-        """By situation: whether it can lead to damage, and to a critical of A's or of B's that does none."""
+        """Return bits by situation: whether it can lead to damage, and to a critical of A's or B's that does none."""
         graph, branches = self._graph, self._graph.branches
         situation, branch = branches.of(graph.first_move[:-1] + graph.policy.ranks[band_a, band_b])
         misses, critical, victim = branches.damage[branch] == 0, branches.critical[branch], branches.victim[branch]
@@ -210,40 +233,52 @@ class Simulator:
         return bits
 
     def _stalemates(self, fights: Fights) -> Mask:
-        """The long fights that can never end, and have no first critical still to come."""
+        """Mark the long fights that can never end, and have no first critical still to come."""
         stuck = self._turns.get(fights) >= _LONG_TURNS
         band_a, band_b, situation = self._states(fights[stuck])
         new = ~self._looked_at[band_a, band_b]
         for bands in set(zip(band_a[new].tolist(), band_b[new].tolist(), strict=True)):
             self._reachable[bands], self._looked_at[bands] = self._reachable_events(*bands), True
-        stuck[stuck] = self._reachable[band_a, band_b, situation] & ~fights[stuck].astype(np.uint8) == 0
+        still_to_come = self._reachable[band_a, band_b, situation] & ~fights[stuck].astype(np.uint8)
+        stuck[stuck] = still_to_come == 0
         return stuck
 
+    def _take_out_the_finished(self, fights: Fights, tally: _Tally) -> Fights:
+        time_is_up = fights >= self._turns.flag
+        if time_is_up.any():
+            if not self._limited:
+                raise too_long()
+            tally.add(fights.compress(time_is_up), won=False)
+            fights = fights.compress(~time_is_up)
+        won = fights & self._out != 0
+        tally.add(fights.compress(won), won=True)
+        fights = fights.compress(~won)
+        _cap_criticals(fights)
+        return fights
+
+    def _take_out_stalemates(self, fights: Fights, tally: _Tally, trials: int) -> Fights:
+        stuck = self._stalemates(fights)
+        tally.add(fights[stuck], won=False)
+        fights = fights[~stuck]
+        long_fights = np.count_nonzero(self._turns.get(fights) > 2 * LONG_FIGHT)
+        if not self._limited and 3 * long_fights > min(trials, _WIDTH):
+            raise too_long()
+        return fights
+
     def run(self, rng: np.random.Generator, trials: int) -> Counts:
-        """Fights that are over make room for new ones, so that the array stays full."""
+        """Play the fights. Those that are over make room for new ones, so that the array stays full."""
         tally = _Tally(self._situation, self._damage, self._turns)
-        fights, unstarted, looks = np.empty(0, np.int64), trials, 0
+        fights: Fights = np.empty(0, np.int64)
+        unstarted, looks = trials, 0
         while fights.size or unstarted:
             b_is_first = self._order.draw(rng, min(_WIDTH - fights.size, unstarted))
-            fights = np.concatenate([fights, self._starts[A] + b_is_first * (self._starts[B] - self._starts[A])])
-            unstarted, looks = unstarted - b_is_first.size, looks + 1
+            new_fights = self._starts[A] + b_is_first * (self._starts[B] - self._starts[A])
+            fights = np.concatenate([fights, new_fights])
+            unstarted -= new_fights.size
             for _ in range(_STEPS):
                 self._step(fights, rng)
-
-            if (time_is_up := fights >= self._turns.flag).any():
-                if not self._limited:
-                    raise too_long()
-                tally.add(fights.compress(time_is_up), won=False)
-                fights = fights.compress(~time_is_up)
-            won = fights & self._out != 0
-            tally.add(fights.compress(won), won=True)
-            _cap_criticals(fights := fights.compress(~won))
-
+            fights = self._take_out_the_finished(fights, tally)
+            looks += 1
             if looks % _LOOKS_BETWEEN_CHECKS == 0:
-                stuck = self._stalemates(fights)
-                tally.add(fights[stuck], won=False)
-                fights = fights[~stuck]
-                long_fights = np.count_nonzero(self._turns.get(fights) > 2 * LONG_FIGHT)
-                if not self._limited and 3 * long_fights > min(trials, _WIDTH):
-                    raise too_long()
+                fights = self._take_out_stalemates(fights, tally, trials)
         return tally.counts()

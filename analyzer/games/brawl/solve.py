@@ -43,10 +43,12 @@ class _Sums(NamedTuple):
 
     def columns(self, undecided: float) -> dict[str, float]:
         a_victory, b_victory = self.a_ko + self.a_choke, self.b_ko + self.b_choke
-        chances = {"a_victory": a_victory, "b_victory": b_victory, "undecided": undecided, **self._asdict()}
-        over = {"rounds": a_victory + b_victory, "a_left": a_victory, "b_left": b_victory}
-        means = {name: chances.pop(name) / share if share > 0 else np.nan for name, share in over.items()}
-        return {name: min(max(chance, 0.0), 1.0) for name, chance in chances.items()} | means
+        chances = {"a_victory": a_victory, "b_victory": b_victory, "undecided": undecided}
+        chances |= {name: getattr(self, name) for name in ("a_ko", "a_choke", "b_ko", "b_choke", "a_crit", "b_crit")}
+        columns = {name: min(max(chance, 0.0), 1.0) for name, chance in chances.items()}
+        for name, fights in (("rounds", a_victory + b_victory), ("a_left", a_victory), ("b_left", b_victory)):
+            columns[name] = getattr(self, name) / fights if fights > 0 else np.nan
+        return columns
 
 
 _ENDINGS, _CRITICALS, _TURNS, _LEFT = 4, (4, 5), 6, (7, 8)
@@ -54,58 +56,75 @@ _ENDINGS, _CRITICALS, _TURNS, _LEFT = 4, (4, 5), 6, (7, 8)
 
 
 def _solver_of(graph: Graph, decisions: Decisions) -> Callable[[Index, Values], Values]:
-    """A function from the moves that are taken, and what they gain at once, to the situations' values."""
+    """Return a function from the moves that are taken, and what they gain at once, to the situations' values."""
     if not graph.policy.ignores_hit_points or graph.size > _INVERTED:
         return lambda taken, gains: decisions.values(taken, gains)[0]
     visits = decisions.values(graph.first_move[:-1, None], np.eye(graph.size)[:, None])[0][:, 0]
     return lambda _, gains: (visits @ gains.reshape(graph.size, -1)).reshape(gains.shape)
 
 
-def _backward(graph: Graph, *, verdict_only: bool) -> dict[str, float]:
-    """The columns of a fight with no round limit."""
-    graph, stages = staged(graph)
-    endings = np.zeros((2, 2, max(graph.hp) + 1, len(_Sums._fields)))
+def _ending_values(graph: Graph) -> Values:
+    """Return the quantities of `_Sums` by (winner, KO or choke, the winner's hit points, quantity)."""
+    hit_points = np.arange(max(graph.hp) + 1)
+    endings = np.zeros((2, 2, hit_points.size, len(_Sums._fields)))
     endings[..., :_ENDINGS] = np.eye(_ENDINGS).reshape(2, 2, 1, _ENDINGS)
-    endings[A, ..., _LEFT[A]] = endings[B, ..., _LEFT[B]] = np.arange(max(graph.hp) + 1)
+    endings[A, ..., _LEFT[A]] = hit_points
+    endings[B, ..., _LEFT[B]] = hit_points
+    return endings
+
+
+def _columns_from_the_start(graph: Graph, by_first_mover: Values) -> dict[str, float]:
+    """Return the columns, from the quantities of the fights in which A goes first and of those in which B does."""
+    a_first, b_first = (_Sums(*row) for row in by_first_mover.tolist())
+    sums = _Sums(*(graph.start_chances @ by_first_mover).tolist())
+    # Round r holds turns 2r - 1 and 2r. The turn is odd if the fight ends in the turn of whoever went first.
+    ends_in_an_odd_turn = float(graph.start_chances @ [a_first.a_ko + a_first.b_choke, b_first.b_ko + b_first.a_choke])
+    undecided = 1 - sum(sums[:_ENDINGS])
+    sums = sums._replace(rounds=(sums.rounds + ends_in_an_odd_turn) / 2)
+    return sums.columns(undecided if undecided > 1e-12 else 0.0)
+
+
+def _backward(graph: Graph, *, verdict_only: bool) -> dict[str, float]:
+    """Return the columns of a fight with no round limit, working upward through the hit points."""
+    graph, stages = staged(graph)
+    endings = _ending_values(graph)
     blows = Blows(graph, endings[..., :_ENDINGS] if verdict_only else endings)
     solved = _solver_of(graph, misses(graph, stages))
 
-    # A fighter's first critical gains 1, and nothing counts after it, even if it does no damage.
+    # A fighter's first critical gains 1, and nothing counts after it. If a critical can do no damage, it leaves the
+    # fight in the same cell, so that quantity needs a solver of its own.
     criticals = [graph.criticals(striker) for striker in (A, B)]
     lands_critical = np.stack([graph.by_move(chances.sum(1)) for chances in criticals], axis=1)
-    solved_apart = [
-        (_CRITICALS[striker], _solver_of(graph, misses(graph, stages, until_a_critical_on=1 - striker)))
-        for striker in (A, B)
-        if criticals[striker][:, 0].any() and not verdict_only
-    ]
+    own_solvers = {}
+    for striker in (A, B):
+        if criticals[striker][:, 0].any() and not verdict_only:
+            own_solvers[_CRITICALS[striker]] = _solver_of(graph, misses(graph, stages, until_a_critical_on=1 - striker))
 
     with progress.task("Working out the odds", blows.cells.size) as advance:
         for cells in blows.levels():
             taken = graph.first_move[:-1, None] + graph.policy.at(*cells).T
-            gains = blows.gains(cells, () if verdict_only else _CRITICALS)
-            if not verdict_only:
+            if verdict_only:
+                gains = blows.gains(cells)
+            else:
+                gains = blows.gains(cells, without_criticals=_CRITICALS)
                 gains[..., _CRITICALS[A] : _TURNS] += lands_critical[:, None]
-            gains = gains if len(gains) == graph.size else gains[taken, np.arange(cells.size)]
+            if len(gains) > graph.size:  # Some situations have several moves.
+                gains = gains[taken, np.arange(cells.size)]
+
             values = solved(taken, gains)
-            for quantity, solved_without_criticals in solved_apart:
-                values[..., [quantity]] = solved_without_criticals(taken, gains[..., [quantity]])
+            for quantity, solver in own_solvers.items():
+                values[..., [quantity]] = solver(taken, gains[..., [quantity]])
             if not verdict_only:
                 # Each turn that is begun counts in so far as the fight will end.
                 will_end = values[..., :_ENDINGS] @ np.ones((_ENDINGS, 1))
                 values[..., _TURNS : _TURNS + 1] += solved(taken, graph.begins_turn[:, None, None] * will_end)
             blows.store(cells, values)
             advance(cells.size)
-
-    a_first, b_first = (_Sums(*row) for row in values[graph.starts, -1].tolist())
-    sums = _Sums(*(graph.start_chances @ values[graph.starts, -1]).tolist())
-    # Round r holds turns 2r - 1 and 2r. The turn is odd if the fight ends in the turn of whoever went first.
-    odd = float(graph.start_chances @ [a_first.a_ko + a_first.b_choke, b_first.b_ko + b_first.a_choke])
-    undecided = 1 - sum(sums[:_ENDINGS])
-    return sums._replace(rounds=(sums.rounds + odd) / 2).columns(undecided if undecided > 1e-12 else 0.0)
+    return _columns_from_the_start(graph, values[graph.starts, -1])
 
 
 def _played(forward: Forward, most_rounds: int, enough: float = np.inf) -> Forward:
-    """It stops early once nothing changes any more, or once the chance that the fight is over is `enough`."""
+    """Play rounds until nothing changes any more, or the chance that the fight is over is `enough`."""
     for before in forward.rounds(most_rounds):
         if change(before, forward.going) < _UNCHANGED or forward.ended[:, 0].sum() >= enough:
             break
@@ -118,7 +137,7 @@ def _histograms(forward: Forward) -> Histograms:
 
 
 def _up_to(graph: Graph, max_rounds: int, *, verdict_only: bool) -> dict[str, float]:
-    """The columns of a fight with a round limit."""
+    """Return the columns of a fight with a round limit."""
     # For each fighter, a layer holds the fights in which he has landed no critical yet.
     strikers = () if verdict_only else (A, B)
     layers = [graph.chances[..., 0] + graph.criticals(1 - striker) for striker in strikers]
@@ -133,7 +152,7 @@ def _up_to(graph: Graph, max_rounds: int, *, verdict_only: bool) -> dict[str, fl
 
 
 def columns(fight: Fight, *, verdict_only: bool) -> dict[str, float]:
-    """With `verdict_only`, some columns may be missing."""
+    """Return the fight's columns. With `verdict_only`, some may be missing."""
     graph = solvable(fight)
     states = graph.size * fight.a.hp * fight.b.hp
     budget.spend(_SETUP_CASES + states * (_BEST_PLAY_PASSES if uses_best(fight) else 1))

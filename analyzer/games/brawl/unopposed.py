@@ -34,72 +34,101 @@ class Combination(NamedTuple):
 
 
 class _Attack(NamedTuple):
-    """Over states (situation, B's hit points): where the chances move, and the damage, KOs and KOs of the fallen."""
+    """What one attack does in each state. A state is a situation and B's hit points."""
 
     sources: Index
     targets: Index
     chances: Values
+    """These three are by edge, for the outcomes that leave B standing."""
     yields: Values
+    """Three rows, by state: the mean damage, the chance of a KO, and that of a KO on a B who is prone."""
 
     def after(self, state: Values) -> Values:
         return np.bincount(self.targets, self.chances * state.take(self.sources), state.size).astype(float, copy=False)
 
 
+class _Way(NamedTuple):
+    before: int
+    after: int
+    damage: int
+    chance: float
+
+
+def _attack(ways: list[_Way], situations: list[Situation], hp: int) -> _Attack:
+    before, after, damage, chance = (np.array(field) for field in zip(*ways, strict=True))
+    knocks_out = np.arange(1, hp + 1) <= damage[:, None]  # By way and B's hit points.
+    was_prone = np.array([now.prone[B] for now in situations])[before, None]
+    yields = np.zeros((3, len(situations), hp))
+    for total, amount in zip(yields, (damage[:, None], knocks_out, knocks_out & was_prone), strict=True):
+        np.add.at(total, before, chance[:, None] * amount)
+    way, left = (~knocks_out).nonzero()
+    sources, targets = before[way] * hp + left, after[way] * hp + left - damage[way]
+    return _Attack(sources, targets, chance[way], yields.reshape(3, -1))
+
+
 def _attacks(fight: Fight, names: list[str]) -> tuple[list[Situation], dict[str, _Attack]]:
-    numbers, hp = Numbering([Situation(A, MOST_AP)]), fight.b.hp
-    ways: dict[str, list[tuple[int, int, int, float]]] = {name: [] for name in names}
+    """Return every situation that these attacks can lead to, and what each does. One that is not legal does nothing."""
+    numbers = Numbering([Situation(A, MOST_AP)])
+    ways: dict[str, list[_Way]] = {name: [] for name in names}
     for number, now in enumerate(numbers.states):
         for name in names:
-            skipped = [Branch(1.0, now, "")]
-            for branch in rules.act(fight, now, name) if rules.allowed(fight, now, name) else skipped:
+            branches = rules.act(fight, now, name) if rules.allowed(fight, now, name) else [Branch(1.0, now, "")]
+            for branch in branches:
                 # The sequence keeps its own account of AP, and being winded does not matter until B's turn.
                 target = numbers[(branch.after or now)._replace(ap=MOST_AP, winded=(0, 0))]
-                ways[name] += [(number, target, damage, branch.chance * share) for damage, share in branch.damages]
+                ways[name] += [_Way(number, target, damage, branch.chance * share) for damage, share in branch.damages]
+    return numbers.states, {name: _attack(ways[name], numbers.states, fight.b.hp) for name in names}
 
-    attacks, prone = {}, np.array([now.prone[B] for now in numbers])
-    for name in names:
-        before, after, damage, chance = (np.array(field) for field in zip(*ways[name], strict=True))
-        falls, yields = np.arange(hp) < damage[:, None], np.zeros((3, len(numbers), hp))
-        for total, amount in zip(yields, (damage[:, None], falls, falls & prone[before, None]), strict=True):
-            np.add.at(total, before, chance[:, None] * amount)
-        way, left = (~falls).nonzero()
-        sources, targets = before[way] * hp + left, after[way] * hp + left - damage[way]
-        attacks[name] = _Attack(sources, targets, chance[way], yields.reshape(3, -1))
-    return numbers.states, attacks
+
+def _count_sequences(costs: list[int], most_ap: int) -> int:
+    """Count the sequences that fit so many AP, and refuse too many."""
+    by_total_cost = [1]  # The empty sequence.
+    for ap in range(1, most_ap + 1):
+        by_total_cost.append(sum(by_total_cost[ap - cost] for cost in costs if cost <= ap))
+        if sum(by_total_cost[1:]) > MOST_SEQUENCES:
+            raise InputError(
+                f"{most_ap} AP allow over {MOST_SEQUENCES:,} sequences, which is the limit",
+                advice=f"give A at most {ap - 1} AP, or leave actions out with a.banned",
+            )
+    return sum(by_total_cost[1:])
+
+
+def _results(totals: Values, state: Values, marks: Values) -> list[float]:
+    """Return a Combination's figures, from the yields of its attacks and the chances of the states that they leave.
+
+    `marks` has two rows, by state: whether B is prone, and whether he is held.
+    """
+    damage, ko, ko_when_prone = totals.tolist()
+    prone, held = (marks @ state).tolist()
+    chances = [ko, ko_when_prone + prone, held]
+    if max(chances) > 1 - ROUNDING:
+        upright, free = (1 - marks) @ state
+        doubtful = [state.any(), upright > 0 or ko - ko_when_prone > ROUNDING, free > 0 or ko > 0]
+        chances = settled(chances, doubtful).tolist()
+    return [damage, *chances]
 
 
 def sequences(fight: Fight) -> list[Combination]:
-    """Every order of the attacks in A's repertoire that fits his AP, from a fresh start, while B only parries."""
-    budget, hp = fight.a.ap, fight.b.hp
-    costs = {one.name: one.ap for one in fight.a.repertoire if one.name not in NO_ATTACKS and one.ap <= budget}
-    exactly = [1]
-    for ap in range(1, budget + 1):
-        exactly.append(sum(exactly[ap - cost] for cost in costs.values() if cost <= ap))
-        if sum(exactly) - 1 > MOST_SEQUENCES:
-            raise InputError(
-                f"{budget} AP allow over {MOST_SEQUENCES:,} sequences, which is the limit; "
-                f"give A at most {ap - 1} AP, or leave actions out with a.banned"
-            )
+    """Return every order of A's attacks that fits his AP, from a fresh start, while B only parries."""
+    most_ap, hp = fight.a.ap, fight.b.hp
+    costs = {one.name: one.ap for one in fight.a.repertoire if one.name not in NO_ATTACKS and one.ap <= most_ap}
+    count = _count_sequences(list(costs.values()), most_ap)
     found, attacks = _attacks(fight, list(costs))
-    standing = np.repeat([[now.prone[B] for now in found], [now.held(B) for now in found]], hp, axis=1).astype(float)
+    by_situation = [[now.prone[B] for now in found], [now.held(B) for now in found]]
+    marks = np.repeat(by_situation, hp, axis=1).astype(float)
 
     def extend(names: str, ap: int, state: Values, so_far: Values) -> Iterator[Combination]:
         for name, cost in costs.items():
-            if ap + cost <= budget:
-                totals, after = so_far + attacks[name].yields @ state, attacks[name].after(state)
-                (damage, ko, fallen), (prone, held) = totals.tolist(), (standing @ after).tolist()
-                chances = [ko, fallen + prone, held]
-                if max(chances) > 1 - ROUNDING:
-                    upright, free = (1 - standing) @ after
-                    doubtful = [after.any(), upright > 0 or ko - fallen > ROUNDING, free > 0 or ko > 0]
-                    chances = settled(chances, doubtful).tolist()
-                yield Combination(names + name, ap + cost, damage, *chances)
+            if ap + cost <= most_ap:
+                totals = so_far + attacks[name].yields @ state
+                after = attacks[name].after(state)
+                yield Combination(names + name, ap + cost, *_results(totals, after, marks))
                 yield from extend(f"{names}{name}, ", ap + cost, after, totals)
 
     start = np.zeros(len(found) * hp)
     start[hp - 1] = 1
     rows = []
-    with progress.task("Trying sequences", sum(exactly) - 1) as advance:
+    with progress.task("Trying sequences", count) as advance:
         for row in extend("", 0, start, np.zeros(3)):
             rows.append(row)
             advance(1)
@@ -107,11 +136,13 @@ def sequences(fight: Fight) -> list[Combination]:
 
 
 def _blackouts(fight: Fight) -> tuple[list[float], float]:
-    """The chance that B blacks out in each of his turns, and the chance that he is still awake after those."""
-    numbers, edges = Numbering[Situation | None]([None, Situation(B, hold="choke", holder=A)]), []
+    """Return the chance that B blacks out in each of his turns, and that he is still awake after those."""
+    numbers = Numbering[Situation | None]([None, Situation(B, hold="choke", holder=A)])  # None is the blackout.
+    edges = []
     for now in filter(None, numbers.states):
         for branch in rules.begin_turn(fight, now):
-            edges.append((numbers[now], numbers[branch.after and branch.after._replace(ap=NOT_BEGUN)], branch.chance))
+            after = None if branch.after is None else branch.after._replace(ap=NOT_BEGUN)
+            edges.append((numbers[now], numbers[after], branch.chance))
     sources, targets, chances = (np.array(field) for field in zip(*edges, strict=True))
     states = np.arange(len(numbers))
     chain = Chain(sources, targets, np.arange(sources.size), chances[:, None], states == 0, 1.0 * (states == 1))
@@ -126,8 +157,10 @@ def _blackouts(fight: Fight) -> tuple[list[float], float]:
 
 
 def choke_timeline(fight: Fight, endurance: int) -> dict[str, Values]:
-    """Cumulative chances by the victim's turn, from 1: blacked out, dead if never released, awake if released."""
-    (blackouts, holds_out), waking = _blackouts(fight), Dice.parse(fight.terms.rules.choke_wake).totals()
+    """Return cumulative chances by the victim's turn: blacked out, dead if never released, awake if released."""
+    blackouts, holds_out = _blackouts(fight)
+    waking = Dice.parse(fight.terms.rules.choke_wake).totals()
+    # For each of the three, the chance that it comes so many rounds after the blackout.
     delays = np.zeros((3, max(endurance, waking[-1][0]) + 1))
     delays[0, 0] = delays[1, endurance] = 1
     for rounds, chance in waking:
