@@ -87,7 +87,8 @@ class _Story:
         for pairing in pairings:
             self._exchange(pairing, number)
         for men in self._men:
-            if waiting := [man.tag for man in men[len(pairings) :]]:
+            waiting = [man.tag for man in men[len(pairings) :]]
+            if waiting:
                 self.lines.append(f"  {words.listed(waiting)} must wait, with no room to attack.")
         self._men = [[man for man in men if man.stands] for men in self._men]
 
@@ -110,16 +111,23 @@ class _Story:
         return failed[0] if len(failed) == 1 else None
 
     def _can_end(self) -> bool:
-        fails = (self._morale[side].fails * (side in self._testing()) for side in (A, B))
-        a, b = (
-            "".join(self._exact.man(self._table.status(side, man.kind, man.state), man.state[0]) for man in men)
-            for side, men in enumerate(self._men)
-        )
-        many, attackers, few = (A, a, b) if len(a) >= len(b) else (B, b, a)
-        clusters = (
-            defender + attackers[place :: len(few)][: self._rules.most_attackers] for place, defender in enumerate(few)
-        )
-        return any(rules.rout_chances(*fails)[:2]) or any(self._exact.can_fall(many, men) for men in clusters)
+        """Say whether one gang alone can still flee, or anybody can still fall."""
+        a_fails, b_fails = (self._morale[side].fails if side in self._testing() else 0.0 for side in (A, B))
+        b_flees, a_flees, _ = rules.rout_chances(a_fails, b_fails)
+        if a_flees or b_flees:
+            return True
+        a, b = self._line(A), self._line(B)
+        many, attackers, defenders = (A, a, b) if len(a) >= len(b) else (B, b, a)
+        for place, defender in enumerate(defenders):
+            his_attackers = attackers[place :: len(defenders)][: self._rules.most_attackers]
+            if self._exact.can_fall(many, defender + his_attackers):
+                return True
+        return False
+
+    def _line(self, side: int) -> str:
+        """Return those who stand, as the exact solver writes them."""
+        men = self._men[side]
+        return "".join(self._exact.man(self._table.status(side, man.kind, man.state), man.state[0]) for man in men)
 
     def _victory(self, winner: int, how: str) -> str:
         standing = f"{self._standing[winner]} of {self._gangs[winner].size} standing"
@@ -133,12 +141,14 @@ class _Story:
                 self.lines.append(opening)
             before = self._standing
             self._round(number)
-            latest_fall = latest_fall if self._standing == before else number
+            if self._standing != before:
+                latest_fall = number
             if not any(self._standing):
                 return "Both gangs are wiped out, so nobody wins."
             if not all(self._standing):
                 return self._victory(A if self._men[A] else B, "is wiped out")
-            if number != BUSHWHACK_ROUND and (fleeing := self._flees()) is not None:
+            fleeing = None if number == BUSHWHACK_ROUND else self._flees()
+            if fleeing is not None:
                 return self._victory(1 - fleeing, "flees")
             if number == terms.max_rounds:
                 return f"Undecided after {words.count(number, 'round')}."

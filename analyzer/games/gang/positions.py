@@ -24,6 +24,7 @@ from analyzer.model.matchups import A, B
 Line = str
 """Those of a gang who stand, in order. Each is one character, as text is quick to join and to look up."""
 OUT = ""
+_FALLS, _KNOCKOUTS = 0, 1
 _LATER_SHARE = 0.5
 """The first positions have the most fighters in them, so the others are counted at this share of their cost."""
 _MOST_TRIED = 300
@@ -54,7 +55,7 @@ class Explored(NamedTuple):
 
 
 def _orders(left: Counter[Line]) -> Iterator[Line]:
-    """Every distinct order of some fighters. They are all equally likely."""
+    """Yield every distinct order of some fighters. They are all equally likely."""
     if len(left) == 1:
         yield "".join(left.elements())
         return
@@ -80,11 +81,12 @@ class Rounds:
         self._men = Numbering[tuple[int, int]]()
         """The status and the wounds that each character stands for."""
         self._no_fates = np.zeros((2, 2, max(len(fight.a.kinds), len(fight.b.kinds))))
+        # Each of these is worked out once for each case that comes up.
         self._exchange, self._cluster = cache(self._exchange_once), cache(self._cluster_once)
         self._plan, self._verdicts = cache(self._plan_once), cache(self._verdicts_once)
+        self.can_fall = cache(self._can_fall_once)
         self._steps = self._explored = 0
         self._most_positions = 0.0
-        self.can_fall = cache(self._can_fall_once)
 
     def _spend(self, steps: int) -> None:
         """Count some work, and stop if the positions still to come would not fit the budget at the cost so far."""
@@ -106,35 +108,39 @@ class Rounds:
             found[self.man(a_next, a_wounds - a_lost), self.man(b_next, b_wounds - b_lost)] += chance
         return found
 
+    def _count_falls(self, fates: Chances, statuses: tuple[int, int], after: tuple[Line, Line], chance: float) -> None:
+        for side, foe in ((A, B), (B, A)):
+            if after[side] == OUT:
+                fates[side, _FALLS, self._table.kind(side, statuses[side])] += chance
+                fates[foe, _KNOCKOUTS, self._table.kind(foe, statuses[foe])] += chance
+
     def _cluster_once(self, many: int, situations: tuple[Situation, ...], men: Line, waves: int) -> _Cluster:
-        """`men` is the defender and his attackers. Nobody stands in for the `waves` that do not reach him."""
+        """Fight one cluster. `men` is the defender and then his attackers. A wave that does not reach him gets OUT."""
         so_far: dict[tuple[Line, ...], float] = {(men[0],): 1.0}
         fates, faults = self._no_fates.copy(), defaultdict[tuple[str, int, int], float](float)
         for now, attacker in zip(situations, men[1:], strict=True):
             following: dict[tuple[Line, ...], float] = defaultdict(float)
-            steps = 0
             for (defender, *earlier), chance in so_far.items():
                 if defender == OUT:
                     following[defender, *earlier, attacker] += chance
                     continue
                 pair = (attacker, defender) if many == A else (defender, attacker)
-                a, b = statuses = [self._men.states[ord(man)][0] for man in pair]
+                a_status, b_status = (self._men.states[ord(man)][0] for man in pair)
                 outcomes = self._exchange(now, *pair)
-                steps += len(outcomes)
+                self._spend(len(outcomes))
                 for after, share in outcomes.items():
                     following[after[1 - many], *earlier, after[many]] += chance * share
-                    for fallen in (side for side in (A, B) if after[side] == OUT):
-                        for side, status in enumerate(statuses):
-                            fates[side, int(side != fallen), self._table.kind(side, status)] += chance * share
-                if fault := self._table.faults.get((now, a, b)):
-                    faults[fault[0], a, b] += chance * fault[1]
-            self._spend(steps)
+                    if OUT in after:
+                        self._count_falls(fates, (a_status, b_status), after, chance * share)
+                if (now, a_status, b_status) in self._table.faults:
+                    fault, share = self._table.faults[now, a_status, b_status]
+                    faults[fault, a_status, b_status] += chance * share
             so_far = following
         nobody = (OUT,) * (waves - len(situations))
         return _Cluster([(after + nobody, chance) for after, chance in so_far.items()], fates, faults)
 
     def _can_fall_once(self, many: int, men: Line) -> bool:
-        """Whether the defender or one of his attackers can ever fall, if they go on meeting after round 1."""
+        """Say whether the defender or one of his attackers can ever fall, if they go on meeting after round 1."""
         places = rules.places_around(many, len(men) - 1)
         situations, found = tuple(self.situation(2, place) for place in places), Numbering([men])
         for state in found.states:
@@ -145,7 +151,7 @@ class Rounds:
         return False
 
     def _plan_once(self, number: int, standing: tuple[int, int]) -> tuple[int, list[dict[int, Situation]]]:
-        """The attacking side and, for each of the other, where his attackers stand and how each meets him."""
+        """Return the attacking side and, for each defender, where his attackers stand and how each meets him."""
         many = A if number == BUSHWHACK_ROUND or standing[A] >= standing[B] else B
         attackers: list[dict[int, Situation]] = [{} for _ in range(standing[1 - many])]
         for fighters, place in rules.pairings(standing, self._rules, bushwhack=number == BUSHWHACK_ROUND):
@@ -153,7 +159,7 @@ class Rounds:
         return many, attackers
 
     def _round(self, position: Position) -> tuple[dict[tuple[Line, Line], float], list[_Cluster]]:
-        """The two lines after a round. Its clusters share nobody, so their chances multiply."""
+        """Return the chances of the two lines after a round, and its clusters. Those share nobody, so they multiply."""
         lines = position.a, position.b
         many, plan = self._plan(position.round, (len(position.a), len(position.b)))
         waves, clusters = len(plan[0]), []
@@ -161,7 +167,8 @@ class Rounds:
         so_far: dict[tuple[Line, ...], float] = {(OUT,) * (1 + waves): 1.0}
         for defender, attackers in zip(lines[1 - many], plan, strict=True):
             men = defender + "".join(lines[many][place] for place in attackers)
-            clusters.append(cluster := self._cluster(many, tuple(attackers.values()), men, waves))
+            cluster = self._cluster(many, tuple(attackers.values()), men, waves)
+            clusters.append(cluster)
             self._spend(len(so_far) * len(cluster.outcomes))
             following: dict[tuple[Line, ...], float] = defaultdict(float)
             for rows, chance in so_far.items():
@@ -178,9 +185,10 @@ class Rounds:
         return found, clusters
 
     def _verdicts_once(self, a: int, b: int, number: int) -> list[tuple[Ending | None, float]]:
-        """How a fight ends after a round that leaves so many standing. None is for one that goes on."""
+        """Return how a fight ends after a round that leaves so many standing. None is for one that goes on."""
         if not a or not b:
-            return [(Ending(A if a else B if b else None, False, (a, b)), 1.0)]
+            winner = None if a == b else (A if a else B)
+            return [(Ending(winner, False, (a, b)), 1.0)]
         fails = (
             morale.fails if standing <= morale.tests_from and number != BUSHWHACK_ROUND else 0.0
             for morale, standing in zip(self._morale, (a, b), strict=True)
@@ -193,30 +201,36 @@ class Rounds:
         line = "".join(self.man(kind, wounds[kind]) for kind in self._fight.sides[side].line)
         return list(_orders(Counter(line))) if self._rules.order == "random" else [line]
 
+    def _last_distinct_round(self) -> int:
+        """Return the number by which all later rounds go: 1 if round 1 is like the rest, and otherwise 2."""
+        alike = all(self.situation(1, place) == self.situation(2, place) for place in rules.places(self._fight))
+        return 1 if alike else 2
+
     def explore(self, most_positions: float) -> Explored:
         """List every position, of which there are no more than `most_positions`."""
         self._most_positions = most_positions
-        start = self._fight.terms.start
-        openings = [Position(first_round(start), a, b) for a in self._line_ups(A) for b in self._line_ups(B)]
-        alike = self.situation(1, Place()) == self.situation(2, Place()) and self.situation(
-            1, Place(A, 1)
-        ) == self.situation(2, Place(A, 1))
-        found, last_round = Numbering[Position | Ending](openings), 1 if alike else 2
-        # The edges are packed, since there may be millions.
-        sizes, targets, chances, fates, faults = [], array("q"), array("d"), [], []
+        opening_round, last_round = first_round(self._fight.terms.start), self._last_distinct_round()
+        openings = [Position(opening_round, a, b) for a in self._line_ups(A) for b in self._line_ups(B)]
+        found = Numbering[Position | Ending](openings)
+
+        sizes, fates, faults = [], [], []
+        targets, chances = array("q"), array("d")  # The edges are packed, since there may be millions.
         for number, state in enumerate(found.states):
             edges: dict[int, float] = defaultdict(float)
-            outcomes, clusters = self._round(state) if isinstance(state, Position) else ({}, [])
-            for (a, b), chance in outcomes.items():
-                assert isinstance(state, Position)
-                for ending, share in self._verdicts(len(a), len(b), state.round):
-                    edges[found[ending or Position(min(state.round + 1, last_round), a, b)]] += chance * share
+            clusters: list[_Cluster] = []
+            if isinstance(state, Position):
+                outcomes, clusters = self._round(state)
+                next_round = min(state.round + 1, last_round)
+                for (a, b), chance in outcomes.items():
+                    for ending, share in self._verdicts(len(a), len(b), state.round):
+                        edges[found[ending or Position(next_round, a, b)]] += chance * share
             self._explored += 1
             sizes.append(len(edges))
             targets.extend(edges)
             chances.extend(edges.values())
             fates.append(sum((cluster.fates for cluster in clusters), self._no_fates))
             faults += [(number, *fault) for cluster in clusters for fault in cluster.faults.items()]
+
         states = np.arange(len(found))
         chain = Chain(
             source=np.repeat(states, sizes),

@@ -4,12 +4,10 @@ A fighter is one narrow number, his *token*, laid out as `tokens.py` says.
 A token of 0 is nobody. Whole rows of tokens are moved by arithmetic, which costs far less than indexing.
 """
 
-from typing import Any
-
 import numpy as np
 from numpy.typing import NDArray
 
-Tokens = NDArray[Any]
+Tokens = NDArray[np.unsignedinteger]
 
 
 class Ranks:
@@ -23,36 +21,43 @@ class Ranks:
         self.standing = np.full(fights, len(line), np.int16)
 
     def _shuffled(self, line: tuple[int, ...], fresh: Tokens, fights: int, rng: np.random.Generator) -> Tokens:
-        """Each place draws a ticket from a hat, in which those that are left are numbered kind after kind."""
-        tokens, rises = np.empty((len(line), fights), self._type), np.diff(fresh)[:, None]
+        """Shuffle each line. Each place draws a ticket from a hat, in which those left are numbered kind after kind.
+
+        With two of kind 0 and three of kind 1 left, tickets 0 and 1 are kind 0, and tickets 2 to 4 are kind 1.
+        """
+        tokens = np.empty((len(line), fights), self._type)
+        rises = np.diff(fresh)[:, None]  # From each kind's token to the next kind's.
         ends = np.cumsum(np.bincount(line))[:-1].astype(self._counting)
-        tickets_up_to = np.repeat(ends[:, None], fights, axis=1)
+        tickets_up_to = np.repeat(ends[:, None], fights, axis=1)  # By kind and fight: his tickets and all earlier ones.
         for place, row in enumerate(tokens):
             ticket = rng.integers(len(line) - place, size=fights, dtype=np.uint16).astype(self._counting)
-            at_or_before = (ticket < tickets_up_to).view(np.uint8)
-            tickets_up_to -= at_or_before
-            np.subtract(fresh[-1], (at_or_before * rises).sum(axis=0, dtype=self._type), out=row)
+            is_this_kind_or_earlier = (ticket < tickets_up_to).view(np.uint8)
+            tickets_up_to -= is_this_kind_or_earlier
+            np.subtract(fresh[-1], (is_this_kind_or_earlier * rises).sum(axis=0, dtype=self._type), out=row)
         return tokens
 
     def close_up(self) -> None:
-        """Each moves forward by the number who fell before him: first by 1 if it is odd, and then by 2, 4 and so on."""
+        """Close the ranks. Each who stands moves forward by the number who fell before him."""
         tokens = self.tokens
         stands = (tokens != 0).view(np.uint8)
-        steps = np.empty(tokens.shape, self._counting)
-        passed = np.zeros(tokens.shape[1], self._counting)
+        distance = np.empty(tokens.shape, self._counting)
+        standing = np.zeros(tokens.shape[1], self._counting)
         for place, row in enumerate(stands):
-            np.subtract(place, passed, out=steps[place])
-            passed += row
-        steps *= stands
-        for bit in range(int(steps.max()).bit_length()):
+            np.subtract(place, standing, out=distance[place])
+            standing += row
+        distance *= stands
+
+        # He moves by the binary digits of his distance: by 1 if it is odd, and then by 2, 4 and so on. Nobody then
+        # lands on a place that is still taken.
+        for bit in range(int(distance.max()).bit_length()):
             stride = 1 << bit
-            moves = ((steps[stride:] & stride) != 0).view(np.uint8)
-            for values in (tokens, steps):
+            moves = ((distance[stride:] & stride) != 0).view(np.uint8)
+            for values in (tokens, distance):
                 moving = values[stride:] * moves
                 values[stride:] -= moving
                 values[:-stride] += moving
-        self.standing = passed.astype(np.int16)
-        self.tokens = tokens[: max(int(passed.max()), 1)]
+        self.standing = standing.astype(np.int16)
+        self.tokens = tokens[: max(int(standing.max()), 1)]
 
     def empty(self, over: NDArray[np.bool_]) -> None:
         """Empty the line in these fights."""

@@ -5,11 +5,11 @@ Fighters in a line are counted from 0. The numbers standing may be arrays, to se
 
 from collections.abc import Iterator
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
-from analyzer.dice.arrays import Number
 from analyzer.dice.notation import Dice
 from analyzer.games.gang.model import NERVE_DICE
 from analyzer.games.gang.sides import Fight, Side, gang_rules
@@ -18,6 +18,9 @@ from analyzer.model.gangs import GangSchedule
 from analyzer.model.matchups import A, B
 
 BUSHWHACK_ROUND = 0
+
+Chance = TypeVar("Chance", float, NDArray[np.floating])
+Standing = TypeVar("Standing", int, NDArray[np.int16])
 
 
 class Place(NamedTuple):
@@ -38,11 +41,11 @@ class Pairing(NamedTuple):
     place: Place
 
 
-def waves(many: Number, few: Number, rules: GangSchedule) -> Iterator[Number]:
-    """How many fight in each wave, when `many` go against `few`. Each wave faces the first of the few."""
+def waves(many: Standing, few: Standing, rules: GangSchedule) -> Iterator[Standing]:
+    """Yield how many fight in each wave, when `many` go against `few`. Each wave faces the first of the few."""
     for _ in range(rules.most_attackers):
-        in_wave = np.minimum(many, few)
-        if not in_wave.any():
+        in_wave: Standing = np.minimum(many, few)
+        if not np.any(in_wave):
             return
         yield in_wave
         many = many - in_wave
@@ -50,7 +53,7 @@ def waves(many: Number, few: Number, rules: GangSchedule) -> Iterator[Number]:
 
 @lru_cache(maxsize=4096)
 def pairings(standing: tuple[int, int], rules: GangSchedule, *, bushwhack: bool = False) -> tuple[Pairing, ...]:
-    """One round's exchanges, in order."""
+    """Return one round's exchanges, in order."""
     many = A if bushwhack or standing[A] >= standing[B] else B
     few = standing[1 - many]
     sizes = [int(size) for size in waves(standing[many], few, rules)]
@@ -72,15 +75,20 @@ def places_around(many: int, attackers: int) -> list[Place]:
     return [Place(many, wave, wave == attackers - 1) for wave in range(attackers)]
 
 
-def situations(fight: Fight) -> set[Situation]:
-    """Every one that an exchange of this fight could be in."""
-    start, most = fight.terms.start, gang_rules(fight.terms).most_attackers
-    found = {Situation.of(start, number) for number in range(first_round(start), 3)}
-    for many, side in enumerate((fight.a, fight.b)):
-        if (most_waves := min(most, side.size)) > 1:
-            places = {place for attackers in range(2, most_waves + 1) for place in places_around(many, attackers)}
-            found |= {Situation.of(start, number, *place) for number in (1, 2) for place in places}
+def places(fight: Fight) -> set[Place]:
+    """Return every place that an exchange of this fight could have."""
+    found = {SINGLE_COMBAT}
+    for many, gang in enumerate(fight.sides):
+        for attackers in range(2, min(gang_rules(fight.terms).most_attackers, gang.size) + 1):
+            found.update(places_around(many, attackers))
     return found
+
+
+def situations(fight: Fight) -> set[Situation]:
+    """Return every situation that an exchange of this fight could be in."""
+    start = fight.terms.start
+    found = {Situation.of(start, number, *place) for number in (1, 2) for place in places(fight)}
+    return found | {Situation.of(start, first_round(start))}
 
 
 class Morale(NamedTuple):
@@ -96,8 +104,8 @@ def morale(side: Side, rules: GangSchedule) -> Morale:
     return Morale(bearable, round(float(fails), 14)) if bearable and fails else Morale(0, 0.0)
 
 
-def rout_chances(a_fails: Any, b_fails: Any) -> tuple[Any, Any, Any]:
-    """That B alone fails its test, that A alone does, and that the fight goes on."""
+def rout_chances(a_fails: Chance, b_fails: Chance) -> tuple[Chance, Chance, Chance]:
+    """Return the chances that B alone fails its test, that A alone does, and that the fight goes on."""
     return b_fails * (1 - a_fails), a_fails * (1 - b_fails), a_fails * b_fails + (1 - a_fails) * (1 - b_fails)
 
 

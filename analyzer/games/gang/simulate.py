@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import cached_property, lru_cache
 from itertools import count
 from threading import get_ident
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,10 +12,10 @@ from numpy.typing import NDArray
 from analyzer.dice.arrays import grouped
 from analyzer.games.gang import rules
 from analyzer.games.gang.positions import Rounds
-from analyzer.games.gang.ranks import Ranks
+from analyzer.games.gang.ranks import Ranks, Tokens
 from analyzer.games.gang.rules import BUSHWHACK_ROUND, SINGLE_COMBAT, Place
 from analyzer.games.gang.sides import Fight, gang_rules
-from analyzer.games.gang.table import OutcomeTable
+from analyzer.games.gang.table import Kinds, OutcomeTable
 from analyzer.games.gang.tokens import Exchanges, Outgrown
 from analyzer.games.length import Watch
 from analyzer.mechanics.protocol import Mechanic, Situation, first_round
@@ -43,20 +43,20 @@ class _Wave(NamedTuple):
 
 
 def _before(count: NDArray[np.int16], places: int) -> Flags:
-    """By (place, fight), whether the place is one of the first `count`."""
+    """Mark the first `count` places of each fight, by (place, fight)."""
     before: Flags = np.arange(places, dtype=np.int16)[:, None] < count
     return before
 
 
 def _as_slice(spots: NDArray[np.intp]) -> slice | None:
-    """If they are all in a row, as they are in round 1."""
+    """Return the spots as a slice if they are all in a row, as they are in round 1."""
     first, last = int(spots[0]), int(spots[-1])
     if last - first + 1 == spots.size and (spots[1:] > spots[:-1]).all():
         return slice(first, last + 1)
     return None
 
 
-def _later_wave(lines: Lines, many: int, wave: int, reached: Flags) -> tuple[Any, Any]:
+def _later_wave(lines: Lines, many: int, wave: int, reached: Flags) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
     """Return the spots of those in a wave who face the `reached` places, but for any whose foe is already out."""
     few, (places, fights) = lines[1 - many], reached.shape
     foes = np.flatnonzero(reached & (few.tokens[:places] != 0))
@@ -113,34 +113,41 @@ class _Simulation:
     def _situation(self, number: int, place: Place) -> Situation:
         return self._exchanges.table.exchange.simplest(Situation.of(self._fight.terms.start, number, *place))
 
-    def _wave_sizes(self, lines: Lines, many: int) -> list[Any]:
+    def _wave_sizes(self, lines: Lines, many: int) -> list[NDArray[np.int16]]:
         return list(rules.waves(lines[many].standing, lines[1 - many].standing, self._rules))
 
-    def _waves(self, lines: Lines, number: int) -> Iterator[_Wave]:
-        """One round's, in order. Each is worked out only once the one before it has been fought."""
-        sizes = {many: self._wave_sizes(lines, many) for many in ((A,) if number == BUSHWHACK_ROUND else (A, B))}
+    def _differ(self, number: int, one: Place, other: Place) -> bool:
+        """Say whether the mechanic tells two places apart. If not, their exchanges can be fought together."""
+        return number != BUSHWHACK_ROUND and self._situation(number, one) != self._situation(number, other)
+
+    def _first_wave(self, lines: Lines, number: int, sizes: dict[int, list[NDArray[np.int16]]]) -> Iterator[_Wave]:
         places = min(len(line.tokens) for line in lines)
         single = (lines[A].tokens[:places] != 0) & (lines[B].tokens[:places] != 0)
         for many, own in sizes.items():
-            # The first of several attackers fights as if he were alone, unless the mechanic asks.
-            differs = self._situation(number, Place(many, 0, is_last=False)) != self._situation(number, SINGLE_COMBAT)
-            if len(own) > 1 and number != BUSHWHACK_ROUND and differs:
+            first_of_several = Place(many, 0, is_last=False)
+            if len(own) > 1 and self._differ(number, first_of_several, SINGLE_COMBAT):
                 ganged_up_on = _before(own[1], places)
                 single &= ~ganged_up_on
                 spots = np.flatnonzero(ganged_up_on)
-                yield _Wave(Place(many, 0, is_last=False), (spots, spots))
+                yield _Wave(first_of_several, (spots, spots))
         spots = np.flatnonzero(single)
         yield _Wave(SINGLE_COMBAT, (spots, spots))
+
+    def _waves(self, lines: Lines, number: int) -> Iterator[_Wave]:
+        """Yield one round's waves, in order. Each is worked out only once the one before it has been fought."""
+        may_attack = (A,) if number == BUSHWHACK_ROUND else (A, B)
+        sizes = {many: self._wave_sizes(lines, many) for many in may_attack}
+        yield from self._first_wave(lines, number, sizes)
         for many, own in sizes.items():
             for wave in range(1, len(own)):
                 reached = _before(own[wave], int(own[wave].max()))
-                last = SINGLE_COMBAT if number == BUSHWHACK_ROUND else Place(many, wave)
-                not_last = last if number == BUSHWHACK_ROUND else Place(many, wave, is_last=False)
-                if wave + 1 < len(own) and self._situation(number, not_last) != self._situation(number, last):
+                last, not_last = Place(many, wave), Place(many, wave, is_last=False)
+                if wave + 1 < len(own) and self._differ(number, not_last, last):
                     reached_again = _before(own[wave + 1], len(reached))
                     reached &= ~reached_again
                     yield _Wave(not_last, _later_wave(lines, many, wave, reached_again))
-                yield _Wave(last, _later_wave(lines, many, wave, reached))
+                place = SINGLE_COMBAT if number == BUSHWHACK_ROUND else last
+                yield _Wave(place, _later_wave(lines, many, wave, reached))
 
     def _fight_some(self, lines: Lines, spots: list[NDArray[np.intp]], now: Situation) -> None:
         ranks = [line.tokens.ravel() for line in lines]
@@ -165,7 +172,7 @@ class _Simulation:
         return [going & (line.standing <= own.tests_from) for line, own in zip(lines, self._morale, strict=True)]
 
     def _routs(self, lines: Lines, going: Flags, number: int) -> Flags:
-        """The fights that end in a flight."""
+        """Roll the rout tests, and mark the fights that end in a flight."""
         failed = self._testing(lines, going)
         for fails, morale in zip(failed, self._morale, strict=True):
             (testing,) = fails.nonzero()
@@ -178,71 +185,82 @@ class _Simulation:
     def _exact(self) -> Rounds:
         return Rounds(self._fight, self._exchanges.table)
 
+    def _men(self, side: int, tokens: Tokens) -> list[str]:
+        """Return the fighters of some tokens as the exact solver writes them."""
+        statuses, wounds = self._exchanges.statuses(tokens), self._exchanges.wounds(side, tokens)
+        return list(map(self._exact.man, statuses.tolist(), wounds.tolist()))
+
+    def _with_a_fall_to_come(self, lines: Lines, many: int, attacking: Flags) -> NDArray[np.intp]:
+        """Return those of the fights that the gang `many` is attacking in, in which somebody can still fall."""
+        few = lines[1 - many]
+        place, fight = (_before(few.standing, len(few.tokens)) & attacking).nonzero()
+        if not place.size:
+            return fight
+        defenders = few.tokens[place, fight]
+        attackers = []  # By wave: the token of the one who attacks each defender, or 0.
+        for wave, size in enumerate(self._wave_sizes(lines, many)):
+            is_reached = place < size[fight]
+            attacker_place = (place + wave * few.standing[fight].astype(np.intp)) * is_reached
+            attackers.append(lines[many].tokens[attacker_place, fight] * is_reached)
+
+        sample, which = grouped([defenders, *attackers], place.size)
+        men = [self._men(1 - many, defenders[sample]), *(self._men(many, own[sample]) for own in attackers)]
+        can_fall = np.array([self._exact.can_fall(many, "".join(cluster)) for cluster in zip(*men, strict=True)])
+        fights: NDArray[np.intp] = fight[can_fall[which]]
+        return fights
+
     def _can_end(self, lines: Lines, going: Flags) -> Flags:
-        """The fights in which somebody can still fall, or one gang alone can flee."""
+        """Mark the fights in which somebody can still fall, or one gang alone can flee."""
         fails = (tests * own.fails for tests, own in zip(self._testing(lines, going), self._morale, strict=True))
-        can_end: Flags = np.add(*rules.rout_chances(*fails)[:2]) > 0
+        b_flees, a_flees, _ = rules.rout_chances(*fails)
+        can_end: Flags = a_flees + b_flees > 0
         a_attacks = lines[A].standing >= lines[B].standing
-        for many, attacking in ((A, going & a_attacks), (B, going & ~a_attacks)):
-            few = lines[1 - many]
-            place, fight = (_before(few.standing, len(few.tokens)) & attacking).nonzero()
-            if not place.size:
-                continue
-            # Each defender's token, and then that of his attacker in each wave, or 0.
-            tokens = [few.tokens[place, fight]]
-            for wave, size in enumerate(self._wave_sizes(lines, many)):
-                fights = place < size[fight]
-                attacker = (place + wave * few.standing[fight].astype(np.intp)) * fights
-                tokens.append(lines[many].tokens[attacker, fight] * fights)
-            sample, which = grouped(tokens, place.size)
-            men = [
-                map(
-                    self._exact.man,
-                    self._exchanges.statuses(own[sample]).tolist(),
-                    self._exchanges.wounds(side, own[sample]).tolist(),
-                )
-                for side, own in zip([1 - many, *[many] * len(tokens)], tokens, strict=False)
-            ]
-            can_fall = np.array([self._exact.can_fall(many, "".join(cluster)) for cluster in zip(*men, strict=True)])
-            can_end[fight[can_fall[which]]] = True
+        can_end[self._with_a_fall_to_come(lines, A, going & a_attacks)] = True
+        can_end[self._with_a_fall_to_come(lines, B, going & ~a_attacks)] = True
         return can_end
 
-    def play(self, fights: int) -> None:
-        terms, shuffler = self._fight.terms, self._rng if self._rules.order == "random" else None
-        a, b = (Ranks(self._fight.sides[side].line, self._exchanges.fresh[side], fights, shuffler) for side in (A, B))
-        lines, going, watch = (a, b), np.ones(fights, bool), Watch(fights, terms.max_rounds)
-        for number in count(first_round(terms.start)):
-            self._round(lines, number)
-            a_stands, b_stands = a.standing > 0, b.standing > 0
-            for winner, ended in enumerate((a_stands & ~b_stands, b_stands & ~a_stands, ~(a_stands | b_stands))):
-                self.tally.endings(winner, going & ended, number, lines)
-            going &= a_stands & b_stands
-            if number != BUSHWHACK_ROUND and any(morale.tests_from for morale in self._morale):
-                going &= ~self._routs(lines, going, number)
-                a.empty(~going)
-            if number == watch.next_look:
-                wounds = sum(
-                    int(self._exchanges.wounds(side, line.tokens).sum(dtype=np.int64))
-                    for side, line in enumerate(lines)
-                )
-                if watch.stalled(number, int(np.count_nonzero(going)), wounds):
-                    going &= self._can_end(lines, going)
-                    a.empty(~going)
-                    watch.check(int(np.count_nonzero(going)))
+    def _still_going(self, lines: Lines, going: Flags, number: int, watch: Watch) -> Flags:
+        """Count the fights that a round has ended, by a wipe-out, a rout or a stalemate, and mark the others."""
+        a, b = lines
+        a_stands, b_stands = a.standing > 0, b.standing > 0
+        self.tally.endings(A, going & a_stands & ~b_stands, number, lines)
+        self.tally.endings(B, going & b_stands & ~a_stands, number, lines)
+        self.tally.endings(_NOBODY, going & ~a_stands & ~b_stands, number, lines)
+        going = going & a_stands & b_stands
 
-            still_going = np.count_nonzero(going)
-            if not still_going or number == terms.max_rounds:
+        # A fight that ends with both lines standing has A's emptied, so that no more exchanges are fought in it.
+        if number != BUSHWHACK_ROUND and any(morale.tests_from for morale in self._morale):
+            going &= ~self._routs(lines, going, number)
+            a.empty(~going)
+        if number == watch.next_look:
+            wounds = sum(int(self._exchanges.wounds(side, lines[side].tokens).sum(dtype=np.int64)) for side in (A, B))
+            if watch.stalled(number, int(np.count_nonzero(going)), wounds):
+                going &= self._can_end(lines, going)
+                a.empty(~going)
+                watch.check(int(np.count_nonzero(going)))
+        return going
+
+    def play(self, fights: int) -> None:
+        terms = self._fight.terms
+        shuffler = self._rng if self._rules.order == "random" else None
+        a, b = (Ranks(self._fight.sides[side].line, self._exchanges.fresh[side], fights, shuffler) for side in (A, B))
+        going, watch = np.ones(fights, bool), Watch(fights, terms.max_rounds)
+        for number in count(first_round(terms.start)):
+            self._round((a, b), number)
+            going = self._still_going((a, b), going, number, watch)
+            left = np.count_nonzero(going)
+            if not left or number == terms.max_rounds:
                 return
-            if still_going < (1 - _WORTH_DROPPING) * going.size:
-                (kept,) = going.nonzero()
+            if left < (1 - _WORTH_DROPPING) * going.size:
+                kept = np.flatnonzero(going)
                 a.keep(kept)
                 b.keep(kept)
-                going = np.ones(still_going, bool)
+                going = np.ones(left, bool)
 
 
 @lru_cache(maxsize=2)
-def _kept(mechanic: Mechanic, terms: AnyTerms, kinds: Any, thread: int) -> list[Exchanges]:
-    """The rows that earlier fights of these kinds have built. Each thread has its own, as they change in place."""
+def _kept(mechanic: Mechanic, terms: AnyTerms, kinds: Kinds, thread: int) -> list[Exchanges]:
+    """Return the rows that earlier fights of these kinds built. They change in place, so each thread has its own."""
     return [Exchanges(OutcomeTable(mechanic, terms, kinds))]
 
 

@@ -7,6 +7,7 @@ from analyzer.games.gang import size
 from analyzer.games.gang.positions import Ending, Rounds
 from analyzer.games.gang.sides import Fight
 from analyzer.games.gang.table import OutcomeTable
+from analyzer.games.length import most_exchanges
 from analyzer.mechanics.protocol import first_round
 from analyzer.model.columns import LONGEST_TABLE, RAREST_ROUND, Histograms
 from analyzer.model.matchups import A, B
@@ -16,19 +17,21 @@ class Solution:
     def __init__(self, fight: Fight, table: OutcomeTable) -> None:
         self._fight, self._first_round = fight, first_round(fight.terms.start)
         with size.limit(fight):
-            self._found = found = Rounds(fight, table).explore(size.count_positions(fight, table))
-            self._visits = found.chain.follow(fight.terms.max_rounds and fight.terms.max_rounds + 1 - self._first_round)
+            found = Rounds(fight, table).explore(size.count_positions(fight, table))
+            self._found, self._visits = found, found.chain.follow(most_exchanges(fight.terms))
         for state, fault, chance in found.faults:
             table.refuse(*fault, chance * self._visits.mean[state, 0])
         endings = [state for state in found.states if isinstance(state, Ending)]
         self._chances = self._visits.mean[found.chain.absorbing, 0]
+        """By ending."""
         self._won = np.array([[ending.winner == winner for ending in endings] for winner in (A, B, None)], float)
         """By winner (A, B or nobody) and ending."""
         self._routs = np.array([ending.rout for ending in endings], bool)
         self._standing = np.array([ending.standing for ending in endings], np.intp).reshape(-1, 2).T
 
     def columns(self) -> dict[str, float]:
-        ended, both_fall = self._chances.sum() or np.nan, self._won[-1] @ self._chances
+        ended = self._chances.sum() or np.nan  # Means are among the fights that end, and empty if none does.
+        both_fall = self._won[-1] @ self._chances
         found = {"undecided": self._visits.unfinished[0] + both_fall, "both_fall": both_fall}
         found["rounds"] = self._visits.steps[self._found.chain.absorbing].sum() / ended + self._first_round - 1
         for side, name in enumerate("ab"):
@@ -38,7 +41,7 @@ class Solution:
         return found
 
     def _rounds(self) -> Chances:
-        """By winner and round."""
+        """Return the chances by winner and round."""
         chain, most_rounds = self._found.chain, self._fight.terms.max_rounds or LONGEST_TABLE
         kinds = np.zeros((len(self._won), chain.size))
         kinds[:, chain.absorbing] = self._won

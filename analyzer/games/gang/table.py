@@ -4,15 +4,15 @@ A *status* is a kind of fighter in one state. His wounds are part of it only if 
 """
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator
-from typing import Any, NamedTuple
+from collections.abc import Collection, Hashable, Iterator
+from typing import NamedTuple
 
 import numpy as np
 
 from analyzer.dice.arrays import Wholes, grouped
 from analyzer.dice.pool import Chances
 from analyzer.errors import TooBig
-from analyzer.markov.graph import Index, Numbering, runs
+from analyzer.markov.graph import Index, Numbering, runs, starts_of
 from analyzer.mechanics.protocol import Mechanic, Situation, joined, parted
 from analyzer.model.matchups import A, AnyTerms, B
 
@@ -20,6 +20,17 @@ _CASES_AT_ONCE = 50_000
 """States times pairs of kinds, in one call to the mechanic."""
 _MOST_LISTED = 60_000
 """Rows, in a table that is to list every one."""
+
+Kinds = tuple[tuple[Hashable, ...], tuple[Hashable, ...]]
+"""The numbers of each kind of fighter in gang A, and in gang B."""
+
+
+class _Solved(NamedTuple):
+    """Outcomes as the mechanic gives them. Each array is by outcome."""
+
+    row: Index
+    chance: Chances
+    after: Wholes
 
 
 class Rows(NamedTuple):
@@ -43,7 +54,7 @@ class Outcome(NamedTuple):
 
 
 class OutcomeTable:
-    def __init__(self, mechanic: Mechanic, terms: AnyTerms, kinds: tuple[tuple[Any, ...], tuple[Any, ...]]) -> None:
+    def __init__(self, mechanic: Mechanic, terms: AnyTerms, kinds: Kinds) -> None:
         self.exchange = mechanic.exchange(terms, [*kinds[A], *kinds[B]])
         self.offsets = 0, len(kinds[A])
         """By side, the number in `exchange` of its kind 0."""
@@ -59,52 +70,67 @@ class OutcomeTable:
         return self.statuses[side].states[status][0]
 
     def status(self, side: int, kind: int, state: list[int]) -> int:
-        """Of a fighter whose wounds and other state are these."""
+        """Return the status of a fighter whose wounds and other state are these."""
         wounds = state[0] if self.exchange.sees_wounds else int(self.starts[side][kind, 0])
         return self.statuses[side][kind, wounds, *state[1:]]
 
-    def _solved(self, now: Situation, a: Wholes, b: Wholes, faults: dict[str, Chances]) -> Iterator[tuple[Any, ...]]:
-        """In parts: each outcome's row, its chance and the state that follows. `a` and `b` are the rows' statuses."""
-        fighters, states = (
-            (a[:, 0].astype(np.intp), b[:, 0].astype(np.intp) + self.offsets[B]),
-            joined(a[:, 1:], b[:, 1:]),
-        )
-        for family in grouped(self.exchange.families(*fighters), len(a)).members():
-            state_of = grouped(states[family].T, family.size).which
-            at_once = max(_CASES_AT_ONCE // grouped((own[family] for own in fighters), family.size).sample.size, 1)
-            for part in grouped([state_of // at_once], family.size).members():
+    def _solved_together(
+        self, now: Situation, rows: Index, a: Index, b: Index, states: Wholes, faults: dict[str, Chances]
+    ) -> _Solved:
+        """Solve some rows in one call, which takes each of their distinct states with each distinct pair of kinds."""
+        pairs, distinct = grouped([a, b], rows.size), grouped(states.T, rows.size)
+        solver = self.exchange.solver(a[pairs.sample], b[pairs.sample])
+        found = solver(states[distinct.sample], now, False)
+        for fault, chances in found.faults.items():
+            faults[fault][rows] = chances[distinct.which, pairs.which]
+
+        sizes = np.bincount(found.source, minlength=distinct.sample.size)
+        row, outcome = runs(starts_of(sizes)[distinct.which], sizes[distinct.which])
+        chance = found.chance[outcome, pairs.which[row]]
+        possible = chance > 0
+        return _Solved(rows[row[possible]], chance[possible], found.after[outcome[possible]])
+
+    def _solved(self, now: Situation, before: list[Wholes], faults: dict[str, Chances]) -> Iterator[_Solved]:
+        """Solve the rows whose statuses are `before`, in parts that are each small enough for one call."""
+        a = before[A][:, 0].astype(np.intp)
+        b = before[B][:, 0].astype(np.intp) + self.offsets[B]
+        states = joined(before[A][:, 1:], before[B][:, 1:])
+        for family in grouped(self.exchange.families(a, b), a.size).members():
+            pair_count = grouped([a[family], b[family]], family.size).sample.size
+            states_at_once = max(_CASES_AT_ONCE // pair_count, 1)
+            state_number = grouped(states[family].T, family.size).which
+            for part in grouped([state_number // states_at_once], family.size).members():
                 rows = family[part]
-                pairs, distinct = (
-                    grouped((own[rows] for own in fighters), rows.size),
-                    grouped([state_of[part]], rows.size),
-                )
-                solver = self.exchange.solver(*(own[rows[pairs.sample]] for own in fighters))
-                found = solver(states[rows[distinct.sample]], now, False)
-                sizes = np.bincount(found.source, minlength=distinct.sample.size)
-                row, outcome = runs((np.cumsum(sizes) - sizes)[distinct.which], sizes[distinct.which])
-                chance = found.chance[outcome, pairs.which[row]]
-                for fault, chances in found.faults.items():
-                    faults[fault][rows] = chances[distinct.which, pairs.which]
-                yield rows[row[chance > 0]], chance[chance > 0], found.after[outcome[chance > 0]]
+                yield self._solved_together(now, rows, a[rows], b[rows], states[rows], faults)
+
+    def _following(self, before: Wholes, after: Wholes) -> tuple[Wholes, Wholes]:
+        """Return the wounds that one fighter loses in each outcome, and his next status, from his state `after` it."""
+        kind, wounds = before[:, 0], before[:, 1]
+        lost = np.minimum(wounds - after[:, 0], wounds)
+        status = np.column_stack([kind, after])
+        if not self.exchange.sees_wounds:
+            status[:, 1] = wounds
+        # The state of one who is out does not matter, so he keeps his old status and no new one is made.
+        return lost, np.where((lost < wounds)[:, None], status, before)
+
+    def _numbered(self, side: int, statuses: Wholes) -> Index:
+        distinct = grouped(statuses.T, len(statuses))
+        return self.statuses[side].of(map(tuple, statuses[distinct.sample].tolist()))[distinct.which]
 
     def rows(self, now: Situation, a: Index, b: Index) -> Rows:
+        """Work out the outcomes of A's status `a[k]` against B's `b[k]`, for each k."""
         before = [np.array(self.statuses[side].states, np.int64)[own] for side, own in enumerate((a, b))]
         faults: dict[str, Chances] = defaultdict(lambda: np.zeros(a.size))
-        row, chance, states = map(np.concatenate, zip(*self._solved(now, before[A], before[B], faults), strict=True))
-        following, lost = [], []
-        for was, after in zip((own[row] for own in before), parted(states), strict=True):
-            lost.append(np.minimum(was[:, 1] - after[:, 0], was[:, 1]))
-            after[:, 0] = after[:, 0] if self.exchange.sees_wounds else was[:, 1]
-            # The state of one who is out does not matter.
-            following.append(np.where(lost[-1][:, None] < was[:, 1:2], np.column_stack([was[:, 0], after]), was))
-        sample, which = grouped([row, *lost, *following[A].T, *following[B].T], row.size)
-        statuses = []
-        for numbering, own in zip(self.statuses, following, strict=True):
-            distinct = grouped(own[sample].T, sample.size)
-            statuses.append(numbering.of(map(tuple, own[sample[distinct.sample]].tolist()))[distinct.which])
-        return Rows(
-            row[sample], np.bincount(which, chance).astype(float), np.array(statuses), np.array(lost)[:, sample], faults
-        )
+        row, chance, after = map(np.concatenate, zip(*self._solved(now, before, faults), strict=True))
+        a_after, b_after = parted(after)
+        a_lost, a_next = self._following(before[A][row], a_after)
+        b_lost, b_next = self._following(before[B][row], b_after)
+
+        # Outcomes of one row that come to the same are joined.
+        kept, which = grouped([row, a_lost, b_lost, *a_next.T, *b_next.T], row.size)
+        statuses = np.array([self._numbered(A, a_next[kept]), self._numbered(B, b_next[kept])])
+        lost = np.array([a_lost[kept], b_lost[kept]])
+        return Rows(row[kept], np.bincount(which, chance).astype(float), statuses, lost, faults)
 
     def refuse(self, fault: str, a: int, b: int, chance: float) -> None:
         fighters = np.array([self.kind(A, a)]), np.array([self.kind(B, b) + self.offsets[B]])
@@ -120,19 +146,20 @@ class OutcomeTable:
             self.faults |= {(now, *pairs[row]): (fault, chances[row]) for row in np.flatnonzero(chances)}
 
     def outcomes(self, now: Situation, a: int, b: int) -> list[Outcome]:
-        """One row, as plain numbers."""
+        """Return one row, as plain numbers."""
         if (now, a, b) not in self._listed:
             self._list(now, [(a, b)])
         return self._listed[now, a, b]
 
     def every_row(self, situations: Collection[Situation]) -> list[tuple[tuple[int, int], list[Outcome]]]:
-        """In these situations, for every two statuses that they can lead to. There may be TooBig a number."""
+        """Return the rows of these situations, for every two statuses that they can lead to, or raise TooBig."""
         while True:
             pairs = [(a, b) for a in range(len(self.statuses[A])) for b in range(len(self.statuses[B]))]
             missing = {now: [pair for pair in pairs if (now, *pair) not in self._listed] for now in situations}
             if not any(missing.values()):
                 return [(pair, self._listed[now, *pair]) for now in situations for pair in pairs]
-            for now in filter(missing.__getitem__, situations):
-                self._list(now, missing[now])
+            for now, unlisted in missing.items():
+                if unlisted:
+                    self._list(now, unlisted)
             if len(self.statuses[A]) * len(self.statuses[B]) * len(situations) > _MOST_LISTED:
                 raise TooBig(f"its fighters can meet in over {_MOST_LISTED:,} ways")
