@@ -16,12 +16,13 @@ from analyzer.locations import user_path
 from analyzer.version import __version__
 
 FILE = "melee-odds-cache.sqlite"
-_ENGINES = ("dice/*", "markov/*", "model/*", "mechanics/**/*", "games/**/*", "study/streams", "study/totals")
+_CHECKSUM_BYTES = 16
+_ENGINES = ("budget", "dice/*", "markov/*", "model/*", "mechanics/**/*", "games/**/*", "study/streams", "study/totals")
 
 
 @cache
 def engine_version() -> str:
-    """Changes with any line of the engines, so that no edit can meet stale results."""
+    """Return a version that changes with any line of the engines, so that no edit can meet stale results."""
     package = Path(__file__).parents[1]
     sources = [source for name in _ENGINES for source in package.glob(f"{name}.py")]
     texts = sorted(source.read_text("utf-8") for source in sources)
@@ -29,7 +30,7 @@ def engine_version() -> str:
 
 
 def _digest(*parts: bytes) -> bytes:
-    return hashlib.blake2b(b"\0".join(parts), digest_size=16).digest()
+    return hashlib.blake2b(b"\0".join(parts), digest_size=_CHECKSUM_BYTES).digest()
 
 
 _DATABASE_ERRORS = (sqlite3.DatabaseError, UnicodeDecodeError)
@@ -57,7 +58,7 @@ class Cache:
         self._database.execute("SELECT key, result FROM work LIMIT 1")
 
     def _is_damage(self, error: Exception) -> bool:
-        """A full disk or a lock is no reason to throw work away."""
+        """Say whether the file is damaged. A full disk or a lock is no reason to throw work away."""
         name = getattr(error, "sqlite_errorname", "")
         if name == "SQLITE_READONLY":  # A byte of the file's header can say so too.
             return os.access(self._path, os.W_OK)
@@ -78,17 +79,19 @@ class Cache:
         return _digest(self._version, key.encode("utf-8", "backslashreplace"))
 
     def get(self, key: str) -> NDArray[Any] | None:
-        """The flat result, or None if it is missing or damaged."""
+        """Return the flat result, or None if it is missing or damaged."""
         name = self._key(key)
         try:
             found = self._database.execute("SELECT CAST(result AS BLOB) FROM work WHERE key = ?", (name,)).fetchone()
         except _DATABASE_ERRORS as error:
             self._recover(error)
             return None
-        stored = (found and found[0]) or b""
-        if stored[:16] != _digest(name, stored[16:]):
+        # An entry is a checksum, one letter for the type of its numbers, and the numbers.
+        stored = found[0] if found and found[0] else b""
+        checksum, payload = stored[:_CHECKSUM_BYTES], stored[_CHECKSUM_BYTES:]
+        if checksum != _digest(name, payload):
             return None
-        return np.frombuffer(stored[17:], "<i8" if stored[16:17] == b"i" else "<f8")
+        return np.frombuffer(payload[1:], "<i8" if payload[:1] == b"i" else "<f8")
 
     def put(self, results: Iterable[tuple[str, NDArray[Any]]]) -> None:
         rows = []

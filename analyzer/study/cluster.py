@@ -50,7 +50,7 @@ class Cluster:
         return bool(self._client.status != "running")
 
     def threads(self) -> int:
-        """How many tasks can run at once, or 1 while workers are awaited."""
+        """Return how many tasks can run at once, or 1 while workers are awaited."""
         if self._lost_scheduler():
             raise _failed("the scheduler was lost")
         try:
@@ -64,7 +64,7 @@ class Cluster:
         return max(threads, 1)
 
     def _mind_the_wait(self) -> None:
-        """A caller's cluster that never had a worker may be one that hires them on demand, so it is not given up."""
+        """Give up if the last worker stays lost. A cluster that never had one may be hiring them on demand."""
         if self._empty_since is None:
             self._empty_since = time.monotonic()
             if self._had_workers:
@@ -75,7 +75,7 @@ class Cluster:
             raise _failed("no worker is left")
 
     def run(self, function: Callable[[Task], Result], tasks: Iterator[Task]) -> Generator[Result, None, None]:
-        """Results in the order that they finish. Only a few tasks for each worker are out at a time."""
+        """Yield the results in the order that they finish. Only a few tasks for each worker are out at a time."""
         from distributed import KilledWorker
 
         finished: queue.SimpleQueue[Any] = queue.SimpleQueue()
@@ -144,7 +144,7 @@ def _client_for(address: str) -> Any:
 
 @contextmanager
 def connected(scheduler: Any) -> Iterator[Cluster]:
-    """The cluster at an address. A Client that is passed instead stays the caller's to close, and logs as he set it."""
+    """Connect to the cluster at an address. A Client that is passed instead stays the caller's to close."""
     if hasattr(scheduler, "submit"):
         yield Cluster(scheduler, had_workers=False)
         return

@@ -22,7 +22,7 @@ EITHER: Method = "either"
 
 
 def whole(name: str, raw: object, low: int, high: int) -> int:
-    """A count that may be written `5e6` or `5_000_000`."""
+    """Read a count, which may be written `5e6` or `5_000_000`."""
     try:
         if isinstance(raw, bool) or not isinstance(raw, str | numbers.Real):
             raise InvalidOperation

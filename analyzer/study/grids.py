@@ -15,7 +15,7 @@ from analyzer.study.sweep import Sweep
 
 
 def find(sweep: Sweep, effort: Effort, runner: Runner, *, advise: bool = True) -> Findings:
-    """By cell."""
+    """Return the findings in the order of the cells."""
     game, (batches, order) = sweep.book.game, sweep.expanded
     finding.vet(game, batches, exact=effort.method == EXACT, advise=advise)
     found = finding.find(game, batches, effort, runner)
@@ -23,13 +23,13 @@ def find(sweep: Sweep, effort: Effort, runner: Runner, *, advise: bool = True) -
 
 
 def _prices(batches: Sequence[AnyBatch]) -> dict[str, NDArray[np.float64]]:
-    """Of the two teams in each matchup."""
+    """Return the prices of the two teams in each matchup."""
     points = [[(matchup.a.price.points, matchup.b.price.points) for matchup in batch] for batch in batches]
     return dict(zip(("a_points", "b_points"), np.concatenate(points, dtype=float).T, strict=True))
 
 
 def columns_of(sweep: Sweep, found: Findings, effort: Effort) -> dict[str, Any]:
-    """An array for each column that differs by cell, and one value for each that does not."""
+    """Return an array for each column that differs by cell, and one value for each that does not."""
     columns: dict[str, Any] = sweep.varied()
     simulated = found.trials > 0
     for column in found.game.columns:

@@ -11,7 +11,7 @@ _LARGEST = 1_000_000
 
 
 def chunks(trials: int, first: int = 0, done: int = 0) -> Iterator[tuple[int, int]]:
-    """Each chunk's number and size, from chunk `first`, which starts after `done` trials."""
+    """Yield each chunk's number and size, from chunk `first`, which starts after `done` trials."""
     while done < trials:
         size = min(next((size for limit, size in _TIERS if done < limit), _LARGEST), trials - done)
         yield first, size
@@ -23,7 +23,7 @@ def digest(text: str) -> str:
 
 
 def stream(seed: int, identity: str, chunk: int) -> np.random.Generator:
-    """SFC64 is numpy's fastest generator, and raw output is most of what the simulators ask of it."""
+    """Return a chunk's stream. SFC64 is numpy's fastest generator of raw bits, which is most of what is drawn."""
     return np.random.Generator(
         np.random.SFC64(np.random.SeedSequence(seed, spawn_key=(int(digest(identity), 16), chunk)))
     )

@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import product
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,12 +23,13 @@ MOST_CELLS = 2_000_000
 MOST_PATHS = 24
 _MOST_LOOKED_AT = 20
 
-Axis = tuple[Place, list[Any]]
+Axis = tuple[Place, list[object]]
 
 
-def axes_of(book: Rulebook, vary: Mapping[str, Any] | None, most: int = MOST_CELLS) -> list[Axis]:
-    """A stat with no values, or in a list of paths, covers its usual ones."""
-    vary = dict.fromkeys(vary) if isinstance(vary, list | tuple) and all(type(one) is str for one in vary) else vary
+def axes_of(book: Rulebook, vary: Mapping[str, object] | None, most: int = MOST_CELLS) -> list[Axis]:
+    """Return each varied path with its values. A stat with no values, or in a list of paths, covers its usual ones."""
+    if isinstance(vary, list | tuple) and all(isinstance(path, str) for path in vary):
+        vary = dict.fromkeys(vary)
     if not isinstance(vary, Mapping | None):
         raise InputError(f"vary must map paths to values, as in {{'a.fightin': range(1, 9)}}, not {quote(vary)}")
     axes: dict[str, Axis] = {}
@@ -41,7 +42,8 @@ def axes_of(book: Rulebook, vary: Mapping[str, Any] | None, most: int = MOST_CEL
         axes[place.path] = place, ranges.values(place, raw)
     if len(axes) > MOST_PATHS:
         raise InputError(f"at most {MOST_PATHS} paths can be varied at once, not {len(axes)}")
-    if (cells := math.prod(len(values) for _, values in axes.values())) > most:
+    cells = math.prod(len(values) for _, values in axes.values())
+    if cells > most:
         raise InputError(f"that is {cells:,} combinations, and the limit is {most:,}; vary fewer paths or values")
     return list(axes.values())
 
@@ -67,7 +69,7 @@ class Sweep:
 
     @classmethod
     def of(
-        cls, book: Rulebook, a: Spec, b: Spec, vary: Mapping[str, Any] | None = None, most: int = MOST_CELLS
+        cls, book: Rulebook, a: Spec, b: Spec, vary: Mapping[str, object] | None = None, most: int = MOST_CELLS
     ) -> "Sweep":
         axes = axes_of(book, vary, most)
         first = book.with_layer(next(layers(axes)))
@@ -85,7 +87,7 @@ class Sweep:
         return {place.path: place.label for place, _ in self.axes}
 
     def _numbering(self, axes: Sequence[Axis]) -> NDArray[np.intp]:
-        """For each cell, the number of its combination of just these axes."""
+        """Return, for each cell, the number of its combination of just these axes."""
         shape = [len(axis[1]) if any(axis is one for one in axes) else 1 for axis in self.axes]
         return np.broadcast_to(np.arange(math.prod(shape)).reshape(shape), self.shape).ravel()
 
@@ -93,22 +95,23 @@ class Sweep:
     def expanded(self) -> Expanded:
         """Every matchup. A fighter is checked once, not once a cell."""
         shared = [axis for axis in self.axes if axis[0].part != "fighter"]
-        own_a, own_b = (
-            [axis for axis in self.axes if axis[0].part == "fighter" and axis[0].owner in ("", side)]
+        own_axes = {
+            side: [axis for axis in self.axes if axis[0].part == "fighter" and axis[0].owner in ("", side)]
             for side in paths.SIDES
-        )
+        }
+        # Cells are put in order of their terms. Every batch then pairs its fighters off as the first one does.
         order = np.argsort(self._numbering(shared), kind="stable")
-        cells = order[: order.size // math.prod(len(values) for _, values in shared)]
-        numbers_a, numbers_b = self._numbering(own_a)[cells], self._numbering(own_b)[cells]
-        numbers_b = numbers_b + numbers_a.max() + 1
+        batch_size = order.size // math.prod(len(values) for _, values in shared)
+        first_batch = order[:batch_size]
+        numbers_a = self._numbering(own_axes["a"])[first_batch]
+        numbers_b = self._numbering(own_axes["b"])[first_batch] + numbers_a.max() + 1  # B's fighters follow A's.
+
         batches = []
         for layer in layers(shared):
             book = self.book.with_layer(layer)
-            sides = [
-                book.with_layer(own).side(character, side, book.terms)
-                for character, side, axes in ((self.a, "a", own_a), (self.b, "b", own_b))
-                for own in layers(axes)
-            ]
+            sides = []
+            for side, character in (("a", self.a), ("b", self.b)):
+                sides += [book.with_layer(own).side(character, side, book.terms) for own in layers(own_axes[side])]
             batches.append(Batch(book.terms, sides, numbers_a, numbers_b))
         return Expanded(batches, order)
 
@@ -124,8 +127,8 @@ class Sweep:
     def books(self) -> Iterator[Rulebook]:
         return (self.book.with_layer(layer) for layer in layers(self.axes))
 
-    def varied(self) -> dict[str, NDArray[Any]]:
-        """Each varied path's value in each cell."""
+    def varied(self) -> dict[str, NDArray[np.generic]]:
+        """Return each varied path's value in each cell."""
         columns = {}
         for axis in self.axes:
             place, values = axis
@@ -135,7 +138,7 @@ class Sweep:
         return columns
 
     def topics(self) -> set[str]:
-        """Those of a single matchup. With paths varied, the usual ones too, and what each path's values bring in."""
+        """Return the topics of the matchup. With paths varied, add the usual ones and those that the values bring."""
         first = self.book.with_layer(next(layers(self.axes)))
         touched = catalogue.topics(first, self.a, self.b)
         for place, values in self.axes:
@@ -146,7 +149,7 @@ class Sweep:
         return touched
 
     def house_rules(self) -> list[str]:
-        """But for the paths that are varied."""
+        """Return the house rules that the cells rest on, but for the paths that are varied."""
         return catalogue.house_rules(self.book, self.topics(), besides=self.labels)
 
     def changed(self) -> str:
@@ -154,5 +157,5 @@ class Sweep:
 
 
 def changes(sources: Iterable[Rulebook | Sweep]) -> str:
-    """The changed settings of several games' books, as one `PATH=VALUE;...`."""
+    """Return the changed settings of several games' books, as one `PATH=VALUE;...`."""
     return ";".join(dict.fromkeys(pair for source in sources for pair in source.changed().split(";") if pair))

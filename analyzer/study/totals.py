@@ -12,7 +12,7 @@ Integers = NDArray[np.int64]
 
 
 def pack(game: Game, counts: Counts) -> Integers:
-    """One flat array: the events, the length of each histogram, and then the histograms."""
+    """Return one flat array: the events, the length of each histogram, and then the histograms."""
     events = [counts.events[column.name] for column in game.chance_columns]
     histograms = [counts.histograms[name] for name in game.histograms]
     return np.concatenate([[*events, *map(len, histograms)], *histograms], dtype=np.int64)
@@ -30,7 +30,7 @@ def unpack(game: Game, packed: Integers) -> Counts:
 
 
 def added(first: Integers, second: Integers) -> Integers:
-    """Two histograms as one. They may differ in length."""
+    """Add two histograms. They may differ in length."""
     total = np.zeros(max(first.size, second.size), np.int64)
     total[: first.size] += first
     total[: second.size] += second
