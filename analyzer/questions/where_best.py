@@ -245,7 +245,8 @@ def _extreme_stats(book: Rulebook) -> Iterator[Feature]:
 
 def _usual_circumstances(book: Rulebook, mechanic: Mechanic) -> list[Circumstance]:
     """Return the fair start, each side of each situation that the game reads, and a foe with each trait."""
-    read = {*mechanic.starts(book.terms), *mechanic.situations(book.terms)}
+    every_trait = list(book.terms.gear_in(TRAITS).values())
+    read = {*mechanic.starts(book.terms), *mechanic.asks_about(every_trait, book.terms)}
     circumstances = [Circumstance()]
     for situation in _ROLES:
         if situation in read:

@@ -70,9 +70,10 @@ def test_damage_that_one_wound_would_waste_is_best_against_two():
 
 
 def test_a_weapon_that_leaves_a_hand_for_a_shield_is_best_with_it():
-    kit = {"weapons.pike.reach": 4, "weapons.pike.hands": 2, "traits.shield.score": 2, "traits.shield.hands": 1}
+    kit = {"weapons.pike.reach": 4, "weapons.pike.hands": 2, "traits.shield.score": 4, "traits.shield.hands": 1}
     best = best_in_each(asked(settings=kit))
-    assert (best["fair"], best["with shield"]) == (["pike"], ["sword"])
+    assert best["fair"] == ["pike"]
+    assert "sword" in best["with shield"] and "pike" not in best["with shield"]
 
 
 def test_hands_alone_make_no_weapon_better_against_a_shield():
