@@ -98,7 +98,13 @@ def test_outcomes_sum_to_one(a, b, house, start, limit):
     odds = duel(a, b, start=start, exact=True, settings={"duel": house, "max_rounds": limit})
     assert odds.a_win + odds.draw + odds.b_win == pytest.approx(1, abs=1e-12)
     assert odds.a_victory + odds.b_victory + odds.undecided == pytest.approx(1, abs=1e-12)
-    assert all(0 <= odds.row[name] <= 1 for name in chances("duel"))
+    for side in "ab":
+        won, critical, wound, ko, victory = (
+            odds.row[f"{side}_{name}"] for name in ("win", "crit", "wound", "ko", "victory")
+        )
+        # A knockout takes a wound, which takes a won exchange, as a critical does.
+        assert 0 <= ko <= min(wound, victory) + 1e-12
+        assert 0 <= min(wound, critical) <= max(wound, critical) <= won + 1e-12
 
 
 @pytest.mark.filterwarnings("ignore:. can never wound")

@@ -5,11 +5,13 @@ import tracemalloc
 
 import numpy as np
 import pytest
-from support.helpers import assert_count_fits, write
+from support.helpers import ENOUGH_FIGHTS, assert_count_fits, write
 
 import analyzer
 from analyzer import Fighter, Gang, InputError, duel, gang
 from analyzer.games import STOCK_GAMES
+from analyzer.games.gang.narrate import narrate
+from analyzer.games.gang.table import OutcomeTable
 from analyzer.settings.rulebook import Rulebook
 
 TEN, SEVEN = "F5 W2 sword, 4x F3 axe, 5x F2 knife", "2x F4 sword, 5x F3 axe"
@@ -126,14 +128,17 @@ def test_the_tables_add_up(exact):
     assert [bar.get_width() for bar in bars] == list(fighters["falls"])
 
 
+@pytest.mark.slow
 def test_stories_end_as_the_odds_say():
-    settings = {"start": "charge", "gang.rout_at": 50, "duel.reach": "closing"}
-    exact = gang("3x F3 knife", "2x F3 axe", exact=True, settings=settings)
-    matchup = Rulebook.open(STOCK_GAMES["gang"], settings=settings).matchup("3x F3 knife", "2x F3 axe")
-    stories = [STOCK_GAMES["gang"].narrate(matchup, np.random.default_rng(seed)) for seed in range(300)]
+    game, rng = STOCK_GAMES["gang"], np.random.default_rng(0)
+    gangs, settings = ("2x F3 knife", "F3 axe"), {"start": "charge", "gang.rout_at": 50, "duel.reach": "closing"}
+    exact = gang(*gangs, exact=True, settings=settings)
+    matchup = Rulebook.open(game, settings=settings).matchup(*gangs)
+    table = OutcomeTable(game.mechanic, matchup.terms, (matchup.a.kinds, matchup.b.kinds))
+    stories = [narrate(matchup, table, rng) for _ in range(ENOUGH_FIGHTS)]
     for ending, chance in (("A's victory", exact.a_victory), ("A flees", exact.b_rout)):
         assert_count_fits(sum(ending in story[-1] for story in stories), len(stories), chance, ending)
-    assert all("Round 1: 3 against 2" in story for story in stories)
+    assert all("Round 1: 2 against 1" in story for story in stories)
 
 
 def test_the_command_tells_a_fight_round_by_round(cli):

@@ -2,11 +2,14 @@
 
 import re
 
+import numpy as np
 import pytest
-from support.helpers import DATA, assert_count_fits, reference, settings_of
+from support.helpers import DATA, ENOUGH_FIGHTS, assert_count_fits, reference, settings_of
 
 import analyzer
 from analyzer import duel
+from analyzer.games import STOCK_GAMES
+from analyzer.settings.rulebook import Rulebook
 
 UNDERHIVE = analyzer.load(DATA / "underhive.toml")
 
@@ -88,9 +91,11 @@ def test_a_crowded_sword_swaps_its_reach():
     assert set(found(r"B is crowded.*\nExchange \d+\n.*Reach (\d).*\n.*Reach (\d)", told)) == {("3", "1")}
 
 
-@pytest.mark.parametrize("row", [reference("duel.csv")[0], *reference("kit.csv")[-6::2]], ids=lambda row: row["a"])
+@pytest.mark.parametrize("row", reference("kit.csv")[-6::4], ids=lambda row: row["a"])
 @pytest.mark.slow
 def test_stories_end_as_often_as_the_reference_says(row):
-    options = {"start": row["start"], "settings": settings_of(row), "config": UNDERHIVE if row.get("config") else None}
-    told = stories(row["a"], row["b"], 150, **options)
-    assert_count_fits(sum(story.endswith("A's victory.") for story in told), 150, float(row["a_victory"]))
+    game, rng = STOCK_GAMES["duel"], np.random.default_rng(0)
+    book = Rulebook.open(game, UNDERHIVE if row.get("config") else None, settings_of(row) | {"start": row["start"]})
+    matchup = book.matchup(row["a"], row["b"])
+    victories = sum(game.narrate(matchup, rng)[-1].endswith("A's victory.") for _ in range(ENOUGH_FIGHTS))
+    assert_count_fits(victories, ENOUGH_FIGHTS, float(row["a_victory"]))

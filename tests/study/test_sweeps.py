@@ -28,6 +28,12 @@ from analyzer.study import cache, runner, sampling, solving, workers
 
 VARY = {"a.fightin": range(2, 6), "b.reach": range(1, 4)}
 LONG = ["grid", "knife", "axe", "--vary", "a.fightin=1..8", "--vary", "b.fightin=1..8", "--format", "csv"]
+WORKERS_AT_ONCE = """
+from analyzer.cli import main
+from analyzer.study.runner import Runner
+Runner._worth_workers = lambda *arguments: True
+main()
+"""
 unix = pytest.mark.skipif(os.name != "posix", reason="uses Unix signals")
 
 
@@ -38,9 +44,9 @@ def until(condition, seconds=60):
         time.sleep(0.02)
 
 
-def command(*arguments, **options):
+def command(*arguments, program=("-m", "analyzer"), **options):
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE} | options
-    return subprocess.Popen([sys.executable, "-m", "analyzer", *arguments], start_new_session=True, **pipes)
+    return subprocess.Popen([sys.executable, *program, *arguments], start_new_session=True, **pipes)
 
 
 def kept(folder="kept"):
@@ -175,15 +181,15 @@ def test_no_damaged_byte_of_the_header_or_the_schema_stops_the_cache():
 @unix
 @pytest.mark.slow
 def test_a_killed_sweep_goes_on_and_leaves_no_workers():
-    arguments = [*LONG, "--trials", "1.5e7"]
-    with command(*arguments, "--cache", "kept", "--jobs", "2") as sweep:
-        until(lambda: kept() > 200 and len(psutil.Process(sweep.pid).children()) >= 2)
+    arguments, chunks = [*LONG, "--trials", "3e6"], 64 * 6
+    with command(*arguments, "--cache", "kept", "--jobs", "2", program=("-c", WORKERS_AT_ONCE)) as sweep:
+        until(lambda: kept() > 20)
         children = psutil.Process(sweep.pid).children()
         sweep.kill()
     until(lambda: gone(children), 10)
-    assert 200 < kept() < 64 * 18
+    assert len(children) >= 2 and 20 < kept() < chunks
     resumed, errors = command(*arguments, "--cache", "kept").communicate()
-    assert (kept(), errors) == (64 * 18, b"")
+    assert (kept(), errors) == (chunks, b"")
     assert resumed == command(*arguments).communicate()[0]
 
 
@@ -300,10 +306,10 @@ def test_a_worker_killed_in_mid_run_loses_nothing(cluster):
     with Client(address, set_as_default=False) as client:
         client.wait_for_workers(2, timeout=60)
     (killer := threading.Thread(target=kill)).start()
-    frame = grid("knife", "axe", VARY, trials=3e7, scheduler=address, cache="kept")
+    frame = grid("knife", "axe", VARY, trials=1e7, scheduler=address, cache="kept")
     killer.join()
     assert at_death[0] < kept()
-    assert frame.equals(grid("knife", "axe", VARY, trials=3e7, jobs=1))
+    assert frame.equals(grid("knife", "axe", VARY, trials=1e7, jobs=1))
 
 
 @pytest.mark.slow

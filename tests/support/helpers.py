@@ -2,7 +2,7 @@ import csv
 import math
 from pathlib import Path
 
-from scipy.stats import binomtest
+from scipy.stats import binomtest, t
 
 from analyzer.games import STOCK_GAMES
 
@@ -11,6 +11,8 @@ DATA = ROOT / "tests" / "data"
 EXAMPLES = ROOT / "analyzer" / "files" / "starters" / "examples"
 WASTELAND = EXAMPLES / "wasteland.toml"
 FIVE_SIGMA = 5.7e-7
+ENOUGH_FIGHTS = 16_000
+"""With so many, five standard errors of any chance are under two points."""
 
 
 def reference(name):
@@ -56,10 +58,14 @@ def assert_simulation_fits(odds, truth):
 
 
 def assert_mean_fits(values, mean):
-    if len(values) > 200:
-        average = sum(values) / len(values)
-        spread = math.sqrt(sum((value - average) ** 2 for value in values) / len(values))
-        assert abs(average - mean) <= (5 * spread + 0.2) / math.sqrt(len(values))
+    """Within 5 standard errors. A small sample may miss the rare values, so its spread is taken to be at least 0.5."""
+    if len(values) < 2:  # That says nothing of a mean, but the mean must exist if any fight had a value.
+        assert len(values) == 0 or not math.isnan(mean)
+        return
+    average = sum(values) / len(values)
+    spread = math.sqrt(sum((value - average) ** 2 for value in values) / len(values))
+    allowed = 5 * spread + 0.2 if len(values) > 200 else t.isf(FIVE_SIGMA / 2, len(values) - 1) * max(spread, 0.5)
+    assert abs(average - mean) <= allowed / math.sqrt(len(values))
 
 
 def assert_fights_fit(fights, odds):
