@@ -6,43 +6,77 @@ A bigger one is simulated, from `seed` to `precision` (±0.001 unless given). Th
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import nullcontext
 from dataclasses import replace
-from typing import Any, Unpack
+from typing import Unpack
 
 from analyzer.api.fights import Count
 from analyzer.api.public import public
 from analyzer.api.session import ConfigSource, Options, Session, load, load_baseline, session
-from analyzer.balance import claims
 from analyzer.balance import cost as pricing
-from analyzer.balance import diff as comparing
-from analyzer.balance import feel as feeling
-from analyzer.balance import league as ranking
-from analyzer.balance import rulings as weighing
-from analyzer.balance import tactics as planning
-from analyzer.balance import tune as tuning
-from analyzer.balance import worth as trading
 from analyzer.balance.armoury import answer as measuring
 from analyzer.balance.armoury.market import Market
 from analyzer.errors import InputError, at, warn
 from analyzer.games import DEFAULT_GAME
+from analyzer.games.brawl.model import Brawler
+from analyzer.questions import claims
+from analyzer.questions import diff as diff_question
+from analyzer.questions import feel as feel_question
+from analyzer.questions import league as league_question
+from analyzer.questions import rulings as rulings_question
+from analyzer.questions import tune as tune_question
+from analyzer.questions import worth as worth_question
+from analyzer.questions.brawl import tactics as tactics_question
+from analyzer.settings.config import Config
 from analyzer.settings.fighters import Spec
 from analyzer.settings.rulebook import Rulebook
 from analyzer.study.finding import Fallback
 from analyzer.study.sweep import Sweep
+from analyzer.wording import claims as claims_wording
+from analyzer.wording import diff as diff_wording
+from analyzer.wording import feel as feel_wording
+from analyzer.wording import league as league_wording
+from analyzer.wording import rulings as rulings_wording
+from analyzer.wording import tactics as tactics_wording
+from analyzer.wording import tune as tune_wording
+from analyzer.wording import worth as worth_wording
 from analyzer.wording.answer import Answer
+
+
+def _is_about_the_brawl(config: Config, game: str | None, fighters: Sequence[Spec]) -> bool:
+    """Return whether `tactics` is asked about the brawl. With steps of his own, a designer must have said so."""
+    if game is not None:
+        return config.game(game).name == "brawl"
+
+    def is_brawler(fighter: Spec) -> bool:
+        return config.named("brawl", fighter) is not None if isinstance(fighter, str) else isinstance(fighter, Brawler)
+
+    return config.mechanic is None or all(map(is_brawler, fighters))
 
 
 @public
 def tactics(
-    a: Spec, b: Spec, *, plans: Iterable[str] | str = (), break_even: bool = True, **options: Unpack[Options]
+    a: Spec,
+    b: Spec,
+    *,
+    plans: Iterable[str] | str = (),
+    break_even: bool = True,
+    game: str | None = None,
+    **options: Unpack[Options],
 ) -> Answer:
     """The stock plans, your own and `best` against each other. Tables: `losses`, `actions`, `best_plan`, `break_even`.
 
     The last says what would make each idle action useful. `break_even=False` leaves it out, and saves its time.
+    Only the brawl has tactics. With a config that has steps of its own, give `game="brawl"` or two of its brawlers.
     """
     with session(**options) as work:
+        if not _is_about_the_brawl(work.config, game, (a, b)):
+            raise InputError(
+                "this game has no choices, so it has no tactics: the dice alone decide a fight. "
+                "Add --game brawl to ask about the shipped brawl"
+            )
         sweep = Sweep.of(work.book("brawl"), a, b)
         extra = [plans] if isinstance(plans, str) else plans
-        return planning.tactics(sweep, extra, work.runner, break_even=break_even).signed(sweep.book)
+        found = tactics_question.tactics(sweep, extra, work.runner, with_break_evens=break_even)
+        return tactics_wording.answer(found).signed(sweep.book)
 
 
 @public
@@ -51,7 +85,7 @@ def worth(
     b: Spec,
     field: str,
     *,
-    vary: Mapping[str, Any] | None = None,
+    vary: Mapping[str, object] | None = None,
     game: str = "duel",
     seed: Count = 0,
     precision: float | str | None = None,
@@ -59,8 +93,10 @@ def worth(
 ) -> Answer:
     """How much more of `field` makes A even with B. Where there is no answer, `worth` is NaN and `why` says why."""
     with session(**options) as work:
-        sweep = Sweep.of(work.book(game), a, b, vary, trading.MOST_CELLS)
-        return trading.worth(sweep, field, work.runner, Fallback.parse(seed, precision)).signed(sweep)
+        sweep = Sweep.of(work.book(game), a, b, vary, worth_question.MOST_CELLS)
+        fallback = Fallback.parse(seed, precision)
+        found = worth_question.worth(sweep, field, work.runner, fallback)
+        return worth_wording.answer(found).with_method(fallback).signed(sweep)
 
 
 @public
@@ -69,17 +105,16 @@ def league(
 ) -> Answer:
     """Everyone in the roster against everyone else. Tables: `matrix`, `cycles`, `dominated`."""
     with session(**options) as work:
-        book = work.field(game)
-        return ranking.league(book, work.runner, Fallback.parse(seed, precision)).signed(
-            book, also=ranking.topics(book)
-        )
+        book, fallback = work.field(game), Fallback.parse(seed, precision)
+        found = league_question.league(book, work.runner, fallback)
+        return league_wording.answer(found, book).with_method(fallback).signed(book, also=league_question.topics(book))
 
 
 @public
 def cost(
     *,
     anchor: str | Mapping[str, float] | None = None,
-    vary: Mapping[str, Any] | None = None,
+    vary: Mapping[str, object] | None = None,
     game: str = "duel",
     **options: Unpack[Options],
 ) -> Answer:
@@ -105,15 +140,16 @@ def rulings(
 ) -> Answer:
     """Every alternative to every house ruling, by how far it moves A's victory. Table: `not_varied`."""
     with session(**options) as work:
-        sweep = Sweep.of(work.book(game), a, b)
-        return weighing.rulings(sweep, work.runner, Fallback.parse(seed, precision)).signed(sweep)
+        sweep, fallback = Sweep.of(work.book(game), a, b), Fallback.parse(seed, precision)
+        found = rulings_question.rulings(sweep, work.runner, fallback)
+        return rulings_wording.answer(found, work.config.games).with_method(fallback).signed(sweep)
 
 
 @public
 def feel(
     *configs: ConfigSource | Sequence[ConfigSource],
     fighter: Spec = "average",
-    vary: Mapping[str, Any] | None = None,
+    vary: Mapping[str, object] | None = None,
     game: str = "duel",
     seed: Count = 0,
     precision: float | str | None = None,
@@ -123,27 +159,37 @@ def feel(
 
     With no configs, it is that of `config`. Tables: `edge`, `rounds`.
     """
-    given: list[Any] = [one for some in configs for one in (some if isinstance(some, list | tuple) else [some])]
-    usual, roster, sweeps = options.pop("config", None), options.pop("roster", None), []
-    if given and usual is not None:
+    sources: list[ConfigSource | None] = []
+    for given in configs:
+        sources += given if isinstance(given, Sequence) and not isinstance(given, str) else [given]
+    usual, roster = options.pop("config", None), options.pop("roster", None)
+    if sources and usual is not None:
         raise InputError("name the configs either as arguments or with config, not both")
+    several = len(sources) > 1
+
     with session(**options) as work:
-        for number, source in enumerate(given or [usual], start=1):
+        sweeps = []
+        for number, source in enumerate(sources or [usual], start=1):
             config = load(source, roster, work.settings, options.get("encoding"))
-            name = config.file or ("default" if len(given) < 2 else f"config {number}")
-            with at(name) if given[1:] else nullcontext():
+            name = config.file or (f"config {number}" if several else "default")
+            with at(name) if several else nullcontext():
                 book = replace(work, config=config).book(game)
-                sweeps.append((name, Sweep.of(book, fighter, fighter, vary, feeling.MOST_ROWS)))
-        answer = feeling.feel(sweeps, work.runner, Fallback.parse(seed, precision))
-        answer.signed(*(sweep for _, sweep in sweeps))
-        in_all = set.intersection(*(set(sweep.changed().split(";")) for _, sweep in sweeps))
-        shared = ";".join(pair for pair in answer.about["changed"].split(";") if pair in in_all)
-        answer.about = {**answer.about, "changed": shared}
-        return answer
+                sweeps.append((name, Sweep.of(book, fighter, fighter, vary, feel_question.MOST_ROWS)))
+        fallback = Fallback.parse(seed, precision)
+        found = feel_question.compare(sweeps, work.runner, fallback)
+    answer = feel_wording.answer(found).with_method(fallback).signed(*(sweep for _, sweep in sweeps))
+    answer.about = {**answer.about, "changed": _changed_in_all([sweep for _, sweep in sweeps])}
+    return answer
+
+
+def _changed_in_all(sweeps: Sequence[Sweep]) -> str:
+    """Return the changed settings that these have in common, as `PATH=VALUE;...`."""
+    first, *others = (sweep.changed().split(";") for sweep in sweeps)
+    return ";".join(setting for setting in first if all(setting in other for other in others))
 
 
 def _claimed_books(work: Session) -> list[Rulebook]:
-    """The books of the games that have claims. Opening them also refuses bad settings before the work starts."""
+    """Return the books of the games that have claims. Opening them refuses bad settings before the work starts."""
     if any(claim.armoury for claim in work.config.claims):
         work.config.require_all_gear()
     return [book for book in work.books() if any(claim.game == book.game.name for claim in work.config.claims)]
@@ -153,19 +199,23 @@ def _claimed_books(work: Session) -> list[Rulebook]:
 def check(*, seed: Count = 0, precision: float | str | None = None, **options: Unpack[Options]) -> Answer:
     """The claims of `config`, each with its worst case. `answer.holds.all()` is the result."""
     with session(**options) as work:
-        books = _claimed_books(work)
-        answer = claims.check(work.config, work.settings, work.runner, Fallback.parse(seed, precision))
+        books, fallback = _claimed_books(work), Fallback.parse(seed, precision)
+        judgements = claims.check(work.config, work.settings, work.runner, fallback)
+        for warning in claims_wording.warnings(judgements, work.runner):
+            warn(warning)
+        answer = claims_wording.answer(judgements, work.config.games, work.runner).with_method(fallback)
         return answer.signed(*books, also=claims.topics(work.config))
 
 
 @public
 def tune(
-    vary: Mapping[str, Any], *, seed: Count = 0, precision: float | str | None = None, **options: Unpack[Options]
+    vary: Mapping[str, object], *, seed: Count = 0, precision: float | str | None = None, **options: Unpack[Options]
 ) -> Answer:
     """The smallest changes under which the claims hold, or else the nearest miss. `about["lines"]` is the TOML."""
     with session(**options) as work:
-        books = _claimed_books(work)
-        answer = tuning.tune(work.config, vary, work.settings, work.runner, Fallback.parse(seed, precision))
+        books, fallback = _claimed_books(work), Fallback.parse(seed, precision)
+        found = tune_question.tune(work.config, vary, work.settings, work.runner, fallback)
+        answer = tune_wording.answer(found, work.config).with_method(fallback)
         return answer.signed(*books, also=claims.topics(work.config))
 
 
@@ -191,8 +241,9 @@ def diff(
         for config in (before, work.config):
             config.require_all_gear()
         games = [book.game for book in work.books(game, unused_too=True)]  # The old config may have used more.
-        answer = comparing.diff(before, work.config, games, work.settings, work.runner, Fallback.parse(seed, precision))
-        return answer.signed(*books, also=claims.topics(work.config))
+        fallback = Fallback.parse(seed, precision)
+        found = diff_question.diff(before, work.config, games, work.settings, work.runner, fallback)
+        return diff_wording.answer(found).with_method(fallback).signed(*books, also=claims.topics(work.config))
 
 
 @public

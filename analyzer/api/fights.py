@@ -123,29 +123,32 @@ def grid(
 @public
 def hits(dice: Count, *, two_weapons: bool = False, **options: Unpack[Setup]) -> "Answer":
     """A pool's exact distribution: `hits`, `chance` and `at_least`, until that falls below 1e-12."""
-    from analyzer.balance import pools
+    from analyzer.questions import hits as question
+    from analyzer.wording import hits as wording
 
     with session(**options) as work:
         book = work.field("duel")
         topics = {"pool", "two", "reroll"} if two_weapons else {"pool"}
-        return pools.hits(book, dice, two_weapons=two_weapons).signed(book, topics=topics)
+        return wording.answer(question.hits(book, dice, two_weapons=bool(two_weapons))).signed(book, topics=topics)
 
 
 @public
 def sequences(a: Spec, b: Spec, **options: Unpack[Setup]) -> "Answer":
     """Every sequence of attacks that fits A's turn while B only parries, the most damaging first."""
-    from analyzer.balance import tactics
+    from analyzer.questions.brawl import turns
+    from analyzer.wording import turns as wording
 
     with session(**options) as work:
         sweep = Sweep.of(work.book("brawl"), a, b)
-        return tactics.sequences(sweep).signed(sweep.book)
+        return wording.sequences(turns.sequences(sweep)).signed(sweep.book)
 
 
 @public
 def choke(b: Spec, **options: Unpack[Setup]) -> "Answer":
     """An unbroken choke on B, cumulative by his `turn`: `unconscious`, `dead` and `awake`."""
-    from analyzer.balance import tactics
+    from analyzer.questions.brawl import turns
+    from analyzer.wording import turns as wording
 
     with session(**options) as work:
         sweep = Sweep.of(work.book("brawl"), "average", b)
-        return tactics.choke(sweep).signed(sweep, topics={"choke", ""})
+        return wording.choke(turns.choke(sweep)).signed(sweep, topics={"choke", ""})

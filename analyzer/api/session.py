@@ -52,11 +52,15 @@ def load(
     return loading.load(config, roster, settings, encoding).config
 
 
-def load_baseline(baseline: ConfigSource, later: Config, options: Mapping[str, Any]) -> Config:
-    """With the rosters, the settings and the encoding in `options`, which hold for both configs."""
+def load_baseline(baseline: ConfigSource, later: Config, options: Mapping[str, Any], *, takes_gear: bool = True) -> Config:
+    """Read an earlier config with the rosters, the settings and the encoding in `options`, which hold for both.
+
+    Unless it `takes_gear`, the weapons and traits of those rosters are the later config's alone.
+    """
     from analyzer.files import loading
 
-    return loading.load(baseline, options.get("roster"), options.get("settings"), options.get("encoding"), later).config
+    roster, settings, encoding = options.get("roster"), options.get("settings"), options.get("encoding")
+    return loading.load(baseline, roster, settings, encoding, later, takes_gear=takes_gear).config
 
 
 def shorthand(start: str | None = None, plan_a: str | None = None, plan_b: str | None = None) -> Settings:

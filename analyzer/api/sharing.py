@@ -18,6 +18,7 @@ from analyzer.settings.fighters import Spec
 from analyzer.study.effort import Effort
 from analyzer.study.sweep import changes
 from analyzer.wording.answer import Answer
+from analyzer.wording.report import NO_VERDICTS
 
 _TRIALS = 100_000
 """For a cell of a heatmap, which is shown in whole per cent."""
@@ -38,7 +39,7 @@ def report(
     """
     target = user_path(out)
     with session(**options) as work:
-        old = None if baseline is None else load_baseline(baseline, work.config, options)
+        old = None if baseline is None else load_baseline(baseline, work.config, options, takes_gear=False)
         for config in filter(None, [old, work.config]):
             config.require_everything()
         books, inputs = work.books(), [*work.config.sources, *(old.sources if old else ())]
@@ -50,8 +51,9 @@ def report(
     folder.publish(target, render.render(built, work.config, changed), inputs)
     rows = [(verdict.section, verdict.text, verdict.broken) for verdict in built.verdicts]
     table = pd.DataFrame(rows, columns=["topic", "sentence", "broken"])
-    sentences = [*table["sentence"][table["topic"] == "claims"], *table["sentence"], "The report has no verdicts."]
-    return Answer.of("report", table, sentences[0], holds=not table["broken"].any(), path=target / "index.html")
+    on_claims = [verdict for verdict in built.verdicts if verdict.section == "claims"]
+    headline = next((verdict.text for verdict in [*on_claims, *built.verdicts]), NO_VERDICTS)
+    return Answer.of("report", table, headline, holds=not table["broken"].any(), path=target / "index.html")
 
 
 @public

@@ -41,11 +41,12 @@ def load(
     later: Config | None = None,
     *,
     strict: bool = False,
+    takes_gear: bool = True,
 ) -> Loaded:
     """Read a config and rosters, which win over it. `settings` are looked at for the gear that they add, but not kept.
 
     A baseline shares its rosters with a `later` config. Their rows that need the later one's gear are left out.
-    With `strict`, any fault in `roster` is refused at once.
+    With `strict`, any fault in `roster` is refused at once. Unless it `takes_gear`, only its people are read.
     """
     faults = Faults()
     if encoding is not None:
@@ -58,7 +59,7 @@ def load(
 
     later_gear = baselines.added_gear(base, later) if later else {}
     gear = GearLoader(base, {**later_gear, **paths.flatten(settings)}, faults)
-    gear.add(own, given)
+    gear.add(own, given if takes_gear else RosterSet([], encoding, vocabulary, faults))
     loaded = _with_fighters(gear, document, own, given, faults)
     loaded, given_gangs = _with_gangs(loaded, own, given)
 

@@ -11,6 +11,7 @@ from analyzer.settings.rulebook import Rulebook
 from analyzer.study.finding import Fallback
 from analyzer.study.runner import Runner
 from analyzer.wording import where_best as wording
+from analyzer.wording.method import simulation_note
 
 MOST_WEAPONS = 30
 """Each meets each other, so more would hold up the next edit."""
@@ -36,5 +37,5 @@ def view(duel: Rulebook, seed: int) -> View:
         "verdict": wording.verdict(found),
         "situations": [sentence_case(circumstance.name) for circumstance in found.circumstances],
         "rows": rows if len(rows) > 1 else [],
-        "method": fallback.method,
+        "method": simulation_note(fallback),
     }

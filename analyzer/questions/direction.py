@@ -65,3 +65,10 @@ def _score(book: Rulebook, matchup: AnyMatchup, runner: Runner, fallback: Fallba
     score = (1 + won.value[0] - lost.value[0]) / 2
     noise = (finding.half_width(won)[0] + finding.half_width(lost)[0]) / 2
     return float(score), float(noise)
+
+
+def lead_step(book: Rulebook, a: Character, b: Character, stat: str, runner: Runner, fallback: Fallback) -> int:
+    """Return the step that gives A a lead in the stat: LESS if that is what helps him, and otherwise MORE."""
+    if book.game.mechanic is None:  # The brawl's stats are all better high, and it is slow to solve.
+        return MORE
+    return helpful_step(book, a, b, stat, runner, fallback) or MORE

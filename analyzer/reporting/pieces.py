@@ -13,15 +13,18 @@ from matplotlib.axes import Axes
 from analyzer.errors import InputError
 from analyzer.files import results
 from analyzer.plots import charts
-from analyzer.reporting.conditions import qualified
 from analyzer.settings.config import Config
 from analyzer.settings.phrasing import sentence_case
 from analyzer.settings.rulebook import Rulebook
 from analyzer.study.effort import EITHER, Effort
 from analyzer.study.finding import Fallback
 from analyzer.study.runner import Runner
+from analyzer.study.sweep import Sweep
+from analyzer.wording import odds
 from analyzer.wording.answer import Answer
+from analyzer.wording.conditions import qualified
 from analyzer.wording.formats import readable
+from analyzer.wording.verdict import Verdict
 
 
 class Request(NamedTuple):
@@ -36,20 +39,20 @@ class Request(NamedTuple):
     runner: Runner
     baseline: Config | None = None
 
-    @property
-    def solving(self) -> Effort:
-        """For a heatmap, which is exact but for the cells that are too big to solve."""
-        return replace(self.effort, method=EITHER)
+    def grid(self, sweep: Sweep) -> pd.DataFrame:
+        """Return the odds for a heatmap, which are exact but for the cells that are too big to solve."""
+        return odds.grid(sweep, replace(self.effort, method=EITHER), self.runner)
 
     def fallback(self) -> Fallback:
+        """Return a new one, for one question."""
         return Fallback(self.effort.seed)
 
 
-class Verdict(NamedTuple):
-    """It stands at the top of the report, and again at `anchor` in its section, before its evidence."""
+class Conclusion(NamedTuple):
+    """A verdict, which stands at the top of the report and again at `anchor` in its section, before its evidence."""
 
     section: str
-    text: str
+    text: Verdict
     broken: bool = False
     anchor: str = ""
 
@@ -96,7 +99,7 @@ class Explorer(NamedTuple):
     data: dict[str, Any]
 
 
-Piece = Verdict | Heading | Paragraph | NumberedList | Code | Figure | Table | Download | Explorer
+Piece = Conclusion | Heading | Paragraph | NumberedList | Code | Figure | Table | Download | Explorer
 
 
 @dataclass
@@ -112,27 +115,27 @@ class Section:
     """Its CSV files, by their path in the report's folder."""
 
     @property
-    def verdicts(self) -> list[Verdict]:
-        return [piece for piece in self.pieces if isinstance(piece, Verdict)]
+    def verdicts(self) -> list[Conclusion]:
+        return [piece for piece in self.pieces if isinstance(piece, Conclusion)]
 
     @property
     def figures(self) -> list[Figure]:
         return [*self.opening, *(piece for piece in self.pieces if isinstance(piece, Figure))]
 
-    def conclude(self, text: str, *, broken: bool = False) -> None:
-        """A sentence or two, whose evidence comes next. `broken` is for a claim that fails, and fails the report."""
-        self.pieces.append(Verdict(self.name, text, broken, f"{self.name}-verdict-{len(self.verdicts) + 1}"))
+    def conclude(self, text: Verdict, *, broken: bool = False) -> None:
+        """Add a verdict, whose evidence comes next. `broken` is for a claim that fails, which fails the report."""
+        self.pieces.append(Conclusion(self.name, text, broken, f"{self.name}-verdict-{len(self.verdicts) + 1}"))
 
     def heading(self, text: str) -> None:
         self.pieces.append(Heading(text))
 
     def say(self, *texts: str) -> None:
-        """A paragraph for each text that is not empty."""
+        """Add a paragraph for each text that is not empty."""
         self.pieces.extend(Paragraph(text) for text in texts if text)
 
     @contextmanager
     def unless_refused(self, part: str) -> Iterator[None]:
-        """For a question of the report's own, which a sound game need not have an answer to."""
+        """Say why a part is left out if it is refused. A sound game need not answer the report's own questions."""
         try:
             yield
         except InputError as error:
@@ -142,27 +145,27 @@ class Section:
         self.pieces.append(NumberedList(list(texts)))
 
     def figure(self, name: str, draw: Callable[[], Axes], alt: str) -> None:
-        """`draw` is called later, perhaps in another process: a `partial` of a function in `plots` and its data."""
+        """Add a figure. `draw` is called later, perhaps in another process, so it is a `partial` of a function."""
         self.pieces.append(Figure(f"figures/{name}.png", alt, draw))
 
     def open_with(self, name: str, draw: Callable[[], Axes], alt: str, caption: str = "") -> None:
         self.opening.append(Figure(f"figures/{name}.png", alt, draw, caption))
 
     def chart(self, name: str, answer: Answer, book: Rulebook | None = None, alt: str = "") -> None:
-        """The answer's own chart, described by `alt` or its verdict, and by the conditions of `book`."""
+        """Add the answer's own chart, described by `alt` or its verdict, and by the conditions of `book`."""
         told = alt or answer.verdict
         self.figure(name, partial(charts.chart, answer), f"Chart. {qualified(told, book) if book else told}")
 
     def _file(self, name: str, table: pd.DataFrame) -> str:
         text = io.StringIO()
         results.write_csv(table, text)
-        self.files[path := f"data/{name}.csv"] = text.getvalue().encode()
+        path = f"data/{name}.csv"
+        self.files[path] = text.getvalue().encode()
         return path
 
-    def data(self, name: str, table: pd.DataFrame, caption: str = "The numbers") -> str:
-        """A table to download, and its path."""
-        self.pieces.append(Download(caption, path := self._file(name, table)))
-        return path
+    def data(self, name: str, table: pd.DataFrame, caption: str = "The numbers") -> None:
+        """Add a table that is only there to download."""
+        self.pieces.append(Download(caption, self._file(name, table)))
 
     def table(
         self,
@@ -173,7 +176,7 @@ class Section:
         shown: pd.DataFrame | None = None,
         headings: Mapping[str, str] | None = None,
     ) -> None:
-        """All of `table` goes to a CSV file, and the first rows of it, or of `shown`, into the page.
+        """Add a table. All of it goes to a CSV file, and its first rows, or those of `shown`, into the page.
 
         `headings` picks the columns for the page, and gives each its name in players' words.
         """
@@ -203,7 +206,7 @@ class Lab(NamedTuple):
 
 
 class Report(NamedTuple):
-    verdicts: list[Verdict]
+    verdicts: list[Conclusion]
     sections: list[Section]
     files: dict[str, bytes]
     """Figures and CSV files, by their path in the report's folder."""

@@ -11,9 +11,9 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from analyzer import words
 from analyzer.files.results import markdown_table, markdown_text
-from analyzer.reporting import conditions
 from analyzer.reporting.pieces import (
     Code,
+    Conclusion,
     Download,
     Figure,
     Heading,
@@ -22,12 +22,11 @@ from analyzer.reporting.pieces import (
     Piece,
     Report,
     Table,
-    Verdict,
 )
 from analyzer.settings.config import Config
+from analyzer.wording.report import basis_of
 
 TITLE = "Balance report"
-_MOST_CHANGES_TOLD = 3
 _MOST_BYTES_PLAIN = 50_000
 _MOST_BYTES_PACKED = 2_000_000
 """A CSV file that gzip cannot bring down to this would make the page too big to mail, so it is only in the folder."""
@@ -70,7 +69,7 @@ def _runs(pieces: Sequence[Piece]) -> list[list[Piece]]:
     """Each figure or table with the words that lead up to it, for print to keep on one page."""
     runs: list[list[Piece]] = [[]]
     for piece in pieces:
-        finished = not all(isinstance(earlier, Heading | Paragraph | Verdict) for earlier in runs[-1])
+        finished = not all(isinstance(earlier, Heading | Paragraph | Conclusion) for earlier in runs[-1])
         if finished and not isinstance(piece, Download):
             runs.append([])
         runs[-1].append(piece)
@@ -110,7 +109,7 @@ def _verdicts(report: Report, basis: str) -> Iterator[str]:
 
 def _markdown(piece: Piece) -> str:
     match piece:
-        case Verdict():
+        case Conclusion():
             return f"> {markdown_text(piece.text)}"
         case Heading():
             return f"### {markdown_text(piece.text)}"
@@ -140,24 +139,9 @@ def _evidence(report: Report) -> Iterator[str]:
         yield from (f"\n{_markdown(piece)}\n" for piece in section.pieces)
 
 
-def _basis(config: Config, changed: str) -> str:
-    """Files go by their bare names, so the bytes do not depend on the folder."""
-    sources = ", ".join(PurePath(source).name for source in config.sources)
-    changes = changed.split(";") if changed else []
-    sentences = [f"Read from {sources}." if sources else "Your own game." if config.mechanic else "The default game."]
-    if config.mechanic:
-        return f"{sentences[0]} The odds follow your own steps; the method lists them, and any house ruling of ours."
-    if len(changes) > _MOST_CHANGES_TOLD:
-        sentences.append(f"{words.count(len(changes), 'setting')} are changed or new.")
-    elif changes:
-        sentences.append(f"Changed: {conditions.told(changes, config)}.")
-    sentences.append("The odds rest on house rules as well as the games' own; the method lists each with its origin.")
-    return " ".join(sentences)
-
-
 def render(report: Report, config: Config, changed: str) -> dict[str, bytes]:
     """Every file of the report, by its path."""
-    basis = _basis(config, changed)
+    basis = basis_of(config, changed)
     verdicts = "".join(_verdicts(report, basis))
     texts = {
         "verdicts.md": verdicts,

@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from analyzer import words
 from analyzer.errors import InputError, TooBig, warn
 from analyzer.games.length import too_long
 from analyzer.games.protocol import Game
@@ -116,16 +115,6 @@ class Fallback:
     @classmethod
     def parse(cls, seed: object, precision: object) -> "Fallback":
         return cls(parse_seed(seed), PRECISION if precision is None else parse_precision(precision))
-
-    @property
-    def method(self) -> str:
-        """Empty if everything was exact."""
-        if not self.simulated:
-            return ""
-        how = f"to ±{self.precision * 100:g} in 100 (95% intervals, seed {self.seed})"
-        if self.simulated == self.asked:
-            return f"Simulated {how}, being too big to solve."
-        return f"Simulated {how}: {self.simulated:,} of {words.count(self.asked, 'matchup')}. The rest are exact."
 
     @property
     def effort(self) -> Effort:

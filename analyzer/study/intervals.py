@@ -14,12 +14,23 @@ _STUDENT = np.array([np.nan, 12.706, 4.303, 3.182, 2.776, 2.571])
 """Student's t by degrees of freedom, where the series below is too coarse."""
 
 
+class Estimate(NamedTuple):
+    """One value with its interval. The interval of an exact value is the value itself."""
+
+    value: float
+    low: float
+    high: float
+
+
 class Estimates(NamedTuple):
     """Each has one entry for each matchup."""
 
     value: NDArray[np.float64]
     low: NDArray[np.float64]
     high: NDArray[np.float64]
+
+    def at(self, number: int) -> Estimate:
+        return Estimate(float(self.value[number]), float(self.low[number]), float(self.high[number]))
 
 
 def wilson(successes: NDArray[np.int64], trials: NDArray[np.int64]) -> Estimates:

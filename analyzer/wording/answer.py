@@ -11,6 +11,8 @@ from analyzer.study.finding import Fallback
 from analyzer.study.sweep import Sweep, changes
 from analyzer.wording import markup
 from analyzer.wording.formats import readable
+from analyzer.wording.method import simulation_note
+from analyzer.wording.verdict import Verdict
 
 
 def largest_first(table: pd.DataFrame, amounts: pd.Series) -> pd.DataFrame:
@@ -51,7 +53,7 @@ class Answer(pd.DataFrame):
 
     _metadata = ["kind", "verdict", "notes", "tables", "about"]  # noqa: RUF012 - pandas reads this list.
     kind: str
-    verdict: str
+    verdict: Verdict
     notes: Sequence[str]
     tables: Tables
     about: Mapping[str, Any]
@@ -62,7 +64,7 @@ class Answer(pd.DataFrame):
         cls,
         kind: str,
         table: pd.DataFrame,
-        verdict: str,
+        verdict: Verdict,
         notes: Sequence[str] = (),
         tables: Mapping[str, pd.DataFrame] | None = None,
         **about: Any,
@@ -101,8 +103,9 @@ class Answer(pd.DataFrame):
 
     def with_method(self, fallback: Fallback) -> "Answer":
         """Say what was simulated for it, in a note and as `about["simulated"]`."""
-        if fallback.simulated:
-            self.notes, self.about = [*self.notes, fallback.method], {**self.about, "simulated": fallback.method}
+        if note := simulation_note(fallback):
+            self.notes = [*self.notes, note]
+            self.about = {**self.about, "simulated": note}
         return self
 
     def to_frame(self) -> pd.DataFrame:

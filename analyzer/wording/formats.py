@@ -17,6 +17,8 @@ Table = TypeVar("Table", bound="pd.DataFrame")
 FORMATS, LABELS, MEANS, TRIALS, UNUSED = "formats", "labels", "means", "trials", "unused_columns"
 """Keys of `attrs`. The last lists columns that are there for programs, and are not shown to people."""
 CHANCE, _CHANGE, _LOSS, _CLAIMED = "chance", "change", "loss", "claimed"
+SIDE_LETTERS = {1: "A", 0: "", -1: "B"}
+"""How a table names a favourite."""
 
 
 def declared(

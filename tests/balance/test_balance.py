@@ -21,8 +21,8 @@ from analyzer import (
     rulings,
     tune,
 )
-from analyzer.balance.league import cycles
 from analyzer.questions.bradley_terry import fit, ratings
+from analyzer.questions.league import Cycle, cycles
 from analyzer.questions.meetings import Results
 
 
@@ -60,7 +60,7 @@ def test_cycles_are_found_once_each():
         [[np.nan, 0.6, 0.3, 0.9], [0.4, np.nan, 0.8, 0.9], [0.7, 0.2, np.nan, 0.9], [0.1, 0.1, 0.1, np.nan]]
     )
     count, table = cycles(["rock", "scissors", "paper", "twig"], Results(victory, victory * 0))
-    assert count == 1 and table.iloc[0].tolist() == ["rock", "scissors", "paper", pytest.approx(0.2)]
+    assert count == 1 and table == [Cycle("rock", "scissors", "paper", pytest.approx(0.2))]
 
 
 def test_bargains_and_the_dominated():

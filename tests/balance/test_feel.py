@@ -13,8 +13,8 @@ import analyzer
 from analyzer import Brawler, BrawlRules, Claim, Config, InputError
 from analyzer.errors import TooBig
 from analyzer.games import STOCK_GAMES
+from analyzer.questions import feel
 from analyzer.settings.rulebook import Rulebook
-from analyzer.study import feel
 from analyzer.study.finding import Fallback
 
 COLUMNS = ["rounds", "long", "sudden", "quiet", "comeback", "dice"]
@@ -147,7 +147,7 @@ def test_brawls_agree_with_fights_rolled_die_by_die(seed):
     winners = [np.isin(["a_victory", "b_victory"], list(one.play(2000)[0])) for one in brawls]
     fighter = Brawler(**fields | {"plan": written(fields["plan"])})
     book = Rulebook.open(STOCK_GAMES["brawl"], None, {"brawl": BrawlRules(**house)})
-    found = feel.of(book.game, book.matchup(fighter, fighter), Fallback()).values
+    found = feel.feel_of(book.game, book.matchup(fighter, fighter), Fallback()).values
     assert_fits(found, [(one.hit_points, one.dice_rolled) for one in brawls], winners)
 
 

@@ -40,7 +40,7 @@ def test_how_many_juves_a_champion_is_worth(simulating):
     even = 1 + exact["worth"][0]
     fewer, more = (gang(f"{int(even) + extra}x F2 knife", "F4 sword", exact=True).a_victory for extra in (0, 1))
     assert fewer + (more - fewer) * (even % 1) == pytest.approx(0.5)
-    assert exact.verdict == f"F4 sword is worth {even:.2f} times F2 knife." and "worth_low" not in exact
+    assert exact["even_at"][0] == even and "worth_low" not in exact
     simulating()
     simulated = analyzer.worth("F2 knife", "F4 sword", "count", game="gang", **ROUGH)
     assert covers(simulated, exact, "worth") and simulated.notes[-1].startswith("Simulated to ±1 in 100")

@@ -85,7 +85,7 @@ def test_the_nearest_crossing_is_found_where_more_is_not_always_better(spikes, n
 
 def test_the_verdict_says_when_less_is_better():
     answer = worth(STRENGTH_13, "B3", "modifier", settings=spikes_at(5))
-    assert "is behind, and would be even with B3 with 4.50 less Strength modifier" in answer.verdict
+    assert "needs 4.50 less Strength modifier to be even with B3" in answer.verdict
 
 
 def test_a_search_that_skipped_values_does_not_claim_that_none_is_enough():

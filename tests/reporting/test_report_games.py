@@ -96,7 +96,8 @@ def test_his_steps_are_listed_and_the_prices_that_he_lacks_are_not():
 
 
 def test_a_game_whose_steps_change_a_shared_value_has_no_gangs():
-    assert not asked("gangs", analyzer.load(DATA / "steps/distance.toml")).pieces
+    (why,) = asked("gangs", analyzer.load(DATA / "steps/distance.toml")).pieces
+    assert "change the shared distance" in why.text
 
 
 def test_an_armoury_with_no_prices_gets_no_verdict():

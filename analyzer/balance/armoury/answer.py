@@ -27,7 +27,7 @@ from analyzer.balance.armoury.values import (
     as_priced,
     measure,
 )
-from analyzer.balance.league import cycles
+from analyzer.questions.league import cycles
 from analyzer.errors import InputError
 from analyzer.model.prices import ARMOURY, BANNED, FORCED, MEASURES, POINTS, Shop
 from analyzer.questions.meetings import Results
@@ -170,7 +170,7 @@ def _notes(measured: Measured, pairs: Pairs) -> Iterator[str]:
     yield f"Players chose among {words.count(len(shop.builds), 'build')}, for {budgets} points a fighter on average."
     count, clearest = cycles(pairs.names, Results(pairs.score, np.zeros_like(pairs.score)))
     if count:
-        first, second, third = clearest.iloc[0][["first", "second", "third"]]
+        first, second, third = clearest[0].first, clearest[0].second, clearest[0].third
         yield (
             f"Rock-paper-scissors, between lists of one kind of weapon, at {points_text(pairs.budget)} points: "
             f"{first} beats {second}, which beats {third}, which beats {first} ({words.count(count, 'such cycle')})."

@@ -44,7 +44,10 @@ def tactics(
     no_break_even: Annotated[
         bool, Option("--no-break-even", help="Don't look for what would make each idle action useful. It saves time.")
     ] = False,
+    game: Annotated[
+        str | None, Option(metavar="brawl", help="Ask about the brawl, though your config has steps of its own.")
+    ] = None,
 ) -> None:
     """Brawl plans against each other, and what best play does."""
     break_even = not no_break_even and call.table not in ("losses", "actions", "best_plan")
-    output.answer(call, analyzer.tactics(a, b, plans=plan or (), break_even=break_even, **call.keywords()))
+    output.answer(call, analyzer.tactics(a, b, plans=plan or (), break_even=break_even, game=game, **call.keywords()))

@@ -78,7 +78,7 @@ def solved(fight: Fight) -> Course:
     (endings,) = chain.endings_by_step(ended[None].astype(float), most_exchanges or LONGEST_TABLE, ends * (1 - _TAIL))
     dice = np.nan
     if DICE in explored.means:
-        dice = times_in_state[~ended] @ explored.means[DICE][~ended, 0]
+        dice = float(times_in_state[~ended] @ explored.means[DICE][~ended, 0])
     return Course(
         endings=endings,
         ends=ends,
@@ -86,7 +86,7 @@ def solved(fight: Fight) -> Course:
         endless=0 if most_exchanges else visits.unfinished[0],
         exchanges=times_on_edge.sum(),
         quiet=times_on_edge @ (hurt == _NOBODY),
-        dice=float(dice),
+        dice=dice,
         first_wounds=times_on_edge_unhurt @ _is_one_side(hurt),
         comebacks=times_by_first_hurt[_A_ALONE] @ a_has_won + times_by_first_hurt[_B_ALONE] @ b_has_won,
     )
@@ -123,7 +123,7 @@ class _Simulation:
         first_hurt = np.full_like(hurt, first_hurt_before)
         if first_hurt_before == _NOBODY:
             first_hurt = hurt
-            self.first_wounds += fights @ _is_one_side(hurt)
+            self.first_wounds += fights[_is_one_side(hurt)].sum()
         self.exchanges += fights.sum()
         self.quiet += fights @ (hurt == _NOBODY)
         self.dice += rolled.events.get(DICE, np.nan)

@@ -24,7 +24,7 @@ export function feelCard(lab) {
     feel && [
       h("p.small", {}, feel.who),
       tiles(feel.figures),
-      feel.leads.length > 0 && h("p.small", {}, `How far skill beats luck: his chance to win with more ${feel.skill}.`),
+      feel.leads.length > 0 && h("p.small", {}, `Skill against luck: his score with a lead in ${feel.skill}.`),
       feel.leads.length > 0 &&
         tiles(feel.leads.map(({ lead, figure }) => ({ label: `${feel.skill} ${lead}`, figure }))),
       ...feel.notes.map((note) => h("p.small", {}, note)),

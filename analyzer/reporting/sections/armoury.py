@@ -9,9 +9,9 @@ from analyzer.balance.armoury.values import FAULTS
 from analyzer.errors import InputError
 from analyzer.games import DEFAULT_GAME
 from analyzer.plots import charts
-from analyzer.reporting.conditions import qualified
 from analyzer.reporting.pieces import Request, Section
 from analyzer.wording.answer import Answer
+from analyzer.wording.conditions import qualified
 
 _MOST_BUILDS_UNASKED = 10_000
 """A bigger armoury takes longer than all the rest of the report, so it is measured only if a claim needs it anyway."""

@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 from analyzer.errors import InputError
 from analyzer.model.columns import OPENING, Column
 from analyzer.model.matchups import Batch
+from analyzer.questions.conditions import in_force
 from analyzer.questions.meetings import entrants
-from analyzer.reporting import conditions, people
 from analyzer.reporting.pieces import Explorer, Request, Section
 from analyzer.settings import paths
 from analyzer.settings.config import Character
@@ -18,6 +18,8 @@ from analyzer.settings.phrasing import clause, sentence_case
 from analyzer.settings.rulebook import Rulebook
 from analyzer.study import solving
 from analyzer.study.runner import Runner
+from analyzer.wording import people
+from analyzer.wording.conditions import settings_told
 
 _MOST_FIGHTERS = 50
 _LONGEST_IN_A_MENU = 28
@@ -25,7 +27,7 @@ _NEARLY_NEVER, _NEARLY_ALWAYS = 10_001, 10_002
 
 
 def _codes(chances: NDArray[np.float64]) -> NDArray[np.uint16]:
-    """Hundredths of a percent. 0 and 10,000 are kept for the impossible and the certain, as explorer.js knows."""
+    """Return hundredths of a percent. 0 and 10,000 are only for the impossible and the certain, as in explorer.js."""
     codes = np.rint(chances * 10_000).astype(np.uint16)
     codes[(codes == 0) & (chances > 0)] = _NEARLY_NEVER
     codes[(codes == 10_000) & (chances < 1)] = _NEARLY_ALWAYS
@@ -33,12 +35,12 @@ def _codes(chances: NDArray[np.float64]) -> NDArray[np.uint16]:
 
 
 def _outcomes(book: Rulebook) -> list[Column]:
-    """The whole fight's first."""
+    """Return the chances that the page shows, those of the whole fight first."""
     return sorted(book.game.chance_columns, key=lambda column: column.span == OPENING)
 
 
 def _odds(book: Rulebook, fighters: Sequence[Character], starts: Sequence[str], runner: Runner) -> str:
-    """By (start, A, B, outcome), as little-endian codes in base 64."""
+    """Return the odds by (start, A, B, outcome), as little-endian codes in base 64."""
     a, b = np.divmod(np.arange(len(fighters) ** 2), len(fighters))
     batches = []
     for start in starts:
@@ -51,7 +53,7 @@ def _odds(book: Rulebook, fighters: Sequence[Character], starts: Sequence[str], 
 
 
 def _about(book: Rulebook, fighter: Character, side: str) -> str:
-    """A phone's menu cuts a long name short, so it is repeated."""
+    """Return his stats. A phone's menu cuts a long name short, so such a name is repeated here."""
     stats = sentence_case(people.described(book, fighter, side))
     return f"{fighter.name}: {stats}" if len(fighter.name) > _LONGEST_IN_A_MENU else stats
 
@@ -60,8 +62,8 @@ def _invitation(book: Rulebook, offered: int, league: int) -> str:
     sentences = ["Pick two duellists of the league and how their fight opens, and read their exact odds."]
     if offered < league:
         sentences.append(f"The menus hold the first {offered} of its {league:,} fighters.")
-    if holding := conditions.in_force(book):
-        sentences.append(f"In your game {conditions.told(holding, book.config)}.")
+    if holding := in_force(book):
+        sentences.append(f"In your game {settings_told(holding, book.config.games)}.")
     sentences.append("The page's address keeps your choice, so you can send it on.")
     return " ".join(sentences)
 

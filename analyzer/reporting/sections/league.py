@@ -1,16 +1,14 @@
 """Each game's league, and who is worth his price."""
 
-import pandas as pd
-
-from analyzer import words
-from analyzer.balance.league import league
+from analyzer.questions.league import League, league
 from analyzer.questions.meetings import entrants
-from analyzer.reporting import people
-from analyzer.reporting.conditions import qualified
 from analyzer.reporting.pieces import Request, Section
-from analyzer.settings import pricing
 from analyzer.settings.rulebook import Rulebook
-from analyzer.wording.answer import Answer, largest_first
+from analyzer.wording import league as wording
+from analyzer.wording import people
+from analyzer.wording.answer import Answer
+from analyzer.wording.conditions import qualified
+from analyzer.wording.method import simulation_note
 
 _MOST_MATRIX_ROWS = 100_000
 _MOST_STANDINGS = 200
@@ -36,48 +34,32 @@ _OUTCLASSED = {
 _CYCLES = {"first": "This one", "second": "Beats this one", "third": "Who beats this one, who beats the first"}
 
 
-def _mispriced(standings: Answer) -> pd.DataFrame:
-    """The furthest from the going rate first."""
-    wrong = standings.to_frame()[standings["price"] != ""]
-    return largest_first(wrong, wrong["fair_points"] - wrong["points"])[list(_MISPRICED)]
-
-
-def _pricing_verdict(game: str, standings: Answer, mispriced: pd.DataFrame) -> str:
-    if standings["fair_points"].isna().all():
-        return f"Too few of the {game}'s fighters differ in points and strength to judge their prices."
-    priced = words.count(int(standings["points"].notna().sum()), "priced fighter")
-    if mispriced.empty:
-        return f"None of the {game}'s {priced} is mispriced at the going rate."
-    extremes = []
-    for price, title in (("bargain", "the best bargain"), ("overpriced", "the most overpriced")):
-        for row in mispriced[mispriced["price"] == price][:1].to_dict("records"):
-            extremes.append(f"{title} is {row['name']} ({row['points']:g} points, worth {row['fair_points']:.0f})")
-    verb = "is" if len(mispriced) == 1 else "are"
-    return f"{len(mispriced):,} of the {game}'s {priced} {verb} mispriced at the going rate: {', and '.join(extremes)}."
-
-
-def _prices(section: Section, book: Rulebook, answer: Answer) -> None:
-    game, mispriced, outclassed = book.game.name, _mispriced(answer), answer.tables["dominated"]
-    section.conclude(qualified(_pricing_verdict(game, answer, mispriced), book))
-    section.say(" ".join([_WORTH, *pricing.price_notes(book, entrants(book))]))
-    section.table(f"{game}-mispriced", "Everyone who is mispriced", mispriced, len(mispriced), headings=_MISPRICED)
+def _prices(section: Section, book: Rulebook, found: League, answer: Answer) -> None:
+    section.conclude(qualified(wording.pricing_verdict(found), book))
+    section.say(" ".join([_WORTH, *wording.notes_on_prices(book)]))
+    mispriced, outclassed = wording.standings_table(found.mispriced)[list(_MISPRICED)], answer.tables["dominated"]
+    caption = "Everyone who is mispriced"
+    section.table(f"{found.game}-mispriced", caption, mispriced, len(mispriced), headings=_MISPRICED)
     caption = "Everyone who is both dearer and worse than another"
-    section.table(f"{game}-outclassed", caption, outclassed, len(outclassed), headings=_OUTCLASSED)
+    section.table(f"{found.game}-outclassed", caption, outclassed, len(outclassed), headings=_OUTCLASSED)
 
 
-def _league(section: Section, book: Rulebook, answer: Answer) -> None:
-    game = book.game.name
+def _league(section: Section, book: Rulebook, request: Request) -> None:
+    game, fallback = book.game.name, request.fallback()
+    found = league(book, request.runner, fallback)
+    answer = wording.answer(found, book).with_method(fallback).signed(book)
     section.heading(f"The {game}")
-    notes = [note for note in answer.notes if note not in answer.about["pricing"]]
-    section.say(" ".join([qualified(answer.verdict, book), *notes]))
+    sentences = [qualified(answer.verdict, book), *wording.notes_on_fights(found), simulation_note(fallback)]
+    section.say(" ".join(sentences).rstrip())
+
     fighters = {fighter.name: fighter for fighter in entrants(book)}
-    shown = answer.assign(stats=[people.described(book, fighters[name]) for name in answer["name"]])
+    shown = answer.assign(stats=[people.described(book, fighters[standing.name]) for standing in found.standings])
     section.table(f"{game}-league", f"The {game}'s league", answer, _MOST_STANDINGS, shown, _STANDINGS)
     caption = "The clearest rock-paper-scissors cycles"
     section.table(f"{game}-cycles", caption, answer.tables["cycles"], most=5, headings=_CYCLES)
-    if answer["points"].notna().any():
-        _prices(section, book, answer)
-    if len(answer) > 1:
+    if found.priced and not found.is_made_up:
+        _prices(section, book, found, answer)
+    if len(found.standings) > 1:
         section.chart(f"{game}-league", answer, book)
     if 0 < len(answer.tables["matrix"]) <= _MOST_MATRIX_ROWS:
         section.data(f"{game}-matchups", answer.tables["matrix"], "Every fighter against every other")
@@ -87,4 +69,4 @@ def write(section: Section, request: Request) -> None:
     section.say(_SCORE_AND_RATING)
     for book in request.books.values():
         if not book.members:  # A game of teams has a section of its own.
-            _league(section, book, league(book, request.runner, request.fallback()).signed(book))
+            _league(section, book, request)

@@ -7,9 +7,9 @@ from analyzer.balance.cost import cost
 from analyzer.errors import InputError
 from analyzer.mechanics.pools.stock import SECOND_WEAPON
 from analyzer.plots.labels import label
-from analyzer.reporting.conditions import qualified
 from analyzer.reporting.pieces import Request, Section
 from analyzer.wording.answer import Answer, largest_first
+from analyzer.wording.conditions import qualified
 
 _MOST_TOLD = 4
 _WHAT_THEY_ARE = (

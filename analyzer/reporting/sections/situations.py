@@ -7,14 +7,15 @@ import pandas as pd
 
 from analyzer import words
 from analyzer.plots import armoury
+from analyzer.questions import conditions
 from analyzer.questions.where_best import WhereBest, where_best, without_sides
-from analyzer.reporting import conditions
-from analyzer.reporting.conditions import qualified
 from analyzer.reporting.pieces import Request, Section
 from analyzer.settings.phrasing import sentence_case
 from analyzer.wording import where_best as wording
 from analyzer.wording.answer import Answer
+from analyzer.wording.conditions import qualified, set_aside
 from analyzer.wording.formats import declared
+from analyzer.wording.method import simulation_note
 
 
 def _best_in_each(found: WhereBest) -> pd.DataFrame:
@@ -40,5 +41,5 @@ def write(section: Section, request: Request) -> None:
         alt = qualified(f"Heatmap of each weapon's score in each situation. {verdict}", level)
         section.open_with("situations", draw, alt)
         section.conclude(qualified(verdict, level))
-        section.say(wording.HOW, conditions.set_aside(book, level), fallback.method)
+        section.say(wording.HOW, set_aside(book, level), simulation_note(fallback))
         section.table("situations", "The best weapon in each situation", table, 100, _best_in_each(found))

@@ -1,0 +1,127 @@
+"""How far each house ruling, or each of a designer's own rules, moves one matchup."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from analyzer.errors import InputError
+from analyzer.model.matchups import AnyMatchup
+from analyzer.settings import catalogue
+from analyzer.settings.paths import Place
+from analyzer.settings.rulebook import Rulebook
+from analyzer.study import finding
+from analyzer.study.finding import Fallback, Favourites
+from analyzer.study.intervals import Estimate
+from analyzer.study.runner import Runner
+from analyzer.study.sweep import Sweep
+
+_SAME = 1e-12
+
+
+@dataclass(frozen=True)
+class Alternative:
+    """The matchup with one setting changed."""
+
+    path: str
+    value: str
+    current: str
+    """Both are as they are typed."""
+    a_victory: Estimate
+    change: Estimate
+    """In A's victory."""
+    favourite: int
+    """1 for A, -1 for B, and 0 for nobody."""
+    flips: bool
+    """Whether the favourite surely differs from the present one. To or from nobody counts too."""
+    may_flip: bool
+    """Whether it differs, or a simulation leaves that open."""
+
+
+@dataclass(frozen=True)
+class Rulings:
+    a: str
+    b: str
+    a_victory: float
+    favourite: int
+    alternatives: Sequence[Alternative]
+    """The one that moves A's victory most comes first."""
+    has_own_rules: bool
+    """Whether some of the settings are the designer's, and so no house rulings."""
+    not_varied: Sequence[str]
+    """The house rulings that have no setting."""
+    simulated: bool
+
+
+class _Change(NamedTuple):
+    place: Place
+    value: object
+    matchup: AnyMatchup
+
+
+def _is_tried(place: Place, book: Rulebook, touched: set[str], usual: set[str]) -> bool:
+    if place.part == "rules" and place.setting.origin == "yours":
+        return True
+    if place.setting.optional:  # An addition to the game is a house rule too, but only in a matchup that has it.
+        return catalogue.is_ruling(book, place, touched)
+    return place.setting.origin == "house" and catalogue.is_ruling(book, place, usual)
+
+
+def _changes(sweep: Sweep, touched: set[str], usual: set[str]) -> Iterator[_Change]:
+    """Yield each other choice of each setting that is tried, and for a number one step either way."""
+    book = sweep.book
+    for place in book.places():
+        if not _is_tried(place, book, touched, usual):
+            continue
+        for value in place.setting.kind.others(book.value(place)):
+            try:
+                matchup = book.with_layer({place.path: (place, value)}).matchup(sweep.a, sweep.b)
+            except InputError:  # One step may lead past a limit.
+                continue
+            yield _Change(place, value, matchup)
+
+
+def rulings(sweep: Sweep, runner: Runner, fallback: Fallback) -> Rulings:
+    book = sweep.book
+    finding.vet(book.game, sweep.batches, exact=False)
+    touched = sweep.topics()
+    usual = touched | catalogue.usual_topics(book)
+    changes = list(_changes(sweep, touched, usual))
+    if not changes:
+        raise InputError("there is no rule to vary: declare the numbers in your steps under [rules]")
+
+    matchups = [book.matchup(sweep.a, sweep.b), *(change.matchup for change in changes)]
+    found = finding.find_each(book.game, matchups, fallback, runner)
+    as_it_is, changed = found.rows(slice(1)), found.rows(slice(1, None))
+    victory_now, victories = as_it_is.column("a_victory"), changed.column("a_victory")
+    favourite_now = Favourites.of(victory_now, as_it_is.column("b_victory"))
+    favourites = Favourites.of(victories, changed.column("b_victory"))
+    favourite = int(favourite_now.likeliest[0])
+    moves, flips = finding.difference(victories, victory_now), favourites.differ_from(favourite_now)
+
+    alternatives = []
+    for number, (place, value, _) in enumerate(changes):
+        move = moves.at(number)
+        alternatives.append(
+            Alternative(
+                path=place.path,
+                value=place.shown(value),
+                current=place.shown(book.value(place)),
+                a_victory=victories.at(number),
+                change=move._replace(value=0.0) if abs(move.value) < _SAME else move,
+                favourite=int(favourites.likeliest[number]),
+                flips=bool(flips[number]),
+                may_flip=not favourites.least[number] == favourites.most[number] == favourite,
+            )
+        )
+    alternatives.sort(key=lambda alternative: -round(abs(alternative.change.value), 12))
+    paths = {change.place.path for change in changes}
+    return Rulings(
+        a=sweep.a.name,
+        b=sweep.b.name,
+        a_victory=float(victory_now.value[0]),
+        favourite=favourite,
+        alternatives=alternatives,
+        has_own_rules=any(rule.origin == "yours" and rule.setting in paths for rule in catalogue.every_rule(book)),
+        not_varied=catalogue.house_laws(book, usual),
+        simulated=fallback.simulated > 0,
+    )
