@@ -46,7 +46,7 @@ def _in_copies(worth: Worth, start: int, low: float, high: float) -> str:
     """Say how many of A's gang it takes, and how that comes from the table's amounts, which are what he must add."""
     totals = " to ".join(dict.fromkeys(f"{start + change:.2f}" for change in (low, high)))
     changes = " to ".join(dict.fromkeys(f"{change:+.2f}" for change in (low, high)))
-    return f"{worth.b} is worth {totals} times {worth.a}, which is {changes} on A's count of {start}"
+    return f"{worth.b} is worth {totals} times {worth.a}. That is {changes} on A's count of {start}"
 
 
 def _answered(worth: Worth, known: Sequence[Amount]) -> str:
