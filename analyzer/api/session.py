@@ -52,7 +52,9 @@ def load(
     return loading.load(config, roster, settings, encoding).config
 
 
-def load_baseline(baseline: ConfigSource, later: Config, options: Mapping[str, Any], *, takes_gear: bool = True) -> Config:
+def load_baseline(
+    baseline: ConfigSource, later: Config, options: Mapping[str, Any], *, takes_gear: bool = True
+) -> Config:
     """Read an earlier config with the rosters, the settings and the encoding in `options`, which hold for both.
 
     Unless it `takes_gear`, the weapons and traits of those rosters are the later config's alone.

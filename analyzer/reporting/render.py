@@ -9,7 +9,6 @@ from typing import NamedTuple
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from analyzer import words
 from analyzer.files.results import markdown_table, markdown_text
 from analyzer.reporting.pieces import (
     Code,

@@ -27,5 +27,3 @@ def basis_of(config: Config, changed: str) -> str:
         sentences.append(f"Changed: {settings_told(changes, config.games)}.")
     sentences.append("The odds rest on house rules as well as the games' own; the method lists each with its origin.")
     return " ".join(sentences)
-
-

@@ -27,9 +27,9 @@ from analyzer.balance.armoury.values import (
     as_priced,
     measure,
 )
-from analyzer.questions.league import cycles
 from analyzer.errors import InputError
 from analyzer.model.prices import ARMOURY, BANNED, FORCED, MEASURES, POINTS, Shop
+from analyzer.questions.league import cycles
 from analyzer.questions.meetings import Results
 from analyzer.questions.where_best import where_best
 from analyzer.settings import paths, pricing
