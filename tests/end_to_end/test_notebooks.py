@@ -6,6 +6,16 @@ from nbclient import NotebookClient
 from support.helpers import ROOT, write
 
 NOTEBOOKS = sorted((ROOT / "notebooks").glob("*.ipynb"))
+CHECKING = """
+import sys, types
+sys.path.append({tests!r})
+from support.notebook_conclusions import CHECKS
+
+def says(phrase):
+    assert phrase in {text!r}, phrase
+
+CHECKS[{number!r}](types.SimpleNamespace(**globals()), says)
+"""
 
 
 def run(notebook, folder):
@@ -32,12 +42,16 @@ def test_there_are_six():
 
 
 @pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
-def test_a_notebook_runs_on_the_public_api_and_is_stored_with_its_figures(path):
+def test_a_notebook_runs_on_the_public_api_and_finds_what_its_text_says(path):
     stored = nbformat.read(path, 4)
     code = "\n".join(cell.source for cell in stored.cells if cell.cell_type == "code")
     assert not re.search(r"(from|import) analyzer\.|analyzer\._", code)
     assert stored.cells[-1].source.startswith("## Conclusion")
-    fresh = run(nbformat.read(path, 4), path.parent)
+    fresh = nbformat.read(path, 4)
+    text = "\n".join(cell.source for cell in stored.cells if cell.cell_type == "markdown")
+    checking = CHECKING.format(tests=str(ROOT / "tests"), text=text, number=path.name[0])
+    fresh.cells.append(nbformat.v4.new_code_cell(checking))
+    run(fresh, path.parent)
     assert figures(stored) == figures(fresh) > 0
     assert not any(output.get("name") == "stderr" for output in outputs(stored) + outputs(fresh))
 
