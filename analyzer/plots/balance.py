@@ -1,6 +1,6 @@
 """Charts of the balance answers."""
 
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from typing import Any
 
 import numpy as np
@@ -16,41 +16,48 @@ from analyzer.wording.answer import Answer, largest_first
 from analyzer.wording.formats import MEANS, cell
 
 _MOST_ROWS = 24
+_MOST_CLAIMS = 40
+
+
+def _worth_by_path(answer: Answer, title: str) -> Axes:
+    about = answer.about
+    label = f"Change in {about['label']}"
+    frame = answer.to_frame().rename(columns={"worth": label}).assign(a=about["a"], b=about["b"])
+    footnote = f"{about.get('simulated', 'Exact odds.')} {labels.changed(about['changed'])}"
+    return grids.heatmaps(frame, about["varied"], label, title, footnote)
 
 
 def worth(answer: Answer) -> Axes:
-    about, tried = answer.about, answer.tables["tried"]
-    title = f"How much more {about['label']} makes A even with B"
+    """Draw both sides' victories as A's stat changes or, if paths are varied, the change that he needs in each cell."""
+    label, tried = answer.about["label"], answer.tables["tried"]
+    title = f"The change in {label} that makes A even with B"
     if answer["worth"].isna().all():
         return parts.nothing(answer, title)
-    if about["varied"]:
-        label = f"{about['label']} needed"
-        frame = answer.to_frame().rename(columns={"worth": label}).assign(a=about["a"], b=about["b"])
-        footnote = f"{about.get('simulated', 'Exact odds.')} {labels.changed(about['changed'])}"
-        return grids.heatmaps(frame, about["varied"], label, title, footnote)
+    if answer.about["varied"]:
+        return _worth_by_path(answer, title)
+    stat, start, change, even_at = answer.iloc[0][["field", "from", "worth", "even_at"]]
+    nearby = tried[(tried[stat] - start).abs() <= 2 * abs(change) + 2]
     ax = plain_axes(new_figure(WIDTH, 3.4).subplots())
-    start, amount = answer["from"][0], answer["worth"][0]
-    tried = tried[(tried.iloc[:, 0] - start).abs() <= 2 * abs(amount) + 2]
-    ax.plot(tried.iloc[:, 0], tried["a_victory"], "o-", color=BLUE, label="A's victory")
-    ax.plot(tried.iloc[:, 0], tried["b_victory"], "s--", color=ORANGE, label="B's victory")
-    even = start + amount
-    ax.axvline(even, color=INK, linewidth=1, label=f"Even at {even:.2f} ({amount:+.2f})")
+    ax.plot(nearby[stat], nearby["a_victory"], "o-", color=BLUE, label="A's victory")
+    ax.plot(nearby[stat], nearby["b_victory"], "s--", color=ORANGE, label="B's victory")
+    ax.axvline(even_at, color=INK, linewidth=1, label=f"Even at {even_at:.2f} ({change:+.2f})")
     ax.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
     ax.yaxis.set_major_formatter(PercentFormatter(1))
-    ax.set(xlabel=f"A's {about['label']}", ylabel="Chance (whole fight)", ylim=(0, 1.02))
+    ax.set(xlabel=f"A's {label}", ylabel="Chance (whole fight)", ylim=(0, 1.02))
     ax.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=2, frameon=False, fontsize=9)
     return parts.finish(ax, answer, title)
 
 
 def _prices(ax: Axes, table: pd.DataFrame) -> None:
-    """A row for each fighter, so that no name can hide another."""
+    """Draw each price against its worth. Each fighter has a row, so that no name can hide another."""
     parts.rows(table["name"], ax)
     rows = np.arange(len(table))
     if table["fair_points"].notna().any():
         ax.hlines(rows, table["points"], table["fair_points"], color="#b0b0b0", linewidth=2)
         ax.plot(table["fair_points"], rows, "|", color=INK, markersize=11, markeredgewidth=2, label="worth")
     for price, colour, marker in (("", GREY, "o"), ("bargain", BLUE, "^"), ("overpriced", ORANGE, "v")):
-        if (these := (table["price"] == price).to_numpy()).any():
+        these = (table["price"] == price).to_numpy()
+        if these.any():
             label = f"price: {price}" if price else "price"
             ax.plot(table["points"][these], rows[these], marker, color=colour, label=label, clip_on=False)
     ax.set(xlabel="Points", xlim=(0, None))
@@ -71,7 +78,8 @@ def league(answer: Answer) -> Axes:
     ax.set(xlabel="Foe", ylabel="Fighter, best first")
     for panel in below:
         _prices(panel, priced)
-    return parts.finish(ax, answer, "The league, and each price against its worth" if below else "The league", key)
+    has_worth = priced["fair_points"].notna().any()
+    return parts.finish(ax, answer, "The league, and each price against its worth" if has_worth else "The league", key)
 
 
 def cost(answer: Answer) -> Axes:
@@ -108,20 +116,21 @@ def rulings(answer: Answer) -> Axes:
     texts = [words.number(change * 100, 1, signed=True) for change in moved["change"]]
     ax.bar_label(bars, texts, padding=3, fontsize=9)
     ax.axvline(base, color=INK, linewidth=1)
-    reach = 1.45 * moved["change"].abs().max()
-    ax.set(xlabel=f"A's victory; now {words.percent(base)}", xlim=(base - reach, base + reach))
+    room = 1.45 * moved["change"].abs().max()  # The numbers stand beyond the bars.
+    ax.set(xlabel=f"A's victory; now {words.percent(base)}", xlim=(base - room, base + room))
     ax.xaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))
-    ax.set_xticks([tick for tick in ax.get_xticks() if max(base - reach, 0) <= tick <= min(base + reach, 1)])
+    ax.set_xticks([tick for tick in ax.get_xticks() if max(base - room, 0) <= tick <= min(base + room, 1)])
     ax.xaxis.set_major_formatter(PercentFormatter(1))
     key = ["The numbers are fights in 100."]
     if moved["flips"].any():
-        key.append("Hatched bars change the favourite.")
+        key.append("Hatched bars make or unmake a favourite.")
     if len(answer) > len(moved):
         key.append(f"{words.count(len(answer) - len(moved), 'other alternative')}: less or no effect.")
     return parts.finish(ax, answer, title, " ".join(key))
 
 
-def _claim(ax: Axes, table: pd.DataFrame, number: int, row: Mapping[Any, Any]) -> None:
+def _claim(ax: Axes, table: pd.DataFrame, number: int, row: Mapping[Hashable, Any]) -> None:
+    """Draw one claim: its range as a band, and its value as a mark."""
     top, value = 1.0, cell(table, row, "value")
     if row["column"] in table.attrs.get(MEANS, ()):  # A mean is no chance, so its row has a scale of its own.
         top = 1.25 * np.nanmax([row["high"], row["value"], row.get("old_value", 0), 1])
@@ -137,9 +146,9 @@ def _claim(ax: Axes, table: pd.DataFrame, number: int, row: Mapping[Any, Any]) -
 
 
 def claims(answer: Answer) -> Axes:
-    """For `check`; and for `tune`, with where each claim stood before."""
+    """Draw the claims of `check` or `tune`, those that fail first. For `tune`, show where each stood before."""
     table = answer.tables.get("claims", answer)
-    table = table.iloc[np.argsort(table["holds"].to_numpy(), kind="stable")[:40]]
+    table = table.iloc[np.argsort(table["holds"].to_numpy(), kind="stable")[:_MOST_CLAIMS]]
     ax = parts.rows(table["name"])
     figure_of(ax).set_figheight(max(figure_of(ax).get_figheight(), 0.9 + 0.42 * len(table)))
     for number, row in enumerate(table.to_dict("records")):
@@ -154,22 +163,31 @@ def claims(answer: Answer) -> Axes:
     return parts.finish(ax, answer, answer.verdict, key)
 
 
+def _gains(moved: pd.DataFrame) -> pd.DataFrame:
+    """Return each matchup twice, once for each fighter, with the change in his victories."""
+    of_game = " (" + moved["game"] + ")" if moved["game"].nunique() > 1 else ""
+    a, b = moved["a"] + of_game, moved["b"] + of_game
+    as_a = pd.DataFrame({"game": moved["game"], "fighter": a, "foe": b, "gain": moved["change"]})
+    as_b = pd.DataFrame({"game": moved["game"], "fighter": b, "foe": a, "gain": moved["b_change"]})
+    return pd.concat([as_a, as_b], ignore_index=True)
+
+
 def diff(answer: Answer) -> Axes:
     title = "What the change does to each matchup"
     if answer.empty:
         return parts.nothing(answer, title)
-    moved, key = answer.to_frame(), ""
-    if moved["situation"].nunique() > 1:
-        pairs = moved.assign(a=np.minimum(moved["a"], moved["b"]), b=np.maximum(moved["a"], moved["b"]))
-        moved, key = moved[~pairs.duplicated(["game", "a", "b"])], "Each pair is shown where it moved most."
-    suffix = " (" + moved["game"] + ")" if moved["game"].nunique() > 1 else ""
-    a, b = moved["a"] + suffix, moved["b"] + suffix
-    first, second, change = pd.concat([a, b]), pd.concat([b, a]), pd.concat([moved["change"], moved["b_change"]])
-    names = list(change.groupby(first.to_numpy()).sum().round(9).sort_values(ascending=False, kind="stable").index)
-    values = parts.square(names, first, second, change)
-    game = dict(zip(first, pd.concat([moved["game"]] * 2), strict=True))
-    games = np.array([game[name] for name in names])
-    values[np.isnan(values) & (games[:, None] == games) & ~np.eye(len(names), dtype=bool)] = 0
+    # The rows come largest first, so of a pair that moved in several situations the first is kept.
+    pairs = answer.assign(a=np.minimum(answer["a"], answer["b"]), b=np.maximum(answer["a"], answer["b"]))
+    gains = _gains(answer[~pairs.duplicated(["game", "a", "b"])])
+    key = "Each pair is shown where it moved most." if answer["situation"].nunique() > 1 else ""
+
+    by_fighter = gains.groupby("fighter")
+    names = list(by_fighter["gain"].sum().round(9).sort_values(ascending=False, kind="stable").index)
+    values = parts.square(names, gains["fighter"], gains["foe"], gains["gain"])
+    games = by_fighter["game"].first()[names].to_numpy(object)
+    have_met = (games[:, None] == games) & ~np.eye(len(names), dtype=bool)
+    values[have_met & np.isnan(values)] = 0
+
     (ax,) = parts.matrix_axes(names)
     parts.matrix(ax, names, values, cells.change_scale(values), "Change in the fighter's victories, in 100 fights")
     ax.set(xlabel="Foe", ylabel="Fighter, biggest gain first")

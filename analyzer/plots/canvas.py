@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import BinaryIO
 
 import matplotlib as mpl
 from matplotlib.axes import Axes
@@ -23,6 +23,9 @@ BLUE, ORANGE, GREEN = "#0072B2", "#D55E00", "#009E73"
 INK, GREY = "#1a1a1a", "#595959"
 WIDTH, SMALL_PRINT = 5.2, 8.5
 """An ordinary chart's width in inches, and the size of its smallest type. It can then be read whole on a phone."""
+_TITLE_LETTERS_AN_INCH, _FOOTNOTE_LETTERS_AN_INCH = 10.5, 14.5
+_MOST_PIXELS = 8000
+_NO_DATE: dict[str, dict[str, None]] = {"png": {"Software": None}, "svg": {"Date": None}, "pdf": {"CreationDate": None}}
 
 _detached: ContextVar[bool] = ContextVar("detached", default=False)
 
@@ -48,13 +51,14 @@ def new_figure(width: float, height: float) -> Figure:
 
 
 def caption(figure: Figure, title: str, subtitle: str, footnote: str) -> None:
-    """The last step of every figure: add a title above and a footnote below, and make it taller by as much."""
+    """Add a title above and a footnote below, and make the figure taller by as much. Every figure ends with this."""
     width, height = figure.get_size_inches()
-    above = "\n".join(wrapped(line, width * 10.5) for line in (title, subtitle) if line)
-    below = wrapped(footnote, width * 14.5)
+    above = "\n".join(wrapped(line, width * _TITLE_LETTERS_AN_INCH) for line in (title, subtitle) if line)
+    below = wrapped(footnote, width * _FOOTNOTE_LETTERS_AN_INCH)
     figure.suptitle(above, fontsize=11.5, color=INK)
     figure.supxlabel(below, fontsize=SMALL_PRINT, color=GREY)
-    figure.set_size_inches(width, height + 0.2 * (above.count("\n") + 1) + 0.15 * (below.count("\n") + 1))
+    lines_above, lines_below = above.count("\n") + 1, below.count("\n") + 1
+    figure.set_size_inches(width, height + 0.2 * lines_above + 0.15 * lines_below)
     fonts.cover(figure)
 
 
@@ -72,9 +76,8 @@ def figure_of(ax: Axes) -> Figure:
 
 
 def render(figure: Figure, file: BinaryIO, kind: str, dpi: int, name: str = "figure") -> None:
-    """With no date and no random names inside, so the same figure is the same bytes."""
-    metadata: dict[str, Any] = {"png": {"Software": None}, "svg": {"Date": None}, "pdf": {"CreationDate": None}}
-    dpi = int(min(dpi, 8000 / max(figure.get_size_inches())))
+    """Write the figure with no date and no random names inside, so that the same figure is the same bytes."""
+    dpi = int(min(dpi, _MOST_PIXELS / max(figure.get_size_inches())))
     # Type 42 keeps text as text, but readers reject most CJK fonts in that form.
     font_type = 3 if kind == "pdf" and fonts.falls_back(figure) else 42
     with (
@@ -82,9 +85,10 @@ def render(figure: Figure, file: BinaryIO, kind: str, dpi: int, name: str = "fig
         mpl.rc_context({"svg.hashsalt": "melee-odds", "pdf.fonttype": font_type}),
     ):
         warnings.simplefilter("always")
-        figure.savefig(file, format=kind, dpi=dpi, metadata=metadata.get(kind))
-    glyphs = "no installed font has some letters of the names, which show as boxes"
-    for problem in dict.fromkeys(glyphs if "missing from" in str(w.message) else str(w.message) for w in caught):
+        figure.savefig(file, format=kind, dpi=dpi, metadata=_NO_DATE.get(kind))
+    problems = [str(warning.message) for warning in caught]
+    no_font = "no installed font has some letters of the names, which show as boxes"
+    for problem in dict.fromkeys(no_font if "missing from" in problem else problem for problem in problems):
         warn(f"{name}: {problem}")
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import lru_cache, partial
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import matplotlib as mpl
 import numpy as np
@@ -22,11 +22,14 @@ from analyzer.plots.canvas import INK, SMALL_PRINT, figure_of
 from analyzer.plots.lettering import literal
 
 Cells = NDArray[np.float64]
-_SMALLEST_TYPE = 6.5
+_SMALLEST_TYPE, _LARGEST_TYPE = 6.5, 10.0
+_POINTS_AN_INCH = 72
+_POINTS_A_TICK = 11
+_SHORT_LABEL = 4
 LONGEST_TICK = 34
 _MOST_AXES_WITH_TEXT = 3
 _DIGIT_HEIGHT = 0.73
-"""As a share of the size of the type."""
+"""The height of a digit, as a share of the size of the type."""
 _LIGHT_PARTS = {"RdBu": (0.25, 0.75), "YlGnBu": (0.0, 0.48), "PuOr": (0.29, 0.71)}
 """Of each colour map, the part on which black figures reach a contrast of 7. Neither black nor white reads well on
 the colours of middling darkness beyond."""
@@ -38,7 +41,7 @@ class Scale(NamedTuple):
     text: Callable[[float], str]
     ticks: Formatter
     percent_decimals: int | None = None
-    """For a scale of chances."""
+    """The decimals of a scale of chances. Any other scale has None."""
 
 
 def _colours(name: str) -> Colormap:
@@ -62,34 +65,51 @@ def chance_scale(values: Cells) -> Scale:
 
 
 def number_scale(values: Cells) -> Scale:
-    """Diverging about 0 if there are values on both sides of it."""
-    low, high = (0.0, 1.0) if np.isnan(values).all() else (float(np.nanmin(values)), float(np.nanmax(values)))
-    reach = max(-low, high)
-    decimals = 2 if reach < 10 else 1 if reach < 100 else 0
-    norm = Normalize(-reach, reach) if low < 0 < high else Normalize(low, high if high > low else low + 1)
-    return Scale(
-        _colours("PuOr" if low < 0 < high else "YlGnBu"),
-        norm,
-        lambda value: f"{value:.0e}" if abs(value) >= 1e4 else words.number(value, decimals),
-        FuncFormatter(lambda value, _: f"{value:g}"),
-    )
+    """Return a scale of plain numbers, which diverges about 0 if there are values on both sides of it."""
+    low, high = 0.0, 1.0
+    if not np.isnan(values).all():
+        low, high = float(np.nanmin(values)), float(np.nanmax(values))
+    largest = max(-low, high)
+    decimals = 2 if largest < 10 else 1 if largest < 100 else 0
+
+    def text(value: float) -> str:
+        return f"{value:.0e}" if abs(value) >= 1e4 else words.number(value, decimals)
+
+    ticks = FuncFormatter(lambda value, _: f"{value:g}")
+    if low < 0 < high:
+        return Scale(_colours("PuOr"), Normalize(-largest, largest), text, ticks)
+    return Scale(_colours("YlGnBu"), Normalize(low, high if high > low else low + 1), text, ticks)
 
 
 def change_scale(values: Cells) -> Scale:
-    reach = float(np.nanmax(np.abs(values), initial=0)) or 0.01
-    decimals = int(reach < 0.1)
+    """Return a scale of differences between chances, which read as so many in 100."""
+    largest = float(np.nanmax(np.abs(values), initial=0)) or 0.01
+    decimals = 1 if largest < 0.1 else 0
+
+    def text(value: float) -> str:
+        return words.number(value * 100, decimals, signed=True)
+
     ticks = FuncFormatter(lambda value, _: f"{round(value * 100, 6):+g}")
-    return Scale(
-        _colours("RdBu"), Normalize(-reach, reach), lambda v: words.number(v * 100, decimals, signed=True), ticks
-    )
+    return Scale(_colours("RdBu"), Normalize(-largest, largest), text, ticks)
 
 
-def _ticks(labels: Sequence[Any], room: float) -> tuple[list[int], list[str]]:
-    """As many as have `room`, in points, along an axis."""
-    step = int(np.ceil(len(labels) * 11 / room))
-    return list(range(0, len(labels), step)), [
-        literal(text) for text in lettering.distinct(labels[::step], LONGEST_TICK)
-    ]
+def _ticks(labels: Sequence[object], room: float) -> tuple[list[int], list[str]]:
+    """Return the places and texts of as many labels as fit along an axis that has this much room, in points."""
+    step = int(np.ceil(len(labels) * _POINTS_A_TICK / room))
+    texts = [literal(text) for text in lettering.distinct(labels[::step], LONGEST_TICK)]
+    return list(range(0, len(labels), step)), texts
+
+
+def _label_the_columns(ax: Axes, labels: Sequence[object], width: float) -> None:
+    """Short labels stand upright and are thinned out to fit. Long ones slant, unless the columns are wide enough."""
+    letters = max(lettering.width(str(label)) for label in labels)
+    is_short = letters <= _SHORT_LABEL
+    ticks_wide = max(letters * 0.7, 1) if is_short else 1.3
+    places, texts = _ticks(labels, width / ticks_wide)
+    if is_short or letters * 5.5 < width / len(labels):
+        ax.set_xticks(places, texts, fontsize=9)
+    else:
+        ax.set_xticks(places, texts, fontsize=9, rotation=40, ha="right", rotation_mode="anchor")
 
 
 def _texts(values: Cells, scale: Scale, intervals: Cells | None) -> dict[tuple[int, ...], str]:
@@ -104,14 +124,14 @@ def _texts(values: Cells, scale: Scale, intervals: Cells | None) -> dict[tuple[i
 
 @lru_cache(maxsize=1024)
 def _outline(text: str) -> Path:
-    """In type of size 1, centred on the origin."""
+    """Return the outline of a text in type of size 1, centred on the origin."""
     path = TextPath((0, 0), text, size=1)
     across = np.asarray(path.vertices)[np.asarray(path.codes) != Path.CLOSEPOLY, 0]
     return path.transformed(Affine2D().translate(-(across.min() + across.max()) / 2, -_DIGIT_HEIGHT / 2))
 
 
 def _write(ax: Axes, texts: dict[tuple[int, ...], str], size: float) -> None:
-    """Matplotlib takes a millisecond over each text, so a figure of many panels gets their outlines instead."""
+    """Write in each cell. Matplotlib takes a millisecond over a text, so a figure of many panels gets outlines."""
     if len(figure_of(ax).axes) <= _MOST_AXES_WITH_TEXT:
         for (row, column), text in texts.items():
             ax.text(column, row, text, ha="center", va="center", fontsize=size, color="black", in_layout=False)
@@ -125,30 +145,30 @@ def _write(ax: Axes, texts: dict[tuple[int, ...], str], size: float) -> None:
 def draw(
     ax: Axes,
     values: Cells,
-    xs: Sequence[Any],
-    ys: Sequence[Any],
+    xs: Sequence[object],
+    ys: Sequence[object],
     scale: Scale,
     size: tuple[float, float],
     intervals: Cells | None = None,
 ) -> AxesImage:
-    """`values` is by (y, x), and `size` the panel's width and height in inches.
+    """Draw a panel. `values` is by (y, x), and `size` is the panel's width and height in inches.
 
     Simulated values come with `intervals`, by (y, x, low or high).
     """
     image = ax.imshow(values, scale.colours, scale.norm, aspect="auto", origin="lower", interpolation="none")
-    width, height = size[0] * 72, size[1] * 72
-    longest = max(lettering.width(str(x)) for x in xs)
-    upright = longest <= 4 or longest * 5.5 < width / len(xs)
-    slant: dict[str, Any] = {} if upright else {"rotation": 40, "ha": "right", "rotation_mode": "anchor"}
-    ax.set_xticks(*_ticks(xs, width / (max(longest * 0.7, 1) if longest <= 4 else 1.3)), fontsize=9, **slant)
+    width, height = size[0] * _POINTS_AN_INCH, size[1] * _POINTS_AN_INCH
+    _label_the_columns(ax, xs, width)
     ax.set_yticks(*_ticks(ys, height), fontsize=9)
     ax.tick_params(length=0)
     ax.spines[:].set_visible(False)
-    if min(width / len(xs) / 2, height / len(ys) / 1.5) < _SMALLEST_TYPE:
+
+    # Cells that are too small for even two letters go without their numbers, and so save the time to make them.
+    cell_width, cell_height = width / len(xs), height / len(ys)
+    if min(cell_width / 2, cell_height / 1.5) < _SMALLEST_TYPE:
         return image
     texts = _texts(values, scale, intervals)
     letters = max(map(len, texts.values()))
-    type_size = min(10.0, width / len(xs) / (0.7 * letters + 0.5), height / len(ys) / 1.5)
+    type_size = min(_LARGEST_TYPE, cell_width / (0.7 * letters + 0.5), cell_height / 1.5)
     if type_size >= _SMALLEST_TYPE:
         _write(ax, texts, type_size)
     return image

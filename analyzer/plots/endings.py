@@ -7,7 +7,6 @@ from matplotlib.ticker import MaxNLocator, PercentFormatter
 from analyzer.plots import parts
 from analyzer.plots.canvas import BLUE, GREY, ORANGE, WIDTH, new_figure, plain_axes
 from analyzer.wording.answer import Answer
-from analyzer.wording.endings import ending_in
 from analyzer.wording.formats import cell
 
 _DRAWN = 0.999
@@ -18,7 +17,7 @@ _ENDINGS = (("A wins", BLUE, "-"), ("B wins", ORANGE, "--"), ("Both fall", GREY,
 
 
 def _by_winner(label: str, numbers: list[np.ndarray], chances: list[np.ndarray]) -> Axes:
-    """Bars side by side, or lines where there would be too many."""
+    """Draw the chances of each ending in _ENDINGS, as bars side by side, or as lines if there would be too many."""
     ax = plain_axes(new_figure(WIDTH, 3.2).subplots())
     as_bars = max(map(len, numbers)) <= _MOST_BARS
     width = 0.8 / len(chances)
@@ -36,13 +35,15 @@ def _by_winner(label: str, numbers: list[np.ndarray], chances: list[np.ndarray])
 
 
 def rounds(answer: Answer) -> Axes:
-    ended = ending_in(answer).cumsum().to_numpy()
+    ended = answer.drop(columns="round").sum(axis=1).cumsum().to_numpy()
     if not ended[-1]:
         return parts.nothing(answer, "When the fight ends")
     table = answer[: int((ended >= _DRAWN * ended[-1]).argmax()) + 1]
     numbers = table["round"].to_numpy()
     chances = [table[name].to_numpy() for name in table.columns[1:] if name != "both_fall" or table[name].any()]
-    label = "The round in which the fight ends" + (" (0 is the bushwhack)" if numbers[0] == 0 else "")
+    label = "The round in which the fight ends"
+    if numbers[0] == 0:
+        label += " (0 is the bushwhack)"
     ax = _by_winner(label, [numbers] * len(chances), chances)
     return parts.finish(ax, answer, answer.verdict)
 

@@ -30,9 +30,9 @@ def odds(result: Odds) -> Axes:
     colours = [{"a_": BLUE, "b_": ORANGE}.get(column.name[:2], GREY) for column in columns]
     errors = None
     if result.method != "exact":
-        errors = np.abs(
-            [[result.row[f"{column.name}_{end}"] for column in columns] for end in ("low", "high")] - values
-        )
+        lows = np.array([result.row[f"{column.name}_low"] for column in columns])
+        highs = np.array([result.row[f"{column.name}_high"] for column in columns])
+        errors = np.abs([values - lows, highs - values])
     bars = ax.barh(range(len(columns)), values, xerr=errors, color=colours, ecolor=INK)
     ax.bar_label(bars, [line.estimate or line.exact for line in map(result.line, columns)], padding=4, fontsize=9)
     ax.set(xlim=(0, 1.25), xticks=np.linspace(0, 1, 5), xlabel="Chance")
@@ -83,14 +83,16 @@ def choke(answer: Answer) -> Axes:
 
 def tactics(answer: Answer) -> Axes:
     # A plan that only one side has the kit for leaves an empty row or column. Both lists end with best play.
-    plans_a, plans_b = (list(answer[side].unique()) for side in ("plan_a", "plan_b"))
+    plans_a, plans_b = list(answer["plan_a"].unique()), list(answer["plan_b"].unique())
     names, actions = list(dict.fromkeys([*plans_a[:-1], *plans_b])), answer.tables["actions"]
-    ax, side = parts.matrix_axes(names, below=parts.rows_height(actions["action"]))
+    ax, below = parts.matrix_axes(names, below=parts.rows_height(actions["action"]))
     values = parts.square(names, answer["plan_a"], answer["plan_b"], answer["a_victory"])
     parts.matrix(ax, names, values, cells.victory_scale(), "A's victory (whole fight)")
     ax.set(xlabel="B's plan", ylabel="A's plan")
-    parts.rows(actions["action"], side)
-    side.bar_label(side.barh(range(len(actions)), actions["loss"] * 100, color=BLUE), fmt="%.2f", padding=3, fontsize=9)
-    side.set(xlabel="Fights in 100 that A loses by a ban on the action")
-    side.set_xlim(min(actions["loss"].min() * 130, 0), max(actions["loss"].max() * 125, 0.1))
+
+    losses = actions["loss"] * 100
+    bars = parts.rows(actions["action"], below).barh(range(len(actions)), losses, color=BLUE)
+    below.bar_label(bars, fmt="%.2f", padding=3, fontsize=9)
+    below.set(xlabel="Fights in 100 that A loses by a ban on the action")
+    below.set_xlim(min(1.3 * losses.min(), 0), max(1.25 * losses.max(), 0.1))
     return parts.finish(ax, answer, "Plan against plan, and each action's worth")

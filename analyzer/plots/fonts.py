@@ -22,7 +22,7 @@ def _plainest_first(path: str) -> tuple[bool, bool, str]:
 
 @cache
 def _font_files() -> list[str]:
-    """Asked of the system, since matplotlib's own list misses a font that was installed after its first run."""
+    """Ask the system for its fonts, since matplotlib's own list misses those installed after its first run."""
     return sorted(font_manager.findSystemFonts(), key=_plainest_first)
 
 

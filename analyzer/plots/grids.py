@@ -3,11 +3,11 @@
 import math
 from collections.abc import Sequence
 from itertools import product
-from typing import Any
 
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
+from matplotlib.image import AxesImage
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from analyzer.errors import InputError, quote, unknown
@@ -17,6 +17,7 @@ from analyzer.plots.cells import Cells, Scale
 from analyzer.plots.lettering import literal, wrapped
 
 VICTORIES = ("a_victory", "b_victory")
+_MOST_MARKED = 40
 
 
 def _check(frame: pd.DataFrame, varied: Sequence[str], value: str) -> None:
@@ -36,9 +37,9 @@ def _check(frame: pd.DataFrame, varied: Sequence[str], value: str) -> None:
         )
 
 
-def _levels(frame: pd.DataFrame, name: str) -> list[Any]:
-    levels: list[Any] = frame[name].unique().tolist()
-    return sorted(levels) if pd.api.types.is_numeric_dtype(frame[name]) else levels
+def _levels(frame: pd.DataFrame, name: str) -> list[object]:
+    levels = frame[name].unique().tolist()
+    return sorted(levels) if pd.api.types.is_numeric_dtype(frame[name]) else list(levels)
 
 
 def _scale(frame: pd.DataFrame, value: str) -> Scale:
@@ -49,16 +50,19 @@ def _scale(frame: pd.DataFrame, value: str) -> Scale:
 
 
 def _sides(frame: pd.DataFrame, value: str) -> Cells:
-    """Who leads in each row. A lead within the noise of a simulation is even."""
-    both = all(name in frame for name in VICTORIES)
-    lead = (frame["a_victory"] - frame["b_victory"] if both else 2 * frame[value] - 1).to_numpy(float)
+    """Return who leads in each row: 1 for A, -1 for B, and 0 if the lead is within the noise of a simulation."""
+    if all(name in frame for name in VICTORIES):
+        lead = (frame["a_victory"] - frame["b_victory"]).to_numpy(float)
+    else:
+        lead = 2 * frame[value].to_numpy(float) - 1
     trials = frame["trials"].to_numpy(float, na_value=np.inf) if "trials" in frame else np.inf
-    sides: Cells = np.where(np.abs(lead) <= 1e-9 + 4 / np.sqrt(trials), 0, np.sign(lead))
+    four_standard_errors = 4 / np.sqrt(trials)
+    sides: Cells = np.where(np.abs(lead) <= 1e-9 + four_standard_errors, 0, np.sign(lead))
     return sides
 
 
 def _intervals(frame: pd.DataFrame, value: str) -> Cells | None:
-    """By (row, low or high), if the values are simulated. Where the frame has lost them, they have no width."""
+    """Return the intervals by (row, low or high), or None for exact values. Any that were lost have no width."""
     ends = [f"{value}_low", f"{value}_high"]
     if all(end in frame and frame[end].notna().all() for end in ends):
         return frame[ends].to_numpy(float)
@@ -69,20 +73,22 @@ def _intervals(frame: pd.DataFrame, value: str) -> Cells | None:
 
 def _panel(
     ax: Axes, part: pd.DataFrame, whole: pd.DataFrame, x: str, y: str, value: str, size: tuple[float, float]
-) -> Any:
+) -> AxesImage:
+    """Draw a part of a frame, on the axes and the scale of the whole."""
     xs, ys = _levels(whole, x), _levels(whole, y)
-    place = pd.Index(ys).get_indexer(pd.Index(part[y])), pd.Index(xs).get_indexer(pd.Index(part[x]))
-    values, sides = np.full((2, len(ys), len(xs)), np.nan)
-    values[place] = part[value].to_numpy(float)
-    intervals = None
-    if (bounds := _intervals(part, value)) is not None:
-        intervals = np.full((*values.shape, 2), np.nan)
-        intervals[place] = bounds
+    rows, columns = pd.Index(ys).get_indexer(pd.Index(part[y])), pd.Index(xs).get_indexer(pd.Index(part[x]))
+
+    def by_cell(by_row: Cells) -> Cells:
+        table = np.full((len(ys), len(xs), *by_row.shape[1:]), np.nan)
+        table[rows, columns] = by_row
+        return table
+
+    values, bounds = by_cell(part[value].to_numpy(float)), _intervals(part, value)
+    intervals = None if bounds is None else by_cell(bounds)
     x_labels, y_labels = [labels.level(level) for level in xs], [labels.level(level) for level in ys]
     image = cells.draw(ax, values, x_labels, y_labels, _scale(whole, value), size, intervals)
     if value in VICTORIES:
-        sides[place] = _sides(part, value)
-        cells.break_even(ax, sides)
+        cells.break_even(ax, by_cell(_sides(part, value)))
     return image
 
 
@@ -94,7 +100,7 @@ def _panel_size(frame: pd.DataFrame, x: str, y: str, panels: int) -> tuple[float
 
 
 def _margin(frame: pd.DataFrame, name: str) -> float:
-    """Inches for an axis's tick labels."""
+    """Return the inches that it takes to write an axis's tick labels."""
     return 0.07 * max(map(lettering.width, lettering.distinct(frame[name].unique(), cells.LONGEST_TICK)))
 
 
@@ -102,16 +108,17 @@ def _small_print(frame: pd.DataFrame, footnote: str | None, key: str) -> str:
     return f"{labels.footnote(frame) if footnote is None else footnote} {key}".strip()
 
 
-def _facets(frame: pd.DataFrame, names: Sequence[str]) -> list[dict[str, Any]]:
-    """Each panel's levels, in reading order: the first path changes along a row."""
+def _facets(frame: pd.DataFrame, names: Sequence[str]) -> list[dict[str, object]]:
+    """Return each panel's levels, in reading order: the first path changes along a row."""
     levels = [_levels(frame, name) for name in names]
-    if (count := math.prod(map(len, levels))) > MOST_FACETS:
+    count = math.prod(map(len, levels))
+    if count > MOST_FACETS:
         raise InputError(f"that is {count:,} panels, and a figure holds at most {MOST_FACETS}")
     return [dict(zip(names, reversed(chosen), strict=True)) for chosen in product(*reversed(levels))]
 
 
 def _panels_across(frame: pd.DataFrame, facets: Sequence[str]) -> int:
-    """A single long row is folded into rows of four at most, and four panels make a square."""
+    """Return the panels in a row. One long row is folded into rows of four at most, and four panels make a square."""
     across = len(_levels(frame, facets[0])) if facets else 1
     if len(facets) == 1 and across == 4:
         return 2
@@ -122,7 +129,8 @@ def _panels_across(frame: pd.DataFrame, facets: Sequence[str]) -> int:
 
 def _key(frame: pd.DataFrame, value: str) -> str:
     sentences = []
-    if value in VICTORIES and len(sides := set(_sides(frame, value).tolist())) > 1:
+    sides = set(_sides(frame, value).tolist()) if value in VICTORIES else set()
+    if len(sides) > 1:
         even = "; it passes on both sides of an even cell" if 0 in sides else ""
         sentences.append(f"The black line is break-even{even}.")
     if frame[value].isna().any():
@@ -133,7 +141,7 @@ def _key(frame: pd.DataFrame, value: str) -> str:
 def heatmaps(
     frame: pd.DataFrame, varied: Sequence[str], value: str, title: str = "", footnote: str | None = None
 ) -> Axes:
-    """Two paths as axes and up to two as facets, on one scale. One path alone gives a line. Returns the first panel."""
+    """Draw two paths as axes and up to two as facets, and return the first panel. One path alone gives a line."""
     _check(frame, varied, value)
     title = title or labels.label(frame, value)
     if len(varied) == 1:
@@ -143,9 +151,11 @@ def heatmaps(
     across = _panels_across(frame, facet_names)
     down = math.ceil(len(facets) / across)
     width, height = _panel_size(frame, x, y, len(facets))
+    above_a_panel = 0.2 * len(facet_names)  # Each facet has a line of the heading.
+    below_a_panel = 0.5 + 0.6 * _margin(frame, x)  # Long labels slant.
+    beside_the_panels = 1.34 + _margin(frame, y)  # The colour bar stands there too.
     figure = new_figure(
-        across * (width + 0.12) + 1.34 + _margin(frame, y),
-        down * (height + 0.2 * len(facet_names) + 0.5 + 0.6 * _margin(frame, x)) + 0.2,
+        across * (width + 0.12) + beside_the_panels, down * (above_a_panel + height + below_a_panel) + 0.2
     )
     panels: list[Axes] = figure.subplots(down, across, squeeze=False).ravel().tolist()
     while len(panels) > len(facets):
@@ -169,48 +179,60 @@ def heatmaps(
 
 
 def heatmap(frame: pd.DataFrame, x: str, y: str, value: str, ax: Axes | None) -> Axes:
+    """Draw one heatmap, as a figure of its own or into the user's `ax`."""
     if ax is None:
         return heatmaps(frame, [x, y], value)
     _check(frame, [x, y], value)
     box = ax.get_window_extent()
-    image = _panel(ax, frame, frame, x, y, value, (0.8 * box.width / ax.figure.dpi, box.height / ax.figure.dpi))
+    width, height = box.width / ax.figure.dpi, box.height / ax.figure.dpi
+    image = _panel(ax, frame, frame, x, y, value, (0.8 * width, height))  # The colour bar takes the rest.
     title = labels.label(frame, value)
     ax.set(xlabel=literal(labels.label(frame, x)), ylabel=literal(labels.label(frame, y)), title=literal(title))
     cells.colour_bar(image, [ax], _scale(frame, value), "")
-    note = wrapped(labels.footnote(frame), 17 * box.width / ax.figure.dpi)
+    note = wrapped(labels.footnote(frame), 17 * width)
     ax.annotate(note, (0.5, 0), (0, -4), ax.xaxis.label, "offset points", ha="center", va="top", fontsize=7, color=GREY)
     fonts.cover(figure_of(ax))
     return ax
 
 
+def _curve(ax: Axes, frame: pd.DataFrame, x: str, value: str, *, with_band: bool) -> None:
+    """Draw a value along a path of numbers."""
+    frame = frame.sort_values(x)
+    places = frame[x].to_numpy(float)
+    ax.plot(places, frame[value], marker="o" if len(frame) <= _MOST_MARKED else "", markersize=4, color=BLUE)
+    if with_band:
+        ax.fill_between(places, frame[f"{value}_low"], frame[f"{value}_high"], color=BLUE, alpha=0.25, linewidth=0)
+    ax.xaxis.set_major_locator(MaxNLocator(integer=True))
+
+
+def _dots(ax: Axes, frame: pd.DataFrame, x: str, value: str, *, with_band: bool) -> None:
+    """Draw a value for each choice of a path, with no line between them."""
+    places = np.arange(len(frame))
+    ax.plot(places, frame[value], linestyle="none", marker="o", markersize=4, color=BLUE)
+    if with_band:
+        ax.vlines(places, frame[f"{value}_low"], frame[f"{value}_high"], color=BLUE, alpha=0.35, linewidth=8)
+    names = lettering.distinct(map(labels.level, frame[x]), 60)
+    ax.set_xticks(places, [wrapped(name, 55 / len(frame)) for name in names], fontsize=9)
+    ax.margins(x=0.15)
+
+
 def _line(frame: pd.DataFrame, x: str, value: str, title: str, footnote: str | None) -> Axes:
     figure = new_figure(WIDTH, 3.4)
     ax = plain_axes(figure.subplots())
-    numeric = pd.api.types.is_numeric_dtype(frame[x]) and not pd.api.types.is_bool_dtype(frame[x])
-    frame = frame.sort_values(x) if numeric else frame
-    at = frame[x].to_numpy(float) if numeric else np.arange(len(frame))
-    marker = "o" if len(frame) <= 40 or not numeric else ""
-    ax.plot(at, frame[value], linestyle="-" if numeric else "none", marker=marker, markersize=4, color=BLUE)
-    band = f"{value}_low" in frame and f"{value}_high" in frame
-    if band and numeric:
-        ax.fill_between(at, frame[f"{value}_low"], frame[f"{value}_high"], color=BLUE, alpha=0.25, linewidth=0)
-    elif band:
-        ax.vlines(at, frame[f"{value}_low"], frame[f"{value}_high"], color=BLUE, alpha=0.35, linewidth=8)
-    if numeric:
-        ax.xaxis.set_major_locator(MaxNLocator(integer=True))
-    else:
-        names = lettering.distinct(map(labels.level, frame[x]), 60)
-        ax.set_xticks(at, [wrapped(name, 55 / len(frame)) for name in names], fontsize=9)
-        ax.margins(x=0.15)
+    is_numeric = pd.api.types.is_numeric_dtype(frame[x]) and not pd.api.types.is_bool_dtype(frame[x])
+    with_band = f"{value}_low" in frame and f"{value}_high" in frame
+    draw = _curve if is_numeric else _dots
+    draw(ax, frame, x, value, with_band=with_band)
+
     if labels.is_chance(frame, value):
         ax.yaxis.set_major_formatter(PercentFormatter(1))
         ax.set_ylim(0, 1.02 if value in VICTORIES else None)
     else:  # An axis that left 0 out would blow a small change up into a cliff.
-        ax.update_datalim([(at[0], 0)])
+        ax.update_datalim([(0, 0)], updatex=False)
         ax.margins(y=0.1)
     if value in VICTORIES:
         ax.axhline(0.5, color=GREY, linestyle="--", linewidth=1)
     ax.set(xlabel=literal(labels.label(frame, x)), ylabel=wrapped(labels.label(frame, value), 40))
-    key = "The band is the 95% interval, and may be thinner than the line." if band else ""
+    key = "The band is the 95% interval, and may be thinner than the line." if with_band else ""
     caption(figure, title, labels.fighters(frame), _small_print(frame, footnote, key))
     return ax

@@ -7,6 +7,7 @@ import pandas as pd
 from analyzer import words
 from analyzer.errors import InputError
 from analyzer.games import STOCK_GAMES
+from analyzer.games.protocol import Game
 from analyzer.model.columns import BOTH_FALL, VERDICT, Column
 from analyzer.settings import paths
 from analyzer.settings.catalogue import changes_in_brief
@@ -14,21 +15,23 @@ from analyzer.wording.formats import CHANCE, FORMATS, LABELS
 
 
 def _stock_columns(frame: pd.DataFrame) -> Mapping[str, Column]:
-    """Of a frame that has lost its `attrs`, as one read from a file has: those of the game that it has most of."""
-    game = max(
-        STOCK_GAMES.values(), key=lambda game: sum(one.name in frame for one in game.columns) / len(game.columns)
-    )
-    return {column.name: column for column in game.columns}
+    """Return the columns of the shipped game that the frame has most of. A frame from a file has no `attrs` to say."""
+
+    def share_in_frame(game: Game) -> float:
+        return sum(column.name in frame for column in game.columns) / len(game.columns)
+
+    return {column.name: column for column in max(STOCK_GAMES.values(), key=share_in_frame).columns}
 
 
 def label(frame: pd.DataFrame, name: str) -> str:
-    """For a varied path, a column, or a value that stands for something."""
+    """Return the players' words for a varied path, a column, or a value that stands for something."""
     if told := frame.attrs.get(LABELS, {}).get(name):
         return str(told)
     if column := _stock_columns(frame).get(name):
+        # A title says what the column spans. That differs by game, so it takes enough columns to be sure of the game.
         spans = {one.span for game in STOCK_GAMES.values() for one in game.columns if one.name == name}
-        whole = sum(one in frame for one in _stock_columns(frame)) > len(VERDICT) + 4
-        return column.title if whole or len(spans) == 1 else column.label
+        game_is_known = sum(one in frame for one in _stock_columns(frame)) > len(VERDICT) + 4
+        return column.title if game_is_known or len(spans) == 1 else column.label
     try:
         return paths.anywhere(name, STOCK_GAMES).label
     except InputError:
@@ -42,10 +45,12 @@ def is_chance(frame: pd.DataFrame, name: str) -> bool:
 
 
 def level(value: object) -> object:
+    """Return a value of a varied path, as an axis shows it."""
     return ("yes" if value else "no") if isinstance(value, bool) else value
 
 
 def _only(frame: pd.DataFrame, name: str) -> str:
+    """Return the value that a column has in every row, or nothing if it has none or several."""
     values = frame[name].dropna().unique() if name in frame else []
     return str(values[0]) if len(values) == 1 else ""
 
@@ -60,16 +65,23 @@ def changed(settings: str) -> str:
 
 
 def method(frame: pd.DataFrame) -> str:
-    if {"method", "trials", "seed"} <= set(frame) and (simulated := frame["method"] == "simulation").any():
-        fewest, most = int(frame["trials"].min()), int(frame["trials"].max())
-        trials = words.count(most, "trial")
-        if fewest < most:
-            trials = f"{fewest:,} to {trials}"
-        solved = "" if simulated.all() else f" {words.count(int((~simulated).sum()), 'cell')}: exact."
-        return f"Simulated: {trials} a cell, seed {_only(frame, 'seed')}.{solved}"
-    return "Exact odds." if _only(frame, "method") == "exact" else ""
+    """Say how a frame's odds were found, as far as it still has the columns to tell."""
+    if _only(frame, "method") == "exact":
+        return "Exact odds."
+    if not {"method", "trials", "seed"} <= set(frame) or not (frame["method"] == "simulation").any():
+        return ""
+    fewest, most = int(frame["trials"].min()), int(frame["trials"].max())
+    trials = words.count(most, "trial")
+    if fewest < most:
+        trials = f"{fewest:,} to {trials}"
+    told = f"Simulated: {trials} a cell, seed {_only(frame, 'seed')}."
+    if solved := int((frame["method"] != "simulation").sum()):
+        told += f" {words.count(solved, 'cell')}: exact."
+    return told
 
 
 def footnote(frame: pd.DataFrame) -> str:
-    mixed = "changed" not in frame or frame["changed"].fillna("").nunique() > 1
-    return f"{method(frame)} {'' if mixed else changed(_only(frame, 'changed'))}".strip()
+    """Return the method, and the changed settings if all the rows have the same."""
+    if "changed" not in frame or frame["changed"].fillna("").nunique() > 1:
+        return method(frame)
+    return f"{method(frame)} {changed(_only(frame, 'changed'))}".strip()

@@ -11,7 +11,7 @@ def width(text: str) -> int:
 
 
 def _fitting(text: str, room: int) -> int:
-    """How many of its first letters fit."""
+    """Return how many of its first letters fit."""
     return sum(used <= room for used in accumulate(map(width, text)))
 
 
@@ -20,7 +20,7 @@ def _plain(text: object) -> str:
 
 
 def _shortened(text: str, most: int) -> str:
-    """The middle goes, since it is often the end that tells the Elder from the Younger."""
+    """Cut out the middle, since it is often the end that tells the Elder from the Younger."""
     if width(text) <= most:
         return text
     tail = _fitting(text[::-1], most // 3)
@@ -32,12 +32,12 @@ def _no_mathematics(text: str) -> str:
 
 
 def literal(text: object, most: int = 400) -> str:
-    """Text that is never taken for mathematics, cut to length."""
+    """Return text that is never taken for mathematics, cut to length."""
     return _no_mathematics(_shortened(_plain(text), most))
 
 
 def wrapped(text: object, letters: float, most: int = 600) -> str:
-    """The same in lines. They break at spaces, and inside a word only if it fills a line by itself."""
+    """Return `literal` text in lines. They break at spaces, and inside a word only if it fills a line by itself."""
     room = max(int(letters), 12)
     lines: list[str] = []
     for word in _shortened(_plain(text), most).split():
@@ -53,7 +53,7 @@ def wrapped(text: object, letters: float, most: int = 600) -> str:
 
 
 def distinct(names: Iterable[object], most: int) -> list[str]:
-    """The names cut to length, for `literal` or `wrapped`. Those that would then read alike stay whole."""
+    """Return the names cut to length, for `literal` or `wrapped`. Those that would then read alike stay whole."""
     whole = [_plain(name) for name in names]
     readings = Counter(_shortened(name, most) for name in set(whole))
     return [name if readings[_shortened(name, most)] > 1 else _shortened(name, most) for name in whole]

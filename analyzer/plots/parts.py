@@ -22,6 +22,7 @@ _MOST_NAMED = 45
 
 
 def finish(ax: Axes, answer: Answer, title: str, key: str = "") -> Axes:
+    """Give an answer's chart its title, its fighters, and a footnote that ends with the `key`."""
     a, b = answer.about.get("a"), answer.about.get("b")
     method = answer.about.get("simulated", "Exact odds.")
     if trials := answer.about.get("trials"):
@@ -40,14 +41,15 @@ def _row_height(texts: Sequence[str]) -> float:
 
 
 def rows_height(names: Iterable[object]) -> float:
-    """The inches that `rows` needs, with its x axis."""
+    """Return the inches that `rows` needs, with its x axis."""
     texts = _row_labels(names)
     return 0.9 + max(len(texts), 3) * _row_height(texts)
 
 
 def rows(names: Iterable[object], ax: Axes | None = None, width: float = WIDTH) -> Axes:
-    """Axes with one labelled row for each name, the first at the top."""
-    texts = _row_labels(names := list(names))
+    """Return axes with one labelled row for each name, the first at the top."""
+    names = list(names)
+    texts = _row_labels(names)
     if ax is None:
         ax = new_figure(width, rows_height(names)).subplots()
     ax.set_yticks(range(len(texts)), texts, fontsize=9)
@@ -57,14 +59,14 @@ def rows(names: Iterable[object], ax: Axes | None = None, width: float = WIDTH) 
 
 
 def stacked(heights: Sequence[float], width: float = WIDTH) -> list[Axes]:
-    """Panels one above the other, each with margins of its own. `heights` are in inches."""
+    """Return panels one above the other, each with margins of its own. `heights` are in inches."""
     figure = new_figure(width, sum(heights))
     outer = figure.add_gridspec(len(heights), height_ratios=heights)
     return [figure.add_subplot(outer[row].subgridspec(1, 1)[0]) for row in range(len(heights))]
 
 
 def nothing(answer: Answer, title: str, why: str = "") -> Axes:
-    """The chart of an answer that has no numbers is its verdict, or else `why`."""
+    """Draw the chart of an answer that has no numbers, which says `why`, or else its verdict."""
     ax = new_figure(WIDTH, 1.6).subplots()
     ax.set_axis_off()
     ax.text(0.5, 0.5, wrapped(why or answer.verdict, 60), ha="center", va="center", transform=ax.transAxes)
@@ -72,7 +74,7 @@ def nothing(answer: Answer, title: str, why: str = "") -> Axes:
 
 
 def square(names: Sequence[str], first: pd.Series, second: pd.Series, values: pd.Series) -> Cells:
-    """A tidy table of pairs as a matrix, by (first, second)."""
+    """Return a tidy table of pairs as a matrix, by (first, second)."""
     matrix, index = np.full((len(names), len(names)), np.nan), pd.Index(names)
     matrix[index.get_indexer(pd.Index(first)), index.get_indexer(pd.Index(second))] = values.to_numpy(float)
     return matrix
@@ -83,16 +85,17 @@ class _MatrixLayout(NamedTuple):
     down: list[str]
     panel: tuple[float, float]
     whole: tuple[float, float]
-    """With the names and the colour bar. Both sizes are a width and a height, in inches."""
+    """The panel with the names and the colour bar. Both sizes are a width and a height, in inches."""
 
 
 def _matrix_layout(names: Sequence[str]) -> _MatrixLayout:
-    """Long names stand whole beside their rows, with a number that heads their column."""
+    """Lay out a matrix. Long names stand whole beside their rows, with a number that heads their column."""
     across, down, foot = list(names), _row_labels(names), 0.9
     if max(map(lettering.width, names)) > _SHORT_NAME:
         across, foot = [str(number) for number in range(1, len(names) + 1)], 0.3
         down = _row_labels(f"{number}. {name}" for number, name in zip(across, names, strict=True))
-    margin = 0.07 * max(lettering.width(line) for text in down for line in text.split("\n")) + 1.3
+    longest_line = max(lettering.width(line) for text in down for line in text.split("\n"))
+    margin = 0.07 * longest_line + 1.3  # The names are on one side, and the colour bar is on the other.
     width = float(np.clip(0.42 * len(names), WIDTH - margin, 9))
     height = 8.0 if len(names) > _MOST_NAMED else max(2.2, len(names) * (_row_height(down) - 0.04))
     return _MatrixLayout(across, down, (width, height), (width + margin, height + foot + 0.5))
@@ -112,6 +115,6 @@ def matrix(ax: Axes, names: Sequence[str], values: Cells, scale: Scale, label: s
 
 
 def matrix_axes(names: Sequence[str], below: float = 0) -> list[Axes]:
-    """Axes for a matrix, and others `below` it, that many inches high, if that is not 0."""
+    """Return axes for a matrix and, unless `below` is 0, others under it that are so many inches high."""
     width, height = _matrix_layout(names).whole
     return stacked([height, below] if below else [height], width)

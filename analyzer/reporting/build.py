@@ -19,7 +19,7 @@ _DRAWING_SECONDS = 5
 
 
 def covered(config: Config, settings: Settings | None) -> dict[str, Rulebook]:
-    """The games that the config is about. Its duellists can also fight as gangs, unless his steps rule that out."""
+    """Return the games that the config is about. Its duellists also fight as gangs, unless its steps rule that out."""
     every = Rulebook.all_of(config, settings)
     books = {name: book for name, book in every.items() if book.in_use}
     if why_no_gangs(every[GANG]):
@@ -30,7 +30,7 @@ def covered(config: Config, settings: Settings | None) -> dict[str, Rulebook]:
 
 
 def written(topic: Topic, request: Request) -> Section:
-    """One section, with its figures not yet drawn."""
+    """Return one section, with its figures not yet drawn."""
     section = Section(topic.name, topic.title)
     if not topic.game or topic.game in request.books:
         import_module(f"analyzer.reporting.sections.{topic.name}").write(section, request)
@@ -38,7 +38,7 @@ def written(topic: Topic, request: Request) -> Section:
 
 
 def lab(request: Request) -> Lab:
-    """A game that cannot go into a page, such as one whose wound rule is a Python function, still gets its report."""
+    """Return the lab, or why there is none. A game whose wound rule is a Python function still gets its report."""
     try:
         opening = page.opening(request.config, request.settings)
         return Lab(page.page(request.config, opening), opening.address)

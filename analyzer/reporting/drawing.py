@@ -23,9 +23,9 @@ _FLAT_COLOURS, _EDGE_COLOURS = 160, 40
 _CUBE = (256, 256, 256)
 """Every colour, by its red, green and blue."""
 _PIXELS_AN_INCH = 104
-"""On a screen that has room."""
+"""The size of a figure on a screen that has room."""
 _LEAST_TYPE = 8
-"""In CSS pixels. A screen that is too narrow for it scrolls the figure instead."""
+"""The smallest type, in CSS pixels. A screen that is too narrow for it scrolls the figure instead."""
 
 
 class Drawn(NamedTuple):
@@ -44,12 +44,12 @@ def _picture(figure: matplotlib.figure.Figure) -> Picture:
 
 
 def _dpi(figure: matplotlib.figure.Figure) -> int:
-    """A wide figure is never shown much wider than the page, down to the dots that its type needs."""
+    """Return the dots an inch. A wide figure is shown no wider than the page, so it gets only what its type needs."""
     return int(np.clip(_MOST_PIXELS_ACROSS / figure.get_figwidth(), 96, _DPI))
 
 
 def _lay_out(figure: matplotlib.figure.Figure) -> None:
-    """Left to itself, saving would go through the whole drawing twice, once just for the layout."""
+    """Fix the layout. Left to itself, saving would go through the whole drawing twice, once just for that."""
     figure.set_dpi(_dpi(figure))
     if engine := figure.get_layout_engine():
         engine.execute(figure)
@@ -57,17 +57,17 @@ def _lay_out(figure: matplotlib.figure.Figure) -> None:
 
 
 def _flat_colours(pixels: NDArray[np.uint8]) -> NDArray[np.uint8]:
-    """The colours that fill areas, the commonest first. Both arrays end in an axis of red, green and blue."""
+    """Return the colours that fill areas, the commonest first. The last axis is of red, green and blue."""
     samples = pixels[:, ::4]
-    middle = samples[:, 1:-1]
-    same = ((middle == samples[:, :-2]) & (middle == samples[:, 2:])).all(axis=-1)
+    left, middle, right = samples[:, :-2], samples[:, 1:-1], samples[:, 2:]
+    same = ((middle == left) & (middle == right)).all(axis=-1)
     codes, counts = np.unique(np.ravel_multi_index(tuple(middle[same].T), _CUBE), return_counts=True)
     commonest = codes[np.argsort(-counts, kind="stable")[:_FLAT_COLOURS]]
     return np.stack(np.unravel_index(commonest, _CUBE), axis=-1).astype(np.uint8)
 
 
 def _with_a_palette(image: Image.Image) -> Image.Image:
-    """The figure looks the same at a third of the size, which matters in a page that is mailed.
+    """Return the image with a palette. It looks the same at a third of the size, which matters in a mailed page.
 
     Flat colours, such as those of a heatmap's cells, stay exact. Only the edges of letters and lines do not.
     """
@@ -75,9 +75,10 @@ def _with_a_palette(image: Image.Image) -> Image.Image:
     palette = (rough.getpalette() or [])[: 3 * _EDGE_COLOURS]
     pixels = np.asarray(image)
     flat = _flat_colours(pixels)
-    index_of = np.zeros(_CUBE, np.uint8)  # 0 is for a colour that is not flat.
-    index_of[*flat.T] = len(palette) // 3 + np.arange(len(flat))
-    exact = index_of[*np.moveaxis(pixels, -1, 0)]
+    # Flat colours come after the rough ones in the palette, so an index of 0 marks a colour that is not flat.
+    index_of = np.zeros(_CUBE, np.uint8)
+    index_of[flat[:, 0], flat[:, 1], flat[:, 2]] = len(palette) // 3 + np.arange(len(flat))
+    exact = index_of[pixels[..., 0], pixels[..., 1], pixels[..., 2]]
     result = Image.fromarray(np.where(exact > 0, exact, np.asarray(rough)))
     result.putpalette([*palette, *flat.ravel().tolist()])
     return result
@@ -97,7 +98,7 @@ def _draw(wanted: Figure) -> Drawn:
 
 
 def draw(figures: Sequence[Figure], cores: int, advance: progress.Advance) -> list[Drawn]:
-    """In the order given. `advance` is told of each one."""
+    """Return the figures drawn, in the order given. `advance` is told of each one."""
     results = workers.on_cores(_draw, iter(figures), cores) if cores > 1 else (_draw(figure) for figure in figures)
     finished = {}
     with closing(results):

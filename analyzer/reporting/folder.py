@@ -35,7 +35,7 @@ def locked(folder: Path) -> Iterator[None]:
 
 
 def _owned(folder: Path) -> set[str]:
-    """What the last report wrote. A manifest can only name files of the kinds that a report has."""
+    """Return what the last report wrote. A manifest can only name files of the kinds that a report has."""
     if not os.path.lexists(folder / MANIFEST):
         return set()
     try:
@@ -48,6 +48,7 @@ def _owned(folder: Path) -> set[str]:
 
 
 def _refuse_strangers(folder: Path, names: Iterable[str], inputs: Iterable[PathLike]) -> set[str]:
+    """Refuse to write these names over an input, or over a file that no report wrote. Return the report's own files."""
     owned, sources = _owned(folder), list(inputs)
     for name in {*names, *owned}:
         refuse_inputs(folder / name, sources)
@@ -79,7 +80,7 @@ def check(folder: Path, inputs: Iterable[PathLike]) -> None:
 
 
 def _swap(folder: Path, staging: Path, old: Iterable[str], new: Iterable[str]) -> None:
-    """Only renames are left by now. If one fails or is interrupted, those before it are undone."""
+    """Rename the old files out and the new ones in. If a rename fails or is interrupted, those before it are undone."""
     moves = [(folder / name, staging / "old" / name) for name in old if (folder / name).is_file()]
     moves += [(staging / "new" / name, folder / name) for name in new]
     for _, target in moves:
@@ -97,6 +98,7 @@ def _swap(folder: Path, staging: Path, old: Iterable[str], new: Iterable[str]) -
 
 
 def _replace(folder: Path, owned: Iterable[str], files: Mapping[str, bytes]) -> None:
+    """Write the files beside the report, and then swap them in. The old manifest goes last, and the new comes first."""
     # Not mkdtemp: on Windows its folder is for the owner alone, and files that are moved out of it stay so.
     staging = scratch_beside(folder / "report")
     staging.mkdir()
@@ -110,7 +112,7 @@ def _replace(folder: Path, owned: Iterable[str], files: Mapping[str, bytes]) -> 
 
 
 def publish(folder: Path, files: Mapping[str, bytes], inputs: Iterable[PathLike]) -> None:
-    """Reports that come to one folder at once take turns, and the last one stays."""
+    """Put the files in place. Reports that come to one folder at once take turns, and the last one stays."""
     manifest = json.dumps({"made_by": "melee-odds", "files": sorted(files)}, indent=1) + "\n"
     files = {MANIFEST: manifest.encode(), **files}
     try:

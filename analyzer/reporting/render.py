@@ -49,6 +49,7 @@ def _base64(content: bytes) -> str:
 
 
 def _link(path: str, content: bytes) -> _Link:
+    """Return the link to a CSV file. A small file is inside the link, and a larger one is packed beside it."""
     file = PurePath(path).name
     if not content.isascii():  # Without this mark, a spreadsheet garbles the names.
         content = codecs.BOM_UTF8 + content
@@ -59,13 +60,13 @@ def _link(path: str, content: bytes) -> _Link:
 
 
 def _is_wordy(table: Table) -> bool:
-    """A phone shows such a table as a card for each row."""
+    """Return whether the table has long cells, so that a phone shows it as a card for each row."""
     headings, *rows = table.lines
     return len(headings) > 2 and any(len(cell) > _LONG_CELL for row in rows for cell in row)
 
 
 def _runs(pieces: Sequence[Piece]) -> list[list[Piece]]:
-    """Each figure or table with the words that lead up to it, for print to keep on one page."""
+    """Group each figure or table with the words that lead up to it, for print to keep on one page."""
     runs: list[list[Piece]] = [[]]
     for piece in pieces:
         finished = not all(isinstance(earlier, Heading | Paragraph | Conclusion) for earlier in runs[-1])
@@ -80,7 +81,7 @@ def _is_short(run: Sequence[Piece]) -> bool:
 
 
 def _html(report: Report, basis: str) -> str:
-    """One file with everything inside, so that it can be mailed."""
+    """Return one file with everything inside, so that it can be mailed."""
     pages = Environment(
         loader=PackageLoader("analyzer.reporting"),
         autoescape=True,
@@ -139,7 +140,7 @@ def _evidence(report: Report) -> Iterator[str]:
 
 
 def render(report: Report, config: Config, changed: str) -> dict[str, bytes]:
-    """Every file of the report, by its path."""
+    """Return every file of the report, by its path."""
     basis = basis_of(config, changed)
     verdicts = "".join(_verdicts(report, basis))
     texts = {

@@ -16,7 +16,7 @@ from analyzer.wording.verdict import Verdict
 
 
 def largest_first(table: pd.DataFrame, amounts: pd.Series) -> pd.DataFrame:
-    """The rows by the size of their amounts, whatever the sign. Ties keep their order."""
+    """Return the rows by the size of their amounts, whatever the sign. Ties keep their order."""
     return table.iloc[(-amounts.abs().to_numpy()).argsort(kind="stable")]
 
 
@@ -24,7 +24,8 @@ class Tables(Mapping[str, pd.DataFrame]):
     """An answer's further tables, of which the `slow` ones are worked out only when they are asked for."""
 
     def __init__(self, ready: Mapping[str, pd.DataFrame], **slow: Callable[[], pd.DataFrame]) -> None:
-        self.ready, self._slow = dict(ready), slow
+        self.ready = dict(ready)
+        self._slow = slow
 
     def __getitem__(self, name: str) -> pd.DataFrame:
         if name not in self.ready:
@@ -40,7 +41,7 @@ class Tables(Mapping[str, pd.DataFrame]):
     def __contains__(self, name: object) -> bool:
         return name in self.ready or name in self._slow
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(self) -> tuple[object, ...]:
         """A copy has only those that are ready."""
         return Tables, (self.ready,)
 
@@ -67,7 +68,7 @@ class Answer(pd.DataFrame):
         verdict: Verdict,
         notes: Sequence[str] = (),
         tables: Mapping[str, pd.DataFrame] | None = None,
-        **about: Any,
+        **about: object,
     ) -> "Answer":
         answer = cls(table.reset_index(drop=True))
         assert isinstance(answer, Answer)
@@ -87,17 +88,18 @@ class Answer(pd.DataFrame):
 
         `also` holds topics that no fight touches, such as prices.
         """
-        rules = []
+        rules, notes = [], list(self.notes)
         for source in sources:
+            book = source.book if isinstance(source, Sweep) else source
             if isinstance(source, Sweep) and not topics:
                 rules += source.house_rules()
             else:
-                rules += catalogue.house_rules(source.book if isinstance(source, Sweep) else source, topics)
-            if also and isinstance(source, Rulebook):
-                rules += catalogue.house_rules(source, set(also))
-        books = (source.book if isinstance(source, Sweep) else source for source in sources)
-        notes = [*self.notes, *map(catalogue.when_outnumbered, books)]
-        self.notes = list(dict.fromkeys(filter(None, notes)))
+                rules += catalogue.house_rules(book, topics)
+            if also:
+                rules += catalogue.house_rules(book, set(also))
+            if outnumbered := catalogue.when_outnumbered(book):
+                notes.append(outnumbered)
+        self.notes = list(dict.fromkeys(notes))
         self.about = {**self.about, "changed": changes(sources), "house_rules": list(dict.fromkeys(rules))}
         return self
 

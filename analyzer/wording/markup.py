@@ -11,7 +11,8 @@ def tagged(tag: str, *texts: str) -> str:
 
 
 def rows(head: Sequence[str], body: Iterable[Sequence[str]]) -> str:
-    return "".join(f"<tr>{cells}</tr>" for cells in (tagged("th", *head), *(tagged("td", *line) for line in body)))
+    lines = [tagged("th", *head), *(tagged("td", *line) for line in body)]
+    return "".join(f"<tr>{cells}</tr>" for cells in lines)
 
 
 def table(head: Sequence[str], body: Iterable[Sequence[str]]) -> str:
@@ -19,11 +20,11 @@ def table(head: Sequence[str], body: Iterable[Sequence[str]]) -> str:
 
 
 def in_notebook(inner: str) -> str:
-    """MathJax would take a name between dollar signs for a formula."""
+    """Wrap the HTML so that MathJax leaves it alone. It would take a name between dollar signs for a formula."""
     return f'<div class="melee-odds tex2jax_ignore mathjax_ignore">{inner}</div>'
 
 
 def rulings(house_rules: Sequence[str], changed: str) -> str:
-    """One line, which opens to the list and to the designer's own changes."""
+    """Return one line, which opens to the list and to the designer's own changes."""
     own = tagged("p", f"Your own changes: {changes_in_brief(changed)}") if changed else ""
     return f"<details>{tagged('summary', rests_on(house_rules))}<ul>{tagged('li', *house_rules)}</ul>{own}</details>"

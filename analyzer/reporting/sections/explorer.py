@@ -83,7 +83,7 @@ def write(section: Section, request: Request) -> None:
     explorer = {
         "fighters": menus,
         "starts": [{"name": start, "about": sentence_case(clause("start", start))} for start in starts],
-        "chosen": {"a": fighters[0].name, "b": fighters[:2][-1].name, "start": book.value(place)},
+        "chosen": {"a": fighters[0].name, "b": fighters[min(1, len(fighters) - 1)].name, "start": book.value(place)},
         "outcomes": [{"name": column.name, "label": column.title} for column in _outcomes(book)],
         "odds": odds,
     }

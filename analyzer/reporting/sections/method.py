@@ -25,7 +25,7 @@ def _steps(section: Section, book: Rulebook, mechanic: Steps) -> None:
 
 
 def _of_free_stats(rules: pd.DataFrame) -> "pd.Series[bool]":
-    """No build buys a stat that has no price, so neither its price nor its range says anything."""
+    """Mark the price and the range of each stat that has no price. No build buys it, so they say nothing."""
     free = [path.partition(".")[2] for path in rules["setting"][rules["value"] == "none"] if path.startswith(PRICES)]
     return rules["setting"].isin([f"{section}.{stat}" for section in (PRICES, ARMOURY) for stat in free])
 
@@ -37,7 +37,9 @@ def write(section: Section, request: Request) -> None:
     )
     for game, book in request.books.items():
         rules = pd.DataFrame(catalogue.own_rules(book))
-        shown = rules[~rules.pop("unused") & ~rules["setting"].str.startswith(f"{STEPS}.") & ~_of_free_stats(rules)]
+        is_unused = rules.pop("unused")
+        is_step = rules["setting"].str.startswith(f"{STEPS}.")  # The steps are shown as code, further down.
+        shown = rules[~(is_unused | is_step | _of_free_stats(rules))]
         shown = shown.assign(typed=(shown["setting"] + " = " + shown["value"]).where(shown["setting"] != "", ""))
         section.table(f"{game}-rules", f"The {game}'s rules", rules, len(rules), shown, _HEADINGS)
     if isinstance(request.config.mechanic, Steps):
