@@ -1,17 +1,13 @@
-"""What a game shows to grids, claims, leagues and reports."""
+"""The description of a game: its settings, its fighters and its columns. Its `engine` plays the fights."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
-import numpy as np
-from numpy.typing import NDArray
-
-from analyzer.errors import InputError
-from analyzer.games.course import Course
+from analyzer.games.engine import Engine
 from analyzer.mechanics.protocol import Mechanic
-from analyzer.model.columns import Column, Counts, Histograms, Mean
+from analyzer.model.columns import Column, Mean
 from analyzer.model.fields import Law, Record, Setting
 from analyzer.model.gear import GearSection, Names
 from analyzer.model.matchups import AnyBatch, AnyMatchup, AnyTerms
@@ -22,10 +18,11 @@ from analyzer.model.showcase import Showcase
 class Game(ABC):
     name: str
     title: str
+    engine: Engine
     showcase: Showcase
     columns: tuple[Column, ...]
     histograms: tuple[str, ...]
-    """The names of those that a simulation counts."""
+    """The names of the histograms that a simulation counts."""
     fighter: type[Record]
     fighter_section: str
     rule_sections: Mapping[str, type[Record]]
@@ -33,10 +30,8 @@ class Game(ABC):
     gear_sections: tuple[GearSection, ...]
     matchup_settings: Mapping[str, Setting]
     laws: tuple[Law, ...]
-    solves_in_batches = False
-    """Whether solving many matchups in one call takes little longer than solving one."""
     mechanic: Mechanic | None = None
-    """That of its exchanges, if it has any."""
+    """The mechanic of its exchanges, if it has any."""
     member_game: "Game | None" = None
     """In a game of teams, the game whose fighters make up its sides. Its paths are this game's too."""
 
@@ -58,7 +53,7 @@ class Game(ABC):
 
     @abstractmethod
     def read_words(self, words: list[str], names: Names) -> list[tuple[str, object]]:
-        """The fields that the bare words of a fighter's text stand for."""
+        """Return the fields that the bare words of a fighter's text stand for."""
 
     def check_names(self, fighter: Any, names: Names) -> None:
         """Refuse a fighter who names gear that does not exist."""
@@ -70,71 +65,33 @@ class Game(ABC):
 
     @abstractmethod
     def side(self, fighter: Any, terms: AnyTerms) -> Any:
-        """The numbers that a fighter brings to a fight."""
-
-    def refuse_too_big(self, batch: AnyBatch, *, exact: bool) -> None:
-        """Refuse, before any work starts, what is known to be past a limit. TooBig is for the solver's limits."""
-        return
+        """Return the numbers that a fighter brings to a fight."""
 
     def warnings(self, batch: AnyBatch) -> list[str]:
+        """Return warnings about matchups that are legal, but hardly what was meant."""
         return []
 
     def cautions(self, side: Any, terms: AnyTerms, name: str) -> list[str]:
-        """Warnings about one fighter, for the answers that have too many matchups to look at each."""
+        """Return warnings about one fighter, for the answers that have too many matchups to look at each."""
         return []
 
     # For the answers
 
     @abstractmethod
     def even_handed(self, terms: AnyTerms) -> bool:
-        """Whether it makes no difference who is A."""
+        """Say whether it makes no difference who is A."""
 
     @abstractmethod
     def stock_league(self, terms: AnyTerms) -> Mapping[str, Mapping[str, Any]]:
-        """Names and fields of the fighters who meet when there is no roster."""
+        """Return the names and fields of the fighters who meet when there is no roster."""
 
     @abstractmethod
     def stock_builds(self, terms: AnyTerms) -> Builds: ...
 
     @abstractmethod
     def topics(self, fighters: Sequence[Any], matchup: AnyMatchup) -> set[str]:
-        """The parts of the game, and the weapons or actions, that this matchup touches."""
+        """Return the parts of the game, and the weapons or actions, that this matchup touches."""
 
     def skills(self, terms: AnyTerms) -> list[str]:
-        """The stats in which one fighter can lead another, the main one first."""
+        """Return the stats in which one fighter can lead another, the main one first."""
         return [name for name, values in self.showcase.fields.items() if values]
-
-    # The engines
-
-    def course(self, matchup: AnyMatchup) -> Course:
-        """Exact, or TooBig."""
-        raise InputError(f"feel is about one fighter against one, so it takes no {self.title.lower()}")
-
-    def simulated_course(self, matchup: AnyMatchup, stream: np.random.Generator, trials: int) -> Course:
-        raise NotImplementedError
-
-    @abstractmethod
-    def identity(self, matchup: AnyMatchup) -> str:
-        """Two matchups with the same identity are the same fight. It keys the cache."""
-
-    def stream_key(self, matchup: AnyMatchup) -> str:
-        """It keys the random draws, so a change that cannot touch the fight should leave it alone."""
-        return self.identity(matchup)
-
-    def solved_at_once(self, batch: AnyBatch) -> int:
-        """Return how many of these matchups go to the solver in one call."""
-        return 1
-
-    @abstractmethod
-    def exact(self, batch: AnyBatch, *, verdict_only: bool = False) -> NDArray[np.float64]:
-        """Shape (matchups, columns), or TooBig. With `verdict_only`, columns outside VERDICT may be left NaN."""
-
-    @abstractmethod
-    def exact_histograms(self, matchup: AnyMatchup) -> Histograms: ...
-
-    @abstractmethod
-    def simulate(self, matchup: AnyMatchup, stream: np.random.Generator, trials: int) -> Counts:
-        """Every fight is played out, or found never to end. Otherwise it raises TooLong."""
-
-    @abstractmethod
-    def narrate(self, matchup: AnyMatchup, stream: np.random.Generator) -> list[str]: ...

@@ -135,7 +135,7 @@ class Heatmap:
             return
         if finding.is_quick_to_solve(setup.game, sweep.batches, 2 * QUICK_TO_SOLVE):
             with suppress(TooBig):  # Then it is simulated.
-                if setup.game.solves_in_batches and not setup.designed.mechanic:
+                if setup.game.engine.solves_in_batches and not setup.designed.mechanic:
                     rows, notes = _measured(sweep, finding.EXACTLY)
                     yield self._view(sweep, rows, _EXACT, notes)
                 else:
@@ -215,7 +215,7 @@ def _as_rows(columns: dict[str, Any], size: int) -> list[Row]:
 def _identity(sweep: Sweep, matchup: AnyMatchup) -> object:
     """A team's row also has its price."""
     game = sweep.book.game
-    return game.identity(matchup), game.columns, (matchup.a.price, matchup.b.price) if game.member_game else ()
+    return game.engine.identity(matchup), game.columns, (matchup.a.price, matchup.b.price) if game.member_game else ()
 
 
 def _measured(sweep: Sweep, effort: Effort) -> tuple[list[Row], list[str]]:

@@ -153,7 +153,7 @@ def _judge_odds(
 ) -> list[Judgement]:
     """Judge some claims on the odds of one game, whose fights are all solved together."""
     batches = [batch for _, sweep in staged for batch in sweep.batches]
-    if game.solves_in_batches:
+    if game.engine.solves_in_batches:
         found = finding.find(game, batches, fallback, runner)
     else:  # Each fight is slow, so it pays to find those that two claims share.
         matchups = (matchup for batch in batches for matchup in batch)

@@ -156,10 +156,13 @@ def feel_of(game: Game, matchup: AnyMatchup, fallback: Fallback) -> Feel:
     fallback.asked += 1
     first = first_round(matchup.terms.start)
     with suppress(TooBig):
-        return _feel_from(game.course(matchup), first)
+        return _feel_from(game.engine.course(matchup), first)
     fallback.simulated += 1
-    trials, key = max(round(1 / fallback.precision**2 / _PARTS), 100), game.stream_key(matchup)
-    parts = [game.simulated_course(matchup, streams.stream(fallback.seed, key, part), trials) for part in range(_PARTS)]
+    trials, key = max(round(1 / fallback.precision**2 / _PARTS), 100), game.engine.stream_key(matchup)
+    parts = [
+        game.engine.simulated_course(matchup, streams.stream(fallback.seed, key, part), trials)
+        for part in range(_PARTS)
+    ]
     values_by_part = [list(_feel_from(part, first).values.values()) for part in parts]
     half_widths = _STUDENT * np.std(values_by_part, axis=0, ddof=1) / _PARTS**0.5
     return replace(_feel_from(mean_course(parts), first), half_widths=dict(zip(COLUMNS, half_widths, strict=True)))

@@ -219,7 +219,7 @@ class _Cell:
             return self._matchup
         try:
             matchup = self._matchup._replace(a=self._side_with(value))
-            self._book.game.refuse_too_big(Batch.of(matchup), exact=False)
+            self._book.game.engine.refuse_too_big(Batch.of(matchup), exact=False)
         except InputError:
             return None
         return matchup
@@ -362,7 +362,7 @@ def worth(sweep: Sweep, stat: object, runner: Runner, fallback: Fallback) -> Wor
     game, place = sweep.book.game, _place_of(sweep.book, stat)
     finding.vet(game, sweep.batches, exact=False)
     cells = _cells(sweep, place)
-    spare_trials = _SPARE_TRIALS // len(cells) if game.solves_in_batches else 0
+    spare_trials = _SPARE_TRIALS // len(cells) if game.engine.solves_in_batches else 0
     searcher = _Searcher(game, runner, fallback, _NEARBY + spare_trials)
 
     searcher.try_values([(cell, cell.start) for cell in cells])

@@ -86,10 +86,13 @@ def of(game: Game, matchup: AnyMatchup, fallback: Fallback) -> Feel:
     fallback.asked += 1
     first = first_round(matchup.terms.start)
     with suppress(TooBig):
-        return _feel(game.course(matchup), first)
+        return _feel(game.engine.course(matchup), first)
     fallback.simulated += 1
-    trials, key = max(round(1 / fallback.precision**2 / _PARTS), 100), game.stream_key(matchup)
-    parts = [game.simulated_course(matchup, streams.stream(fallback.seed, key, part), trials) for part in range(_PARTS)]
+    trials, key = max(round(1 / fallback.precision**2 / _PARTS), 100), game.engine.stream_key(matchup)
+    parts = [
+        game.engine.simulated_course(matchup, streams.stream(fallback.seed, key, part), trials)
+        for part in range(_PARTS)
+    ]
     endings = np.mean(list(zip_longest(*(part.endings for part in parts), fillvalue=0)), axis=1)
     whole = _feel(Course(endings, *np.mean([part[1:] for part in parts], axis=0)), first)
     spreads = np.std([list(_feel(part, first).values.values()) for part in parts], axis=0, ddof=1)

@@ -125,7 +125,7 @@ def vet(game: Game, batches: Iterable[AnyBatch], *, exact: bool, advise: bool = 
     """Refuse what is past a limit before any work starts, and pass on the game's warnings."""
     found: dict[str, None] = {}
     for batch in batches:
-        game.refuse_too_big(batch, exact=exact)
+        game.engine.refuse_too_big(batch, exact=exact)
         if advise and len(found) < _MOST_WARNINGS:
             found.update(dict.fromkeys(game.warnings(batch)))
     for warning in list(found)[:_MOST_WARNINGS]:
@@ -224,7 +224,7 @@ def find_each(
     fights, wanted = Numbering[Any](), []
     for matchup in matchups:
         known = len(fights)
-        wanted.append(fights[game.identity(matchup) if not game.solves_in_batches else matchup])
+        wanted.append(fights[game.engine.identity(matchup) if not game.engine.solves_in_batches else matchup])
         if len(fights) > known:
             by_terms.setdefault(matchup.terms, {})[known] = matchup
     batches = []

@@ -36,7 +36,9 @@ class Simulated(NamedTuple):
 def _simulate(game: Game, matchup: AnyMatchup, seed: int, chunk: int, trials: int) -> Integers:
     """Empty if the fights are too long."""
     try:
-        return pack(game, game.simulate(matchup, streams.stream(seed, game.stream_key(matchup), chunk), trials))
+        return pack(
+            game, game.engine.simulate(matchup, streams.stream(seed, game.engine.stream_key(matchup), chunk), trials)
+        )
     except TooLong:
         return np.zeros(0, np.int64)
 
@@ -101,7 +103,7 @@ def _units(
         if done >= goal:
             continue
         may_keep = caching and matchup.terms.repeatable
-        name = f"simulate {effort.seed} {game.identity(matchup)}" if may_keep else ""
+        name = f"simulate {effort.seed} {game.engine.identity(matchup)}" if may_keep else ""
         for number, size in streams.chunks(effort.trials, first, done):
             if done >= goal or tally.too_long[cell]:
                 break

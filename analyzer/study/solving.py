@@ -24,7 +24,7 @@ def _solve(game: Game, batch: AnyBatch, *, verdict_only: bool, strict: bool, cas
     """Solve a batch, within so many cases for each matchup. Unless it is `strict`, one that is too big gets NaN."""
     try:
         with budget.limit(cases * len(batch), OverBudget()):
-            return game.exact(batch, verdict_only=verdict_only)
+            return game.engine.exact(batch, verdict_only=verdict_only)
     except TooBig:
         if len(batch) == 1 and strict:
             raise
@@ -44,8 +44,8 @@ def _solve(game: Game, batch: AnyBatch, *, verdict_only: bool, strict: bool, cas
 
 def _identity(game: Game, batch: AnyBatch) -> str:
     if len(batch) == 1:
-        return game.identity(batch[0])
-    return f"{game.identity(batch[0])} {batch.sides} {digest(str([batch.a.tolist(), batch.b.tolist()]))}"
+        return game.engine.identity(batch[0])
+    return f"{game.engine.identity(batch[0])} {batch.sides} {digest(str([batch.a.tolist(), batch.b.tolist()]))}"
 
 
 def _settle(game: Game, table: Results) -> None:
@@ -83,7 +83,7 @@ def solve(
     def units() -> Iterator[Unit[int, np.float64]]:
         first_row = 0
         for batch in batches:
-            at_once = game.solved_at_once(batch)
+            at_once = game.engine.solved_at_once(batch)
             for start in range(0, len(batch), at_once):
                 part = batch.part(start, start + at_once)
                 key = ""

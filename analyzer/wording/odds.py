@@ -166,7 +166,7 @@ def one_row(columns: Mapping[str, Any]) -> dict[str, Any]:
 def one_fight(sweep: Sweep, seed: int) -> list[str]:
     """Told roll by roll."""
     game, matchup = sweep.book.game, sweep.first_matchup
-    return game.narrate(matchup, streams.stream(seed, game.stream_key(matchup), _STORY_CHUNK))
+    return game.engine.narrate(matchup, streams.stream(seed, game.engine.stream_key(matchup), _STORY_CHUNK))
 
 
 def odds(
@@ -176,7 +176,7 @@ def odds(
     game, matchup = sweep.book.game, sweep.first_matchup
     found = grids.find(sweep, effort, runner)
     row, house_rules = one_row(grids.columns_of(sweep, found, effort)), sweep.house_rules()
-    histograms: Any = partial(game.exact_histograms, matchup)
+    histograms: Any = partial(game.engine.exact_histograms, matchup)
     exact_row, solvable = None, True
     if row["trials"]:
         histograms = {name: fights / row["trials"] for name, fights in found.histograms.items()}

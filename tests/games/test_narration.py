@@ -97,5 +97,5 @@ def test_stories_end_as_often_as_the_reference_says(row):
     game, rng = STOCK_GAMES["duel"], np.random.default_rng(0)
     book = Rulebook.open(game, UNDERHIVE if row.get("config") else None, settings_of(row) | {"start": row["start"]})
     matchup = book.matchup(row["a"], row["b"])
-    victories = sum(game.narrate(matchup, rng)[-1].endswith("A's victory.") for _ in range(ENOUGH_FIGHTS))
+    victories = sum(game.engine.narrate(matchup, rng)[-1].endswith("A's victory.") for _ in range(ENOUGH_FIGHTS))
     assert_count_fits(victories, ENOUGH_FIGHTS, float(row["a_victory"]))

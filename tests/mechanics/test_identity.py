@@ -37,7 +37,7 @@ def test_every_field_that_changes_the_odds_changes_the_identity():
         extra = {"start": "charge", "duel.reach": "closing"} if seed % 2 else {}
         book = Rulebook.open(DUEL, None, armoury.settings | extra)
         before = book.matchup(*pair)
-        odds, touched = DUEL.exact(Batch.of(before)), DUEL.topics(pair, before)
+        odds, touched = DUEL.engine.exact(Batch.of(before)), DUEL.topics(pair, before)
         places = [place for place in book.places() if place.part != "gear" or place.owner in touched]
         for place in [*places, *(place for place in stock_places(DUEL).values() if place.owner == "b")]:
             if place.field in (*NOT_IN_A_FIGHT, "hands") or place.section not in ("", "duel", "weapons", "traits"):
@@ -48,9 +48,11 @@ def test_every_field_that_changes_the_odds_changes_the_identity():
                     after = book.amended({place.path: value}).matchup(*pair)
                 except InputError:
                     continue
-                same = DUEL.identity(after) == DUEL.identity(before)
+                same = DUEL.engine.identity(after) == DUEL.engine.identity(before)
                 if same:
-                    assert np.allclose(DUEL.exact(Batch.of(after)), odds, rtol=1e-9, atol=1e-12, equal_nan=True), place
+                    assert np.allclose(
+                        DUEL.engine.exact(Batch.of(after)), odds, rtol=1e-9, atol=1e-12, equal_nan=True
+                    ), place
                 else:
                     moved.add((place.part, place.section, place.field))
     assert fields - moved == set(), "these were never put to the test"

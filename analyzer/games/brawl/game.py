@@ -1,22 +1,15 @@
-"""The brawl behind the Game protocol."""
+"""The description of the brawl."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import replace
-from functools import lru_cache
-
-import numpy as np
-from numpy.typing import NDArray
 
 from analyzer.errors import InputError, at
-from analyzer.games.brawl import advice, best, combatant, course, levels, model, narrate, plans, rules, solve
+from analyzer.games.brawl import advice, combatant, model, plans, rules
 from analyzer.games.brawl.combatant import BrawlTerms, Combatant
-from analyzer.games.brawl.graph import MOST_SITUATIONS
+from analyzer.games.brawl.engine import BrawlEngine
 from analyzer.games.brawl.model import KIT, names_in
 from analyzer.games.brawl.rules import BrawlBatch, Fight
-from analyzer.games.brawl.simulate import Simulator
-from analyzer.games.course import Course
 from analyzer.games.protocol import Game
-from analyzer.model.columns import ENDINGS, Column, Counts, Histograms
+from analyzer.model.columns import ENDINGS, Column
 from analyzer.model.fields import Law, Record, Setting, settings_of
 from analyzer.model.gear import GearSection, Names
 from analyzer.model.matchups import MAX_ROUNDS
@@ -30,20 +23,6 @@ _SKILLS = "melee", "athletics", "body_control"
 """Besides Unarmed."""
 
 
-@lru_cache(maxsize=2)
-def _simulator(fight: Fight) -> Simulator:
-    return Simulator(best.as_played(fight), fight.terms.max_rounds)
-
-
-def _as_they_meet(fight: Fight) -> list[Combatant]:
-    """Both sides, without `escape` if the foe has no hold, and without `stand` if he cannot floor."""
-    sides = []
-    for side, foe in ((fight.a, fight.b), (fight.b, fight.a)):
-        called_for = {"escape": foe.holds, "stand": foe.floors}
-        sides.append(replace(side, repertoire=tuple(one for one in side.repertoire if called_for.get(one.name, True))))
-    return sides
-
-
 def _title(piece: str, taken: Collection[str]) -> str:
     """A piece of kit goes by its name, unless that already means something else."""
     return f"has={piece}" if piece in taken else piece
@@ -55,6 +34,7 @@ def _bill(has: str) -> Bill:
 
 class Brawl(Game):
     name, title = "brawl", "Brawl"
+    engine = BrawlEngine()
     showcase = Showcase(
         ("strength=7 boots", "unarmed=60"),
         "unarmed",
@@ -105,14 +85,6 @@ class Brawl(Game):
     def side(self, fighter: model.Brawler, terms: BrawlTerms) -> Combatant:
         return combatant.ready(fighter, terms)
 
-    def refuse_too_big(self, batch: BrawlBatch, *, exact: bool) -> None:
-        """Try the limits on the brawl with the most hit points, of those that will be solved."""
-        hit_points = np.array([side.hp for side in batch.sides])
-        is_solved = np.array([exact or side.plan is None for side in batch.sides])
-        cells = hit_points[batch.a] * hit_points[batch.b] * (is_solved[batch.a] | is_solved[batch.b])
-        if cells.size and cells.max() * MOST_SITUATIONS > levels.MOST_STATES:
-            levels.solvable(batch[int(cells.argmax())])
-
     def warnings(self, batch: BrawlBatch) -> list[str]:
         sample = (batch[number] for number in range(0, len(batch), -(-len(batch) // _ADVISED)))
         return list(dict.fromkeys(warning for fight in sample for warning in advice.plan_warnings(fight)))
@@ -139,7 +111,7 @@ class Brawl(Game):
         return Builds(values, ("strength", 10), 50, bills={"has": _bill})
 
     def topics(self, fighters: Sequence[model.Brawler], matchup: Fight) -> set[str]:
-        sides = _as_they_meet(matchup)
+        sides = rules.as_they_meet(matchup)
         techniques = [technique for side in sides for technique in side.repertoire]
         actions = [(technique.name, matchup.terms.gear[technique.name]) for technique in techniques]
         touches = {
@@ -159,24 +131,3 @@ class Brawl(Game):
 
     def skills(self, terms: BrawlTerms) -> list[str]:
         return ["unarmed", *_SKILLS, *_ATTRIBUTES, "ap", "armour"]
-
-    def course(self, matchup: Fight) -> Course:
-        return course.solved(matchup)
-
-    def identity(self, matchup: Fight) -> str:
-        """All that the rules read. Initiative counts only through the chance of going first."""
-        sides = [replace(side, initiative=0) for side in _as_they_meet(matchup)]
-        return f"brawl {sides} {rules.chance_a_is_first(matchup)} {matchup.terms.rules} {matchup.terms.max_rounds}"
-
-    def exact(self, batch: BrawlBatch, *, verdict_only: bool = False) -> NDArray[np.float64]:
-        rows = (solve.columns(fight, verdict_only=verdict_only) for fight in batch)
-        return np.array([[row.get(column.name, np.nan) for column in self.columns] for row in rows])
-
-    def exact_histograms(self, matchup: Fight) -> Histograms:
-        return solve.histograms(matchup)
-
-    def simulate(self, matchup: Fight, stream: np.random.Generator, trials: int) -> Counts:
-        return _simulator(matchup).run(stream, trials)
-
-    def narrate(self, matchup: Fight, stream: np.random.Generator) -> list[str]:
-        return narrate.narrate(matchup, best.as_played(matchup), stream)

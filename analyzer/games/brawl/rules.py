@@ -4,6 +4,7 @@ A situation is the whole state of a fight but the hit points. Fighters are numbe
 """
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import lru_cache
 from typing import Any, NamedTuple, TypeVar
 
@@ -80,6 +81,15 @@ class Branch(NamedTuple):
     """How many are rolled on the way, on average. A D100 is one."""
     damages: Damages = ((0, 1.0),)
     critical: bool = False
+
+
+def as_they_meet(fight: Fight) -> list[Combatant]:
+    """Return both sides, without `escape` if the foe has no hold, and without `stand` if he cannot floor."""
+    sides = []
+    for side, foe in ((fight.a, fight.b), (fight.b, fight.a)):
+        called_for = {"escape": foe.holds, "stand": foe.floors}
+        sides.append(replace(side, repertoire=tuple(one for one in side.repertoire if called_for.get(one.name, True))))
+    return sides
 
 
 def uses_best(fight: Fight) -> bool:

@@ -1,25 +1,20 @@
-"""The duel behind the Game protocol."""
+"""The description of the duel, under any mechanic."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-import numpy as np
-from numpy.typing import NDArray
-
-from analyzer.games.course import Course
-from analyzer.games.duel import course, narrate, prices, shop, simulate, solve
-from analyzer.games.duel.rules import fight_of, watched_fight
+from analyzer.games.duel import prices, shop
+from analyzer.games.duel.engine import DuelEngine
+from analyzer.games.duel.rules import fight_of
 from analyzer.games.protocol import Game
 from analyzer.mechanics import kit
-from analyzer.mechanics.protocol import OUTNUMBER, Mechanic
+from analyzer.mechanics.protocol import Mechanic
 from analyzer.model.columns import (
     BOTH_FALL,
     ENDINGS,
     OPENING,
     VERDICT_COLUMNS,
     Column,
-    Counts,
-    Histograms,
     Mean,
     left_columns,
     rounds_column,
@@ -46,20 +41,23 @@ OPENING_COLUMNS = (
 class Duel(Game):
     name, title = "duel", "Duel"
     fighter_section = "fighters"
-    solves_in_batches = True
     mechanic: Mechanic
 
     def __init__(self, mechanic: Mechanic) -> None:
-        self.mechanic, both = mechanic, mechanic.can_both_fall
+        self.mechanic = mechanic
+        both_fall = [BOTH_FALL] if mechanic.can_both_fall else []
         self.columns = (
             *mechanic.events,
             *OPENING_COLUMNS,
             *VERDICT_COLUMNS,
-            *[BOTH_FALL] * both,
-            rounds_column("Mean exchanges", both_can_fall=both),
+            *both_fall,
+            rounds_column("Mean exchanges", both_can_fall=mechanic.can_both_fall),
             *left_columns("wounds", topic="wounds"),
         )
-        self.histograms = (*ENDINGS, *["both_rounds"] * both, "a_damage", "b_damage")
+        self.engine = DuelEngine(mechanic, self.columns)
+        self.histograms = (*ENDINGS, "a_damage", "b_damage")
+        if mechanic.can_both_fall:
+            self.histograms += ("both_rounds",)
         self.fighter, self.gear_sections, self.showcase = mechanic.fighter, mechanic.gear_sections, mechanic.showcase
         self.rule_sections = {
             **mechanic.rule_sections,
@@ -69,7 +67,7 @@ class Duel(Game):
         self.matchup_settings = {"start": mechanic.start, "max_rounds": MAX_ROUNDS}
         self.laws = (*mechanic.laws, *prices.LAWS, *shop.LAWS)
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(self) -> tuple[object, ...]:
         return Duel, (self.mechanic,)
 
     def read_words(self, words: list[str], names: Names) -> list[tuple[str, object]]:
@@ -113,36 +111,5 @@ class Duel(Game):
     def topics(self, fighters: Sequence[Any], matchup: AnyMatchup) -> set[str]:
         return self.topics_among(fighters, matchup[1:], matchup.terms)
 
-    def identity(self, matchup: AnyMatchup) -> str:
-        terms, a, b = matchup
-        start = f"{terms.start} {terms.rules_in('gang')}" if terms.start == OUTNUMBER else terms.start
-        return f"duel {self.mechanic.identity(terms)} {start} {terms.max_rounds} {a} {b}"
-
-    def stream_key(self, matchup: AnyMatchup) -> str:
-        fight = fight_of(self.mechanic, matchup)
-        return f"duel {fight.start.tolist()} {fight.fingerprint}"
-
-    def solved_at_once(self, batch: AnyBatch) -> int:
-        most_wounds = max(side.wounds for side in batch.sides)
-        return max(self.mechanic.wound_pairs_at_once // most_wounds**2, 1)
-
-    def exact(self, batch: AnyBatch, *, verdict_only: bool = False) -> NDArray[np.float64]:
-        return solve.solve(self.mechanic, batch, [column.name for column in self.columns], verdict_only=verdict_only)
-
-    def exact_histograms(self, matchup: AnyMatchup) -> Histograms:
-        return solve.histograms(fight_of(self.mechanic, matchup))
-
-    def simulate(self, matchup: AnyMatchup, stream: np.random.Generator, trials: int) -> Counts:
-        return simulate.simulate(fight_of(self.mechanic, matchup), stream, trials)
-
     def skills(self, terms: AnyTerms) -> list[str]:
         return self.mechanic.skills(terms)
-
-    def course(self, matchup: AnyMatchup) -> Course:
-        return course.solved(watched_fight(self.mechanic, matchup))
-
-    def simulated_course(self, matchup: AnyMatchup, stream: np.random.Generator, trials: int) -> Course:
-        return course.simulated(watched_fight(self.mechanic, matchup), stream, trials)
-
-    def narrate(self, matchup: AnyMatchup, stream: np.random.Generator) -> list[str]:
-        return narrate.narrate(fight_of(self.mechanic, matchup), stream)

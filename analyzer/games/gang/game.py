@@ -1,25 +1,20 @@
-"""Gang fights behind the Game protocol."""
+"""The description of gang fights, under any mechanic."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
-
-import numpy as np
-from numpy.typing import NDArray
 
 from analyzer.errors import InputError
 from analyzer.games.duel import prices
 from analyzer.games.duel.game import Duel
-from analyzer.games.gang import model, narrate, rules, sides, simulate, size
+from analyzer.games.gang import model, sides
+from analyzer.games.gang.engine import GangEngine
 from analyzer.games.gang.sides import Fight, Side, gang_rules
-from analyzer.games.gang.solve import Solution
-from analyzer.games.gang.table import OutcomeTable
 from analyzer.games.protocol import Game
 from analyzer.games.teams import COPIES, FATES, MEMBERS
 from analyzer.mechanics.protocol import Mechanic
-from analyzer.model.columns import BOTH_FALL, ENDINGS, VERDICT_COLUMNS, Column, Counts, Histograms, Mean, rounds_column
+from analyzer.model.columns import BOTH_FALL, ENDINGS, VERDICT_COLUMNS, Column, Mean, rounds_column
 from analyzer.model.fields import settings_of
 from analyzer.model.gear import Names
-from analyzer.model.matchups import AnyBatch, AnyTerms
+from analyzer.model.matchups import AnyTerms
 from analyzer.model.prices import PRICES, Builds, Price
 
 _SLIDERS = {
@@ -43,16 +38,20 @@ class GangFight(Game):
     member_game: Duel
 
     def __init__(self, duel: Duel) -> None:
-        self.member_game, self.mechanic, both = duel, duel.mechanic, duel.mechanic.can_both_fall
+        self.member_game, self.mechanic = duel, duel.mechanic
+        both_fall = [BOTH_FALL] if self.mechanic.can_both_fall else []
         self.columns = (
             *VERDICT_COLUMNS,
-            *[BOTH_FALL] * both,
+            *both_fall,
             Column("a_rout", "A's victory by B's flight", topic="rout"),
             Column("b_rout", "B's victory by A's flight", topic="rout"),
             *map(_losses_column, "AB"),
-            rounds_column("Mean rounds", both_can_fall=both),
+            rounds_column("Mean rounds", both_can_fall=self.mechanic.can_both_fall),
         )
-        self.histograms = (*ENDINGS, *["both_rounds"] * both, "a_losses", "b_losses", *FATES)
+        self.engine = GangEngine(self.mechanic, self.columns)
+        self.histograms = (*ENDINGS, "a_losses", "b_losses", *FATES)
+        if self.mechanic.can_both_fall:
+            self.histograms += ("both_rounds",)
         own = {"gang": self.mechanic.gang_rules, PRICES: duel.rule_sections[PRICES]}
         self.rule_sections = {**self.mechanic.rule_sections, **own}
         self.gear_sections, self.matchup_settings = duel.gear_sections, duel.matchup_settings
@@ -68,7 +67,7 @@ class GangFight(Game):
             trials=100_000,
         )
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(self) -> tuple[object, ...]:
         return GangFight, (self.member_game,)
 
     def read_words(self, words: list[str], names: Names) -> list[tuple[str, object]]:
@@ -83,13 +82,6 @@ class GangFight(Game):
 
     def price(self, fighter: model.Gang, terms: AnyTerms) -> Price:
         return sides.price(fighter, terms, self.member_game)
-
-    def refuse_too_big(self, batch: AnyBatch, *, exact: bool) -> None:
-        self.mechanic.check_gangs(batch.terms)
-        for fight in batch:
-            size.refuse_too_many_kinds(fight)
-            if exact:
-                size.refuse_too_many_line_ups(fight)
 
     def even_handed(self, terms: AnyTerms) -> bool:
         return self.member_game.even_handed(terms)
@@ -107,34 +99,3 @@ class GangFight(Game):
         members = [member.fighter for gang in fighters for member in gang.members]
         touched = self.member_game.topics_among(members, (*a.kinds, *b.kinds), terms)
         return touched | {"rout"} if gang_rules(terms).rout_at < 100 else touched
-
-    def _table(self, fight: Fight) -> OutcomeTable:
-        self.mechanic.check_gangs(fight.terms)
-        return OutcomeTable(self.mechanic, fight.terms, (fight.a.kinds, fight.b.kinds))
-
-    def identity(self, matchup: Fight) -> str:
-        terms, schedule = matchup.terms, gang_rules(matchup.terms)
-        gangs = [(side.kinds, side.line, rules.morale(side, schedule)) for side in (matchup.a, matchup.b)]
-        return f"gang {self.mechanic.identity(terms)} {schedule} {terms.start} {terms.max_rounds} {gangs}"
-
-    def stream_key(self, matchup: Fight) -> str:
-        a, b, exchange = matchup.a, matchup.b, self._table(matchup).exchange
-        pairs = np.arange(max(len(a.kinds), len(b.kinds)))
-        fingerprint = exchange.fingerprint(pairs % len(a.kinds), len(a.kinds) + pairs % len(b.kinds))
-        return f"gang {a.line} {b.line} {[kind.wounds for kind in (*a.kinds, *b.kinds)]} {fingerprint}"
-
-    def _solution(self, fight: Fight) -> Solution:
-        return Solution(fight, self._table(fight))
-
-    def exact(self, batch: AnyBatch, *, verdict_only: bool = False) -> NDArray[np.float64]:
-        rows = (self._solution(fight).columns() for fight in batch)
-        return np.array([[row[column.name] for column in self.columns] for row in rows])
-
-    def exact_histograms(self, matchup: Fight) -> Histograms:
-        return self._solution(matchup).histograms()
-
-    def simulate(self, matchup: Fight, stream: np.random.Generator, trials: int) -> Counts:
-        return simulate.simulate(self.mechanic, matchup, stream, trials)
-
-    def narrate(self, matchup: Fight, stream: np.random.Generator) -> list[str]:
-        return narrate.narrate(matchup, self._table(matchup), stream)

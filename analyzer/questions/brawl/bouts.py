@@ -61,17 +61,17 @@ class Bouts:
         """Return the identity of the same fight with the sides changed, if that changes nothing else."""
         if not self._game.even_handed(fight.terms):
             return None
-        return self._game.identity(Matchup(fight.terms, fight.b, fight.a))
+        return self._game.engine.identity(Matchup(fight.terms, fight.b, fight.a))
 
     def is_even(self, fight: Fight) -> bool:
         """Return whether the fight is its own mirror image."""
-        return self._mirrored(fight) == self._game.identity(fight)
+        return self._mirrored(fight) == self._game.engine.identity(fight)
 
     def solve(self, fights: Iterable[Fight]) -> None:
         """Solve those of the fights that are new. Given many at once, it has work for every core."""
         new: dict[str, Fight] = {}
         for fight in fights:
-            identity = self._game.identity(fight)
+            identity = self._game.engine.identity(fight)
             if identity not in self._solved and self._mirrored(fight) not in new:
                 new[identity] = fight
         if not new:
@@ -85,7 +85,7 @@ class Bouts:
 
     def outcome(self, fight: Fight) -> Outcome:
         self.solve([fight])
-        return self._solved[self._game.identity(fight)]
+        return self._solved[self._game.engine.identity(fight)]
 
     def leads(self, fights: Sequence[Fight]) -> list[float]:
         """Return A's lead in each. Between mirror images nobody leads, which needs no solving."""

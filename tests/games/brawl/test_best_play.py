@@ -93,7 +93,7 @@ def test_a_game_too_big_to_solve_is_refused_with_advice():
 @pytest.mark.parametrize(("a", "b", "settings"), SMALL)
 def test_the_quick_verdict_is_that_of_really_following_best_play(a, b, settings):
     batch = Batch.of(Rulebook.open(STOCK_GAMES["brawl"], None, {**settings, "plan": "best"}).matchup(a, b))
-    quick, whole = (STOCK_GAMES["brawl"].exact(batch, verdict_only=only)[0, :3] for only in (True, False))
+    quick, whole = (STOCK_GAMES["brawl"].engine.exact(batch, verdict_only=only)[0, :3] for only in (True, False))
     assert quick == pytest.approx(whole, abs=1e-8)
 
 

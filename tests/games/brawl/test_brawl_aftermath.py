@@ -25,7 +25,7 @@ def matchup(a, b, settings=None):
 def test_a_fight_that_one_punch_ends():
     # A's one punch a turn lands half the time, and B never lands or parries. So A wins in round r with a chance of
     # 1/2^r, unhurt.
-    histograms = BRAWL.exact_histograms(matchup("ap=3 hp=9 plan=boxer", "unarmed=0 hp=1"))
+    histograms = BRAWL.engine.exact_histograms(matchup("ap=3 hp=9 plan=boxer", "unarmed=0 hp=1"))
     assert histograms["a_rounds"][:4] == pytest.approx([0, 1 / 2, 1 / 4, 1 / 8])
     assert histograms["a_left"] == pytest.approx([0] * 9 + [1], abs=1e-11)
     assert not histograms["b_rounds"].any()
@@ -58,8 +58,8 @@ def test_the_spreads_agree_with_the_columns_and_with_a_simulation(a, b, settings
     # Without a round limit, the columns are solved from the end of the fight back, and the histograms forward.
     fight, odds, trials = matchup(a, b, settings), brawl(a, b, exact=True, settings=settings), 200_000
     histograms, counted = (
-        BRAWL.exact_histograms(fight),
-        BRAWL.simulate(fight, np.random.default_rng(1), trials).histograms,
+        BRAWL.engine.exact_histograms(fight),
+        BRAWL.engine.simulate(fight, np.random.default_rng(1), trials).histograms,
     )
     for side in "ab":
         left, victory = histograms[f"{side}_left"], odds.row[f"{side}_victory"]
@@ -99,13 +99,13 @@ from analyzer.model.matchups import Batch
 from analyzer.settings.rulebook import Rulebook
 game = STOCK_GAMES["brawl"]
 fight = Rulebook.open(game).matchup("plan=clincher", "plan='punch if hp > 9, head-kick'")
-game.refuse_too_big(Batch.of(fight), exact=False)
+game.engine.refuse_too_big(Batch.of(fight), exact=False)
 assert game.warnings(Batch.of(fight))
-assert game.simulate(fight, np.random.default_rng(0), 1000).events["a_victory"]
-assert game.narrate(fight, np.random.default_rng(0))
-assert 0 < game.exact(Batch.of(fight))[0, 0] < 1
-assert game.exact_histograms(fight)["a_rounds"].any()
+assert game.engine.simulate(fight, np.random.default_rng(0), 1000).events["a_victory"]
+assert game.engine.narrate(fight, np.random.default_rng(0))
+assert 0 < game.engine.exact(Batch.of(fight))[0, 0] < 1
+assert game.engine.exact_histograms(fight)["a_rounds"].any()
 equals = Rulebook.open(game).matchup("plan=best hp=9", "plan=best hp=9")
-assert abs(game.exact(Batch.of(equals))[0, 0] - 0.5) < 1e-8
+assert abs(game.engine.exact(Batch.of(equals))[0, 0] - 0.5) < 1e-8
 """
     subprocess.run([sys.executable, "-c", program], check=True)

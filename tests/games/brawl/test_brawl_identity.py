@@ -55,7 +55,7 @@ def matchup(settings):
 
 @pytest.fixture(scope="module")
 def usual():
-    return BRAWL.exact(Batch.of(matchup({})))
+    return BRAWL.engine.exact(Batch.of(matchup({})))
 
 
 @pytest.mark.parametrize("path", PATHS)
@@ -72,15 +72,15 @@ def test_every_field_that_changes_the_odds_changes_the_key(path, usual):
     else:
         value = now + 2 if type(now) is int else place.setting.kind.others(now)[0]
     changed = matchup({path: value})
-    moves_the_odds = not np.allclose(BRAWL.exact(Batch.of(changed)), usual, rtol=0, atol=1e-12)
+    moves_the_odds = not np.allclose(BRAWL.engine.exact(Batch.of(changed)), usual, rtol=0, atol=1e-12)
     assert moves_the_odds == (path not in NO_EFFECT_HERE)
     if moves_the_odds:
-        assert BRAWL.identity(changed) != BRAWL.identity(matchup({}))
+        assert BRAWL.engine.identity(changed) != BRAWL.engine.identity(matchup({}))
 
 
 def test_what_a_fight_never_uses_is_not_in_its_key():
     def key(a, settings=None):
-        return BRAWL.identity(Rulebook.open(BRAWL, None, settings).matchup(a, "average"))
+        return BRAWL.engine.identity(Rulebook.open(BRAWL, None, settings).matchup(a, "average"))
 
     assert key("name=Bob points=3", {"actions.escape.ap": 2, "actions.knee.ap": 2, "kit.club.parry": 3}) == key(
         "average"

@@ -121,7 +121,7 @@ def test_random_kit_agrees_with_a_die_by_die_roller(seed):
     rolled = [Brawl(rng, a, b, house, attacks, kit) for _ in range(1500)]
     fights = [fight.play(settings["max_rounds"] or 300) for fight in rolled]
     assert_fights_fit(fights, exact)
-    histograms = STOCK_GAMES["brawl"].exact_histograms(
+    histograms = STOCK_GAMES["brawl"].engine.exact_histograms(
         Rulebook.open(STOCK_GAMES["brawl"], None, settings).matchup(*pair)
     )
     for side in "ab":
