@@ -184,7 +184,7 @@ class GearLoader:
             earlier = show(self.config.settings.get(path, value))
             if earlier != show(value):
                 source = self.config.source_of.get(path)
-                changes.append(f"{path} = {show(value)} over {earlier} ({source.place if source else 'the config'})")
+                changes.append(f"{path} = {show(value)} over {earlier} ({source.where if source else 'the config'})")
         if changes:
             warn(f"{table.sheet.place}: its values win: {words.listed(changes, _MOST_SHOWN)}")
 

@@ -52,7 +52,7 @@ class Column:
 
     @property
     def title(self) -> str:
-        """With what it covers, since `a_ko` is the opening combat of a duel but the whole of a brawl."""
+        """The label with its span, since `a_ko` covers the opening combat of a duel but the whole of a brawl."""
         return f"{self.label} ({self.span})"
 
 
@@ -68,12 +68,13 @@ BOTH_FALL = Column("both_fall", "Undecided as both fall")
 
 
 def rounds_column(label: str, *, both_can_fall: bool = False) -> Column:
-    histograms = ("a_rounds", "b_rounds", *["both_rounds"] * both_can_fall)
+    """Return the column of a fight's mean length."""
+    histograms = ("a_rounds", "b_rounds", "both_rounds") if both_can_fall else ("a_rounds", "b_rounds")
     return Column("rounds", label, mean=Mean(histograms, "no fight ends"), headline=True)
 
 
 def left_columns(what: str, topic: str = "") -> tuple[Column, ...]:
-    """The mean of `what` a winner has left."""
+    """Return A's and B's columns for the mean of `what` a winner has left."""
     return tuple(
         Column(
             f"{side.lower()}_left",

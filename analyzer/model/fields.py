@@ -1,4 +1,8 @@
-"""What a setting is: the values that it takes, its origin, and the words that players know it by."""
+"""What a setting is: the values that it takes, its origin, and the words that players know it by.
+
+A `Kind` parses one sort of value, a `Setting` declares one value of that kind, and a `Record` is a frozen group of
+settings, such as a fighter or a weapon. Paths, configs, rosters and forms all follow from these declarations.
+"""
 
 import copy
 import dataclasses
@@ -9,26 +13,27 @@ import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
-from typing import Any, ClassVar, Literal, Self
+from typing import Any, ClassVar, Literal, Self, TypeVar
 
 from analyzer.dice.notation import Dice
-from analyzer.errors import InputError, quote, unknown
+from analyzer.errors import InputError, Where, quote, unknown
 
 Origin = Literal["core", "related", "house", "yours"]
 
 ANY = "{}"
 """Among phrases, it stands for any other value."""
 
+_YES, _NO = ("true", "yes", "on", "1"), ("false", "no", "off", "0")
 _NUMBER = re.compile(r"[+-]?[0-9]{1,18}(\.[0-9]{0,18})?")
 
 
 def key(name: str) -> str:
-    """The one spelling of a weapon's or an action's name: `Power Sword` is `power-sword`."""
+    """Return the one spelling of a weapon's or an action's name: `Power Sword` is `power-sword`."""
     return re.sub(r"[\s_-]+", "-", unicodedata.normalize("NFKC", name).strip().casefold())
 
 
 def show(value: object) -> str:
-    """A value as it is typed after `PATH=`."""
+    """Return a value as it is typed after `PATH=`."""
     if isinstance(value, bool):
         return str(value).lower()
     if callable(value):
@@ -53,13 +58,13 @@ class Kind:
     """What the words that make up its values mean, where no phrase says enough."""
 
     def saying(self, phrases: Mapping[str, str]) -> Self:
-        """The same kind, with these phrases."""
+        """Return the same kind with these phrases."""
         kind = copy.copy(self)
         vars(kind)["phrases"] = phrases
         return kind
 
     def phrase(self, typed: str) -> str:
-        """Empty if it has none for this value."""
+        """Return what a value means, or nothing if the kind has no phrase for it."""
         return self.phrases.get(typed, self.phrases.get(ANY, "")).format(typed)
 
     def __eq__(self, other: object) -> bool:
@@ -68,34 +73,45 @@ class Kind:
     def __hash__(self) -> int:
         return hash(type(self))
 
-    def parse(self, raw: object) -> Any:
-        """The value that typed text or a Python object stands for, or an InputError."""
+    def parse(self, raw: object) -> object:
+        """Return the value that typed text or a Python object stands for, or raise an InputError."""
         raise NotImplementedError
 
     def others(self, value: Any) -> list[Any]:
-        """The alternatives to a value; for a number, one step either way."""
+        """Return the alternatives to a value that `parse` gave. For a number they are one step either way."""
         return []
 
     def describe(self) -> str:
+        """Return the allowed values in a few words, for `rules` and the lab."""
         return "text"
 
     def priced(self, field: str, value: Any) -> dict[str, float]:
-        """What a fighter with this value pays for: items and their amounts."""
+        """Return what a fighter with this value pays for, as items and their amounts."""
         return {f"{field}={value}": 1}
 
 
 def _number(raw: object) -> float | None:
+    """Return the number in text or in any of Python's or numpy's numbers, or None if it is none of a usable size."""
     if isinstance(raw, str):
         text = raw.strip().replace("−", "-")
         return float(text) if _NUMBER.fullmatch(text) else None
     if isinstance(raw, bool) or not isinstance(raw, numbers.Real):
         return None
-    value: Any = raw
-    return float(value) if abs(value) < 1e18 else None
+    try:
+        number = float(raw)
+    except OverflowError:
+        return None
+    return number if abs(number) < 1e18 else None
+
+
+def _says_none(raw: object, word: str = "none") -> bool:
+    return raw is None or (isinstance(raw, str) and raw.strip().lower() in ("none", word))
 
 
 @dataclass(frozen=True)
 class Whole(Kind):
+    """A whole number from `low` to `high`."""
+
     takes_ranges = True
 
     low: int
@@ -106,7 +122,7 @@ class Whole(Kind):
     def parse(self, raw: object) -> int | None:
         if type(raw) is int and self.low <= raw <= self.high:
             return raw
-        if self.blank and (raw is None or (isinstance(raw, str) and raw.strip().lower() in ("none", self.blank))):
+        if self.blank and _says_none(raw, self.blank):
             return None
         number = _number(raw)
         if number is None or number != math.floor(number) or not self.low <= number <= self.high:
@@ -114,22 +130,27 @@ class Whole(Kind):
         return int(number)
 
     def others(self, value: int | None) -> list[int]:
-        return [] if value is None else [step for step in (value - 1, value + 1) if self.low <= step <= self.high]
+        if value is None:
+            return []
+        return [step for step in (value - 1, value + 1) if self.low <= step <= self.high]
 
     def describe(self) -> str:
-        return f"{self.low}..{self.high}" + (f" or {self.blank}" if self.blank else "")
+        span = f"{self.low}..{self.high}"
+        return f"{span} or {self.blank}" if self.blank else span
 
     def priced(self, field: str, value: int | None) -> dict[str, float]:
         if value is None:
-            raise InputError(f"{field}: only numbers can be priced, not {self.blank}")
+            raise InputError(f"only numbers can be priced, not {self.blank}", where=Where(path=field))
         return {field: value}
 
 
 class Points(Kind):
+    """A price, or None for something that has none."""
+
     takes_ranges = True
 
     def parse(self, raw: object) -> float | None:
-        if raw is None or (isinstance(raw, str) and raw.strip().lower() == "none"):
+        if _says_none(raw):
             return None
         number = _number(raw)
         if number is None or not 0 <= number <= 1e9:
@@ -145,14 +166,16 @@ class Flag(Kind):
     is_flag = True
 
     optional: bool = False
+    """Whether it may be left to follow from other settings, which is None."""
 
     def parse(self, raw: object) -> bool | None:
-        word = "" if isinstance(raw, int) and abs(raw) > 1 else str(raw).strip().lower()
-        if self.optional and word in ("none", "auto"):
+        if self.optional and _says_none(raw, "auto"):
             return None
-        if word not in ("true", "yes", "on", "1", "false", "no", "off", "0"):
+        is_large = isinstance(raw, int) and abs(raw) > 1  # Python declines to turn the largest into text.
+        word = "" if is_large else str(raw).strip().lower()
+        if word not in (*_YES, *_NO):
             raise InputError(f"must be true or false, not {quote(raw)}")
-        return word in ("true", "yes", "on", "1")
+        return word in _YES
 
     def others(self, value: bool) -> list[bool]:
         return [not value]
@@ -165,17 +188,19 @@ class Flag(Kind):
 
 
 class Choice(Kind):
+    """One of a few words."""
+
     def __init__(self, *choices: str) -> None:
         self.choices = choices
 
     @staticmethod
     def of(phrases: Mapping[str, str], glossary: Mapping[str, str] = {}) -> "Choice":
-        """A setting's choices, each with its meaning."""
+        """Return the kind whose choices are the keys of `phrases`."""
         kind = Choice(*phrases).saying(phrases)
         kind.glossary = glossary
         return kind
 
-    def parse(self, raw: object) -> Any:
+    def parse(self, raw: object) -> str:
         if isinstance(raw, str) and key(raw) in self.choices:
             return key(raw)
         raise unknown("value", raw, self.choices)
@@ -188,6 +213,8 @@ class Choice(Kind):
 
 
 class DiceKind(Kind):
+    """Dice such as `1d6+2`, or a plain number. The value is their text in its one spelling."""
+
     takes_ranges = True
 
     def parse(self, raw: object) -> str:
@@ -208,9 +235,12 @@ class Text(Kind):
 
 @dataclass(frozen=True)
 class Setting:
-    default: Any
+    """The declaration of one value that a designer can change."""
+
+    default: object
     kind: Kind
     label: str
+    """The players' words for it."""
     origin: Origin
     about: str = ""
     topic: str = ""
@@ -233,47 +263,62 @@ class Law:
 
 
 def setting(
-    default: Any, kind: Kind, label: str, origin: Origin, about: str = "", topic: str = "", *, optional: bool = False
+    default: object, kind: Kind, label: str, origin: Origin, about: str = "", topic: str = "", *, optional: bool = False
 ) -> Any:
-    """Declare a field of a Record."""
+    """Declare a field of a Record. Like `dataclasses.field`, it stands for a value of the field's own type."""
     declared = Setting(default, kind, label, origin, about, topic, optional)
     return dataclasses.field(default=default, metadata={"setting": declared})
 
 
-_declared: dict[type, Mapping[str, Setting]] = {}
-"""Not functools.cache, whose argument mypy does not accept a Record class for."""
+_SETTINGS_BY_RECORD: dict[type, Mapping[str, Setting]] = {}
+"""It is no functools.cache, because `record_type` adds to it."""
 
 
 def settings_of(record: type) -> Mapping[str, Setting]:
-    if record not in _declared:
-        _declared[record] = {field.name: field.metadata["setting"] for field in dataclasses.fields(record)}
-    return _declared[record]
+    """Return the declarations of a Record class, by field."""
+    if record not in _SETTINGS_BY_RECORD:
+        _SETTINGS_BY_RECORD[record] = {field.name: field.metadata["setting"] for field in dataclasses.fields(record)}
+    return _SETTINGS_BY_RECORD[record]
 
 
 class Record:
-    """Its fields are settings, which are checked when it is made, and never change. Most are frozen dataclasses."""
+    """A group of settings, which are checked when it is made and never change. Most are frozen dataclasses."""
 
     def __post_init__(self) -> None:
         for name, declared in settings_of(type(self)).items():
-            if (value := getattr(self, name)) is not declared.default:
-                try:
-                    object.__setattr__(self, name, declared.kind.parse(value))
-                except InputError as error:
-                    raise InputError(f"{name}: {error}") from None
+            value = getattr(self, name)
+            if value is declared.default:
+                continue
+            try:
+                object.__setattr__(self, name, declared.kind.parse(value))
+            except InputError as error:
+                raise error.at(Where(path=name)) from None
 
     def fields(self) -> dict[str, Any]:
+        """Return every field's value. Like those of `vars`, their types are known only to the caller."""
         return {name: getattr(self, name) for name in settings_of(type(self))}
 
 
-def with_fields(record: Any, /, **fields: Any) -> Any:
+SomeRecord = TypeVar("SomeRecord", bound=Record)
+
+
+def with_fields(record: SomeRecord, /, **fields: object) -> SomeRecord:
+    """Return a copy of a record with these fields changed. `dataclasses.replace` would not do for a designer's own."""
     return type(record)(**{**record.fields(), **fields})
 
 
-class _Declared(Record):
-    """It is no dataclass, since making one runs its fields' names as code, and a designer's text is never run."""
+_Declarations = tuple[tuple[str, Setting], ...]
 
-    def __init__(self, /, **fields: Any) -> None:
-        vars(self).update({name: declared.default for name, declared in settings_of(type(self)).items()}, **fields)
+
+class _DesignersRecord(Record):
+    """A record whose fields a config declares.
+
+    It is no dataclass, since making one runs its fields' names as code, and a designer's text is never run.
+    """
+
+    def __init__(self, /, **fields: object) -> None:
+        defaults = {name: declared.default for name, declared in settings_of(type(self)).items()}
+        vars(self).update(defaults, **fields)
         self.__post_init__()
 
     def __eq__(self, other: object) -> bool:
@@ -285,26 +330,27 @@ class _Declared(Record):
     def __repr__(self) -> str:
         return f"{type(self).__name__}({vars(self)})"
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(self) -> tuple[object, ...]:
+        """Send the declarations along, since another process has no class of this name to import."""
         return _rebuilt, (type(self).__name__, tuple(settings_of(type(self)).items()), vars(self))
 
 
 @cache
-def _record_type(name: str, settings: tuple[tuple[str, Setting], ...]) -> type[Record]:
-    record = type(name, (_Declared,), {field: declared.default for field, declared in settings})
-    _declared[record] = dict(settings)
+def _record_type(name: str, declarations: _Declarations) -> type[Record]:
+    record = type(name, (_DesignersRecord,), {field: declared.default for field, declared in declarations})
+    _SETTINGS_BY_RECORD[record] = dict(declarations)
     return record
 
 
-def _rebuilt(name: str, settings: tuple[tuple[str, Setting], ...], fields: Mapping[str, Any]) -> Record:
-    return _record_type(name, settings)(**fields)
+def _rebuilt(name: str, declarations: _Declarations, fields: Mapping[str, object]) -> Record:
+    return _record_type(name, declarations)(**fields)
 
 
 def record_type(name: str, settings: Mapping[str, Setting]) -> type[Record]:
-    """A kind of Record whose fields are known only once a config is read."""
+    """Return a Record class with these fields. Equal declarations give the very same class."""
     return _record_type(name, tuple(settings.items()))
 
 
 def origin_of(declared: Setting, value: object) -> Origin:
-    """A changed value is the designer's, whatever the origin of the default."""
+    """Return whose rule a value is. A changed one is the designer's, whatever the origin of the default."""
     return declared.origin if value == declared.default else "yours"

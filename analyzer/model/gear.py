@@ -18,33 +18,36 @@ class GearSection:
 
     name: str
     noun: str
-    """One of them, as in "unknown weapon"."""
+    """The word for one item, as in "unknown weapon"."""
     item: type[Record]
     stock: Mapping[str, Record] = field(default_factory=dict)
     needs: tuple[str, ...] = ()
     """The fields that a designer's own item must be given."""
     pattern: str = r"[^+]+"
+    """What an item's name must match."""
     naming: str = "has no '+'"
-    """The pattern in words: "a name ..."."""
+    """The pattern in words, which follow "a name"."""
     reserved: tuple[str, ...] = ()
+    """Words that no item may be called."""
     own_settings: Callable[[str], Mapping[str, Setting]] | None = None
-    """For a section whose items differ in their fields or origins."""
+    """It gives an item's settings, in a section whose items differ in their fields or origins."""
     carried: bool = True
     """Whether a bare word of a fighter's text can name one."""
     bare: bool = False
     """Whether a new one means something with no settings at all, because other gear names it."""
 
     def settings(self, name: str) -> Mapping[str, Setting]:
-        """The settings of one item, stock or new, with that item's defaults."""
+        """Return the settings of one item, stock or new, with that item's defaults."""
         if self.own_settings:
             return self.own_settings(name)
         return _with_defaults(self, name)
 
     def can_name(self, name: str) -> bool:
-        """Whether a fighter's text or a plan could name such an item."""
+        """Return whether a fighter's text or a plan could name an item that is called so."""
         return bool(re.fullmatch(self.pattern, key(name))) and key(name) not in self.reserved
 
     def key_of(self, name: str) -> str:
+        """Return the spelling of an item's name in a path, or raise an InputError if no item may have it."""
         if not self.can_name(name):
             raise InputError(
                 f"{quote(name)} cannot name one of the {self.name}: a name {self.naming}, and is no keyword"

@@ -69,11 +69,11 @@ class Terms(Generic[Rules, Gear]):
         return hash((self.rule_sets, self.gear_sets, self.max_rounds, self.start))
 
     def __hash__(self) -> int:
-        """Worked out once, since terms key many caches."""
+        """Return a hash that is worked out once, since terms key many caches."""
         return self._hash
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        """Only the fields travel: text hashes differently in another process."""
+    def __reduce__(self) -> tuple[object, ...]:
+        """Send only the fields to another process, since text hashes differently there."""
         return Terms, (self.rule_sets, self.gear_sets, self.max_rounds, self.start)
 
 
@@ -110,7 +110,7 @@ class Batch(Generic[Rules, Gear, Side]):
         return (self[number] for number in range(len(self)))
 
     def part(self, start: int, stop: int) -> "Batch[Rules, Gear, Side]":
-        """Some of the matchups, with only the sides that they need."""
+        """Return a run of the matchups, with only the sides that they need."""
         if start == 0 and stop >= len(self):
             return self
         used, numbers = np.unique([self.a[start:stop], self.b[start:stop]], return_inverse=True)

@@ -11,8 +11,9 @@ class Showcase(NamedTuple):
     """The field that the first heatmap varies for both sides."""
     mapped_values: range
     fields: Mapping[str, range | None]
+    """The fighter's fields that get a control in `explore`. A number has the values that its slider covers."""
     rules: Mapping[str, range | None]
-    """These two get a control in `explore`. A number has the values that a slider or a grid covers by default."""
+    """The same for the paths of rules."""
     examples: Mapping[str, tuple[str, ...]] = {}
     """Values to offer, for fields that take free text."""
     lists: Mapping[str, str] = {"weapons": "weapons", "traits": "traits"}

@@ -44,6 +44,7 @@ def hits(book: Rulebook, dice: object, *, two_weapons: bool) -> Hits:
         raise InputError("hits counts the shipped duel's pool, and this game has steps of its own; try duel --explain")
     with at("dice"):
         count = paths.locate(book.game, "fightin").setting.kind.parse(dice)
+        assert isinstance(count, int)
         attack = _attack_pool(book, count, two_weapons=two_weapons)
     chances = attack.chances()
     can_score_fewer = np.arange(chances.size) > np.flatnonzero(chances)[0]

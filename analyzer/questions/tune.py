@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import groupby, islice, product
 from typing import NamedTuple
 
-from analyzer.errors import InputError, quote
+from analyzer.errors import InputError, Where, quote
 from analyzer.questions import claims
 from analyzer.questions.claims import Judgement, Staged
 from analyzer.settings import paths, ranges
@@ -98,15 +98,16 @@ def _values_to_try(config: Config, path: str, raw: object) -> list[Value]:
     game = paths.games_with(path, config.games)[0]
     place, book = paths.locate(game, path), Rulebook.open(game, config)
     if place.part == "gear" and place.owner not in book.names[place.section]:
-        raise InputError(f"{path}: {paths.unknown_gear(place, book.names[place.section])}")
+        raise paths.unknown_gear(place, book.names[place.section]).at(Where(path=path))
     current, values = book.value(place), ranges.values(place, raw)
     if place.part == "fighter" and place.path not in book.filed:  # One side's field then follows that of both.
         current = book.value(paths.locate(game, place.field))
 
     others = [value for value in values if value != current]
-    if all(type(value) is int for value in [current, *values]):
-        spacing = math.gcd(*(value - values[0] for value in values)) or 1
-        steps = [abs(value - current) / spacing for value in others]
+    numbers = [value for value in values if type(value) is int]
+    if type(current) is int and len(numbers) == len(values):
+        spacing = math.gcd(*(number - numbers[0] for number in numbers)) or 1
+        steps = [abs(number - current) / spacing for number in numbers if number != current]
     else:
         steps = [1] * len(others)
     return [Value(place, current, 0), *(Value(place, *pair) for pair in zip(others, steps, strict=True))]

@@ -25,13 +25,15 @@ _MOST_GEAR_SETTINGS = 8
 
 
 class Rule(NamedTuple):
-    """`setting` is empty for a rule that cannot be changed. `origin` is `yours` once the value is."""
+    """One row of `rules`."""
 
     game: str
     setting: str
+    """Its path, or nothing for a rule that cannot be changed."""
     value: str
     default: str
     origin: str
+    """It is `yours` once the designer has changed the value."""
     meaning: str
     allowed: str
     unused: bool = False
@@ -61,31 +63,35 @@ def _rule(book: Rulebook, place: Place) -> Rule:
 
 
 def every_rule(book: Rulebook) -> Iterator[Rule]:
+    """Yield a game's settings, and then its rules that have none."""
     yield from (_rule(book, place) for place in book.places())
     yield from (Rule(book.game.name, "", "", "", law.origin, law.about, "") for law in book.game.laws)
 
 
 def own_rules(book: Rulebook) -> Iterator[Rule]:
-    """For a list of every game's rules: a game of teams leaves out those that its members' game has."""
+    """Yield a game's rules for a list of all games, in which a game of teams leaves out its members' rules."""
     shared = {rule._replace(game=book.game.name) for rule in every_rule(book.members)} if book.members else set()
     return (rule for rule in every_rule(book) if rule not in shared)
 
 
 def topics(book: Rulebook, a: Spec, b: Spec) -> set[str]:
-    """The parts of the game, and the gear, that a matchup touches."""
+    """Return the topics that a matchup touches: parts of the game such as "charge", and the names of gear.
+
+    The empty topic is that of the rules which every fight rests on.
+    """
     typed = [book.fighter(book.character(spec, side), side) for spec, side in zip((a, b), SIDES, strict=True)]
     return {"", *book.game.topics(typed, book.matchup(a, b))}
 
 
 def usual_topics(book: Rulebook) -> set[str]:
-    """All but the additions to the game."""
+    """Return every topic but the additions to the game."""
     game = book.game
     every = {place.setting.topic for place in book.places()} | {law.topic for law in game.laws}
     return every - {law.topic for law in game.laws if law.optional}
 
 
 def topics_of_the_field(book: Rulebook) -> set[str]:
-    """For an answer that names no fighters: the usual topics, and whatever the roster or the armoury brings in."""
+    """Return the topics of an answer that names no fighters: the usual ones, and what the roster and kit bring in."""
     stock = (Character(name, fields) for name, fields in book.game.stock_league(book.terms).items())
     touched = usual_topics(book)
     for fighter in islice(chain(stock, book.config.rosters.get(book.game.name, ())), _MOST_LOOKED_AT):
@@ -95,22 +101,34 @@ def topics_of_the_field(book: Rulebook) -> set[str]:
 
 
 def is_ruling(book: Rulebook, place: Place, touched: Collection[str]) -> bool:
-    """Whether fights that touch these topics rest on this rule or piece of gear."""
+    """Return whether fights that touch these topics rest on this rule or piece of gear."""
     if place.part not in ("rules", "gear") or place.field in NOT_IN_A_FIGHT or place.setting.topic not in touched:
         return False
     return not place.setting.optional or book.value(place) != place.setting.default
 
 
 def house_laws(book: Rulebook, touched: Collection[str]) -> list[str]:
+    """Return our own rulings among these topics that have no setting."""
     return [law.about for law in book.game.laws if law.origin == "house" and law.topic in touched]
 
 
+def house_settings(book: Rulebook, touched: Collection[str]) -> dict[str, str]:
+    """Return by path, in players' words, our own rulings among these topics that the designer has not changed."""
+    told = {}
+    for place in book.places():
+        if not is_ruling(book, place, touched):
+            continue
+        rule = _rule(book, place)
+        if rule.origin == "house":
+            told[place.path] = sentence_case(clause(place.path, rule.value, book.config.games))
+    return told
+
+
 def house_rules(book: Rulebook, touched: set[str] | None = None, besides: Collection[str] = ()) -> list[str]:
-    """Our own rulings among the `touched` topics, in players' words. What the designer has set is no longer one."""
-    touched, told = topics_of_the_field(book) if touched is None else touched, []
-    for place in (place for place in book.places() if is_ruling(book, place, touched) and place.path not in besides):
-        if (rule := _rule(book, place)).origin == "house":
-            told.append(f"{sentence_case(clause(place.path, rule.value, book.config.games))} ({place.path})")
+    """Return our own rulings among the `touched` topics, in players' words, each with its path if it has one."""
+    if touched is None:
+        touched = topics_of_the_field(book)
+    told = [f"{ruling} ({path})" for path, ruling in house_settings(book, touched).items() if path not in besides]
     return [*told, *house_laws(book, touched)]
 
 
@@ -131,16 +149,16 @@ def when_outnumbered(book: Rulebook) -> str:
 
 
 def rests_on(house_rules: Sequence[str]) -> str:
-    """The line that an answer ends with."""
+    """Return the line that an answer ends with."""
     if not house_rules:
         return "This rests on no house ruling of ours"
     return f"This rests on {words.count(len(house_rules), 'house ruling')} of ours, not the game's own"
 
 
 def in_brief(pairs: Sequence[str]) -> list[str]:
-    """Some `PATH=VALUE` for people. A whole armoury's worth is only counted."""
+    """Return some `PATH=VALUE` as people should see them: a whole armoury's worth is only counted."""
     gear = {section.name for game in STOCK_GAMES.values() for section in game.gear_sections} | {PRICES, ARMOURY}
-    sections = [path.partition(".")[0] for path, _, _ in (pair.partition("=") for pair in pairs)]
+    sections = [pair.partition("=")[0].partition(".")[0] for pair in pairs]
     counted = [section for section in sections if section in gear]
     if len(counted) <= _MOST_GEAR_SETTINGS:
         return list(pairs)
@@ -149,5 +167,5 @@ def in_brief(pairs: Sequence[str]) -> list[str]:
 
 
 def changes_in_brief(changed: str) -> str:
-    """The column `changed`, for people."""
+    """Return the column `changed` as people should see it."""
     return "; ".join(in_brief(changed.split(";")))

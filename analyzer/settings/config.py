@@ -5,7 +5,6 @@ from collections import defaultdict
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
 
 from analyzer.errors import Where
 from analyzer.games import Games, game_named, games_of
@@ -16,7 +15,7 @@ from analyzer.settings.spoiled import Spoiled, refuse_spoiled
 
 
 def name_key(name: str) -> str:
-    """Names that differ only in case, spacing or Unicode form are the same name."""
+    """Return the form in which names are compared: case, spacing and Unicode form do not tell two apart."""
     return " ".join(unicodedata.normalize("NFC", name).casefold().split())
 
 
@@ -25,12 +24,12 @@ class Character:
     """A fighter as he was described: a name to show, and only the fields that were given."""
 
     name: str
-    fields: Mapping[str, Any] = field(default_factory=dict)
+    fields: Mapping[str, object] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
 class Claim:
-    """`column` of `a` against `b` must lie `between` two values, in every case of `for_all`.
+    """A promise about the game: `column` of `a` against `b` lies `between` two values, in every case of `for_all`.
 
     With `armoury` ("forced" or "banned"), it is that value of every item for sale, and `a` and `b` are empty.
     """
@@ -41,8 +40,8 @@ class Claim:
     between: tuple[float, float]
     column: str = "a_victory"
     game: str = "duel"
-    set: Mapping[str, Any] = field(default_factory=dict)
-    for_all: Mapping[str, Any] = field(default_factory=dict)
+    set: Mapping[str, object] = field(default_factory=dict)
+    for_all: Mapping[str, object] = field(default_factory=dict)
     armoury: str = ""
 
 
@@ -50,17 +49,19 @@ class Claim:
 class Source:
     """Where a setting was given."""
 
-    place: Where
+    where: Where
     """The file and the line."""
     keys: tuple[str, ...]
     """Its path as that file spells it, such as ("weapons", "Power Fist", "Cost")."""
-    as_cell: Callable[[Any], str] | None = None
+    as_cell: Callable[[object], str] | None = None
     """If the file is a roster, how a value is written in that column."""
 
 
 @dataclass(frozen=True)
 class Config:
-    settings: Mapping[str, Any] = field(default_factory=dict)
+    """All that a config file and its rosters say. `analyzer.load` makes one."""
+
+    settings: Mapping[str, object] = field(default_factory=dict)
     """Values by path, for all games."""
     rosters: Mapping[str, tuple[Character, ...]] = field(default_factory=dict)
     """Named fighters, by game, without those who are spoiled. A question about all of them asks `everybody`."""
@@ -110,6 +111,12 @@ class Config:
         if self.spoiled:
             refuse_spoiled(self._spoiled_by_name.get((self.games[game].fighter_section, name_key(name)), ()))
         return self._by_name.get((game, name_key(name)))
+
+    def all_names(self, game: str) -> list[str]:
+        """Return the names in a game's roster, the spoiled ones too."""
+        section = self.games[game].fighter_section
+        spoiled = [one.name for one in self.spoiled if one.section == section and one.name]
+        return [*(one.name for one in self.rosters.get(game, ())), *spoiled]
 
     def everybody(self, game: str) -> tuple[Character, ...]:
         """Return a game's whole roster. If anybody is spoiled, raise the faults."""

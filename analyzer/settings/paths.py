@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
-from analyzer.errors import InputError, at, nearest, quote, unknown
+from analyzer.errors import InputError, Where, nearest, quote, unknown
 from analyzer.games import STOCK_GAMES, Games, games_of
 from analyzer.games.protocol import Game
 from analyzer.model.fields import Flag, Record, Setting, Whole, key, settings_of, show
@@ -13,13 +13,17 @@ from analyzer.model.gear import GearSection
 SIDES = ("a", "b")
 NOT_IN_A_FIGHT = ("name", "points")
 
+Settings = Mapping[str, object] | Record
+"""Values by path, as they are typed or as Python objects. A value may be a whole typed record, such as a weapon."""
+
 
 class Place(NamedTuple):
-    """Where a path leads. `owner` is a side ('' for both) or the name of a piece of gear."""
+    """The setting that a path leads to."""
 
     path: str
     part: Literal["fighter", "matchup", "rules", "gear"]
     owner: str
+    """The name of a piece of gear, or a fighter's side. It is empty for both sides, and for a rule."""
     field: str
     setting: Setting
     section: str = ""
@@ -33,7 +37,7 @@ class Place(NamedTuple):
         return f"{self.owner.upper()}'s {self.setting.label}" if self.owner else self.setting.label
 
     def shown(self, value: object) -> str:
-        """A value as it is typed."""
+        """Return a value as it is typed."""
         kind = self.setting.kind
         if value is None and isinstance(kind, Whole):
             return kind.blank
@@ -41,9 +45,18 @@ class Place(NamedTuple):
             return "auto"
         return show(value)
 
-    def parse(self, raw: object) -> Any:
-        with at(self.path):
+    def parse(self, raw: object) -> object:
+        """Return the value that typed text or a Python object stands for."""
+        try:
             return self.setting.kind.parse(raw)
+        except InputError as error:
+            raise error.at(Where(path=self.path)) from None
+
+
+class UnknownPath(InputError):
+    """A path leads to no setting of any game."""
+
+    typed = ""
 
 
 def gear_section(game: Game, name: str) -> GearSection | None:
@@ -51,44 +64,46 @@ def gear_section(game: Game, name: str) -> GearSection | None:
 
 
 def gear_places(section: GearSection, name: str) -> Iterator[Place]:
+    """Yield the places of one piece of gear."""
     for field, declared in section.settings(name).items():
         yield Place(f"{section.name}.{name}.{field}", "gear", name, field, declared, section.name)
 
 
-def fighter_settings(game: Game) -> Mapping[str, Setting]:
-    """A team has those of its members too, and each of them changes every member."""
-    members = game.member_game
-    return {**(settings_of(members.fighter) if members else {}), **settings_of(game.fighter)}
+def _fighter_places(game: Game) -> Iterator[Place]:
+    """Yield each field for both sides, then for A, then for B. A team has its members' fields too."""
+    of_members = settings_of(game.member_game.fighter) if game.member_game else {}
+    settings = {**of_members, **settings_of(game.fighter)}
+    for side in ("", *SIDES):
+        for field, declared in settings.items():
+            if field not in NOT_IN_A_FIGHT:
+                yield Place(f"{side}.{field}" if side else field, "fighter", side, field, declared)
 
 
 @lru_cache
 def stock_places(game: Game) -> Mapping[str, Place]:
-    places = [
-        *(Place(field, "matchup", "", field, declared) for field, declared in game.matchup_settings.items()),
-        *(
-            Place(f"{section}.{field}", "rules", "", field, declared, section)
-            for section, rules in game.rule_sections.items()
-            for field, declared in settings_of(rules).items()
-        ),
-        *(place for section in game.gear_sections for name in section.stock for place in gear_places(section, name)),
-        *(
-            Place(f"{side}.{field}".lstrip("."), "fighter", side, field, declared)
-            for side in ("", *SIDES)
-            for field, declared in fighter_settings(game).items()
-            if field not in NOT_IN_A_FIGHT
-        ),
-    ]
+    """Return a game's places by path, but for those of the gear that a designer adds."""
+    places = [Place(field, "matchup", "", field, declared) for field, declared in game.matchup_settings.items()]
+    for name, rules in game.rule_sections.items():
+        for field, declared in settings_of(rules).items():
+            places.append(Place(f"{name}.{field}", "rules", "", field, declared, name))
+    for section in game.gear_sections:
+        for name in section.stock:
+            places += gear_places(section, name)
+    places += _fighter_places(game)
     return {place.path: place for place in places}
 
 
 def is_new_gear(game: Game, place: Place) -> bool:
-    """Whether the place belongs to a piece of gear that the designer brought in."""
+    """Return whether the place belongs to a piece of gear that the designer brought in."""
     section = gear_section(game, place.section)
     return section is not None and place.owner not in section.stock
 
 
+# From a path to its place
+
+
 def _as_gear_path(game: Game, path: str) -> tuple[GearSection, str, str] | None:
-    """The section, the name and the field, if the path has that shape. A name may hold full stops."""
+    """Return the section, the name and the field, if the path has that shape. A name may hold full stops."""
     first, _, rest = path.strip().lower().partition(".")
     name, _, field = rest.rpartition(".")
     section = gear_section(game, first)
@@ -97,7 +112,7 @@ def _as_gear_path(game: Game, path: str) -> tuple[GearSection, str, str] | None:
 
 @lru_cache(maxsize=20_000)
 def find(game: Game, path: str) -> Place | None:
-    """The place of a path in this game, if it has one. Any name of a piece of gear is let through."""
+    """Return the place of a path in this game, if it has one. Any name of a piece of gear is let through."""
     if place := stock_places(game).get(path.strip().lower()):
         return place
     if parts := _as_gear_path(game, path):
@@ -106,87 +121,111 @@ def find(game: Game, path: str) -> Place | None:
     return None
 
 
-def unknown_path(path: str, *games: Game) -> InputError:
-    """Why none of these games has the path."""
-    known = [known for game in games for known in stock_places(game)]
-    for other in games_of(games[0].mechanic).values():
-        if find(other, path):
-            return InputError(f"{quote(path)} belongs to the {other.name}, which is not the game here")
-        if parts := _as_gear_path(other, path):
-            section, name, field = parts
-            return InputError(f"{path}: {unknown('setting', field, section.settings(key(name)))}")
-    endings = [full for full in known if full.endswith(f".{path.strip().lower()}")]
-    if close := endings[0] if endings else nearest(path, known):
-        return InputError(f"unknown path {quote(path)}; did you mean {quote(close)}?")
-    return InputError(f"unknown path {quote(path)}; `melee-odds rules` lists them all")
-
-
-def unknown_gear(place: Place, known: Iterable[str]) -> InputError:
-    return unknown(place.section.removesuffix("s"), place.owner, known)
-
-
 def locate(game: Game, path: object) -> Place:
-    if isinstance(path, str) and (place := find(game, path)):
-        return place
-    raise unknown_path(str(path), game)
+    """Return the place of a path in this game, or raise an InputError."""
+    place = find(game, path) if isinstance(path, str) else None
+    if place is None:
+        raise unknown_path(str(path), game)
+    return place
 
 
 def games_with(path: str, games: Games) -> list[Game]:
-    """The games that a setting for all of them applies to: at least one, or an InputError.
-
-    A designer's own stat wins over the brawl's of the same name.
-    """
+    """Return the games that a path applies to: at least one, or an InputError is raised."""
     found = [game for game in games.values() if find(game, str(path))]
     if not found:
         raise unknown_path(str(path), *games.values())
+    # A designer's own stat wins over the brawl's of the same name.
     own = [game for game in found if game.mechanic and locate(game, path).setting.origin == "yours"]
     return own if own and locate(own[0], path).part == "fighter" else found
 
 
 def anywhere(path: str, games: Games) -> Place:
-    """The place of a path in the first game that has it."""
+    """Return the place of a path in the first game that has it."""
     return locate(games_with(path, games)[0], path)
 
 
-Settings = Mapping[str, Any] | Record
+def unknown_path(path: str, *games: Game) -> InputError:
+    """Return the error for a path that none of these games has."""
+    for other in games_of(games[0].mechanic).values():
+        if find(other, path):
+            return InputError(f"{quote(path)} belongs to the {other.name}, which is not the game here")
+        if parts := _as_gear_path(other, path):
+            section, name, field = parts
+            return unknown("setting", field, section.settings(key(name))).at(path)
+
+    known = [known for game in games for known in stock_places(game)]
+    with_a_section = [full for full in known if full.endswith(f".{path.strip().lower()}")]
+    suggestion = with_a_section[0] if with_a_section else nearest(path, known)
+    error = UnknownPath(f"unknown path {quote(path)}", suggestion=suggestion or "")
+    error.typed = path
+    if not suggestion:
+        error.advice = "`melee-odds rules` lists them all"
+    return error
 
 
-def flatten(settings: Settings | None) -> dict[str, Any]:
-    """Paths and raw values, with typed rules and gear spelt out field by field."""
+def unknown_gear(place: Place, known: Iterable[str]) -> InputError:
+    """Return the error for a path whose weapon, trait or action does not exist."""
+    return unknown(place.section.removesuffix("s"), place.owner, known)
+
+
+# Many settings
+
+
+def flatten(settings: Settings | None) -> dict[str, object]:
+    """Return raw values by path, with typed rules and gear spelt out field by field."""
     if isinstance(settings, Record):
-        sections = (section for game in STOCK_GAMES.values() for section in game.rule_sections.items())
-        owner = next((name for name, rules in sections if isinstance(settings, rules)), None)
-        settings = {owner: settings} if owner else settings
+        settings = _under_its_section(settings)
     if not isinstance(settings, Mapping | None):
         raise InputError(f"settings must map paths to values, as in {{'duel.wound': 'chart'}}, not {quote(settings)}")
-    flat: dict[str, Any] = {}
+    flat: dict[str, object] = {}
     for path, value in (settings or {}).items():
-        if not isinstance(value, Record):
+        if isinstance(value, Record):
+            flat |= _spelt_out(path, value)
+        else:
             flat[path] = value
-            continue
-        for field, item in value.fields().items():
-            if field in NOT_IN_A_FIGHT and item is None:  # A stock weapon keeps its price.
-                continue
-            # A hold has no damage to set, so a field that it lacks is an error only if it was changed.
-            place = next(filter(None, (find(game, f"{path}.{field}") for game in STOCK_GAMES.values())), None)
-            if place and item is None:  # A knee that leaves out `floors` still floors.
-                flat[f"{path}.{field}"] = place.setting.default
-            elif place or item != settings_of(type(value))[field].default:
-                flat[f"{path}.{field}"] = item
     return flat
 
 
-def for_game(game: Game, settings: Settings | None, games: Games) -> dict[str, Any]:
-    """One game's share of settings that are meant for all games."""
+def _under_its_section(record: Record) -> Settings:
+    """Return `{"duel": record}` for the duel's typed rules, and likewise for others. Anything else is left as it is."""
+    for game in STOCK_GAMES.values():
+        for name, rules in game.rule_sections.items():
+            if isinstance(record, rules):
+                return {name: record}
+    return record
+
+
+def _spelt_out(path: str, record: Record) -> dict[str, object]:
+    """Return the paths and values of a typed record, such as a Weapon that is given for `weapons.axe`."""
+    flat: dict[str, object] = {}
+    for field, value in record.fields().items():
+        if field in NOT_IN_A_FIGHT and value is None:
+            continue  # A stock weapon keeps its price.
+        full = f"{path}.{field}"
+        places = (find(game, full) for game in STOCK_GAMES.values())
+        place = next((place for place in places if place), None)
+        if place is None:
+            # A hold has no damage to set. Such a field is passed on, to be refused, only if it was changed.
+            if value != settings_of(type(record))[field].default:
+                flat[full] = value
+        elif value is None:
+            flat[full] = place.setting.default  # A knee that leaves out `floors` still floors.
+        else:
+            flat[full] = value
+    return flat
+
+
+def for_game(game: Game, settings: Settings | None, games: Games) -> dict[str, object]:
+    """Return one game's share of settings that are meant for all games."""
     return {path: value for path, value in flatten(settings).items() if game in games_with(path, games)}
 
 
 def assignments(texts: Iterable[str], option: str) -> dict[str, str]:
-    """Split each `PATH=VALUE`. The later of two for one path wins."""
+    """Split each `PATH=VALUE` of an option such as --set. The later of two for one path wins."""
     pairs = {}
     for text in texts:
         path, equals, value = text.partition("=")
         if not equals or not path.strip():
-            raise InputError(f"{option} {quote(text)}: write it as PATH=VALUE")
+            raise InputError("write it as PATH=VALUE", where=Where(f"{option} {quote(text)}"))
         pairs[path.strip().lower()] = value.strip()
     return pairs

@@ -1,8 +1,6 @@
 """The values of a varied path: `1..8`, `30..90..10`, `knife,axe,sword`, or any Python iterable."""
 
-from typing import Any
-
-from analyzer.errors import InputError, at, quote
+from analyzer.errors import InputError, Where, at, quote
 from analyzer.model.fields import show
 from analyzer.model.ranges import first_values
 from analyzer.settings.paths import Place
@@ -10,9 +8,12 @@ from analyzer.settings.paths import Place
 MOST_VALUES = 10_000
 
 
-def values(place: Place, raw: object) -> list[Any]:
-    with at(place.path):
-        if (raw := place.setting.usual if raw is None else raw) is None:
+def values(place: Place, raw: object) -> list[object]:
+    """Return the values to vary a path over. With None, they are its usual range."""
+    with at(Where(path=place.path)):
+        if raw is None:
+            raw = place.setting.usual
+        if raw is None:
             raise InputError("has no usual range, so give its values, as in PATH=1..8")
         parsed = first_values(raw, place.setting.kind, MOST_VALUES + 1)
         if not parsed:

@@ -1,108 +1,220 @@
-"""A game under a designer's config and settings: the place where text becomes validated matchups."""
+"""A game under a designer's config and settings: the place where text becomes checked matchups.
 
-from collections import defaultdict
+A side goes through three forms. Its text becomes a `Character`, which has only the fields that were given. With the
+settings and the defaults, that becomes the game's typed *fighter*. With his gear worked in, he becomes a *side*: the
+numbers that a fight reads.
+"""
+
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
-from analyzer.errors import InputError, at, nearest, quote
+from analyzer.errors import InputError, Where, at, nearest, quote
 from analyzer.games import DEFAULT_GAME, GANG
 from analyzer.games.protocol import Game
 from analyzer.games.teams import MEMBERS, Member
 from analyzer.mechanics.protocol import OUTNUMBER
 from analyzer.model.fields import Record, key, settings_of
-from analyzer.model.gear import GearSection, Names
-from analyzer.model.matchups import AnyMatchup, AnyTerms, Matchup, Terms
+from analyzer.model.gear import Names
+from analyzer.model.matchups import AnyMatchup, AnyTerms, Matchup
 from analyzer.settings import fighters, paths, teams
 from analyzer.settings.config import Character, Config
-from analyzer.settings.fighters import Spec
+from analyzer.settings.fighters import CLOSE_NAME, Spec
 from analyzer.settings.paths import Place, Settings
 from analyzer.settings.spoiled import Spoiled, refuse_spoiled
+from analyzer.settings.terms import terms_of
 
-Layer = Mapping[str, tuple[Place, Any]]
-
-
-def _layer(game: Game, settings: Mapping[str, Any]) -> Layer:
-    places = {path: paths.locate(game, path) for path in settings}
-    return {place.path: (place, place.parse(settings[path])) for path, place in places.items()}
+Layer = Mapping[str, tuple[Place, object]]
+"""Parsed settings of one origin. Each path has its place and its value."""
 
 
-def _fields(layer: Layer, side: str) -> dict[str, Any]:
-    """One side's fields: `a.X` wins over a bare `X`."""
-    return {
-        place.field: value
-        for owner in ("", side)
-        for place, value in layer.values()
-        if place.part == "fighter" and place.owner == owner
-    }
+def _layer(game: Game, settings: Mapping[str, object]) -> Layer:
+    layer = {}
+    for path, raw in settings.items():
+        place = paths.locate(game, path)
+        layer[place.path] = place, place.parse(raw)
+    return layer
 
 
-def _record(path: str, record: type[Record], fields: Mapping[str, Any]) -> Record:
-    """Fields that are sound one by one may still not go together."""
-    try:
-        return record(**fields)
-    except InputError as error:
-        raise InputError(f"{path}.{error}") from None
+def _keeping(layer: Layer, wanted: Callable[[Place], object]) -> Layer:
+    return {path: (place, value) for path, (place, value) in layer.items() if wanted(place)}
 
 
-def _item(section: GearSection, name: str, fields: Mapping[str, Any]) -> Record:
-    path = f"{section.name}.{name}"
-    if stock := section.stock.get(name):
-        return _record(path, section.item, {**stock.fields(), **fields}) if fields else stock
-    if missing := [need for need in section.needs if need not in fields]:
-        close = nearest(name, section.stock)
-        hint = f"; or did you mean {quote(close)}?" if close else ""
-        raise InputError(f"{path} is new, so it needs {' and '.join(missing)}{hint}")
-    return _record(path, section.item, fields)
+def _fields_of_side(layer: Layer, side: str) -> dict[str, object]:
+    """Return what a layer gives one side's fighter. `a.body` wins over a bare `body`, which is for both."""
+    fields = {}
+    for owner in ("", side):
+        for place, value in layer.values():
+            if place.part == "fighter" and place.owner == owner:
+                fields[place.field] = value
+    return fields
+
+
+def _of_gang_fights(settings: Mapping[str, object]) -> dict[str, object]:
+    return {path: value for path, value in settings.items() if str(path).lower().startswith(f"{GANG}.")}
 
 
 @dataclass(frozen=True, eq=False)
 class Rulebook:
-    """Later wins: the defaults, the config file, the fighter's text, the settings."""
+    """One game with its settings. Later wins: the defaults, the config file, the fighter's text, the settings."""
 
     game: Game
     config: Config = field(default_factory=Config)
     filed: Layer = field(default_factory=dict)
+    """The settings of the config."""
     given: Layer = field(default_factory=dict)
+    """The settings of this question, as from --set."""
     situation: str = ""
     """For a duel, it takes the place of the start. It may also be OUTNUMBER."""
+
+    # Opening and changing
 
     @classmethod
     def open(
         cls, game: Game, config: Config | None = None, settings: Settings | None = None, *, situations: bool = False
     ) -> "Rulebook":
-        """With `situations`, a duel also takes the settings of gang fights, which say what outnumbering is worth."""
-        config, settings = config or Config(), paths.flatten(settings)
-        if situations and (of_gangs := [path for path in settings if str(path).lower().startswith(f"{GANG}.")]):
-            config = replace(config, settings={**config.settings, **{path: settings.pop(path) for path in of_gangs}})
-        return cls(game, config, _layer(game, paths.for_game(game, config.settings, config.games))).amended(settings)
+        """Return the book of one game, in which a setting of another game is an error.
+
+        With `situations`, a duel also takes the settings of gang fights, which say what outnumbering is worth.
+        """
+        config, given = config or Config(), paths.flatten(settings)
+        of_gangs = _of_gang_fights(given) if situations else {}
+        if of_gangs:
+            config = replace(config, settings={**config.settings, **of_gangs})
+            given = {path: value for path, value in given.items() if path not in of_gangs}
+        filed = _layer(game, paths.for_game(game, config.settings, config.games))
+        return cls(game, config, filed).amended(given)
 
     @classmethod
     def all_of(cls, config: Config, settings: Settings | None = None) -> dict[str, "Rulebook"]:
-        """By game, each with its share of settings that are meant for all of them."""
-        games = config.games
-        of_gangs = {path: one for path, one in paths.flatten(settings).items() if path.lower().startswith(f"{GANG}.")}
-        shares = {name: paths.for_game(game, settings, games) for name, game in games.items()}
-        shares[DEFAULT_GAME] |= of_gangs
-        return {
-            name: cls.open(game, config, shares[name], situations=name == DEFAULT_GAME) for name, game in games.items()
-        }
+        """Return every game's book, each with its share of the settings."""
+        books = {}
+        for name, game in config.games.items():
+            share = paths.for_game(game, settings, config.games)
+            if name == DEFAULT_GAME:
+                share |= _of_gang_fights(paths.flatten(settings))
+            books[name] = cls.open(game, config, share, situations=name == DEFAULT_GAME)
+        return books
 
     def amended(self, settings: Settings | None) -> "Rulebook":
+        """Return the book with these settings given too."""
         return self.with_layer(_layer(self.game, paths.flatten(settings)))
 
     def with_layer(self, layer: Layer) -> "Rulebook":
+        """Return the book with these settings given too, which are already parsed."""
         return replace(self, given={**self.given, **layer}) if layer else self
 
     def without(self, dropped: Collection[str]) -> "Rulebook":
-        return replace(self, given={path: pair for path, pair in self.given.items() if path not in dropped})
+        """Return the book without some of the paths that were given. The config's values then hold again."""
+        return replace(self, given=_keeping(self.given, lambda place: place.path not in dropped))
+
+    def without_places(self, unwanted: Callable[[Place], bool]) -> "Rulebook":
+        """Return the book with some places back at their defaults."""
+
+        def wanted(place: Place) -> bool:
+            return not unwanted(place)
+
+        return replace(self, filed=_keeping(self.filed, wanted), given=_keeping(self.given, wanted))
 
     def without_names(self) -> "Rulebook":
-        """For the product's own questions, in which `average` must not be taken for somebody in the roster."""
+        """Return the book with no roster, for our own questions, in which `average` must not be taken for a name."""
         people = {game.fighter_section for game in self.config.games.values()}
         spoiled_gear = tuple(one for one in self.config.spoiled if one.section not in people)
         return replace(self, config=replace(self.config, rosters={}, spoiled=spoiled_gear))
+
+    @cached_property
+    def members(self) -> "Rulebook | None":
+        """In a game of teams, the book of the game that its members come from."""
+        game = self.game.member_game
+        if game is None:
+            return None
+
+        def is_theirs(place: Place) -> bool:
+            return paths.find(game, place.path) is not None
+
+        return Rulebook(game, self.config, _keeping(self.filed, is_theirs), _keeping(self.given, is_theirs))
+
+    # Settings
+
+    @cached_property
+    def _all(self) -> Layer:
+        return {**self.filed, **self.given}
+
+    def value(self, place: Place) -> Any:
+        """Return a setting's value, whose type is that of the place's kind."""
+        if place.path not in self._all:
+            return place.setting.default
+        _, value = self._all[place.path]
+        return value
+
+    def label(self, path: str) -> str:
+        return paths.locate(self.game, path).label
+
+    def places(self) -> Iterator[Place]:
+        """Yield every setting but those of one side alone: the rules, then the gear, then the fighters' fields."""
+        stock = paths.stock_places(self.game).values()
+        yield from (place for place in stock if place.part in ("matchup", "rules"))
+        for section in self.game.gear_sections:
+            for name in self.names[section.name]:
+                yield from paths.gear_places(section, name)
+        yield from (place for place in stock if place.part == "fighter" and not place.owner)
+
+    def changed(self, besides: Collection[str] = ()) -> str:
+        """Return the settings that differ from the defaults, as `PATH=VALUE;...`."""
+        pairs = []
+        for path, (place, value) in self._all.items():
+            is_a_change = value != place.setting.default or self._matters_at_its_default(place)
+            if is_a_change and path not in besides:
+                pairs.append(f"{path}={place.shown(value)}")
+        return ";".join(pairs)
+
+    def _matters_at_its_default(self, place: Place) -> bool:
+        if place.part == "fighter":
+            return place.path in self.given  # It overrides the fighter's text.
+        if not paths.is_new_gear(self.game, place):
+            return False
+        # A new item exists only by its settings, so at least its first must be told.
+        of_the_item = (one for one, _ in self._all.values() if (one.section, one.owner) == (place.section, place.owner))
+        return not place.setting.optional or place is next(of_the_item)
+
+    # Gear
+
+    @cached_property
+    def names(self) -> Names:
+        """The names of all the gear, stock and new, by section."""
+        return self._names_in(self._all)
+
+    def _names_in(self, layer: Layer) -> Names:
+        names = {section.name: dict.fromkeys(section.stock) for section in self.game.gear_sections}
+        for place, _ in layer.values():
+            if place.part == "gear":
+                names[place.section][place.owner] = None
+        for name, rows in self.config.spoiled_gear.items():
+            section = paths.gear_section(self.game, rows[0].section)
+            is_known = any(name in known for known in names.values())
+            if section and section.can_name(name) and not is_known:
+                names[section.name][name] = None
+        return {section: list(found) for section, found in names.items()}
+
+    def refuse_misspelt_gear(self, mentions: Iterable[object]) -> None:
+        """Refuse new gear that is spelt nearly like known gear, unless somebody uses it or `mentions` name it.
+
+        Otherwise `--set weapons.swrod.reach=3` would make a new weapon, and leave the sword as it was.
+        """
+        known = self._names_in(self.filed)
+        given_gear = (place for place, _ in self.given.values() if place.part == "gear")
+        new = [place for place in given_gear if place.owner not in known[place.section]]
+        if not new:
+            return
+        users = [*mentions, *(value for _, value in self._all.values() if isinstance(value, str))]
+        for game in filter(None, (self.game, self.game.member_game)):
+            users += self.config.rosters.get(game.name, ())
+        everything_said = key(" ".join(map(str, users)))
+        for place in new:
+            others = sorted(known[place.section])
+            if place.owner not in everything_said and nearest(place.owner, others, CLOSE_NAME):
+                raise paths.unknown_gear(place, others).at(Where(path=place.path))
 
     def require_all_gear(self) -> None:
         """Raise the faults of any spoiled gear that this game has."""
@@ -113,217 +225,145 @@ class Rulebook:
         if not self.config.spoiled_gear or self.game.mechanic is None:
             return []
         carriers = [member.fighter for member in getattr(fighter, MEMBERS)] if self.members else [fighter]
-        carried = (self.game.mechanic.carried(carrier, terms.names) for carrier in carriers)
-        names = sorted({name for kit in carried for name in kit.all_names(terms)})
-        return [one for name in names for one in self.config.spoiled_gear.get(name, ())]
+        names: set[str] = set()
+        for carrier in carriers:
+            names |= self.game.mechanic.carried(carrier, terms.names).all_names(terms)
+        return [one for name in sorted(names) for one in self.config.spoiled_gear.get(name, ())]
 
-    @cached_property
-    def _all(self) -> Layer:
-        return {**self.filed, **self.given}
-
-    def _names(self, layer: Layer) -> Names:
-        names = {section.name: dict.fromkeys(section.stock) for section in self.game.gear_sections}
-        for place, _ in layer.values():
-            if place.part == "gear":
-                names[place.section][place.owner] = None
-        for name, (spoiled, *_) in self.config.spoiled_gear.items():
-            section = paths.gear_section(self.game, spoiled.section)
-            is_known = any(name in known for known in names.values())
-            if section and section.can_name(name) and not is_known:
-                names[section.name][name] = None
-        return {section: list(found) for section, found in names.items()}
-
-    @cached_property
-    def names(self) -> Names:
-        """Of all the gear, stock and new, by section."""
-        return self._names(self._all)
-
-    def refuse_misspelt_gear(self, mentions: Iterable[object]) -> None:
-        """A setting may bring in new gear, but not by a slip of the finger that nobody then uses."""
-        known = self._names(self.filed)
-        given = (place for place, _ in self.given.values() if place.part == "gear")
-        new = [place for place in given if place.owner not in known[place.section]]
-        if not new:
-            return
-        values = [value for _, value in self._all.values() if isinstance(value, str)]
-        games = filter(None, (self.game, self.game.member_game))
-        people = (one for game in games for one in self.config.rosters.get(game.name, ()))
-        said = key(" ".join(map(str, [*mentions, *values, *people])))
-        for place in new:
-            others = sorted(known[place.section])
-            if place.owner not in said and nearest(place.owner, others, cutoff=0.7):
-                raise InputError(f"{place.path}: {paths.unknown_gear(place, others)}")
+    # Terms
 
     @cached_property
     def terms(self) -> AnyTerms:
-        game = self.game
-        given: dict[tuple[str, str], dict[str, Any]] = defaultdict(dict)
-        for place, value in self._all.values():
-            if place.part != "fighter":
-                given[place.section, place.owner][place.field] = value
-        rule_sets = tuple((name, _record(name, rules, given[name, ""])) for name, rules in game.rule_sections.items())
-        gear_sets = []
-        for section in game.gear_sections:
-            items = []
-            for name in self.names[section.name]:
-                if self.game.mechanic and section.carried and name in self.config.spoiled_gear:
-                    items.append((name, section.item()))  # It only holds the name: `side` lets nobody carry it.
-                else:
-                    items.append((name, _item(section, name, given[section.name, name])))
-            gear_sets.append((section.name, tuple(items)))
-        terms: AnyTerms = Terms(rule_sets, tuple(gear_sets), **given["", ""])
-        game.check_terms(terms)
+        """Everything about a fight but the fighters. Settings that do not go together raise an InputError."""
+        terms = terms_of(self.game, self._all.values(), self.names, self.config.spoiled_gear)
         return self.terms_in(self.situation, terms) if self.situation else terms
 
     def terms_in(self, situation: str, terms: AnyTerms) -> AnyTerms:
+        """Return a duel's terms with another start. Being outnumbered brings in the rules of gang fights."""
         if situation != OUTNUMBER:
             return replace(terms, start=situation)
-        gang = Rulebook.open(self.config.game(GANG), self.config).terms.rules_in(GANG)
-        return replace(terms, start=situation, rule_sets=(*terms.rule_sets, (GANG, gang)))
+        gang_rules = Rulebook.open(self.config.game(GANG), self.config).terms.rules_in(GANG)
+        return replace(terms, start=situation, rule_sets=(*terms.rule_sets, (GANG, gang_rules)))
 
     def in_each_situation(self, traits: Iterable[str] | None = None) -> dict[str, "Rulebook"]:
-        """The game's start, and for a duel each situation that its rules or these traits ask about. By default, all."""
-        mechanic, terms = None if self.members else self.game.mechanic, self.terms
-        if mechanic is None:
-            return {terms.start: self}
-        asking = [one for name, one in terms.gear_in("traits").items() if traits is None or name in traits]
-        return {terms.start: self} | {
-            name: replace(self, situation=name) for name in mechanic.asks_about(asking, terms) if name != terms.start
-        }
+        """Return a book for the game's start, and for a duel one for each situation that the rules or traits read.
 
-    def without_places(self, unwanted: Callable[[Place], bool]) -> "Rulebook":
-        filed, given = (
-            {path: pair for path, pair in layer.items() if not unwanted(pair[0])} for layer in (self.filed, self.given)
-        )
-        return replace(self, filed=filed, given=given)
+        By default every trait counts.
+        """
+        terms = self.terms
+        books = {terms.start: self}
+        if self.members or self.game.mechanic is None:
+            return books
+        counted = [trait for name, trait in terms.gear_in("traits").items() if traits is None or name in traits]
+        for situation in self.game.mechanic.asks_about(counted, terms):
+            books.setdefault(situation, replace(self, situation=situation))
+        return books
+
+    # Sides
 
     def character(self, spec: Spec, side: str = "") -> Character:
-        with self._naming(spec, side):
+        """Return a side as it was described, with its names checked. `side` is "a" or "b", for messages."""
+        with at(self._where(spec, side)):
             if self.members:
                 team = teams.describe(spec, self.game, self.members.game, self.config)
-                self.fighter(team, side)
+                self.fighter(team, side)  # It refuses a member who cannot be read.
                 return team
             try:
                 character = fighters.describe(spec, self.game, self.config, self.names)
                 self.game.check_names(self.game.fighter(**character.fields), self.names)
             except InputError as error:
-                hint = fighters.roster_hint(spec, self.game, self.config, self.names)
-                raise (InputError(hint) if hint else error) from None
+                raise fighters.error_as_a_name(spec, self.game, self.config, self.names) or error from None
             return character
 
-    def _naming(self, spec: Spec, side: str) -> Any:
+    def _where(self, spec: Spec, side: str) -> Where:
+        """Return a side's place in a message, such as "fighter A 'F4 axe'"."""
+        label = self.game.name if self.members else "fighter"
+        if side:
+            label += f" {side.upper()}"
         name = spec.name if isinstance(spec, Character) else spec
-        noun = self.game.name if self.members else "fighter"
-        return at(" ".join(filter(None, [noun, side.upper(), quote(name) if isinstance(name, str) else ""])))
+        if isinstance(name, str):
+            label += f" {quote(name)}"
+        return Where(label, path=side)
 
     def fighter(self, character: Character, side: str = "") -> Any:
-        """The typed fighter, with every layer applied."""
-        fields = {**_fields(self.filed, side), **character.fields, **_fields(self.given, side), "name": character.name}
-        return self._with_members(fields, self.members, side) if self.members else self.game.fighter(**fields)
+        """Return the game's typed fighter, with every layer applied."""
+        fields = {
+            **_fields_of_side(self.filed, side),
+            **character.fields,
+            **_fields_of_side(self.given, side),
+            "name": character.name,
+        }
+        if not self.members:
+            return self.game.fighter(**fields)
+        own = {name: value for name, value in fields.items() if name in settings_of(self.game.fighter)}
+        return self.game.fighter(**{**own, MEMBERS: self._typed_members(fields, self.members, side)})
 
-    @cached_property
-    def members(self) -> "Rulebook | None":
-        """In a game of teams, the book of the game that its members come from."""
-        game = self.game.member_game
-        if game is None:
-            return None
-        filed, given = (
-            {path: pair for path, pair in layer.items() if paths.find(game, path)} for layer in (self.filed, self.given)
-        )
-        return Rulebook(game, self.config, filed, given)
+    def _typed_members(self, fields: Mapping[str, object], book: "Rulebook", side: str) -> list[Member]:
+        """Return a team's members as typed fighters of `book`. A path such as `a.body` changes each of them."""
+        _weapons, *other_gear = book.names.values()
+        accessories = [name for names in other_gear for name in names]
+        reader = teams.MemberReader(self.game, book.game, self.config, accessories)
+        members = []
+        for count, spec in reader.members(teams.members_in(fields)):
+            try:
+                member = book.character(spec)
+            except InputError as error:
+                raise reader.error_as_a_team(spec) or error from None
+            members.append(Member(count, book.fighter(member, side)))
+        return members
+
+    def side(self, character: Character, side: str = "", terms: AnyTerms | None = None) -> Any:
+        """Return the game's own numbers for a fighter. Pass `terms` when they are already known."""
+        terms = terms or self.terms
+        try:
+            fighter = self.fighter(character, side)
+            refuse_spoiled(self.spoiled_gear_of(fighter, terms))
+            return self.game.side(fighter, terms)
+        except InputError as error:
+            raise error.at(self._where(character, side)) from None
+
+    def matchup(self, a: Spec, b: Spec) -> AnyMatchup:
+        return Matchup(self.terms, self.side(self.character(a, "a"), "a"), self.side(self.character(b, "b"), "b"))
+
+    # Which games a config is about
 
     @property
     def is_designed(self) -> bool:
         """Whether the config has a fighter, a claim, a rule or a mechanic of this game."""
-        games = self.config.games
-        if self.game.name in self.config.rosters or any(claim.game == self.game.name for claim in self.config.claims):
+        config = self.config
+        if self.game.name in config.rosters or any(claim.game == self.game.name for claim in config.claims):
+            return True
+        if self.members:  # The rules that gang fights share with duels do not count.
+            return any(not paths.find(self.members.game, path) for path in self._all)
+        if config.mechanic is not None and self.game.mechanic is not None:
+            return True
+        return any(not self._is_shared_with_an_unrelated_game(path) for path in self.filed)
+
+    def _is_shared_with_an_unrelated_game(self, path: str) -> bool:
+        """Return whether both the duel and the brawl have a path, as they have `max_rounds`."""
+        games = paths.games_with(path, self.config.games)
+        return any((game.mechanic is None) != (self.game.mechanic is None) for game in games)
+
+    @property
+    def in_use(self) -> bool:
+        """Whether an answer about all games should cover this one."""
+        if self.is_designed:
             return True
         if self.members:
-            return any(not paths.find(self.members.game, path) for path in self._all)
-        others = [game for game in games.values() if bool(game.mechanic) != bool(self.game.mechanic)]
-        is_own = self.config.mechanic is not None and self.game.mechanic is not None
-        return is_own or any(not any(game in paths.games_with(path, games) for game in others) for path in self.filed)
+            return False
+        designed = [book.game for book in Rulebook.all_of(self.config).values() if book.is_designed]
+        if not designed:  # A config with nothing in it is about the games of one against one.
+            return True
+        gives_members = any(game.member_game is self.game for game in designed)
+        has_own_setting = any(paths.games_with(path, self.config.games) == [self.game] for path in self.given)
+        return gives_members or has_own_setting
 
     @property
     def allows_gangs(self) -> bool:
-        """Of the duel's book. A designer's steps may rule gang fights out."""
+        """Whether this duel's fighters can fight in gangs, which a designer's steps may rule out."""
         assert self.game.mechanic is not None
         try:
             self.game.mechanic.check_gangs(self.terms)
         except InputError:
             return False
         return True
-
-    @property
-    def in_use(self) -> bool:
-        """For an answer about all games. If the config has nothing of any, those of one against one are in use."""
-        if self.is_designed or self.members:
-            return self.is_designed
-        designed = [book.game for book in Rulebook.all_of(self.config).values() if book.is_designed]
-        return not designed or any(game.member_game is self.game for game in designed) or self._is_set
-
-    @property
-    def _is_set(self) -> bool:
-        return any(paths.games_with(path, self.config.games) == [self.game] for path in self.given)
-
-    def _with_members(self, fields: Mapping[str, Any], book: "Rulebook", side: str) -> Any:
-        """A typed team, whose members are typed and named. They take the fields that are not the team's."""
-        _, *lesser_gear = book.names.values()
-        reader = teams.MemberReader(
-            self.game, book.game, self.config, [name for names in lesser_gear for name in names]
-        )
-        members = []
-        for count, spec in reader.members(fields.get(MEMBERS, "")):
-            try:
-                member = book.character(spec)
-            except InputError as error:
-                hint = reader.hint(spec)
-                raise (InputError(hint) if hint else error) from None
-            members.append(Member(count, book.fighter(member, side)))
-        own = {name: value for name, value in fields.items() if name in settings_of(self.game.fighter)}
-        return self.game.fighter(**{**own, MEMBERS: members})
-
-    def side(self, character: Character, side: str = "", terms: AnyTerms | None = None) -> Any:
-        """The game's own numbers for a fighter. Pass `terms` when they are already known."""
-        terms = terms or self.terms
-        try:
-            fighter = self.fighter(character, side)
-            refuse_spoiled(self.spoiled_gear_of(fighter, terms))
-            return self.game.side(fighter, terms)
-        except InputError:
-            with self._naming(character, side):
-                raise
-
-    def matchup(self, a: Spec, b: Spec) -> AnyMatchup:
-        return Matchup(self.terms, self.side(self.character(a, "a"), "a"), self.side(self.character(b, "b"), "b"))
-
-    def value(self, place: Place) -> Any:
-        return self._all[place.path][1] if place.path in self._all else place.setting.default
-
-    def label(self, path: str) -> str:
-        return paths.locate(self.game, path).label
-
-    def places(self) -> Iterator[Place]:
-        """Every setting but those of one side alone."""
-        stock = paths.stock_places(self.game).values()
-        yield from (place for place in stock if place.part in ("matchup", "rules"))
-        for section in self.game.gear_sections:
-            yield from (place for name in self.names[section.name] for place in paths.gear_places(section, name))
-        yield from (place for place in stock if place.part == "fighter" and not place.owner)
-
-    def changed(self, besides: Collection[str] = ()) -> str:
-        """The settings that differ from the defaults, as `PATH=VALUE;...`."""
-        return ";".join(
-            f"{path}={place.shown(value)}"
-            for path, (place, value) in self._all.items()
-            if path not in besides and (value != place.setting.default or self._has_no_default(place))
-        )
-
-    def _has_no_default(self, place: Place) -> bool:
-        """A given field overrides the fighter's text, and a new item exists only by its settings."""
-        if place.part == "fighter":
-            return place.path in self.given
-        if not paths.is_new_gear(self.game, place):
-            return False
-        first = next(one for one, _ in self._all.values() if (one.section, one.owner) == (place.section, place.owner))
-        return place is first or not place.setting.optional

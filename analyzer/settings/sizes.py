@@ -9,19 +9,21 @@ from analyzer.settings.rulebook import Rulebook
 
 
 def written_out(members: Sequence[Member], copies: int) -> Members:
+    """Return a list that holds the members so many times over."""
     if len(members) == 1:
         return Members([Member(members[0].count * copies, members[0].fighter)])
     return Members([*members] * copies)
 
 
 def listed(book: Rulebook, spec: Spec, side: str) -> Members:
-    """The whole team, with each member as he was described, and with its copies written out."""
+    """Return the whole team, with each member as he was described, and with its copies written out."""
     assert book.members
     character = book.character(spec, side)
-    given = (value for place, value in book.given.values() if place.path in (MEMBERS, f"{side}.{MEMBERS}"))
-    members = teams.MemberReader(book.game, book.members.game, book.config).members(
-        next(given, character.fields[MEMBERS])
-    )
+    fields = dict(character.fields)
+    for path in (MEMBERS, f"{side}.{MEMBERS}"):
+        if path in book.given:
+            _, fields[MEMBERS] = book.given[path]
+    members = teams.MemberReader(book.game, book.members.game, book.config).members(teams.members_in(fields))
     return written_out(members, getattr(book.fighter(character, side), COPIES))
 
 
@@ -30,9 +32,14 @@ def size(members: Members) -> int:
 
 
 def resized(members: Members, number: int) -> Members:
-    """Fighters join or leave the most numerous line. Of equal lines it is the last, as leaders stand first."""
+    """Return the team with this many fighters, who join or leave its most numerous line."""
     counts = [member.count for member in members]
-    while change := number - sum(counts):
-        line = max(reversed(range(len(counts))), key=counts.__getitem__)
-        counts[line] += max(change, -1)
+
+    def most_numerous() -> int:
+        """Return the last of the longest lines, as leaders stand first."""
+        return max(reversed(range(len(counts))), key=lambda line: counts[line])
+
+    while sum(counts) > number:
+        counts[most_numerous()] -= 1
+    counts[most_numerous()] += number - sum(counts)
     return Members(Member(count, one.fighter) for count, one in zip(counts, members, strict=True) if count)

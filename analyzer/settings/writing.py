@@ -9,8 +9,9 @@ import tomli_w
 
 from analyzer.errors import quote
 from analyzer.mechanics.stat_kinds import ADDS
+from analyzer.mechanics.stats import Stat
 from analyzer.mechanics.steps.mechanic import Steps
-from analyzer.mechanics.steps.model import RULES, SHARED, STATS, STEPS, Design, StepText, kind_of
+from analyzer.mechanics.steps.model import RULES, SECTIONS, SHARED, STATS, STEPS, Design, StepText, kind_of
 from analyzer.mechanics.steps.reader import Chart
 from analyzer.model.fields import key, show
 from analyzer.model.ranges import show_range
@@ -22,11 +23,13 @@ FORMAT = 1
 _ESCAPES = {0xA0: "\\u00A0", 0xFEFF: "\\uFEFF"}
 """Reading a file cleans these two characters away, as they come with pasted text."""
 
-Changes = Iterable[tuple[Place, Any]]
+Changes = Iterable[tuple[Place, object]]
+_Table = dict[str, Any]
+"""A TOML table, whose values may be further tables."""
 
 
-def _plain(value: object) -> Any:
-    """Whatever TOML has no type for is written as it would be typed."""
+def _plain(value: object) -> object:
+    """Return a value in the types that TOML has. Anything else is written as it would be typed."""
     if isinstance(value, bool):
         return value
     if isinstance(value, numbers.Real):
@@ -40,23 +43,26 @@ def _plain(value: object) -> Any:
     return show(value)
 
 
-def _toml(document: Mapping[str, Any]) -> str:
-    return tomli_w.dumps(_plain(document), multiline_strings=STEPS in document).translate(_ESCAPES).rstrip("\n")
+def _toml(document: Mapping[str, object]) -> str:
+    plain = {name: _plain(value) for name, value in document.items()}
+    return tomli_w.dumps(plain, multiline_strings=STEPS in document).translate(_ESCAPES).rstrip("\n")
 
 
 def _keys(place: Place, config: Config) -> tuple[str, ...]:
-    """As the config file spells them, since TOML would take any other spelling for a second section."""
+    """Return a setting's keys as the config file spells them, since TOML takes another spelling for another section."""
     in_config = {path: source.keys for path, source in config.source_of.items() if not source.as_cell}
     if place.path in in_config:
         return in_config[place.path]
+    section = place.path.removesuffix(place.field)
     for path, (*titles, name) in in_config.items():
-        if path == place.path.removesuffix(place.field) + name.lower():  # Another key of the same section.
+        if path == section + name.lower():  # Another key of the same section.
             return (*titles, place.field)
-    return tuple(filter(None, (place.section, place.owner, place.field)))
+    return tuple(part for part in (place.section, place.owner, place.field) if part)
 
 
-def _sections(changes: Changes, config: Config) -> dict[str, Any]:
-    document: dict[str, Any] = {}
+def _sections(changes: Changes, config: Config) -> _Table:
+    """Return the settings as nested tables."""
+    document: _Table = {}
     for place, value in changes:
         *titles, name = _keys(place, config)
         section = document
@@ -64,6 +70,9 @@ def _sections(changes: Changes, config: Config) -> dict[str, Any]:
             section = section.setdefault(title, {})
         section[name] = place.shown(value) if value is None else value
     return document
+
+
+# Changes for a designer to make
 
 
 class Edits(NamedTuple):
@@ -74,73 +83,87 @@ class Edits(NamedTuple):
 
 
 def edits(config: Config, changes: Changes) -> Edits:
-    """A value that a roster gave must be changed there, as pasted lines would lose to it or clash with it."""
-    changes, to_paste, cells, steps = list(changes), [], [], []
+    """Return how to make these changes. What a roster gave is changed there, as pasted lines would lose or clash."""
+    changes = list(changes)
+    in_steps, in_cells, to_paste = [], [], []
     for place, value in changes:
         source = config.source_of.get(place.path)
         if place.section == STEPS:
-            steps.append(f"In the step {quote(place.owner)}, set {_toml({place.field: value})}")
-        elif not (source and source.as_cell):
+            in_steps.append(f"In the step {quote(place.owner)}, set {_toml({place.field: value})}")
+        elif source is None or source.as_cell is None:
             to_paste.append((place, value))
         elif config.settings.get(place.path) != value:
             _, name, heading = source.keys
-            cells.append(f"{source.place}: set the {heading} of {name} to {source.as_cell(value)}")
-    parts = steps
-    if cells:
-        parts += ["Change these cells of your rosters:", "\n".join(cells)]
+            in_cells.append(f"{source.where}: set the {heading} of {name} to {source.as_cell(value)}")
+
+    paragraphs = list(in_steps)
+    if in_cells:
+        paragraphs += ["Change these cells of your rosters:", "\n".join(in_cells)]
     if to_paste:
         how = "where a [section] is there already, put its lines under it, in place of the old ones"
-        parts += [f"Paste into {config.file or 'balance.toml'} ({how}):", _toml(_sections(to_paste, config))]
-    return Edits(_toml(_sections(changes, config)), "\n\n".join(parts))
+        paragraphs += [f"Paste into {config.file or 'balance.toml'} ({how}):", _toml(_sections(to_paste, config))]
+    return Edits(_toml(_sections(changes, config)), "\n\n".join(paragraphs))
 
 
-def _given(claim: Claim) -> dict[str, Any]:
-    values = {field: getattr(claim, field.name) for field in dataclasses.fields(claim)}
-    return {field.name: value for field, value in values.items() if value and value != field.default}
-
-
-def claims_text(claims: Iterable[Claim]) -> str:
-    return "\n\n".join(_toml({"claims": [_given(claim)]}) for claim in claims)
-
-
-def _declarations(design: Design, settings: dict[str, Any]) -> dict[str, Any]:
-    """A designer's own sections. The `settings` of their rules and steps are taken out, and written into them."""
-    stats = {}
-    for name, default, values, label, short, kit in design.stats:
-        more = {
-            "range": values and show_range(values),
-            "label": label,
-            "short": short,
-            "kit": "" if kit == ADDS else kit,
-        }
-        stats[name] = (
-            {"default": default, **{word: text for word, text in more.items() if text}}
-            if any(more.values())
-            else default
-        )
-    document: dict[str, Any] = {STATS: stats}
-    for section, declared in ((RULES, design.rules), (SHARED, design.shared)):
-        document[section] = {name: kind_of(one).parse(settings.pop(f"{section}.{name}", one)) for name, one in declared}
-    steps = {key(title): {"name": title, **StepText(*texts).fields()} for title, *texts in design.steps}
-    for path in [path for path in settings if path.startswith(f"{STEPS}.")]:
-        name, _, field = path.removeprefix(f"{STEPS}.").rpartition(".")
-        steps.setdefault(name, {"name": name})[field] = settings.pop(path)
-    unsaid = StepText().fields()
-    document[STEPS] = [
-        {field: text for field, text in step.items() if text != unsaid.get(field)} for step in steps.values()
-    ]
-    return {section: content for section, content in document.items() if content}
+# A whole config
 
 
 def config_text(config: Config) -> str:
-    """A whole config in one file: its rosters become sections."""
+    """Return a whole config as one file, in which its rosters are sections."""
     config.require_everything()
     values = {paths.anywhere(path, config.games).path: value for path, value in paths.flatten(config.settings).items()}
-    own = _declarations(config.mechanic.design, values) if isinstance(config.mechanic, Steps) else {}
-    settings = ((paths.anywhere(path, config.games), value) for path, value in values.items())
-    document = {"format": FORMAT, **own, **_sections(settings, Config())}
+    document: _Table = {"format": FORMAT}
+    if isinstance(config.mechanic, Steps):
+        document |= _own_sections(config.mechanic.design, values)
+        values = {path: value for path, value in values.items() if path.partition(".")[0] not in SECTIONS}
+    document |= _sections(((paths.anywhere(path, config.games), value) for path, value in values.items()), Config())
+
     for game, roster in config.rosters.items():
         for character in roster:
             fields = {name: value for name, value in character.fields.items() if name != "name"}
             document.setdefault(config.games[game].fighter_section, {})[character.name] = fields
-    return "\n\n".join(filter(None, [_toml(document), claims_text(config.claims)])) + "\n"
+    claims = [_toml({"claims": [_claim_table(claim)]}) for claim in config.claims]
+    return "\n\n".join([_toml(document), *claims]) + "\n"
+
+
+def _claim_table(claim: Claim) -> _Table:
+    """Return the keys of a claim that are neither empty nor at their defaults."""
+    table = {}
+    for field in dataclasses.fields(claim):
+        value = getattr(claim, field.name)
+        if value and value != field.default:
+            table[field.name] = value
+    return table
+
+
+def _own_sections(design: Design, values: Mapping[str, object]) -> _Table:
+    """Return the sections that declare a designer's mechanic, with those of the `values` that change it written in."""
+    sections: _Table = {STATS: {stat.name: _stat_entry(stat) for stat in design.stats}}
+    for section, declared in ((RULES, design.rules), (SHARED, design.shared)):
+        sections[section] = {
+            name: kind_of(default).parse(values.get(f"{section}.{name}", default)) for name, default in declared
+        }
+    sections[STEPS] = _step_tables(design, values)
+    return {section: content for section, content in sections.items() if content}
+
+
+def _stat_entry(stat: Stat) -> object:
+    """Return a stat's bare default, or a table if there is more to say."""
+    more = {
+        "range": show_range(stat.values) if stat.values else "",
+        "label": stat.label,
+        "short": stat.short,
+        "kit": "" if stat.kit == ADDS else stat.kit,
+    }
+    given = {name: text for name, text in more.items() if text}
+    return {"default": stat.default, **given} if given else stat.default
+
+
+def _step_tables(design: Design, values: Mapping[str, object]) -> list[_Table]:
+    steps = {key(title): {"name": title, **StepText(*texts).fields()} for title, *texts in design.steps}
+    for path, value in values.items():
+        if path.startswith(f"{STEPS}."):
+            name, _, field = path.removeprefix(f"{STEPS}.").rpartition(".")
+            steps.setdefault(name, {"name": name})[field] = value
+    defaults = StepText().fields()
+    return [{field: text for field, text in step.items() if text != defaults.get(field)} for step in steps.values()]

@@ -41,7 +41,7 @@ def test_a_weapons_price_covers_its_traits_and_unpriced_kit_is_named():
     answer = analyzer.league(config="balance.toml", settings={"weapons.pike.reach": 4, "traits.stunning.points": 99})
     assert points(answer) == {"Ann": 67 + 5 + 10 + 10, "Bo": 67}
     assert "Counted as free, for want of a price: pike and duellist." in answer.notes
-    assert any(rule.endswith("is 25 (prices.wounds)") for rule in answer.about["house_rules"])
+    assert any(rule.endswith(" 25 (prices.wounds)") for rule in answer.about["house_rules"])
 
 
 def test_prices_and_budgets_are_no_part_of_a_fight():

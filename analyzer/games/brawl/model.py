@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import Any
 
 from analyzer.dice.notation import Dice
-from analyzer.errors import InputError, quote, unknown
+from analyzer.errors import InputError, Where, quote, unknown
 from analyzer.games.brawl.plans import BEST, KEYWORDS, STOCK_PLANS, PlanKind
 from analyzer.model.fields import (
     ANY,
@@ -359,7 +359,7 @@ class BrawlRules(Record):
     def __post_init__(self) -> None:
         super().__post_init__()
         if Dice.parse(self.choke_wake).totals()[0][0] < 0:
-            raise InputError(f"choke_wake: {self.choke_wake} can be a negative number of rounds")
+            raise InputError(f"{self.choke_wake} can be a negative number of rounds", where=Where(path="choke_wake"))
 
 
 LAWS = (

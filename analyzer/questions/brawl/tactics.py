@@ -115,7 +115,7 @@ def _plans_to_try(sweep: Sweep, extra: Iterable[str], fight: Fight) -> tuple[lis
     """Return the plans for A and for B, with `best` last. Neither gets one that he lacks the kit for."""
     asked = [paths.locate(sweep.book.game, "plan").parse(plan) for plan in extra]
     roster = sweep.book.config.everybody("brawl")
-    of_roster = list(dict.fromkeys(one.fields["plan"] for one in roster if one.fields.get("plan")))
+    of_roster = list(dict.fromkeys(str(one.fields["plan"]) for one in roster if one.fields.get("plan")))
     by_entries: dict[object, str] = {}
     for plan in [*STOCK_PLANS, *_own_plans(sweep), *asked, *of_roster[:_MOST_ROSTER_PLANS]]:
         by_entries.setdefault(plans.parse(plan), plan)
