@@ -2,18 +2,20 @@
 
 import keyword
 import re
-from collections.abc import Callable, Iterator, Mapping
-from typing import Any
+from collections.abc import Collection, Mapping
 
-from analyzer.errors import InputError, at, quote, unknown
+from analyzer.errors import InputError, Where, at, quote, unknown
 from analyzer.files.faults import Faults
+from analyzer.files.key_lines import KeyLines
+from analyzer.files.toml_tables import tables_in
 from analyzer.mechanics.stat_kinds import ADDS, KIT
 from analyzer.mechanics.stats import Stat
 from analyzer.mechanics.steps.checks import FACTS, FIRST, MOST_STEPS, WOUNDS
 from analyzer.mechanics.steps.mechanic import Steps
 from analyzer.mechanics.steps.model import RULES, SECTIONS, SHARED, STATS, STEPS, Design, StepText, kind_of
+from analyzer.mechanics.steps.reader import Chart
 from analyzer.mechanics.steps.syntax import DICE, FOE, ME, Mistake, spelt
-from analyzer.model.fields import Kind, Text, key, settings_of
+from analyzer.model.fields import Text, key, settings_of, with_fields
 from analyzer.model.ranges import span
 
 MOST_NAMES = 100
@@ -26,105 +28,155 @@ _OUR_KEYS = (
     *("a", "b", "rounds", "undecided", "both_fall", "method", "trials", "seed", "changed", "config", "worth", "item"),
 )
 """Fields of a fighter, keys of a config, and columns of a grid. A stat is each of these too."""
-_TAKEN = {STATS: (*FACTS, FIRST, *_OUR_KEYS), RULES: (ME, FOE, FIRST, "true", "false", "fields")}
+_LONGEST_NAME = 40
+_TAKEN_BY_STATS = (*FACTS, FIRST, *_OUR_KEYS)
+_TAKEN_IN_STEPS = (ME, FOE, FIRST, "true", "false", "fields")
+"""What a rule or a shared value may not be called, since a step writes it with no `me.` in front."""
 
-Locate = Callable[..., str]
-"""From the keys that lead to a value, to its file and line."""
+StepTexts = tuple[str, str, str, str, str]
+"""A step's title, and the fields of its StepText."""
 
 
-def _name(typed: str, section: str, earlier: Mapping[str, object]) -> str:
+def read_mechanic(sections: Mapping[str, object], lines: KeyLines, faults: Faults) -> Steps:
+    """Return the mechanic of these sections. Their faults are raised at once, as the rest of a config needs them."""
+    if STEPS not in sections:
+        first = next(iter(sections))
+        cause = f"[{first}] is for a mechanic of your own, so it needs [[steps]]"
+        raise InputError(cause, where=lines.where(first), advice="the shipped duel's rules go under [duel]")
+    stats = _stats(_entries(sections, STATS, lines, faults), lines, faults)
+    rules = _plain_values(RULES, _entries(sections, RULES, lines, faults), (), lines, faults)
+    shared = _plain_values(SHARED, _entries(sections, SHARED, lines, faults), rules, lines, faults)
+    steps = _steps(sections[STEPS], lines, faults)
+    faults.refuse()
+
+    shared_numbers = tuple((name, value) for name, value in shared.items() if not isinstance(value, Chart))
+    try:
+        return Steps(Design(tuple(stats), tuple(rules.items()), shared_numbers, tuple(steps)))
+    except Mistake as mistake:
+        number = [title for title, *_ in steps].index(mistake.step) + 1
+        # A plain InputError, whose line is that of the file and not that of the step.
+        error = InputError(mistake.cause, suggestion=mistake.suggestion, advice=mistake.advice)
+        error.places = (lines.within_text((STEPS, str(number), mistake.part), mistake.line), *mistake.places)
+        raise error from None
+
+
+def _entries(sections: Mapping[str, object], section: str, lines: KeyLines, faults: Faults) -> dict[str, object]:
+    """Return the lines of `[stats]`, `[rules]` or `[shared]`."""
+    table = sections.get(section, {})
+    if isinstance(table, dict) and len(table) <= MOST_NAMES:
+        return table
+    faults.add(lines.where(section), f"[{section}] must be a section of at most {MOST_NAMES} lines such as skill = 3")
+    return {}
+
+
+def _name(typed: str, section: str, earlier: Collection[str]) -> str:
+    """Return the name that steps know a stat, a rule or a shared value by."""
     name = spelt(typed)
-    if not name.isidentifier() or name.startswith("_") or len(name) > 40:
-        usable = re.sub(r"\W+", "_", name).strip("_0123456789")[:40] or "skill"
-        raise InputError(f"a name has up to 40 letters, digits and underscores, and starts with a letter: {usable}")
-    is_word = section != STATS and (keyword.iskeyword(name) or DICE.fullmatch(name))
-    if is_word or name in _TAKEN.get(section, _TAKEN[RULES]):
-        shorter = f', and keep this one with short = "{typed}"' if section == STATS and len(name) == 1 else ""
-        raise InputError(f"{quote(name)} has a meaning of its own here; give it another name{shorter}")
+    if not name.isidentifier() or name.startswith("_") or len(name) > _LONGEST_NAME:
+        usable = re.sub(r"\W+", "_", name).strip("_0123456789")[:_LONGEST_NAME] or "skill"
+        rule = f"a name has up to {_LONGEST_NAME} letters, digits and underscores, and starts with a letter"
+        raise InputError(f"{rule}: {usable}")
+    if section == STATS:
+        is_taken = name in _TAKEN_BY_STATS
+    else:
+        is_taken = name in _TAKEN_IN_STEPS or keyword.iskeyword(name) or bool(DICE.fullmatch(name))
+    if is_taken:
+        advice = "give it another name"
+        if section == STATS and len(name) == 1:
+            advice += f', and keep this one with short = "{typed}"'
+        raise InputError(f"{quote(name)} has a meaning of its own here", advice=advice)
     if name in earlier:
         raise InputError("is declared twice")
     return name
 
 
-def _stat(name: str, raw: object, earlier: Mapping[str, Stat]) -> Stat:
-    given: dict[str, Any] = {"default": raw}
-    if isinstance(raw, dict):
-        given = {word.lower(): value for word, value in raw.items()}
-    for word in (word for word in given if word not in _STAT_KEYS):
-        raise unknown("key", word, _STAT_KEYS)
+def _with_known_keys(table: Mapping[str, object], known: Collection[str]) -> dict[str, object]:
+    """Return the table with its keys in small letters, and refuse any other key."""
+    lowered = {name.lower(): value for name, value in table.items()}
+    for name in lowered:
+        if name not in known:
+            raise unknown("key", name, known)
+    return lowered
+
+
+def _one_line(raw: object) -> str:
+    return " ".join(Text().parse(raw).split())
+
+
+# Stats, rules and shared values
+
+
+def _stats(entries: Mapping[str, object], lines: KeyLines, faults: Faults) -> list[Stat]:
+    stats: list[Stat] = []
+    for typed, raw in entries.items():
+        with faults.at(lines.where(STATS, typed), Where(path=f"{STATS}.{typed}")):
+            stat = _stat(_name(typed, STATS, [other.name for other in stats]), raw)
+            for other in stats:
+                if shared_words := _words_for(stat) & _words_for(other):
+                    raise InputError(f"{quote(min(shared_words))} already stands for {other.name}")
+            stats.append(stat)
+    return stats
+
+
+def _words_for(stat: Stat) -> set[str]:
+    return {spelt(word) for word in (stat.name, stat.short, stat.label) if word}
+
+
+def _stat(name: str, raw: object) -> Stat:
+    """Return the stat of a bare default, or of a table such as `{ default = 3, short = "F" }`."""
+    given = _with_known_keys(raw, _STAT_KEYS) if isinstance(raw, dict) else {"default": raw}
     if "default" not in given and name != WOUNDS:
         raise InputError("needs a default, as in { default = 3 }")
-    default = given.get("default", 1)
     with at("kit"):
         kit = KIT.parse(given.get("kit", ADDS))
-    kind: Kind = Stat(name, default, kit=kit).kind
+
+    typed_default = given.get("default", 1)
+    is_flag = isinstance(typed_default, bool)
+    kind = Stat(name, False if is_flag else 0, kit=kit).kind
+    default = kind.parse(typed_default)
+    assert default is not None  # A stat's kind has no word for "no value".
     with at("range"):
         values = span(given["range"], kind) if "range" in given else None
-    label, short = (" ".join(Text().parse(given.get(word, "")).split()) for word in ("label", "short"))
+
+    label, short = _one_line(given.get("label", "")), _one_line(given.get("short", ""))
     if short and not re.fullmatch(r"[^\W\d_]{1,10}", short):
         raise InputError(f"short must be a few letters, such as WS, not {quote(short)}")
-    stat = Stat(name, kind.parse(default), values, label, short, kit)
-    for other in earlier.values():
-        for word in filter(
-            None, {name, spelt(short), spelt(label)} & {other.name, spelt(other.short), spelt(other.label)}
-        ):
-            raise InputError(f"{quote(word)} already stands for {other.name}")
-    return stat
+    return Stat(name, default, values, label, short, kit)
 
 
-def _declared(
-    section: str, table: object, locate: Locate, faults: Faults, taken: Mapping[str, object]
-) -> dict[str, Any]:
-    found: dict[str, Any] = {}
-    if not isinstance(table, dict) or len(table) > MOST_NAMES:
-        faults.add(locate(section), f"[{section}] must be a section of at most {MOST_NAMES} lines such as skill = 3")
-        return found
-    for typed, raw in table.items():
-        with faults.at(f"{locate(section, typed)}: {section}.{typed}"):
-            name = _name(typed, section, {**taken, **found})
+def _plain_values(
+    section: str, entries: Mapping[str, object], taken: Collection[str], lines: KeyLines, faults: Faults
+) -> dict[str, int | Chart]:
+    """Return the rules or the shared values, by name. `taken` are the names that the other of the two has."""
+    values: dict[str, int | Chart] = {}
+    for typed, raw in entries.items():
+        with faults.at(lines.where(section, typed), Where(path=f"{section}.{typed}")):
+            name = _name(typed, section, [*taken, *values])
             if section == SHARED and isinstance(raw, dict):
-                raise InputError("must be a number or a flag; a chart belongs under [rules]")
-            found[name] = _stat(name, raw, found) if section == STATS else kind_of(raw).parse(raw)
-    return found
+                raise InputError("must be a number or a flag", advice="a chart belongs under [rules]")
+            value = kind_of(raw).parse(raw)
+            assert isinstance(value, int | Chart)
+            values[name] = value
+    return values
 
 
-def _steps(tables: object, locate: Locate, faults: Faults) -> Iterator[tuple[str, str, str, str, str]]:
-    if not isinstance(tables, list) or not all(isinstance(table, dict) for table in tables):
-        raise InputError(f"{locate(STEPS)}: write each step under [[steps]], with two pairs of brackets")
-    if not 1 <= len(tables) <= MOST_STEPS:
-        raise InputError(f"{locate(STEPS)}: a game has from 1 to {MOST_STEPS} steps, not {len(tables):,}")
-    known, titles = ("name", *settings_of(StepText)), set()
+# Steps
+
+
+def _steps(array: object, lines: KeyLines, faults: Faults) -> list[StepTexts]:
+    with at(lines.where(STEPS)):
+        tables = tables_in(array, "step")
+        if not 1 <= len(tables) <= MOST_STEPS:
+            raise InputError(f"a game has from 1 to {MOST_STEPS} steps, not {len(tables):,}")
+    steps: list[StepTexts] = []
+    titles = set()
     for number, table in enumerate(tables, start=1):
-        with faults.at(f"{locate(STEPS, str(number))}: step {number}"):
-            given = {word.lower(): value for word, value in table.items()}
-            for word in (word for word in given if word not in known):
-                raise unknown("key", word, known)
-            title = " ".join(Text().parse(given.pop("name", "")).split()) or f"Step {number}"
+        with faults.at(lines.where(STEPS, str(number)), f"step {number}"):
+            given = _with_known_keys(table, ("name", *settings_of(StepText)))
+            title = _one_line(given.pop("name", "")) or f"Step {number}"
             if key(title) in titles:
                 raise InputError(f"an earlier step is also called {quote(title)}")
             titles.add(key(title))
-            step = StepText(**given)
-            yield title, step.do, step.order, step.ties, step.against
-
-
-def read_mechanic(document: dict[str, Any], locate: Locate, faults: Faults) -> Steps | None:
-    """It takes its sections out of the document. Any fault in them is raised at once, as all the rest needs them."""
-    sections = {name.lower(): document.pop(name) for name in list(document) if name.lower() in SECTIONS}
-    if not sections:
-        return None
-    if STEPS not in sections:
-        first = next(iter(sections))
-        cause = (
-            f"[{first}] is for a mechanic of your own, so it needs [[steps]]; the shipped duel's rules go under [duel]"
-        )
-        raise InputError(f"{locate(first)}: {cause}")
-    stats = _declared(STATS, sections.get(STATS, {}), locate, faults, {})
-    rules = _declared(RULES, sections.get(RULES, {}), locate, faults, {})
-    shared = _declared(SHARED, sections.get(SHARED, {}), locate, faults, rules)
-    steps = tuple(_steps(sections[STEPS], locate, faults))
-    faults.refuse()
-    try:
-        return Steps(Design(tuple(stats.values()), tuple(rules.items()), tuple(shared.items()), steps))
-    except Mistake as mistake:
-        number = [title for title, *_ in steps].index(mistake.step) + 1
-        raise InputError(f"{locate(STEPS, str(number), mistake.part, further=mistake.line)}: {mistake}") from None
+            step = with_fields(StepText(), **given)
+            steps.append((title, step.do, step.order, step.ties, step.against))
+    return steps

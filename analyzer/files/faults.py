@@ -10,17 +10,19 @@ from analyzer.settings.spoiled import refuse
 class Faults(list[InputError]):
     """Faults in the order in which they were found."""
 
-    def add(self, place: Where | str, cause: InputError | str) -> None:
+    def add(self, where: Where, cause: InputError | str) -> None:
         error = cause if isinstance(cause, InputError) else InputError(cause)
-        self.append(error.at(place) if place else error)
+        self.append(error.at(where))
 
     @contextmanager
-    def at(self, place: Where | str = "") -> Iterator[None]:
-        """Keep an InputError that is raised inside, at this place, and go on."""
+    def at(self, *places: Where | str) -> Iterator[None]:
+        """Keep an InputError that is raised inside, and go on. Its `places` are given from the widest inward."""
         try:
             yield
         except InputError as error:
-            self.add(place, error)
+            for place in reversed(places):
+                error = error.at(place)
+            self.append(error)
 
     def refuse(self) -> None:
         """Raise one error for all the faults, if there are any."""

@@ -94,6 +94,7 @@ def changed(setup: Setup, key: str, value: str) -> State:
     """
     state = _changed(setup, key, value)
     if setup.sweep and re.split(r"[. ]", key)[-1] in setup.showcase.lists and not key.startswith("add "):
-        for problem in Setup(setup.designed, state).problems.values():
-            raise InputError(problem)
+        problems = list(Setup(setup.designed, state).problems.values())
+        if problems:
+            raise problems[0]
     return state

@@ -6,7 +6,7 @@ import shlex
 from contextlib import suppress
 
 from analyzer.errors import InputError
-from analyzer.files.config import lines_of_keys
+from analyzer.files.key_lines import KeyLines
 from analyzer.laboratory import source
 from analyzer.laboratory.setup import Setup
 from analyzer.mechanics.steps.reader import Chart
@@ -48,7 +48,7 @@ def _value(place: Place, value: object) -> str:
 def _written_into(text: str, place: Place, value: object) -> str:
     """On the setting's own line, or else under its section, or else in a new section at the end."""
     lines, section = text.split("\n"), tuple(filter(None, (place.section, place.owner)))
-    numbers = {tuple(map(key, keys)): line for keys, (line, _) in lines_of_keys(text).items()}
+    numbers = {tuple(map(key, keys)): line for keys, (line, _) in KeyLines(text).positions.items()}
     number, written = numbers.get(tuple(map(key, (*section, place.field)))), _value(place, value)
     if number and (old := _ASSIGNMENT.fullmatch(lines[number - 1])):
         lines[number - 1] = f"{old['key']}{written}{old['comment'] or ''}"

@@ -95,7 +95,7 @@ class FighterText(NamedTuple):
         named = [field for field in (*self.setup.showcase.lists, "plan") if isinstance(fields.get(field), str)]
         text = self.text
         for field in named:
-            if (kept := texts.without_names(fields[field], gone)) != fields[field]:
+            if (kept := texts.without_names(str(fields[field]), gone)) != fields[field]:
                 text = self._replace(text=text).with_field(paths.locate(self._book.game, field), kept)
         return text
 

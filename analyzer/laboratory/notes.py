@@ -9,12 +9,12 @@ from analyzer.settings.phrasing import sentence_case
 
 
 @contextmanager
-def noted(problems: dict[str, str], key: str) -> Iterator[None]:
-    """Keep the message of an InputError under the key of the field that it is about."""
+def noted(problems: dict[str, InputError], key: str) -> Iterator[None]:
+    """Keep an InputError under the key of the field that it is about."""
     try:
         yield
     except InputError as error:
-        problems[key] = str(error)
+        problems[key] = error
 
 
 @contextmanager

@@ -38,8 +38,10 @@ def _within_a_browser(setup: Setup) -> Iterator[None]:
         raise InputError(f"this is too big for a browser. Save the game, and run: {export.command(setup)}") from None
 
 
-def _in_words(setup: Setup, messages: dict[str, str]) -> dict[str, str]:
-    return {key: one if key in (TEXT, FROM_DISK) else wording.plain(setup.book, one) for key, one in messages.items()}
+def _in_words(setup: Setup, errors: dict[str, InputError]) -> dict[str, str]:
+    return {
+        key: str(one) if key in (TEXT, FROM_DISK) else wording.plain(setup.book, one) for key, one in errors.items()
+    }
 
 
 class Session:
@@ -114,7 +116,7 @@ class Session:
 
     def _results_of(self, setup: Setup, sweep: Sweep, heatmap: Heatmap, patience: float) -> Iterator[View]:
         """A failure of one result leaves the later ones standing, unless it is of the odds."""
-        state, failures, duel = setup.state, dict[str, str](), setup.book.members or setup.book
+        state, failures, duel = setup.state, dict[str, InputError](), setup.book.members or setup.book
         edits = tuple(state.edits.items())
         with noted(failures, ODDS):
             odds = findings.view(setup, sweep, self._found(setup, sweep), self._before(setup))
@@ -135,7 +137,8 @@ class Session:
             yield {WEAPONS: standings}
         if failures:
             source = self.library.source(state.opened, state.toml)
-            if mistake := source.at_its_line(failures.get(ODDS, "")):
+            mistake = source.at_its_line(failures[ODDS]) if ODDS in failures else None
+            if mistake:
                 failures = {TEXT: mistake}
             yield {"problems": _in_words(setup, heatmap.problems | failures)}
 
@@ -156,7 +159,7 @@ class Session:
         if len(self._results) > _MOST_RESULTS_KEPT or len(self._cells) > _MOST_CELLS_KEPT:
             self._results, self._cells = {}, {}
         linked, doubt = links.read(address, self.library) if address else links.Link(self.library.first(""))
-        state, refused, told = linked, dict[str, str](), list[str]()
+        state, refused, told = linked, dict[str, InputError](), list[str]()
         for key, value in asked:
             with noted(refused, key):
                 state = self._changed(state, key, value, told)

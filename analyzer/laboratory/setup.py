@@ -20,11 +20,11 @@ _MOST_SEED = 2**63 - 1
 
 
 class Setup:
-    """`problems` holds messages by the key of their field. While there is one, there is no `sweep`."""
+    """`problems` holds errors by the key of their field. While there is one, there is no `sweep`."""
 
     def __init__(self, designed: Config, state: State) -> None:
         self.designed, self.state = designed, state
-        self.problems: dict[str, str] = {}
+        self.problems: dict[str, InputError] = {}
         self.unknown_paths: list[str] = []
         self.terms: AnyTerms | None = None
         self.game = designed.game(DEFAULT_GAME)
@@ -75,16 +75,16 @@ class Setup:
                 for game in self.designed.games.values():  # A config opens only if every game in it is sound.
                     _ = Rulebook.open(game, self.book.config).terms
         except InputError as error:
-            self.problems.setdefault(self._blamed(str(error)), str(error))
+            self.problems.setdefault(self._blamed(error), error)
             return
         self.terms = terms
         for side in SIDES:
             with noted(self.problems, side):
                 self.book.side(self.book.character(self.state.text_of(side), side), side, terms)
 
-    def _blamed(self, message: str) -> str:
-        """For settings that do not go together. The message starts with the path of one, or with that of its gear."""
-        path = message.split()[0].rstrip(":")
+    def _blamed(self, error: InputError) -> str:
+        """Return the field for settings that do not go together. The error has the path of one, or that of its gear."""
+        path = error.path or "game"
         return next((edit for edit in self.state.edits if edit.startswith(f"{path}.")), path)
 
     @property

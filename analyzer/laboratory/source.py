@@ -2,27 +2,28 @@
 
 import hashlib
 import re
+import warnings
 from functools import lru_cache
 from typing import NamedTuple
 
 from analyzer import words
-from analyzer.errors import InputError, quote
+from analyzer.errors import InputError, OddsWarning, RulesFail, Where, quote
 from analyzer.files import loading
-from analyzer.files.config import Document, parse_config
+from analyzer.files.config import parse_config
 from analyzer.files.faults import Faults
-from analyzer.laboratory.notes import gathering
+from analyzer.files.key_lines import KeyLines
+from analyzer.games import DEFAULT_GAME
 from analyzer.laboratory.state import MOST_CHARACTERS
 from analyzer.mechanics.steps.mechanic import Steps
 from analyzer.mechanics.steps.model import STEPS
-from analyzer.model.fields import show
+from analyzer.model.fields import key, show
 from analyzer.settings import paths
 from analyzer.settings.config import Config
 from analyzer.settings.phrasing import sentence_case
 from analyzer.settings.rulebook import Rulebook
+from analyzer.settings.spoiled import SeveralFaults
 
 NAME = "balance.toml"
-_PLACE = re.compile(rf"{re.escape(NAME)}(?:, line (\d+)(?:, column \d+)?)?: ")
-_IN_TOML = re.compile(r" \(at (?:line (\d+), column \d+|end of document)\)")
 
 
 class Source(NamedTuple):
@@ -30,18 +31,26 @@ class Source(NamedTuple):
     config: Config
     digest: str
     cautions: list[str]
-    document: Document
 
-    def at_its_line(self, failure: str) -> str:
-        """What a fight came to in one of the steps, as a mistake of the text. Empty for any other failure."""
-        steps = self.config.mechanic.design.steps if isinstance(self.config.mechanic, Steps) else ()
-        for number, (title, *_) in enumerate(steps, start=1):
-            if found := re.search(rf"step {re.escape(quote(title))}, (?:line (\d+)|order)", failure):
-                assert self.document.locate
-                part = "do" if found[1] else "order"
-                place = self.document.locate(STEPS, str(number), part, further=int(found[1] or 1))
-                return _mistake(f"{place}: {failure}", self.text, self.document)
-        return ""
+    def at_its_line(self, failure: InputError) -> InputError | None:
+        """Return what a fight came to in one of the steps as a mistake of the text, or None for any other failure."""
+        if not isinstance(failure, RulesFail) or not isinstance(self.config.mechanic, Steps):
+            return None
+        for title, *_ in self.config.mechanic.design.steps:  # TO DELETE once a step's failure has a place.
+            if not failure.places and (
+                found := re.search(rf"step {re.escape(quote(title))}, line (\d+)", str(failure))
+            ):
+                failure = RulesFail(
+                    failure.cause[found.end() + 2 :], where=Where(found[0], "", f"steps.{key(title)}.do", int(found[1]))
+                )
+        in_a_step = next((place for place in failure.places if place.path.startswith(f"{STEPS}.")), None)
+        name, _, part = in_a_step.path.removeprefix(f"{STEPS}.").rpartition(".") if in_a_step else ("", "", "")
+        names = [key(title) for title, *_ in self.config.mechanic.design.steps]
+        if in_a_step is None or name not in names:
+            return None
+        keys = (STEPS, str(names.index(name) + 1), part)
+        in_the_text = KeyLines(self.text, NAME).within_text(keys, in_a_step.line or 1)
+        return InputError(_mistake(failure.at(in_the_text), self.text))
 
 
 def digest(config: Config) -> str:
@@ -65,39 +74,45 @@ def digest(config: Config) -> str:
     return hashlib.sha256(repr(facts).encode(errors="replace")).hexdigest()[:8]
 
 
-def _mistake(fault: str, text: str, document: Document) -> str:
-    """As `Line 12: …`, which the page shows at that line."""
-    fault = fault.partition("\n")[0]
-    place = _PLACE.match(fault)
-    line, cause = (place[1], fault[place.end() :]) if place else (None, fault)
-    if cause.startswith("is not valid TOML") and (found := _IN_TOML.search(cause)):
-        line, cause = found[1] or text.rstrip().count("\n") + 1, f"this {_IN_TOML.sub('', cause)}"
-    elif not line and document.locate:  # Settings that do not go together. The path of one comes first.
-        place = _PLACE.match(f"{document.locate(*cause.split()[0].rstrip(':').split('.'))}: ")
-        line = place and place[1]
-    cause = re.sub(r"^step ('.*?'|\".*?\"), line \d+", r"In the step \1", cause)
-    return f"Line {line}: {cause}" if line else sentence_case(cause)
+def _mistake(fault: InputError, text: str) -> str:
+    """Return a fault as `Line 12: …`, which the page shows at that line."""
+    line = fault.line
+    if line is None and fault.path:  # Settings that do not go together are found after the text is read.
+        line = KeyLines(text).where(*fault.path.split(".")).line
+    inner_places = [str(place) for place in fault.places if not place.file]
+    told = " ".join(": ".join([*inner_places, fault.explanation]).splitlines())
+    return f"Line {line}: {told}" if line else sentence_case(told)
+
+
+def _config_of(text: str, added: dict[str, str]) -> Config:
+    faults = Faults()
+    document = parse_config(text, NAME, faults)
+    if document.rosters:
+        files = words.listed(quote(path.name) for path in document.rosters)
+        cure = "Take this line out, or run `melee-odds lab` beside the file, which puts its rosters in the page"
+        faults.add(document.lines.where("roster"), f"the page cannot read {files}. {cure}")
+    faults.refuse()
+    with warnings.catch_warnings(action="ignore", category=OddsWarning):  # The page gets them from `_cautions`.
+        return loading.load(document, settings=added).config
+
+
+def _cautions(config: Config) -> list[str]:
+    if config.mechanic is None:
+        return []
+    terms = Rulebook.open(config.game(DEFAULT_GAME), config).terms
+    return [f"{sentence_case(caution)}." for caution in config.mechanic.cautions(terms)]
 
 
 @lru_cache(maxsize=16)
 def read(text: str, added: tuple[tuple[str, str], ...] = ()) -> Source:
-    """Its InputError has a line for each mistake. The text's fighters may carry gear of the `added` settings."""
+    """Read a game's text, whose fighters may carry gear of the `added` settings. An error lists each mistake."""
     if not text.strip():
         raise InputError("The text is empty. Write a game, or open one.")
     if len(text) > MOST_CHARACTERS:
         raise InputError(f"A game's text has at most {MOST_CHARACTERS:,} characters.")
-    document, faults, cautions = Document(), Faults(), list[str]()
     try:
-        with gathering(cautions):
-            document = parse_config(text.replace("\u00a0", " "), NAME, faults)
-            if document.rosters and document.locate:
-                files = words.listed(quote(path.name) for path in document.rosters)
-                cure = "Take this line out, or run `melee-odds lab` beside the file, which puts its rosters in the page"
-                faults.add(document.locate("roster"), f"the page cannot read {files}. {cure}")
-            faults.refuse()
-            config = loading.load(document, settings=dict(added)).config
+        config = _config_of(text, dict(added))
     except InputError as error:
-        first, *listed = re.split(rf"\n  (?={re.escape(NAME)})", str(error))
-        raise InputError("\n".join(_mistake(fault, text, document) for fault in listed or [first])) from None
-    cautions = [sentence_case(re.sub(_PLACE.pattern, "", one, flags=re.IGNORECASE)) for one in cautions]
-    return Source(text, config, digest(config), cautions, document)
+        faults = error.faults if isinstance(error, SeveralFaults) else (error,)
+        raise InputError("\n".join(_mistake(fault, text) for fault in faults)) from None
+    return Source(text, config, digest(config), _cautions(config))

@@ -7,10 +7,11 @@ from dataclasses import replace
 from typing import Any
 
 from analyzer import words
-from analyzer.errors import InputError
+from analyzer.errors import InputError, Where, quote
 from analyzer.games.teams import COPIES, MEMBERS
 from analyzer.laboratory import texts
-from analyzer.model.fields import key, settings_of
+from analyzer.mechanics.kit import ForeignStats
+from analyzer.model.fields import settings_of
 from analyzer.settings import fighters, paths, teams
 from analyzer.settings.paths import NOT_IN_A_FIGHT, Place
 from analyzer.settings.phrasing import clause, sentence_case
@@ -19,8 +20,6 @@ from analyzer.settings.rulebook import Rulebook
 COPIES_LABEL = "Copies of the list"
 _MOST_LINES = 4
 _FLAGS = {"true": "yes", "false": "no"}
-_QUOTED_OR_PATH = re.compile(r"""(?<!\w)'[^']*'|"[^"]*"|\b[a-z]+\.[\w.'’-]*\w""")
-_SIDE = re.compile(r"""^(?:fighter|gang) ([AB])(?: '.*?'| ".*?")?: """)
 
 
 def label(book: Rulebook, place: Place) -> str:
@@ -62,11 +61,11 @@ def _team(book: Rulebook, members: Rulebook, text: str, side: str) -> str:
     if base := texts.named_in(book, text):
         start, fields = base.name, {field: one for field, one in fields.items() if base.fields.get(field) != one}
     else:
-        listed = teams.MemberReader(book.game, members.game, book.config).members(fields[MEMBERS])
+        listed = teams.MemberReader(book.game, members.game, book.config).members(teams.members_in(fields))
         lines = [f"{count} × " * (count > 1) + title(members, str(who), side) for count, who in listed[:_MOST_LINES]]
         more = sum(count for count, _ in listed[_MOST_LINES:])
         start = " + ".join([*lines, *[f"{more:,} more"] * bool(more)])
-    copies = [f"{fields[COPIES]} times over"] if fields.get(COPIES, 1) > 1 else []
+    copies = [f"{fields[COPIES]} times over"] if fields.get(COPIES, 1) != 1 else []
     others = _said(book, {field: one for field, one in fields.items() if field != COPIES}, kit=False)
     return ", ".join([start, *copies, *others])
 
@@ -89,27 +88,26 @@ def ruling(house_rule: str) -> str:
     return re.sub(r" \([a-z]+\.[^()]+\)$", "", house_rule)
 
 
-def plain(book: Rulebook, message: str) -> str:
-    """The library's message with labels for its paths. What the user typed stays as it is."""
-    games = [book.game, *book.config.games.values()]
+def _place_in_words(book: Rulebook, where: Where) -> str:
+    """Return the label that the page has for a side, a setting or a piece of gear. Any other place stays as it is."""
+    if where.path in paths.SIDES:
+        return f"Side {where.path.upper()}"
+    for game in (book.game, *book.config.games.values()):
+        section, _, name = where.path.partition(".")
+        gear = paths.gear_section(game, section)
+        if gear and gear.can_name(name) and "." not in name:
+            return f"the {gear.noun} {name}"
+        if place := paths.find(game, where.path):
+            return label(book, place)
+    return str(where)
 
-    def labelled(found: re.Match[str]) -> str:
-        for game in games:
-            if place := paths.find(game, found[0]):
-                return label(book, place)
-            section, _, name = found[0].partition(".")
-            if (gear := paths.gear_section(game, section)) and name == key(name) and "." not in name:
-                return f"the {gear.noun} {name}"
-        return found[0]
 
-    side = _SIDE.match(message)
-    message = _QUOTED_OR_PATH.sub(labelled, message[side.end() :] if side else message)
-    field, colon, rest = message.partition(": ")
-    if colon and (place := paths.find(book.game, field)):
-        field = place.setting.label
-    message = f"{field}{' ' if rest.startswith(('must ', 'is ', 'names ')) else colon}{rest}"
-    message = re.sub(
-        r"; `melee-odds rules` lists them all|(?<=\. )To play with stats and dice of your own.*", "", message
-    )
-    message = message.replace("unknown path", "there is no setting").strip()
-    return f"Side {side[1]}: {message}" if side else sentence_case(message)
+def plain(book: Rulebook, error: InputError) -> str:
+    """Return the library's error with labels for its paths, and without the advice that is about the shell."""
+    explanation = error.explanation
+    if isinstance(error, paths.UnknownPath):
+        explanation = InputError(f"there is no setting {quote(error.typed)}", suggestion=error.suggestion).explanation
+    elif isinstance(error, ForeignStats):
+        explanation = error.cause
+    places = [_place_in_words(book, where) for where in error.places]
+    return sentence_case(": ".join([*places, explanation]))

@@ -7,7 +7,7 @@ from functools import cache, partial
 from typing import Any, NamedTuple
 
 from analyzer import words
-from analyzer.errors import InputError, at, quote, unknown
+from analyzer.errors import InputError, Where, at, quote, unknown
 from analyzer.mechanics.parts import ALWAYS
 from analyzer.mechanics.stat_kinds import REPLACES, KitKind
 from analyzer.model.fields import Kind, Record, Whole, key, settings_of
@@ -174,9 +174,10 @@ def check_armoury(terms: AnyTerms) -> None:
     names = terms.names
     for name in names["traits"]:
         if name in terms.gear:
-            raise InputError(f"traits.{name}: {quote(name)} is also a weapon, and the two may not share a name")
+            cause = f"{quote(name)} is also a weapon, and the two may not share a name"
+            raise InputError(cause, where=Where(path=f"traits.{name}"))
     for name, one in terms.gear.items():
-        with at(f"weapons.{name}.traits"):
+        with at(Where(path=f"weapons.{name}.traits")):
             check_traits(one.traits, names)
 
 
@@ -238,12 +239,17 @@ def _gear_fields(text: str, names: Names, unnamed: Unnamed) -> list[tuple[str, o
     return [(field, "+".join(given)) for field, given in (("weapons", weapons), ("traits", traits)) if given]
 
 
+class ForeignStats(InputError):
+    """A fighter's text has the stats of some other game."""
+
+
 def _not_stats(foreign: list[str], shorthand: Mapping[str, str]) -> InputError:
     letters = {stat: f"{word.upper()}1" if word != stat else f"{stat}=1" for word, stat in shorthand.items()}
     subject = f"{words.listed(map(str.upper, foreign))} {'are not' if foreign[1:] else 'is not one of'}"
-    return InputError(
-        f"{subject} this game's stats, which are written like {words.listed(letters.values(), 10)}. To play with "
-        "stats and dice of your own, see docs/guide/own-rules.md, or start from `melee-odds init --example`"
+    return ForeignStats(
+        f"{subject} this game's stats, which are written like {words.listed(letters.values(), 10)}",
+        advice="to play with stats and dice of your own, see docs/guide/own-rules.md, "
+        "or start from `melee-odds init --example`",
     )
 
 
