@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from analyzer.markov.elimination import Elimination, Values
-from analyzer.markov.graph import Index, Mask, components, places_among_equals, reachable
+from analyzer.markov.graph import Index, Mask, components, cutting_cycles, places_among_equals, reachable
 
 
 class Stages(NamedTuple):
@@ -30,37 +30,11 @@ class Stages(NamedTuple):
         return slice(0, self.inner[-1].stop if self.inner else self.junctions)
 
 
-def _junctions(candidates: Mask, sources: Index, targets: Index) -> Mask:
-    """Choose junctions. While cycles are left, cut each component of them at the candidate that most edges lead to."""
-    junctions = np.zeros_like(candidates)
-    states = np.arange(candidates.size)  # Those that may still lie on a cycle. The edges use their places here.
-    while True:
-        component, _ = components(states.size, sources, targets)
-        on_cycle = component[sources] == component[targets]
-        traffic = np.bincount(targets[on_cycle], minlength=states.size)
-        if not traffic.any():
-            return junctions
-
-        busiest_first = np.argsort(-traffic, kind="stable")[: np.count_nonzero(traffic)]
-        busiest_first = busiest_first[candidates[states[busiest_first]]]
-        _, first_of_each_component = np.unique(component[busiest_first], return_index=True)
-        cut = busiest_first[first_of_each_component]
-        junctions[states[cut]] = True
-
-        is_left = traffic > 0
-        is_left[cut] = False
-        edges_left = on_cycle & is_left[sources] & is_left[targets]
-        if not edges_left.any():
-            return junctions
-        new_place = np.cumsum(is_left) - 1
-        states, sources, targets = states[is_left], new_place[sources[edges_left]], new_place[targets[edges_left]]
-
-
 def stages_of(candidates: Mask, sources: Index, targets: Index) -> tuple[Index, Stages]:
     """Return an order of the states, and its stages. Every cycle must pass one of the `candidates` for a junction."""
     size = candidates.size
     sources, targets = np.divmod(np.unique(sources * size + targets), size)  # Each edge once.
-    junctions = _junctions(candidates, sources, targets)
+    junctions = cutting_cycles(candidates, sources, targets)
     core = reachable(junctions, sources, targets)
 
     # With the junctions taken out there are no cycles, so a state's height says how late its stage must come.

@@ -116,3 +116,48 @@ def components(size: int, sources: Index, targets: Index) -> Components:
                     for member in members:
                         component[member], height[member] = state, highest
     return Components(np.array(component, np.intp), np.array(height, np.intp))
+
+
+def cutting_cycles(candidates: Mask, sources: Index, targets: Index) -> Mask:
+    """Mark a few of the candidates, so that every cycle passes one. Those are the junctions.
+
+    While cycles are left, each component of them is cut at the candidate that most edges lead to.
+    """
+    junctions = np.zeros_like(candidates)
+    states = np.arange(candidates.size)  # Those that may still lie on a cycle. The edges use their places here.
+    while True:
+        component, _ = components(states.size, sources, targets)
+        on_cycle = component[sources] == component[targets]
+        traffic = np.bincount(targets[on_cycle], minlength=states.size)
+        if not traffic.any():
+            return junctions
+
+        busiest_first = np.argsort(-traffic, kind="stable")[: np.count_nonzero(traffic)]
+        busiest_first = busiest_first[candidates[states[busiest_first]]]
+        _, first_of_each_component = np.unique(component[busiest_first], return_index=True)
+        cut = busiest_first[first_of_each_component]
+        junctions[states[cut]] = True
+
+        is_left = traffic > 0
+        is_left[cut] = False
+        edges_left = on_cycle & is_left[sources] & is_left[targets]
+        if not edges_left.any():
+            return junctions
+        new_place = np.cumsum(is_left) - 1
+        states, sources, targets = states[is_left], new_place[sources[edges_left]], new_place[targets[edges_left]]
+
+
+def depths(size: int, sources: Index, targets: Index) -> Index:
+    """Return the length of the longest path from each state, or -1 if it can reach a cycle (after Kahn, 1962)."""
+    entering = np.bincount(targets, minlength=size)
+    first_entering, by_target = starts_of(entering), sources[np.argsort(targets, kind="stable")]
+    unfinished = np.bincount(sources, minlength=size)  # By state: its edges that lead to a state with no depth yet.
+    depth = np.full(size, -1, np.intp)
+    ready, number = np.flatnonzero(unfinished == 0), 0
+    while ready.size:
+        depth[ready] = number
+        _, edges = runs(first_entering[ready], entering[ready])
+        before, counts = np.unique(by_target[edges], return_counts=True)
+        unfinished[before] -= counts
+        ready, number = before[unfinished[before] == 0], number + 1
+    return depth

@@ -1,0 +1,183 @@
+"""The order in which a game's nodes are solved: from the end of the game back.
+
+Groups that can lead to each other are one *component*. A *level* is some components of which none leads to another, so
+that they are solved together, once all the lower levels are. Within a component a few nodes, the *junctions*, cut every
+cycle. Given a value for each junction, the other nodes follow one *stage* after another.
+"""
+
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from analyzer import budget
+from analyzer.errors import TooBig
+from analyzer.markov.chain import MOST_IN_A_CYCLE
+from analyzer.markov.elimination import Elimination, Values
+from analyzer.markov.game_graph import DELAY, LEAD, GameGraph
+from analyzer.markov.graph import Index, Mask, components, cutting_cycles, depths, places_among_equals, runs, starts_of
+
+LEAVES, ESTIMATE, _TO_JUNCTIONS = 2, 3, slice(4, None)
+"""After LEAD and DELAY, the other columns of a level's table."""
+_MOST_ENTRIES = 100_000_000
+
+
+class Layout(NamedTuple):
+    """Each is by node, and the first also by ending."""
+
+    component: Index
+    level: Index
+    is_junction: Mask
+    depth: Index
+    """The most nodes of its component that can follow it before a junction does."""
+
+    @classmethod
+    def of(cls, graph: GameGraph) -> "Layout":
+        sources, targets = graph.sources(), graph.target
+        groups = int(graph.group.max()) + 1
+        group = np.append(graph.group, np.full(len(graph.endings), groups))
+        from_group, to_group = group.take(sources), group.take(targets)
+        crosses = from_group != to_group
+        links = np.unique(from_group[crosses].astype(np.int64) * (groups + 1) + to_group[crosses])
+        link_sources, link_targets = (ends.astype(np.intp) for ends in np.divmod(links, groups + 1))
+        by_group = components(groups + 1, link_sources, link_targets)
+
+        inner = by_group.component.take(from_group) == by_group.component.take(to_group)
+        sources, targets = sources[inner], targets[inner]
+        is_junction = graph.opens_a_round & (np.bincount(targets, minlength=graph.size) > 0)
+        uncut = ~is_junction.take(targets)
+        sources, targets = sources[uncut], targets[uncut]
+        depth = depths(graph.size, sources, targets)
+        if depth.min() < 0:  # There are cycles inside a round as well.
+            near_a_cycle = (depth[sources] < 0) & (depth[targets] < 0)
+            is_junction |= cutting_cycles(depth < 0, sources[near_a_cycle], targets[near_a_cycle])
+            uncut = ~is_junction.take(targets)
+            depth = depths(graph.size, sources[uncut], targets[uncut])
+        return cls(by_group.component[group], by_group.height[graph.group], is_junction, depth)
+
+    def levels(self, graph: GameGraph) -> Iterator[Index]:
+        """Yield the nodes of each level, the lowest first. They are sorted by stage."""
+        order = np.lexsort((graph.column_counts, graph.row_counts, self.depth, self.level))
+        yield from np.split(order, np.flatnonzero(np.diff(self.level[order])) + 1)
+
+
+class Stage(NamedTuple):
+    """Nodes of one depth that have the same numbers of rows and columns."""
+
+    nodes: slice
+    """Their places in the level."""
+    shape: tuple[int, int, int]
+    """How many nodes, rows and columns."""
+    targets: Index
+    """By edge, the row of the level's table that it leads to."""
+    chances: Values
+    first_edges: Index
+    """By cell."""
+
+
+class Level:
+    """Holds a table with a row for each node: what play comes to from there, as far as the next junction.
+
+    Its columns are the lead and the delay that are gained on the way, the chance of leaving the level first, an
+    estimate of one of the two values in all, and the chance of coming to each junction of the component. After the
+    nodes' rows come one for arriving at each junction, and one for each cell, which sums up its edges to lower levels.
+    """
+
+    def __init__(self, graph: GameGraph, layout: Layout, nodes: Index, values: Values, place: Index) -> None:
+        """`values` are by node and ending, and known for the lower levels. `place` is scratch space of that size."""
+        self.nodes = nodes
+        self._number_junctions(layout)
+        owner, cells = runs(graph.first_cell[nodes], graph.cell_counts[nodes])
+        cell, edges = runs(graph.first_edge[cells], graph.edge_counts[cells])
+        targets, chances = graph.target.take(edges), graph.chance.take(edges)
+        is_inner = layout.component.take(targets) == layout.component.take(nodes).take(owner).take(cell)
+
+        first_exit = nodes.size + self._junctions.size
+        width = _TO_JUNCTIONS.start + self._most_junctions
+        if (edges.size + first_exit) * width > _MOST_ENTRIES or self._most_junctions > MOST_IN_A_CYCLE:
+            raise TooBig(f"{self._most_junctions:,} of its states can lead to each other")
+        self._pass_cases = edges.size * width / budget.ENTRIES_IN_A_CASE
+        self.table = np.zeros((first_exit + cells.size, width))
+        self._arrivals, self._exits = self.table[nodes.size : first_exit], self.table[first_exit:]
+        self._arrivals[np.arange(self._junctions.size), _TO_JUNCTIONS.start + self._slot] = 1
+        self._sum_up_exits(cell[~is_inner], chances[~is_inner], values.take(targets[~is_inner], axis=0))
+        self._exits[:, DELAY] += graph.opens_a_round[nodes][owner]
+
+        # Each cell keeps its inner edges, after one sure edge to the row that sums up the others.
+        place[nodes] = np.arange(nodes.size)
+        place[nodes[self._junctions]] = nodes.size + np.arange(self._junctions.size)
+        inner_starts = starts_of(np.bincount(cell[is_inner], minlength=cells.size))
+        rows = np.insert(place.take(targets[is_inner]), inner_starts, first_exit + np.arange(cells.size))
+        weights = np.insert(chances[is_inner], inner_starts, 1.0)[:, None]
+        first_edges = np.append(inner_starts + np.arange(cells.size), rows.size)
+        self.stages = list(self._stages(graph, layout, rows, weights, first_edges))
+
+    def _number_junctions(self, layout: Layout) -> None:
+        _, self._component = np.unique(layout.component[self.nodes], return_inverse=True)
+        junctions = np.flatnonzero(layout.is_junction[self.nodes])
+        self._junctions = junctions[np.argsort(self._component[junctions], kind="stable")]
+        self._slot = places_among_equals(self._component[self._junctions])
+        """By junction, its place among those of its component."""
+        self._most_junctions = int(self._slot.max(initial=-1)) + 1
+
+    def _sum_up_exits(self, cell: Index, chances: Values, values: Values) -> None:
+        cells = len(self._exits)
+        self._exits[:, LEAVES] = np.bincount(cell, chances, cells)
+        for quantity in (LEAD, DELAY):
+            self._exits[:, quantity] = np.bincount(cell, chances * values[:, quantity], cells)
+
+    def _stages(
+        self, graph: GameGraph, layout: Layout, targets: Index, chances: Values, first_edges: Index
+    ) -> Iterator[Stage]:
+        kinds = np.array([layout.depth[self.nodes], graph.row_counts[self.nodes], graph.column_counts[self.nodes]])
+        bounds = [0, *(np.flatnonzero(np.diff(kinds).any(axis=0)) + 1).tolist(), self.nodes.size]
+        first_cell = 0
+        for first, stop in pairwise(bounds):
+            _, rows, columns = kinds[:, first].tolist()
+            last_cell = first_cell + (stop - first) * rows * columns
+            edges = slice(first_edges[first_cell], first_edges[last_cell])
+            own_first_edges = first_edges[first_cell:last_cell] - edges.start
+            yield Stage(
+                slice(first, stop), (stop - first, rows, columns), targets[edges], chances[edges], own_first_edges
+            )
+            first_cell = last_cell
+
+    @property
+    def has_cycles(self) -> bool:
+        return bool(self._junctions.size)
+
+    def cells(self, stage: Stage) -> Values:
+        """Return what each cell of a stage comes to, by (node, row, column, column of the table)."""
+        by_edge = self.table.take(stage.targets, axis=0)
+        by_edge *= stage.chances
+        by_cell: Values = np.add.reduceat(by_edge, stage.first_edges, axis=0)
+        return by_cell.reshape(*stage.shape, -1)
+
+    def estimate(self, quantity: int, at_junctions: Values | float) -> None:
+        """Begin a pass through the stages, in which ESTIMATE is this quantity, given its value at the junctions."""
+        budget.spend(self._pass_cases + 20 * len(self.stages) * budget.ARRAY_CALL)
+        self._exits[:, ESTIMATE] = self._exits[:, quantity]
+        self._arrivals[:, ESTIMATE] = at_junctions
+
+    def _by_slot(self, quantity: int, stop_chance: float) -> Values:
+        """Solve for arriving at each junction, by (slot, component), if the game stops there with a small chance."""
+        slots, count = self._most_junctions, int(self._component.max()) + 1
+        from_junctions = (1 - stop_chance) * self.table[self._junctions]
+        where = self._slot, self._component[self._junctions]
+        moves, exits, gains = np.zeros((slots, count, slots)), np.ones((slots, count)), np.zeros((slots, count, 1))
+        moves[where] = from_junctions[:, _TO_JUNCTIONS]
+        exits[where] = from_junctions[:, LEAVES] + stop_chance
+        gains[where] = from_junctions[:, [quantity]]
+        return Elimination(moves.swapaxes(1, 2).copy(), exits).values(gains)[..., 0]
+
+    def at_junctions(self, quantity: int, stop_chance: float) -> Values:
+        """Return the value of arriving at each junction, under the play that the table was last filled with."""
+        return self._by_slot(quantity, stop_chance)[self._slot, self._component[self._junctions]]
+
+    def at_nodes(self, quantity: int, stop_chance: float) -> Values:
+        """Return the value of each node, under the play that the table was last filled with."""
+        own = self.table[: self.nodes.size]
+        beyond = self._by_slot(quantity, stop_chance).T[self._component]
+        values: Values = own[:, quantity] + (own[:, _TO_JUNCTIONS] * beyond).sum(axis=1)
+        return values
