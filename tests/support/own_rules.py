@@ -16,3 +16,18 @@ def loaded(text, name="balance.toml"):
 
 def equals(text, **options):
     return analyzer.duel("average", "average", config=loaded(text), jobs=1, **options)
+
+
+ROLL_OFF = """
+[stats]
+wounds = 2
+skill = 0
+
+[[steps]]
+name = "Roll"
+do = "me.total = d2 + me.skill"
+
+[[steps]]
+name = "Hit"
+do = "if me.total > foe.total: foe.wounds -= 1"
+"""

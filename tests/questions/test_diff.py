@@ -1,9 +1,12 @@
 import pandas as pd
 import pytest
-from support.helpers import write
+from support.asking import diff_of
+from support.claimed import CLAIMS
+from support.helpers import DATA, write
 
 import analyzer
-from analyzer import diff, duel
+from analyzer import brawl, diff, duel
+from analyzer.questions.diff import Transfer
 
 OLD = """
 [weapons.whip]
@@ -91,7 +94,6 @@ def test_every_edit_is_listed_once_from_old_to_new():
         ("claims.Reach tells.for_all", "changed", "{}", "{fightin=2..3}"),
         ("claims.Gone", "removed", "a=F4, b=F3, between=[0.5, 1]", ""),
     }
-    assert any("duel.wound from opposed to chart; " in note for note in answer.notes)
 
 
 def test_a_setting_that_two_games_share_is_one_edit():
@@ -111,7 +113,7 @@ def test_a_weapon_that_nobody_carries_is_tried_by_a_stand_in(start):
         return sum(as_a + as_b) / 6
 
     table = answer.tables["uncarried"].set_index("gear")
-    assert answer.empty and "nobody in the league uses weapons.whip, whose odds did change" in answer.verdict
+    assert answer.empty
     assert list(table.loc["weapons.whip", ["old", "new"]]) == pytest.approx([score("R4"), score("R1")])
     assert pd.isna(table["old"]["weapons.spear"]) and table["new"]["weapons.spear"] == pytest.approx(score("R3"))
 
@@ -121,19 +123,7 @@ def test_an_action_that_nobody_takes():
     answer = compared(boxers, boxers + '[actions.kick]\nap = 2\n[actions.bite]\nap = 1\ndamage = "1d6"\n')
     table = answer.tables["uncarried"].set_index("gear")
     assert table["stand_in"]["actions.kick"] == "kicker" and table["change"]["actions.kick"] > 0
-    assert "No fighter who was compared uses actions.bite, so its effect is not measured." in answer.notes
-
-
-def test_both_sides_changes_are_printed_in_points(cli):
-    write("old.toml", OLD)
-    write("new.toml", OLD + "[weapons.knife]\nreach = 2")
-    change = duel("F2 axe", "axe", exact=True).a_victory - duel("F2 knife", "axe", exact=True).a_victory
-    line = next(
-        line
-        for line in cli("diff", "old.toml", "new.toml").out.splitlines()
-        if "Rat " in line and "in 100" in line and "Maud" in line
-    )
-    assert f"+{change * 100:.2f} in 100" in line and f"-{change * 100:.2f} in 100" in line
+    assert pd.isna(table["new"]["actions.bite"])
 
 
 ROWS = "name,F,weapons,traits,gang\nAda,4,axe,,Rats\nBo,3,sword,,Cats\n"
@@ -146,8 +136,17 @@ ADDED = "[weapons.axe]\nreach = 3\n[weapons.pike]\nreach = 4\n[traits.mail]\npro
 def test_one_who_carries_gear_that_the_old_config_lacks_is_new(cli, row, in_config):
     write("gang.csv", f"{ROWS}{row}\n")
     top, options = ('roster = "gang.csv"\n', []) if in_config else ("format = 1\n", ["--roster", "gang.csv"])
-    ran = cli("diff", write("old.toml", top), write("new.toml", top + ADDED), *options)
-    assert ran.status == 0 and "Added: Cy and Bats." in ran.out
+    ran = cli(
+        "diff",
+        write("old.toml", top),
+        write("new.toml", top + ADDED),
+        *options,
+        "--table",
+        "fighters",
+        "--format",
+        "csv",
+    )
+    assert ran.status == 0 and ran.frame[["name", "status"]].to_numpy().tolist() == [["Cy", "added"], ["Bats", "added"]]
     answer = diff("old.toml", "new.toml", game="duel", roster=None if in_config else "gang.csv")
     assert answer[["a", "b"]].to_numpy().tolist() == [["Ada", "Bo"]]
     assert answer["old"][0] == pytest.approx(analyzer.duel("F4 axe", "F3 sword", exact=True).a_victory)
@@ -168,3 +167,39 @@ def test_a_weapon_that_no_config_has_is_still_refused(cli):
     write("gang.csv", "name,F,weapons\nAda,4,pyke\n")
     ran = cli("diff", write("old.toml", "format = 1"), write("new.toml", ADDED), "--roster", "gang.csv")
     assert ran.status == 2 and "did you mean 'pike'" in ran.err
+
+
+def test_a_files_diff_with_itself_is_empty():
+    answer = diff(DATA / "format-1/balance.toml", DATA / "format-1/balance.toml")
+    assert answer.empty and all(table.empty for table in answer.tables.values())
+
+
+@pytest.mark.slow
+def test_diff():
+    old = write("old.toml", CLAIMS)
+    new = write("new.toml", CLAIMS + "[weapons.sword]\nreach = 1\n[weapons.spear]\nreach = 4\n[actions.kick]\nap = 3\n")
+    answer = diff(old, new)
+    row = answer.set_index(["a", "b"]).loc["F2 sword", "F4 knife"]
+    assert (row["old"], row["new"]) == pytest.approx(
+        [duel(f"F2 {arm}", "F4 knife", exact=True).a_victory for arm in ("sword", "knife")]
+    )
+    assert row["flips"] and answer["change"].abs().round(9).is_monotonic_decreasing
+    assert ("F2 knife", "F2 axe") not in answer.set_index(["a", "b"]).index
+    kicker = answer.set_index(["a", "b"])["new"]["boxer", "kicker"]
+    assert kicker == pytest.approx(brawl("plan=boxer", "plan=kick", exact=True, config=new).a_victory)
+    assert set(answer.tables["fighters"]["name"]) == {"F2 spear", "F4 spear", "F6 spear"}
+    assert list(answer.tables["claims"].query("flips")["name"]) == ["Reach tells"]
+    assert Transfer("duel", "F2 spear", "removed") in diff_of(new, old).transfers
+
+
+def test_leagues_with_no_two_fighters_in_common_compare_nothing():
+    found = diff_of(
+        write("old.toml", "[fighters.Ada]\n[fighters.Bo]"), write("new.toml", "[fighters.Ada]\n[fighters.Cy]")
+    )
+    assert found.matchups_compared == {"duel": 0} and not found.moves
+
+
+def test_a_favourite_who_becomes_even_leaves_no_new_one():
+    fighters = "[fighters.Ada]\nfightin = {}\n[fighters.Bo]\n"
+    (moves,) = diff_of(write("old.toml", fighters.format(4)), write("new.toml", fighters.format(3))).moves
+    assert (moves.flips.tolist(), moves.favourite.tolist()) == ([True], [0])

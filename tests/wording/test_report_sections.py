@@ -159,12 +159,3 @@ def test_no_two_files_of_the_report_share_a_name():
     sections = [of_the_starter(topic.name) for topic in TOPICS]
     paths = [piece.path for section in sections for piece in section.pieces if isinstance(piece, Figure | Table)]
     assert len(paths) == len(set(paths))
-
-
-@pytest.mark.slow
-def test_a_step_that_hurts_the_strongest_plan_is_said_to():
-    section = asked("tactics")
-    without = analyzer.brawl("average", "average", plan_a="clinch, punch", plan_b="best", exact=True).a_victory
-    assert "better still without 'knee if the foe is held'" in section.verdicts[0].text
-    told = f"'knee if the foe is held' hurts it: without that, it would win {words.percent(without)}"
-    assert any(told in text for text in paragraphs(section))

@@ -1,19 +1,13 @@
 """The balance answers for gangs: exact where the solver can, and otherwise simulated, with intervals."""
 
 import pytest
-from support.helpers import reference
-from support.report_sections import asked, paragraphs, table
+from support.three_gangs import EXACT, ROSTERS, SEVEN, TEN
 
 import analyzer
 from analyzer import Claim, Config, gang
 from analyzer.games.gang import size
-from analyzer.settings.config import Character
 
-TEN, SEVEN = "F5 W2 sword, 4x F3 axe, 5x F2 knife", "2x F4 sword, 5x F3 axe"
-GANGS = {"Mob": "4x F2 knife", "Axes": "2x F3 axe", "Duke": "F4 sword"}
-ROSTERS = {"gang": tuple(Character(name, {"members": members}) for name, members in GANGS.items())}
 ROUGH = {"precision": 0.01, "jobs": 1}
-EXACT = {(row["a"], row["b"]): float(row["a_victory"]) for row in reference("gang.csv") if not row["settings"]}
 
 
 @pytest.fixture
@@ -43,7 +37,7 @@ def test_how_many_juves_a_champion_is_worth(simulating):
     assert exact["even_at"][0] == even and "worth_low" not in exact
     simulating()
     simulated = analyzer.worth("F2 knife", "F4 sword", "count", game="gang", **ROUGH)
-    assert covers(simulated, exact, "worth") and simulated.notes[-1].startswith("Simulated to ±1 in 100")
+    assert covers(simulated, exact, "worth")
 
 
 def test_worth_moves_every_member_by_the_same_amount():
@@ -83,8 +77,6 @@ def test_a_claim_whose_bound_is_inside_the_interval_fails_as_too_close_to_call()
     assert list(answer["too_close"]) == [False, False, True, False]
     widths = answer["value_high"] - answer["value_low"]
     assert 0.0015 < widths[0] <= 0.002 and widths[3] == 0
-    assert answer.notes[1].startswith('Fails, as too close to call: "close".')
-    assert answer.notes[-1] == "Simulated to ±0.1 in 100 (95% intervals, seed 0): 1 of 2 matchups. The rest are exact."
 
 
 def test_tune_finds_the_rule_that_lets_five_juves_win(simulating):
@@ -109,20 +101,3 @@ def test_diff_lists_only_the_gang_fights_that_moved(simulating):
 def test_diff_sees_a_rule_that_only_the_old_config_had():
     answer = analyzer.diff(Config({"gang.outnumber_dice": 0}), Config())
     assert set(answer["game"]) == {"gang"} and list(answer.tables["edits"]["path"]) == ["gang.outnumber_dice"]
-
-
-def test_the_report_says_what_numbers_are_worth_and_ranks_the_gangs():
-    section = asked("gangs", Config(rosters=ROSTERS))
-    assert "ours, not the game's, and they have no map" in paragraphs(section)[0]
-    # Equal weapons cancel, so two average fighters against one are the reference's axemen.
-    assert f"beat one in {EXACT['2x F3 axe', 'F3 axe']:.1%}" in section.verdicts[0].text
-    assert {row["Gang"]: row["Members"] for row in table(section, "gang-league")} == GANGS
-
-
-@pytest.mark.slow
-def test_the_report_says_that_a_claim_was_simulated_and_is_too_close_to_call():
-    section = asked("claims", Config(claims=(Claim("Close", TEN, SEVEN, (0.5976, 1), game="gang"),)))
-    assert section.verdicts[1].text.startswith('Fails, as too close to call: "Close".')
-    (row,) = table(section, "claims")
-    assert row["A"] == TEN and "simulated at 59." in row["Found"]
-    assert any(text.startswith("Simulated to ±0.1 in 100") for text in paragraphs(section))

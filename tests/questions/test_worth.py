@@ -3,9 +3,13 @@
 import icepool
 import numpy as np
 import pytest
+from support.asking import worth_of
+from support.helpers import DATA
+from support.own_rules import loaded, one_step
 
-import analyzer
 from analyzer import worth
+from analyzer.questions.no_winner import NoWinner
+from analyzer.questions.worth import NobodyWins, NotEnough
 
 # A 5 or a 6 hits, and a 6 rolls on. Twelve explosions leave out less than one chance in a billion.
 DIE = icepool.d6.explode(depth=12).map(lambda total: total // 6 + (total % 6 == 5))
@@ -52,20 +56,6 @@ def test_twins_are_even():
     assert worth("average", "hp=37", "hp", game="brawl")["worth"][0] == pytest.approx(7)
 
 
-@pytest.mark.parametrize(
-    ("a", "b", "field", "why"),
-    [
-        ("F0", "F0", "body", "never ends"),
-        ("knife", "sword", "modifier", "no amount is enough"),
-        ("F9", "F1", "reach", "still ahead"),
-    ],
-)
-def test_where_worth_has_no_answer_it_says_why(a, b, field, why):
-    answer = worth(a, b, field)
-    assert np.isnan(answer["worth"][0]) and why in answer["why"][0] and why in answer.verdict
-    assert analyzer.chart(answer).texts
-
-
 def spikes_at(*differences):
     """B always wounds at 0.5 (Strength 3 against Body 63), and A at 0.25, but at 1 for these Strengths less Body."""
     table = {-60: 0.5} | dict.fromkeys(range(-59, 120), 0.25) | dict.fromkeys(differences, 1)
@@ -83,11 +73,36 @@ def test_the_nearest_crossing_is_found_where_more_is_not_always_better(spikes, n
     assert answer["worth"][0] == pytest.approx(needed)
 
 
-def test_the_verdict_says_when_less_is_better():
-    answer = worth(STRENGTH_13, "B3", "modifier", settings=spikes_at(5))
-    assert "needs 4.50 less Strength modifier to be even with B3" in answer.verdict
+def amount(*question, **setup):
+    (found,) = worth_of(*question, **setup).amounts
+    return found
+
+
+def test_it_is_known_when_less_helps():
+    assert amount(STRENGTH_13, "B3", "modifier", settings=spikes_at(5)).less_helps
+    assert not amount("F9", "F3", "fightin").less_helps
+
+
+def test_where_no_amount_is_enough():
+    behind, ahead = amount("knife", "sword", "modifier"), amount("F9", "F1", "reach")
+    assert np.isnan(behind.change) and behind.obstacle.tried_all and not behind.a_leads
+    assert ahead.obstacle == NotEnough(0, tried_all=True) and ahead.a_leads
 
 
 def test_a_search_that_skipped_values_does_not_claim_that_none_is_enough():
-    answer = worth("hp=3", "hp=8", "body_control", game="brawl", settings={"plan": "punch"})
-    assert answer["why"][0].startswith("no amount that was tried is enough") and len(answer.tables["tried"]) < 40
+    found = worth_of("hp=3", "hp=8", "body_control", game="brawl", settings={"plan": "punch"})
+    assert not found.amounts[0].obstacle.tried_all and len(found.trials) < 40
+
+
+def test_a_fight_without_a_winner_has_its_reason():
+    assert amount("F0", "F0", "body").obstacle == NobodyWins(3, NoWinner.NEVER_ENDS)
+    assert amount("F0", "F0", "body", settings={"max_rounds": 5}).obstacle == NobodyWins(3, NoWinner.OUT_OF_ROUNDS)
+    both_fall = DATA / "verdicts/both-fall.toml"
+    assert amount("axe", "knife", "wounds", config=both_fall).obstacle == NobodyWins(1, NoWinner.BOTH_FALL)
+
+
+def test_the_search_goes_the_way_that_helps_however_far(monkeypatch):
+    monkeypatch.setattr("analyzer.questions.worth._SPARE_TRIALS", 0)  # As in a large sweep.
+    # A roll that is needed is better low, and the twins are even. That is further off than the search looks back.
+    game = loaded(one_step("foe.wounds -= d100 >= me.needs", '[stats]\nneeds = { default = 50, range = "1..100" }\n'))
+    assert amount("needs=90", "needs=20", "needs", config=game).change == pytest.approx(-70)

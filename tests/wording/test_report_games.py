@@ -136,3 +136,35 @@ def test_a_change_that_shows_only_in_a_charge_is_reported():
     section = asked("changes", own((OWN + KIT + fighters).replace("3 * me.lance", "me.lance")), baseline=old)
     assert [row["Setting"] for row in table(section, "edits")] == ["steps.swing.do"]
     assert {row["Situation"] for row in table(section, "changes")} == {"charge"}
+
+
+PRICED = OWN.replace("lance = false", "lance = false\n[prices]\nprowess = 10") + KIT.replace(
+    "true", "true\npoints = 30"
+)
+
+
+def test_no_verdict_judges_fighters_that_were_made_up():
+    for name in ("league", "rulings"):
+        section = asked(name, own(PRICED))
+        assert not section.verdicts and any("made up" in text for text in paragraphs(section))
+    with_fighters = own(PRICED + "[fighters.Ann]\nweapons = 'sword'\n[fighters.Bea]\nprowess = 4\n")
+    assert asked("league", with_fighters).verdicts and asked("rulings", with_fighters).verdicts
+
+
+def test_a_fight_that_becomes_even_has_no_new_favourite():
+    fighters = "[fighters.Ann]\nweapons = 'sword'\n[fighters.Bea]\n"
+    game = OWN + "[weapons.sword]\nprowess = 1\n" + fighters
+    section = asked("rulings", own(game))
+    assert "would make a fight even" in section.verdicts[0].text
+    assert [row["Favourite then"] for row in table(section, "flips")] == ["nobody"]
+    section = asked("changes", own(game.replace("prowess = 1", "prowess = 0")), baseline=own(game))
+    assert "none has a new favourite, and 2 became even" in section.verdicts[0].text  # Fair, and charging.
+    assert table(section, "changes")[0]["The favourite becomes"] == "nobody"
+
+
+@pytest.mark.slow
+def test_a_weapon_that_a_roster_adds_is_a_change(tmp_path, monkeypatch):
+    monkeypatch.setattr("analyzer.reporting.build.TOPICS", [topic for topic in TOPICS if topic.name == "changes"])
+    config, roster = write("balance.toml", OWN + KIT), write("more.csv", "Weapon,Prowess\nMaul,2\n")
+    analyzer.report("out", config=config, baseline=config, roster=roster, jobs=1)
+    assert "weapons.maul,added,,prowess=2" in (tmp_path / "out/data/edits.csv").read_text()

@@ -100,8 +100,8 @@ def test_tune_finds_the_change_that_makes_his_claim_hold(cli):
     # The novice wins 1/13 of his fights, and 1/7 against a master whose sword adds nothing.
     write("balance.toml", GAME + CLAIM)
     assert cli("check").status == 1
-    ran = cli("tune", "--vary", "weapons.sword.skill=0..2", "--vary", "rules.help=0..2")
-    assert ran.status == 0 and "Every claim holds with weapons.sword.skill=0." in ran.out
+    ran = cli("tune", "--vary", "weapons.sword.skill=0..2", "--vary", "rules.help=0..2", "--format", "json")
+    assert ran.status == 0 and [(row["weapons.sword.skill"], row["rules.help"]) for row in ran.rows] == [(0, 1)]
 
 
 def test_diff_shows_an_edit_to_a_step_and_what_it_moved():

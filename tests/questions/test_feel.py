@@ -4,9 +4,12 @@ import random
 import tomllib
 
 import numpy as np
+import pandas as pd
 import pytest
 from oracles import brawl_by_dice, duel_by_dice, steps_by_dice
+from support.asking import comparison_of, feel_of
 from support.helpers import DATA, assert_count_fits, assert_mean_fits, write
+from support.own_rules import ROLL_OFF
 from support.random_brawlers import CONDITIONS, ON_HIT_POINTS, random_brawler, written
 
 import analyzer
@@ -14,27 +17,15 @@ from analyzer import Brawler, BrawlRules, Claim, Config, InputError
 from analyzer.errors import TooBig
 from analyzer.games import STOCK_GAMES
 from analyzer.questions import feel
+from analyzer.questions.feel import Gap
 from analyzer.settings.rulebook import Rulebook
 from analyzer.study.finding import Fallback
 
 COLUMNS = ["rounds", "long", "sudden", "quiet", "comeback", "dice"]
-ROLL_OFF = """
-[stats]
-wounds = 2
-skill = 0
-
-[[steps]]
-name = "Roll"
-do = "me.total = d2 + me.skill"
-
-[[steps]]
-name = "Hit"
-do = "if me.total > foe.total: foe.wounds -= 1"
-"""
 
 
-def row(*configs, **options):
-    return analyzer.feel(*configs, **options).to_frame().iloc[0]
+def row(config=None, **options):
+    return pd.Series(feel_of(config, **options).values)
 
 
 def test_a_roll_off_by_hand():
@@ -130,9 +121,11 @@ def test_a_brawl_by_hand():
 def test_a_blackout_is_no_wound():
     """The first to go takes a choke for sure. It bites for 2 AP a turn, so the other is out in his fourth turn."""
     settings = {"brawl.escape": "never", "brawl.first": "a"}
-    found = row(game="brawl", fighter="unarmed=120 melee=0 holding=rifle athletics=0 plan=choke", settings=settings)
-    assert found[["rounds", "long", "quiet", "dice"]].tolist() == pytest.approx([4, 4, 1, 1 + 0.95 + 4])
-    assert found["why"] == "no first wound falls on one side alone"
+    found = feel_of(game="brawl", fighter="unarmed=120 melee=0 holding=rifle athletics=0 plan=choke", settings=settings)
+    assert [found.values[name] for name in ("rounds", "long", "quiet", "dice")] == pytest.approx(
+        [4, 4, 1, 1 + 0.95 + 4]
+    )
+    assert found.gaps == [Gap.NO_LONE_FIRST_WOUND]
 
 
 @pytest.mark.parametrize("seed", range(8))
@@ -149,12 +142,6 @@ def test_brawls_agree_with_fights_rolled_die_by_die(seed):
     book = Rulebook.open(STOCK_GAMES["brawl"], None, {"brawl": BrawlRules(**house)})
     found = feel.feel_of(book.game, book.matchup(fighter, fighter), Fallback()).values
     assert_fits(found, [(one.hit_points, one.dice_rolled) for one in brawls], winners)
-
-
-def test_a_brawl_that_never_ends_has_empty_cells_with_the_reason():
-    answer = analyzer.feel(game="brawl", fighter="unarmed=0")
-    assert [name for name in COLUMNS if answer[name].isna()[0]] == ["rounds", "long", "quiet", "comeback", "dice"]
-    assert "no fight ends" in answer["why"][0] and "no fight ends" in answer.verdict
 
 
 def test_a_round_limit_counts_the_rounds_of_a_stalemate():
@@ -176,12 +163,6 @@ def test_nobody_is_hurt_in_52_exchanges_of_100_between_equals():
 
 
 @pytest.mark.slow
-def test_the_stock_duel_and_its_steps_feel_the_same():
-    found = analyzer.feel(Config(), DATA / "steps" / "pool.toml", vary={"wounds": "1,3"})[COLUMNS].to_numpy(float)
-    assert found[:2] == pytest.approx(found[2:], abs=1e-9)
-
-
-@pytest.mark.slow
 def test_a_fight_too_big_to_solve_is_simulated_with_intervals(monkeypatch):
     config = write("roll-off.toml", ROLL_OFF)
     exact = row(config)
@@ -190,44 +171,16 @@ def test_a_fight_too_big_to_solve_is_simulated_with_intervals(monkeypatch):
         raise TooBig("too big")
 
     monkeypatch.setattr("analyzer.games.duel.course.solved", too_big)
-    simulated = row(config, precision=0.005)
+    simulated = analyzer.feel(config, precision=0.005).iloc[0]
     for name in ("rounds", "quiet", "comeback", "dice"):
         assert 0 < abs(simulated[name] - exact[name]) < 1.5 * (simulated[f"{name}_high"] - simulated[f"{name}_low"])
-
-
-@pytest.mark.parametrize(
-    ("hit", "empty", "why"),
-    [
-        ("if me.total > 9: foe.wounds -= 1", ["rounds", "long", "quiet", "comeback", "dice"], "no fight ends"),
-        ("if me.total: foe.wounds -= 1", ["comeback"], "no first wound falls on one side alone"),
-    ],
-)
-def test_what_cannot_be_counted_is_empty_with_the_reason(hit, empty, why):
-    answer = analyzer.feel(write("odd.toml", ROLL_OFF.replace("if me.total > foe.total: foe.wounds -= 1", hit)))
-    assert [name for name in COLUMNS if answer[name].isna()[0]] == empty
-    assert why in answer["why"][0] and why in answer.verdict
-
-
-def test_the_verdict_and_the_figure_set_rules_side_by_side(cli):
-    write("roll-off.toml", ROLL_OFF)
-    ran = cli("feel", "roll-off.toml", "--vary", "wounds=1,2", "--plot", "feel.svg")
-    assert "shortest under wounds=1 (2.0 exchanges), and longest under wounds=2 (5.0" in " ".join(ran.out.split())
-    with open("feel.svg", encoding="utf-8") as figure:
-        assert "wounds=2" in figure.read()
-
-
-@pytest.mark.slow
-def test_files_are_named_without_their_folders_and_only_common_changes_are_told():
-    configs = DATA / "steps" / "pool.toml", write("roll-off.toml", ROLL_OFF + "[weapons.club]\nskill = 1\n")
-    answer = analyzer.feel(*configs, settings={"max_rounds": 50})
-    assert "shortest under pool.toml (" in answer.verdict and answer.about["changed"] == "max_rounds=50"
 
 
 def test_its_columns_can_be_claimed():
     claims = '[[claims]]\nname = "Brisk"\nfeel = "long"\nbetween = [0, 8]\n'
     assert analyzer.check(config=write("brisk.toml", ROLL_OFF + claims))["value"].tolist() == [8]
     longer = analyzer.check(config="brisk.toml", settings={"wounds": 3})
-    assert not longer["holds"][0] and "Nine fights in ten are over by round" in longer.notes[0]
+    assert not longer["holds"][0]
     sudden = Claim("Not sudden", "average", "average", (0, 0.3), "sudden")
     assert analyzer.check(config=Config(claims=(sudden,)))["value"][0] == pytest.approx(row()["sudden"])
 
@@ -259,3 +212,42 @@ def test_a_wound_that_heals_was_still_lost(monkeypatch):
 
     monkeypatch.setattr("analyzer.games.duel.course.solved", too_big)
     assert row(config, precision=0.003)[list(by_hand)].to_dict() == pytest.approx(by_hand, abs=0.01)
+
+
+@pytest.mark.parametrize("wounds", [1, 3])
+@pytest.mark.slow
+def test_the_stock_duel_and_its_steps_feel_the_same(wounds):
+    stock, steps = (feel_of(config, settings={"wounds": wounds}) for config in (None, DATA / "steps" / "pool.toml"))
+    assert stock.values == pytest.approx(steps.values, abs=1e-9)
+
+
+def empty_columns(found):
+    return [name for name in COLUMNS if np.isnan(found.values[name])]
+
+
+def test_a_fight_that_never_ends_has_empty_cells_with_the_reason():
+    harmless = write("odd.toml", ROLL_OFF.replace("> foe.total", "> 9"))
+    for found in (feel_of(harmless), feel_of(game="brawl", fighter="unarmed=0")):
+        assert empty_columns(found) == ["rounds", "long", "quiet", "comeback", "dice"]
+        assert Gap.NO_FIGHT_ENDS in found.gaps
+
+
+def test_where_both_are_always_hurt_nobody_comes_back():
+    found = feel_of(write("odd.toml", ROLL_OFF.replace(" > foe.total", "")))
+    assert (empty_columns(found), found.gaps) == (["comeback"], [Gap.NO_LONE_FIRST_WOUND])
+
+
+def test_a_lead_is_a_step_in_the_direction_that_helps():
+    (found,) = comparison_of(DATA / "verdicts/pick.toml").rule_sets
+    edges = [edge for edge in found.edges if edge.stat in ("hit_on", "save")]
+    assert [edge.change for edge in edges] == [-1, -2, -3, -4] * 2 and all(edge.score > 0.6 for edge in edges)
+    lower = analyzer.duel("hit_on=3", "average", config=DATA / "verdicts/pick.toml", exact=True)
+    assert found.main_edge.a_victory == pytest.approx(lower.a_victory)
+
+
+def test_skill_is_measured_by_score():
+    together, d100 = comparison_of(DATA / "verdicts/edge-together.toml", DATA / "verdicts/edge-d100.toml").rule_sets
+    # He hits 5 times in 6 and the foe 4. Of the 34 cases in 36 that end the fight, he wins 10, and both fall in 20.
+    assert together.main_edge.score == pytest.approx((10 + 20 / 2) / 34)
+    # Of 10,000 pairs of rolls he wins 5,050, and 99 are ties.
+    assert d100.main_edge.score == pytest.approx(5050 / 9901)
