@@ -10,9 +10,9 @@ from analyzer.games import DEFAULT_GAME, Games, game_named
 from analyzer.games.protocol import Game
 from analyzer.model.fields import Choice, key
 from analyzer.model.prices import MEASURES
+from analyzer.questions import feel
 from analyzer.settings import paths, ranges
 from analyzer.settings.config import Claim
-from analyzer.study import feel
 from analyzer.study.effort import column_named
 
 _KEYS = ("name", "a", "b", "between", "column", "game", "set", "for_all", "armoury", "feel")
@@ -34,7 +34,7 @@ def read_claims(array: object, games: Games, lines: KeyLines, faults: Faults) ->
 
 
 def _is_on_the_feel(table: Mapping[str, object]) -> bool:
-    return "feel" in table or feel.is_own(str(table.get("column")).strip().lower())
+    return "feel" in table or feel.only_feel_has(str(table.get("column")).strip().lower())
 
 
 def _needed_keys(table: Mapping[str, object]) -> tuple[str, ...]:
@@ -112,5 +112,5 @@ def _claim(table: Mapping[str, object], games: Games) -> Claim:
     a = texts.get("a", "average")
     b = texts.get("b", a)  # Only a claim on the feel may leave him out, and A then fights his like.
     name = texts.get("name") or f"{a} against {b}: {column}"
-    between = _bounds(table["between"], of_a_chance=not feel.column(game, column).mean)
+    between = _bounds(table["between"], of_a_chance=not feel.claimed_column(game, column).mean)
     return Claim(name, a, b, between, column, game.name, settings, cases)

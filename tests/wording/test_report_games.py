@@ -168,3 +168,11 @@ def test_a_weapon_that_a_roster_adds_is_a_change(tmp_path, monkeypatch):
     config, roster = write("balance.toml", OWN + KIT), write("more.csv", "Weapon,Prowess\nMaul,2\n")
     analyzer.report("out", config=config, baseline=config, roster=roster, jobs=1)
     assert "weapons.maul,added,,prowess=2" in (tmp_path / "out/data/edits.csv").read_text()
+
+
+def test_a_figure_calls_nothing_changed_that_is_his_own_game():
+    def footnote(settings):
+        return asked("heatmaps", own(PRICED), settings).figures[0].draw().figure.get_supxlabel()
+
+    assert "Changed" not in footnote({})
+    assert "Changed: weapons.sword.prowess=2." in footnote({"weapons.sword.prowess": 2})
