@@ -158,22 +158,20 @@ def feel_of(game: Game, matchup: AnyMatchup, fallback: Fallback) -> Feel:
     with suppress(TooBig):
         return _feel_from(game.engine.course(matchup), first)
     fallback.simulated += 1
-    trials, key = max(round(1 / fallback.precision**2 / _PARTS), 100), game.engine.stream_key(matchup)
-    parts = [
-        game.engine.simulated_course(matchup, streams.stream(fallback.seed, key, part), trials)
-        for part in range(_PARTS)
-    ]
+    trials = max(round(1 / fallback.precision**2 / _PARTS), 100)
+    key, parts = game.engine.stream_key(matchup), []
+    for number in range(_PARTS):
+        parts.append(game.engine.simulated_course(matchup, streams.stream(fallback.seed, key, number), trials))
     values_by_part = [list(_feel_from(part, first).values.values()) for part in parts]
     half_widths = _STUDENT * np.std(values_by_part, axis=0, ddof=1) / _PARTS**0.5
     return replace(_feel_from(mean_course(parts), first), half_widths=dict(zip(COLUMNS, half_widths, strict=True)))
 
 
-def edges_in(stat: str, book: Rulebook, fighter: Character, runner: Runner, fallback: Fallback) -> list[Edge]:
-    """Return how a fighter does against his like with each lead in the stat, as far as the game allows one."""
+def _edges(stat: str, step: int, book: Rulebook, fighter: Character, runner: Runner, fallback: Fallback) -> list[Edge]:
+    """Return the edge at each lead that the game allows, where a lead of 1 adds `step` to the stat."""
     own = direction.value_of(book, fighter, stat)
     if own is None:
         return []
-    step = direction.lead_step(book, fighter, fighter, stat, runner, fallback)
     matchups = {}
     for lead in LEADS:
         if matchup := direction.with_value(book, fighter, fighter, stat, own + step * lead):
@@ -188,6 +186,15 @@ def edges_in(stat: str, book: Rulebook, fighter: Character, runner: Runner, fall
         gain = (won - lost) / 2 - (level_won - level_lost) / 2
         edges.append(Edge(stat, book.label(stat), lead, step * lead, won, lost, gain))
     return edges
+
+
+def edges_in(stat: str, book: Rulebook, fighter: Character, runner: Runner, fallback: Fallback) -> list[Edge]:
+    """Return how a fighter does against his like with each lead in the stat."""
+    with_more = _edges(stat, direction.MORE, book, fighter, runner, fallback)
+    if with_more and with_more[0].gain > _RARE and not fallback.simulated:  # As is usual, so ask no further.
+        return with_more
+    step = direction.lead_step(book, fighter, fighter, stat, runner, fallback)
+    return with_more if step == direction.MORE else _edges(stat, step, book, fighter, runner, fallback)
 
 
 def compare(sweeps: Sequence[tuple[str, Sweep]], runner: Runner, fallback: Fallback) -> Comparison:
