@@ -123,9 +123,9 @@ class Call:
         """A config file with this call's rosters, which hold for every config that a command reads."""
         return load(config, self.roster or None, self.changes, self.encoding)
 
-    def load_baseline(self, baseline: str, later: Config) -> Config:
+    def load_baseline(self, baseline: str, later: Config, *, takes_gear: bool = True) -> Config:
         options = {"roster": self.roster or None, "settings": self.changes, "encoding": self.encoding}
-        return load_baseline(baseline, later, options)
+        return load_baseline(baseline, later, options, takes_gear=takes_gear)
 
     @cached_property
     def loaded(self) -> Config:

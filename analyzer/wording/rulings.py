@@ -30,7 +30,7 @@ def _name_of(side: int, rulings: Rulings) -> str:
 
 
 def _largest_move(rulings: Rulings, largest: str) -> str:
-    """Return a clause on the alternative that matters most, which goes by the name `largest`."""
+    """Return a clause on the alternative that matters most. `largest` says which that is."""
     top, now = rulings.alternatives[0], words.percent(rulings.a_victory)
     none = f"no {noun_for(rulings)} moves A's victory from {now}"
     if not top.change.value:
@@ -38,7 +38,7 @@ def _largest_move(rulings: Rulings, largest: str) -> str:
     changes = [alternative.change for alternative in rulings.alternatives]
     if all(not change.value or change.low <= 0 <= change.high for change in changes):
         return f"{none} by more than the noise"
-    return f"{largest} matters most, moving A's victory from {now} to {words.percent(top.a_victory.value)}"
+    return f"{largest}, moving A's victory from {now} to {words.percent(top.a_victory.value)}"
 
 
 def _change_of_favourite(rulings: Rulings) -> str:
@@ -57,14 +57,14 @@ def _change_of_favourite(rulings: Rulings) -> str:
 
 
 def verdict(rulings: Rulings) -> Verdict:
-    move = _largest_move(rulings, _typed(rulings.alternatives[0]))
+    move = _largest_move(rulings, f"{_typed(rulings.alternatives[0])} matters most")
     return Verdict(f"For {rulings.a} against {rulings.b}, {move}; {_change_of_favourite(rulings)}.")
 
 
 def summary(rulings: Rulings, games: Games) -> str:
     """Say which change matters most, for a reader who has never seen a config."""
     top = rulings.alternatives[0]
-    move = _largest_move(rulings, f"the change by which {clause(top.path, top.value, games)}")
+    move = _largest_move(rulings, f"it matters most if {clause(top.path, top.value, games)}")
     return f"{sentence_case(move)}."
 
 

@@ -163,11 +163,13 @@ def test_a_fight_that_becomes_even_has_no_new_favourite():
 
 
 @pytest.mark.slow
-def test_a_weapon_that_a_roster_adds_is_a_change(tmp_path, monkeypatch):
+def test_a_weapon_that_a_roster_adds_is_a_change(tmp_path, monkeypatch, cli):
     monkeypatch.setattr("analyzer.reporting.build.TOPICS", [topic for topic in TOPICS if topic.name == "changes"])
     config, roster = write("balance.toml", OWN + KIT), write("more.csv", "Weapon,Prowess\nMaul,2\n")
     analyzer.report("out", config=config, baseline=config, roster=roster, jobs=1)
-    assert "weapons.maul,added,,prowess=2" in (tmp_path / "out/data/edits.csv").read_text()
+    assert cli("report", "--baseline", config, "--roster", roster, "--out", "shell", "--jobs", 1).status == 0
+    for folder in ("out", "shell"):
+        assert "weapons.maul,added,,prowess=2" in (tmp_path / folder / "data/edits.csv").read_text()
 
 
 def test_a_figure_calls_nothing_changed_that_is_his_own_game():

@@ -83,7 +83,7 @@ def report(
 
     Exit status 1 if a claim fails, after the report is written.
     """
-    old = None if baseline is None else call.load_baseline(baseline, call.loaded)
+    old = None if baseline is None else call.load_baseline(baseline, call.loaded, takes_gear=False)
     answer = analyzer.report(out, baseline=old, **call.keywords())
     if call.format == Format.TABLE:
         for verdict in answer["sentence"]:

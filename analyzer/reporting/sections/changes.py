@@ -30,7 +30,7 @@ def write(section: Section, request: Request) -> None:
         return
     old, new, fallback = request.baseline, request.config, request.fallback()
     found = diff(old, new, list(new.games.values()), request.settings, request.runner, fallback)
-    answer = wording.answer(found).with_method(fallback).signed(*request.books.values())
+    answer = wording.answer(found).with_method(fallback)
     verdict = wording.baseline_verdict(found)
     if found.moves:  # The verdict then quotes the odds of the first row, and names its situation itself.
         game = answer["game"][0]
@@ -38,7 +38,7 @@ def write(section: Section, request: Request) -> None:
     section.conclude(verdict)
     section.say(*answer.notes)
     if found.moves:
-        section.chart("changes", answer, alt=verdict)
+        section.chart("changes", answer.signed(*request.books.values()), alt=verdict)
 
     tables = answer.tables
     section.table("edits", "What was edited", tables["edits"], _MOST_ROWS, headings=_EDITS)
