@@ -12,7 +12,7 @@ from typing import NamedTuple
 from analyzer.errors import InputError, nearest, quote, unknown
 from analyzer.files import cells
 from analyzer.files.cells import NearMiss
-from analyzer.files.headings import COUNT, FIGHTERS, GANG, KIT, TRAITS, WEAPONS, Column
+from analyzer.files.headings import COUNT, FIGHTERS, GANG, KIT, TRAITS, WEAPONS, RosterColumn
 from analyzer.files.sheets import Row
 from analyzer.files.tables import Table
 from analyzer.mechanics.stat_kinds import ADDS
@@ -42,7 +42,7 @@ def _listed(cell: str, section: str, names: Names) -> list[str]:
     raise error
 
 
-def names_kit(column: Column, cell: str, names: Names) -> bool:
+def names_kit(column: RosterColumn, cell: str, names: Names) -> bool:
     """Return whether a cell under Armour names a weapon or a trait, in place of a number."""
     if not column.may_name_kit:
         return False
@@ -50,7 +50,7 @@ def names_kit(column: Column, cell: str, names: Names) -> bool:
     return any(name in known for name in cells.names(cell, known))
 
 
-def value(column: Column, cell: str, names: Names) -> object:
+def value(column: RosterColumn, cell: str, names: Names) -> object:
     """Return what a filled cell gives, or raise an InputError. Gear is given as a list of names."""
     cells.check_not_broken(cell)
     if names_kit(column, cell, names):
@@ -60,7 +60,7 @@ def value(column: Column, cell: str, names: Names) -> object:
     return column.notation(column.setting.kind, cell)
 
 
-def _error_in(column: Column, cell: str, names: Names) -> InputError | None:
+def _error_in(column: RosterColumn, cell: str, names: Names) -> InputError | None:
     try:
         value(column, cell, names)
     except InputError as error:
@@ -68,7 +68,7 @@ def _error_in(column: Column, cell: str, names: Names) -> InputError | None:
     return None
 
 
-def _nearly_fits(column: Column, cell: str, names: Names) -> bool:
+def _nearly_fits(column: RosterColumn, cell: str, names: Names) -> bool:
     """Return whether the cell fits its column, or was clearly meant to."""
     errors = (_error_in(column, text, names) for text in (cell, cells.number_within(cell)))
     return any(error is None or isinstance(error, NearMiss) for error in errors)
@@ -101,7 +101,7 @@ def _filled_cells(table: Table, index: int) -> dict[str, Row]:
     return {cell: row for cell, row in _distinct_cells(table, index).items() if not cells.is_nothing(cell)}
 
 
-def some_cell_fits(table: Table, index: int, column: Column, names: Names) -> bool:
+def some_cell_fits(table: Table, index: int, column: RosterColumn, names: Names) -> bool:
     """Return whether any cell at this index fits the column, or nearly does."""
     return any(_nearly_fits(column, cell, names) for cell in _filled_cells(table, index))
 
@@ -162,7 +162,7 @@ def survey(table: Table, index: int, names: Names) -> Survey:
     return Survey({cell: text for cell, text in meant.items() if text != cell}, with_remarks, faults)
 
 
-def _without_remark(column: Column, cell: str, names: Names) -> str:
+def _without_remark(column: RosterColumn, cell: str, names: Names) -> str:
     """Return `12` for `12 (hide)` or `12*`. Brackets that may hold the value itself, as in `4(5)`, are no remark."""
     figure, remark = cells.split_remark(cell)
     if figure == cell or _error_in(column, figure, names):

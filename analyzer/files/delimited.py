@@ -3,6 +3,7 @@
 import csv
 import io
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import chain, islice
 
 from analyzer.errors import InputError, Where
@@ -17,14 +18,15 @@ _END = "\uffff"
 
 
 def _unguarded(cell: str) -> str:
-    """Without the `'` that keeps text from being a formula, or the `="007"` that keeps it from being a number."""
+    """Return a cell without the `'` that keeps it from being a formula, or the `="007"` that keeps it text."""
     cell = cell.strip()
     if cell.startswith('="') and cell.endswith('"') and cell[2:-1].isdigit():
         return cell[2:-1]
     return cell[1:] if cell.startswith("'") and cell[1:].startswith(FORMULA_STARTS) else cell
 
 
-def _split(text: str, delimiter: str, source: str) -> Iterator[Row]:
+def _split(text: str, delimiter: str, file: str) -> Iterator[Row]:
+    """Yield the rows that are not empty, each with the line on which it begins."""
     reader = csv.reader(chain(io.StringIO(text), ["\n", _END]), delimiter=delimiter, skipinitialspace=True)
     line = 1
     try:
@@ -32,29 +34,28 @@ def _split(text: str, delimiter: str, source: str) -> Iterator[Row]:
             if cells == [_END]:
                 return
             if cells and cells[-1].endswith(_END):
-                where = Where(file=source, line=line, column=len(cells))
+                where = Where(file=file, line=line, column=len(cells))
                 raise InputError("a quotation mark is never closed", where=where)
             if any(cells):
                 yield Row(line, [_unguarded(cell) for cell in cells])
             line = reader.line_num + 1
     except csv.Error as error:
-        raise InputError(str(error), where=Where(file=source, line=line)) from None
+        raise InputError(str(error), where=Where(file=file, line=line)) from None
 
 
-def read(text: str, source: str, vocabulary: Vocabulary) -> Sheet:
-    """The delimiter is the one under which a row holds the most known headings, or else the most cells."""
+def _merit(text: str, delimiter: str, vocabulary: Vocabulary) -> tuple[int, int, int]:
+    """Return how well a delimiter suits its best row, by core headings, known ones, and failing those by cells."""
+    best = (0, 0, 0)
+    with suppress(InputError):  # If this delimiter wins, the full reading reports it.
+        for row in islice(_split(text, delimiter, ""), _SAMPLE_ROWS):
+            known = vocabulary.count_known(row.cells)
+            best = max(best, (vocabulary.count_core(row.cells), known, 0 if known else len(row.cells)))
+    return best
 
-    def merit(delimiter: str) -> tuple[int, int, int]:
-        most = (0, 0, 0)
-        try:
-            for row in islice(_split(text, delimiter, source), _SAMPLE_ROWS):
-                known = vocabulary.count_known(row.cells)
-                most = max(most, (vocabulary.count_core(row.cells), known, 0 if known else len(row.cells)))
-        except InputError:
-            pass  # If this delimiter wins, the full reading reports it.
-        return most
 
+def read(text: str, file: str, vocabulary: Vocabulary) -> Sheet:
+    """Return a text's rows, split at the delimiter under which a row holds the most headings that we know."""
     csv.field_size_limit(max(csv.field_size_limit(), MOST_BYTES))
-    delimiter = max(_DELIMITERS, key=merit)
-    place = Where(file=source)
-    return Sheet(place, filled(place, _split(text, delimiter, source)), delimiter=delimiter)
+    delimiter = max(_DELIMITERS, key=lambda delimiter: _merit(text, delimiter, vocabulary))
+    place = Where(file=file)
+    return Sheet(place, filled(place, _split(text, delimiter, file)), delimiter=delimiter)

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from analyzer.errors import Where
-from analyzer.files import cells
+from analyzer.files import notations
 from analyzer.files.faults import Faults
-from analyzer.files.headings import Column
+from analyzer.files.headings import RosterColumn
 from analyzer.files.tables import Table
 from analyzer.settings.config import Character, Source
 
@@ -40,7 +40,7 @@ class Reading:
 
     table: Table
     entries: list[Entry]
-    columns: Mapping[int, Column] = field(default_factory=dict)
+    columns: Mapping[int, RosterColumn] = field(default_factory=dict)
     """The columns that were read, by index."""
     warnings: list[str] = field(default_factory=list)
     """What was left out or assumed. Every command says it."""
@@ -58,5 +58,5 @@ class Reading:
         for index, column in self.columns.items():
             if column.field == field:
                 keys = (self.kind, entry.name, self.table.heading(index))
-                return Source(entry.place, keys, partial(cells.written, column.notation))
+                return Source(entry.place, keys, partial(notations.written, column.notation))
         return Source(entry.place, (self.kind, entry.name, field))

@@ -14,9 +14,10 @@ class Example(NamedTuple):
 
 
 def examples() -> dict[str, Example]:
-    """By name. Those with a mechanic of their own come last."""
+    """Return the examples by name. Those with a mechanic of their own come last."""
     found = {}
     for file in (STARTERS / "examples").iterdir():
         text = file.read_text("utf-8")
-        found[file.name.removesuffix(".toml")] = Example(file, text.partition("\n")[0].strip("# "), "[[steps]]" in text)
-    return dict(sorted(found.items(), key=lambda pair: (pair[1].has_steps, pair[0])))
+        first_line = text.partition("\n")[0]
+        found[file.name.removesuffix(".toml")] = Example(file, first_line.strip("# "), "[[steps]]" in text)
+    return {name: found[name] for name in sorted(found, key=lambda name: (found[name].has_steps, name))}

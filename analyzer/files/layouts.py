@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from analyzer import words
 from analyzer.errors import InputError, quote
-from analyzer.files.headings import BRAWLERS, FIGHTERS, INITIALS, STRENGTH, Column, Vocabulary, is_blank, plain
+from analyzer.files.headings import BRAWLERS, FIGHTERS, INITIALS, STRENGTH, RosterColumn, Vocabulary, is_blank, plain
 from analyzer.files.kinds import ONLY_A_BRAWLERS, STAND_INS, kind_of
 from analyzer.files.sheets import Row
 
@@ -23,7 +23,7 @@ class HeadingFault(NamedTuple):
 class Guess(NamedTuple):
     """The column that an unknown heading resembles. If its cells fit that column too, they are refused."""
 
-    column: Column
+    column: RosterColumn
     error: InputError
 
 
@@ -37,7 +37,7 @@ class Layout:
     """The index of the names, or -1 if no column holds them."""
     names_stand_in: bool = False
     """Whether the names stand under some other heading, such as Type."""
-    columns: dict[int, Column] = field(default_factory=dict)
+    columns: dict[int, RosterColumn] = field(default_factory=dict)
     """The other columns that we know, by index. Whether an extra one is read depends on its cells."""
     guesses: dict[int, Guess] = field(default_factory=dict)
     unknown: list[str] = field(default_factory=list)
@@ -103,7 +103,7 @@ def layout_of(headings: list[str], vocabulary: Vocabulary, rows: Sequence[Row] =
     return layout
 
 
-def _add_known(layout: Layout, headings: list[str], index: int, column: Column) -> None:
+def _add_known(layout: Layout, headings: list[str], index: int, column: RosterColumn) -> None:
     """Add a heading that this kind of table has. Most fields can be given by one column only."""
     heading = headings[index]
     earlier = [headings[other] for other in layout.giving(column.field)]
@@ -139,7 +139,7 @@ def _add_other(layout: Layout, heading: str, index: int) -> None:
         layout.unknown.append(heading)
 
 
-def _misspelt_column(layout: Layout, heading: str) -> Column | None:
+def _misspelt_column(layout: Layout, heading: str) -> RosterColumn | None:
     """Return the column that an unknown heading is a slip for, or that it ends with, as `Max wounds` does."""
     if column := layout.vocabulary.misspelt(layout.kind, heading):
         could_be_meant_as_it_is = len(plain(heading)) < 6 or re.search("[0-9]", heading)  # Note, or Weapon 3.

@@ -11,13 +11,14 @@ from typing import NamedTuple
 
 from analyzer import words
 from analyzer.errors import InputError, Where, quote, warn
-from analyzer.files import baselines, gangs, headings, people
+from analyzer.files import baselines, gangs, people
 from analyzer.files.config import Document, read_config
 from analyzer.files.entries import Entry
 from analyzer.files.faults import Faults
 from analyzer.files.gear import GearLoader
 from analyzer.files.roster_sets import RosterSet, mark_namesakes
 from analyzer.files.text import check_encoding
+from analyzer.files.vocabularies import vocabulary_of
 from analyzer.games import DEFAULT_GAME, GANG
 from analyzer.settings import paths
 from analyzer.settings.config import Config, name_key
@@ -53,7 +54,7 @@ def load(
         encoding = check_encoding(encoding)
     document, base = _opened(config, encoding, faults)
     sources = _as_list(roster)
-    vocabulary = headings.vocabulary_of(base.games)
+    vocabulary = vocabulary_of(base.games)
     own = RosterSet(document.rosters, document.encoding or encoding, vocabulary, faults)
     given = RosterSet(sources, encoding, vocabulary, faults)
 
@@ -141,6 +142,4 @@ def _warn_of_spoiled(config: Config) -> None:
     """Say in one line what cannot be asked about. The causes are told when it is."""
     names = dict.fromkeys(quote(one.name) if one.name else f"all the {one.section}" for one in config.spoiled)
     files = dict.fromkeys(fault.file or "the DataFrame" for one in config.spoiled for fault in one.faults)
-    warn(
-        f"{words.listed(files)}: faults spoil {words.listed(names)}; a question that needs those is refused at the cell"
-    )
+    warn(f"{words.listed(files)}: faults spoil {words.listed(names)}, and any question that needs that is refused")

@@ -11,53 +11,66 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import datetime
 from itertools import chain
 from pathlib import Path
-from typing import Any, TextIO
+from typing import TYPE_CHECKING, Any, TextIO, TypeAlias
 
 import numpy as np
 
 from analyzer import words
-from analyzer.errors import InputError, at
+from analyzer.errors import InputError, Where, at
 from analyzer.files import destinations
 from analyzer.files.sheets import FORMULA_STARTS
 from analyzer.files.text import PathLike
 from analyzer.wording.formats import FORMATS, cell
 
+if TYPE_CHECKING:
+    import pandas as pd
+    from xlsxwriter.format import Format
+    from xlsxwriter.worksheet import Worksheet
+
 SUFFIXES = (".csv", ".json", ".xlsx", ".parquet", ".md")
 _XLSX_ROWS, _XLSX_COLUMNS, _XLSX_TEXT = 1_048_575, 16_384, 32_767
+_ROWS_AT_ONCE = 10_000
 
-Table = Any
+Results: TypeAlias = "pd.DataFrame | Mapping[str, object]"
 """A DataFrame, or one row as a mapping, which spares a single matchup the import of pandas."""
 
 
-def _with_labels(table: Table) -> Table:
-    """With one line of distinct headings, and its index as the first columns unless it only numbers the rows."""
-    if isinstance(table, Mapping):
-        return table
+def _with_labels(table: "pd.DataFrame") -> "pd.DataFrame":
+    """Return the table with one line of distinct headings, and with the labels of its rows as the first columns."""
     import pandas as pd
 
-    frame = pd.DataFrame(table)
     # A pivot of several values has headings in several lines.
-    headings = [" ".join(map(str, name)).strip() if isinstance(name, tuple) else str(name) for name in frame.columns]
-    frame = frame.set_axis(headings, axis="columns")
-    labels = []
-    for level, name in enumerate(frame.index.names):
-        values = frame.index.get_level_values(level)
-        row_numbers = name is None and (pd.api.types.is_integer_dtype(values) or values.empty)
-        also_a_column = headings.count(str(name)) == 1 and values.equals(pd.Index(frame[str(name)]))
-        if not row_numbers and not also_a_column:
-            labels.append(("index" if name is None else str(name), values))
+    headings = [" ".join(map(str, name)).strip() if isinstance(name, tuple) else str(name) for name in table.columns]
+    frame = pd.DataFrame(table).set_axis(headings, axis="columns")
+    labels = _labels(frame)
     frame = frame.reset_index(drop=True)
-    for place, (heading, values) in enumerate(labels):
-        frame.insert(place, heading, values, allow_duplicates=True)
+    for position, (heading, values) in enumerate(labels):
+        frame.insert(position, heading, values, allow_duplicates=True)
+
     # The table's own columns keep their headings, and a label that has the same one gives way.
-    distinct = _distinct([*headings, *frame.columns[: len(labels)]])
-    frame = frame.set_axis([*distinct[len(headings) :], *distinct[: len(headings)]], axis="columns")
+    distinct = _distinct([*headings, *(heading for heading, _ in labels)])
+    of_columns, of_labels = distinct[: len(headings)], distinct[len(headings) :]
+    frame = frame.set_axis([*of_labels, *of_columns], axis="columns")
     frame.attrs = table.attrs
     return frame
 
 
+def _labels(frame: "pd.DataFrame") -> list[tuple[str, "pd.Index[Any]"]]:
+    """Return each level of the index with its heading, but for those that only number the rows or repeat a column."""
+    import pandas as pd
+
+    labels = []
+    for level, name in enumerate(frame.index.names):
+        values = frame.index.get_level_values(level)
+        numbers_the_rows = name is None and (pd.api.types.is_integer_dtype(values) or values.empty)
+        repeats_a_column = list(frame.columns).count(str(name)) == 1 and values.equals(pd.Index(frame[str(name)]))
+        if not numbers_the_rows and not repeats_a_column:
+            labels.append(("index" if name is None else str(name), values))
+    return labels
+
+
 def _distinct(headings: Iterable[str]) -> list[str]:
-    """A second `name` becomes `name_2`, as JSON and Parquet cannot hold both."""
+    """Return the headings with `name_2` for a second `name`, as JSON and Parquet cannot hold both."""
     found: dict[str, None] = {}
     for heading in headings:
         free, number = heading, 1
@@ -68,43 +81,47 @@ def _distinct(headings: Iterable[str]) -> list[str]:
     return list(found)
 
 
-def _rows(table: Table) -> Iterator[Sequence[Any]]:
-    """Python's own values, with None for the empty."""
+def _rows(table: Results) -> Iterator[Sequence[object]]:
+    """Yield each row as Python's own values, with None for the empty ones."""
     if isinstance(table, Mapping):
         yield [None if words.missing(value) or value == "" else value for value in table.values()]
         return
-    for start in range(0, len(table), 10_000):
-        part = table.iloc[start : start + 10_000].astype(object)
+    for start in range(0, len(table), _ROWS_AT_ONCE):
+        part = table.iloc[start : start + _ROWS_AT_ONCE].astype(object)
         yield from part.where(part.notna() & (part != ""), None).to_numpy().tolist()
 
 
+# CSV and JSON
+
+
 def _guarded(value: object) -> object:
+    """Return a value that no spreadsheet will take for a formula."""
     return f"'{value}" if isinstance(value, str) and value.startswith(FORMULA_STARTS) else value
 
 
-def _write_lines(headings: Iterable[object], rows: Iterable[Sequence[Any]], file: TextIO) -> None:
+def _write_lines(headings: Iterable[object], rows: Iterable[Sequence[object]], file: TextIO) -> None:
     writer = csv.writer(file, lineterminator="\n")
     writer.writerow(map(_guarded, headings))
     writer.writerows(map(_guarded, row) for row in rows)
 
 
-def write_csv(table: Table, file: TextIO) -> None:
+def write_csv(table: Results, file: TextIO) -> None:
     _write_lines(table, _rows(table), file)
 
 
-def rows_as_csv(rows: Sequence[Mapping[str, Any]]) -> str:
-    """For rows with the same headings. It needs no pandas."""
+def rows_as_csv(rows: Sequence[Mapping[str, object]]) -> str:
+    """Return the CSV of rows that have the same headings. It needs no pandas."""
     file = io.StringIO()
     _write_lines(rows[0], (values for row in rows for values in _rows(row)), file)
     return file.getvalue()
 
 
-def _for_json(value: Any) -> Any:
-    """A numpy number as Python's own, and a date, a range or the like as its text."""
+def _for_json(value: object) -> object:
+    """Return a numpy number as Python's own, and a date, a range or the like as its text."""
     return value.item() if isinstance(value, np.number | np.bool_) else str(value)
 
 
-def write_json(table: Table, file: TextIO) -> None:
+def write_json(table: Results, file: TextIO) -> None:
     names, comma = list(map(str, table)), ""
     file.write("[")
     for row in _rows(table):
@@ -116,14 +133,17 @@ def write_json(table: Table, file: TextIO) -> None:
     file.write("\n]\n")
 
 
+# Markdown
+
+
 def markdown_text(text: object) -> str:
-    """An underscore inside a word is no emphasis, so `a_victory` stays as it is."""
+    """Return text that Markdown shows as it is. An underscore inside a word is no emphasis, so it needs no escape."""
     plain = " ".join(str(text).split()).replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
     return re.sub(r"[\\`*\[\]|$~]|(?<![^\W_])_|_(?![^\W_])", r"\\\g<0>", plain)
 
 
 def markdown_table(lines: Iterable[Sequence[object]]) -> Iterator[str]:
-    """The first line holds the headings."""
+    """Yield the lines of a table whose first line holds the headings."""
     for number, line in enumerate(lines):
         yield f"| {' | '.join('' if cell is None else markdown_text(cell) for cell in line)} |\n"
         if number == 0:
@@ -131,32 +151,41 @@ def markdown_table(lines: Iterable[Sequence[object]]) -> Iterator[str]:
 
 
 def _rounded(number: float) -> str:
-    """To four significant digits, but for those of a large whole part."""
+    """Return a number to four significant digits, or with all of a large whole part."""
     return f"{number:,.0f}" if 1000 <= abs(number) < 1e15 else f"{number:.4g}"
 
 
-def _write_markdown(table: Table, file: TextIO) -> None:
-    """It is for people, so numbers are rounded: as the table declares, or else alike."""
-    names, declared = list(table), getattr(table, "attrs", {}).get(FORMATS, {})
+def _write_markdown(table: Results, file: TextIO) -> None:
+    """Write a table for people, with its numbers rounded: as the table declares, or else all alike."""
+    names = [str(name) for name in table]
+    declared = getattr(table, "attrs", {}).get(FORMATS, {})
 
-    def line(values: Sequence[Any]) -> Iterator[object]:
+    def line(values: Sequence[object]) -> Iterator[object]:
         row = dict(zip(names, values, strict=True))
         for name, value in row.items():
-            is_declared = name.removesuffix("_low").removesuffix("_high") in declared
-            yield value if not isinstance(value, float) else cell(table, row, name) if is_declared else _rounded(value)
+            if not isinstance(value, float):
+                yield value
+            elif not isinstance(table, Mapping) and name.removesuffix("_low").removesuffix("_high") in declared:
+                yield cell(table, row, name)
+            else:
+                yield _rounded(value)
 
     file.writelines(markdown_table(chain([names], (list(line(values)) for values in _rows(table)))))
 
 
-def _write_text(sheet: Any, line: int, column: int, text: str, style: Any = None) -> None:
+# XLSX and Parquet
+
+
+def _write_text(sheet: "Worksheet", line: int, column: int, text: str, style: "Format | None" = None) -> None:
     if len(text) > _XLSX_TEXT:
-        raise InputError(f"a cell of an XLSX file holds at most {_XLSX_TEXT:,} characters; use .csv")
+        raise InputError(f"a cell of an XLSX file holds at most {_XLSX_TEXT:,} characters", advice="use .csv")
     sheet.write_string(line, column, text, style)
 
 
-def _fill_sheet(sheet: Any, table: Table, heading_style: Any) -> None:
-    if (width := len(list(table))) > _XLSX_COLUMNS:
-        raise InputError(f"a sheet holds {_XLSX_COLUMNS:,} columns, not {width:,}; use .csv or .parquet")
+def _fill_sheet(sheet: "Worksheet", table: Results, heading_style: "Format") -> None:
+    width = len(list(table))
+    if width > _XLSX_COLUMNS:
+        raise InputError(f"a sheet holds {_XLSX_COLUMNS:,} columns, not {width:,}", advice="use .csv or .parquet")
     sheet.freeze_panes(1, 0)
     for column, heading in enumerate(map(str, table)):
         sheet.set_column(column, column, max(len(heading) + 2, 10))
@@ -171,8 +200,8 @@ def _fill_sheet(sheet: Any, table: Table, heading_style: Any) -> None:
                 _write_text(sheet, line, column, str(value))
 
 
-def _as_sheets(tables: Mapping[str, Table]) -> Iterator[tuple[str, Table]]:
-    """A table that is too long for the sheet `NAME` goes on in `NAME 2`, and so on."""
+def _as_sheets(tables: Mapping[str, "pd.DataFrame"]) -> Iterator[tuple[str, "pd.DataFrame"]]:
+    """Yield each sheet with its name. A table that is too long for the sheet `NAME` goes on in `NAME 2`."""
     for name, table in tables.items():
         labelled = _with_labels(table)
         for part, start in enumerate(range(0, len(table) or 1, _XLSX_ROWS), start=1):
@@ -180,13 +209,13 @@ def _as_sheets(tables: Mapping[str, Table]) -> Iterator[tuple[str, Table]]:
 
 
 class _Packed(io.BytesIO):
-    """Stays open: after a failure, XlsxWriter's zip archive still writes its ending, whenever it is collected."""
+    """A file in memory that stays open. After a failure, XlsxWriter's zip archive still writes its ending there."""
 
     def close(self) -> None:
         pass
 
 
-def _write_xlsx(tables: Mapping[str, Table], path: Path) -> None:
+def _write_xlsx(tables: Mapping[str, Results], path: Path) -> None:
     import xlsxwriter
     from xlsxwriter.exceptions import FileCreateError, FileSizeError
 
@@ -203,11 +232,11 @@ def _write_xlsx(tables: Mapping[str, Table], path: Path) -> None:
             (cause,) = error.args
             raise cause from None
         except FileSizeError:
-            raise InputError("that is too much for an XLSX file; use .csv or .parquet") from None
+            raise InputError("that is too much for an XLSX file", advice="use .csv or .parquet") from None
     path.write_bytes(packed.getbuffer())
 
 
-def _write_parquet(table: Table, path: Path) -> None:
+def _write_parquet(table: Results, path: Path) -> None:
     import pandas as pd
 
     frame = pd.DataFrame([table] if isinstance(table, Mapping) else table)
@@ -221,25 +250,32 @@ def _write_parquet(table: Table, path: Path) -> None:
     frame.to_parquet(path, index=False)
 
 
+# Any format
+
+
 def check(path: PathLike, inputs: Iterable[PathLike] = (), rows: int = 0) -> Path:
+    """Return the file to write, having found before the work starts whether it can take so many rows."""
     target = destinations.check(path, SUFFIXES, inputs)
-    if target.suffix.lower() == ".parquet" and not importlib.util.find_spec("pyarrow"):
-        raise InputError(f'{path}: Parquet needs pyarrow: in the project\'s folder, run pip install ".[parquet]"')
-    if target.suffix.lower() == ".xlsx" and rows > _XLSX_ROWS:
-        raise InputError(f"{path}: a sheet holds {_XLSX_ROWS:,} rows, not {rows:,}; use .csv or .parquet")
+    with at(Where(file=str(path))):
+        if target.suffix.lower() == ".parquet" and not importlib.util.find_spec("pyarrow"):
+            raise InputError('Parquet needs pyarrow: in the project\'s folder, run pip install ".[parquet]"')
+        if target.suffix.lower() == ".xlsx" and rows > _XLSX_ROWS:
+            raise InputError(f"a sheet holds {_XLSX_ROWS:,} rows, not {rows:,}", advice="use .csv or .parquet")
     return target
 
 
-def save(table: Table, path: PathLike, more: Mapping[str, Table] | None = None) -> None:
-    """`more` tables become further sheets of a workbook; other formats hold one table."""
+def save(table: Results, path: PathLike, more: Mapping[str, "pd.DataFrame"] | None = None) -> None:
+    """Write a table in the format of the file's suffix. `more` tables become further sheets of a workbook."""
     suffix = check(path, rows=1 if isinstance(table, Mapping) else len(table)).suffix.lower()
-    table = _with_labels(table)
+    if not isinstance(table, Mapping):
+        table = _with_labels(table)
     with destinations.atomically(path) as scratch:
         if suffix == ".xlsx":
-            with at(str(path)):
+            with at(Where(file=str(path))):
                 _write_xlsx({"results": table, **dict(_as_sheets(more or {}))}, scratch)
         elif suffix == ".parquet":
             _write_parquet(table, scratch)
         else:
+            write = {".csv": write_csv, ".json": write_json, ".md": _write_markdown}[suffix]
             with scratch.open("w", encoding="utf-8", newline="") as file:
-                {".csv": write_csv, ".json": write_json, ".md": _write_markdown}[suffix](table, file)
+                write(table, file)

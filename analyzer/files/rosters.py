@@ -7,10 +7,10 @@ from collections.abc import Collection, Mapping
 
 from analyzer import words
 from analyzer.errors import InputError, quote
-from analyzer.files import cells, columns, sheets
+from analyzer.files import cells, columns, notations, sheets
 from analyzer.files.entries import Entry, Reading
 from analyzer.files.faults import Faults
-from analyzer.files.headings import COUNT, FIGHTERS, GANG, KIT, TRAITS, WEAPONS, Column
+from analyzer.files.headings import COUNT, FIGHTERS, GANG, KIT, TRAITS, WEAPONS, RosterColumn
 from analyzer.files.layouts import MAIN_STATS
 from analyzer.files.sheets import Row
 from analyzer.files.tables import Table
@@ -107,7 +107,7 @@ def _warnings_on_columns(table: Table, left_out: Mapping[int, str]) -> list[str]
     return warnings
 
 
-def _columns_as_read(table: Table, used: Mapping[int, Column]) -> str:
+def _columns_as_read(table: Table, used: Mapping[int, RosterColumn]) -> str:
     """Return "the columns 'Parry' and 'Save' as protection"."""
     told = []
     for index, column in sorted(used.items()):
@@ -116,7 +116,7 @@ def _columns_as_read(table: Table, used: Mapping[int, Column]) -> str:
     return f"the {_plural('column', told)} {words.listed(told, len(told))}"
 
 
-def _warning_on_effects(table: Table, extras_used: Mapping[int, Column]) -> list[str]:
+def _warning_on_effects(table: Table, extras_used: Mapping[int, RosterColumn]) -> list[str]:
     """Return a warning if fighters were given effects, since other games mean other things by Toughness or Armour."""
     effects = {index: column for index, column in extras_used.items() if column.field in settings_of(Effects)}
     if table.layout.kind != FIGHTERS or not effects:
@@ -130,7 +130,7 @@ def _warning_on_effects(table: Table, extras_used: Mapping[int, Column]) -> list
 class _RowReader:
     """Reads the rows of one table, and remembers what should be said of them."""
 
-    def __init__(self, table: Table, kept: Mapping[int, Column], names: Names) -> None:
+    def __init__(self, table: Table, kept: Mapping[int, RosterColumn], names: Names) -> None:
         self._table = table
         self._kind = table.layout.kind
         self._vocabulary = table.layout.vocabulary
@@ -145,7 +145,7 @@ class _RowReader:
 
         self.lines_noted: dict[str, list[int]] = defaultdict(list)
         """By what was done, such as "left out a row of totals", the lines that it was done on."""
-        self.extras_used: dict[int, Column] = {}
+        self.extras_used: dict[int, RosterColumn] = {}
         """The extra columns that gave somebody more than the default."""
         self.gang_faults = Faults()
 
@@ -239,7 +239,7 @@ class _RowReader:
         if cells.says_total(first_cell):
             return True
         try:
-            return all(cells.usual(Points(), cell) == self._sums.get(index) for index, cell in filled.items())
+            return all(notations.usual(Points(), cell) == self._sums.get(index) for index, cell in filled.items())
         except InputError:
             return False
 
@@ -274,7 +274,7 @@ class _RowReader:
             entry.gang_faults += entry.faults
         return entry
 
-    def _faults_of(self, column: Column, entry: Entry) -> Faults:
+    def _faults_of(self, column: RosterColumn, entry: Entry) -> Faults:
         """Return the faults that a bad cell of this column belongs among, by what it spoils."""
         if column.field == GANG:
             return self.gang_faults
@@ -327,7 +327,7 @@ class _RowReader:
             self._check_names("weapons", name)
         self._add_kit(listed, fields)
 
-    def _read_blank(self, row: Row, cell: str, column: Column, fields: Fields) -> None:
+    def _read_blank(self, row: Row, cell: str, column: RosterColumn, fields: Fields) -> None:
         """Read a cell that is empty, or that holds a dash or the like."""
         field = column.field
         if field in self._vocabulary.own_stats:
@@ -383,7 +383,7 @@ class _RowReader:
             self._checked_names.add((field, value))
 
 
-def _with_way_out(error: InputError, column: Column) -> InputError:
+def _with_way_out(error: InputError, column: RosterColumn) -> InputError:
     """Return a cell's error, with the advice that an extra column may be the designer's own after all."""
     if not column.extra or error.places:
         return error

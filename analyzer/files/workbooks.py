@@ -10,11 +10,11 @@ import re
 import zipfile
 import zlib
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import NamedTuple
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
@@ -36,20 +36,25 @@ _DAMAGE = (CalamineError, zipfile.BadZipFile, zlib.error, SyntaxError, KeyError,
 _BUILT_IN_PERCENTAGES = {"9", "10"}
 _LITERALS_IN_A_FORMAT = re.compile(r'"[^"]*"|[\\_*].|\[[^\]]*\]')
 
+_Values = Sequence[Sequence[object]]
+"""A sheet's values, row by row."""
+
 
 class Cell(NamedTuple):
-    """Counted from 0."""
+    """The position of a cell, counted from 0."""
 
     row: int
     column: int
 
 
 class Block(NamedTuple):
+    """A rectangle of cells, from its top left to its bottom right."""
+
     first: Cell
     last: Cell
 
     def cells(self, height: int, width: int) -> Iterator[Cell]:
-        """Those that lie in a sheet of this size."""
+        """Yield those of its cells that lie in a sheet of this size."""
         for row in range(self.first.row, min(self.last.row + 1, height)):
             for column in range(self.first.column, min(self.last.column + 1, width)):
                 yield Cell(row, column)
@@ -63,11 +68,12 @@ class SheetFacts:
     height: int = 0
     width: int = 0
     broken: dict[Cell, str] = field(default_factory=dict)
-    """ERROR or UNSAVED."""
+    """ERROR or UNSAVED, for each cell that has no value."""
     percentages: set[Cell] = field(default_factory=set)
     merged: list[Block] = field(default_factory=list)
 
     def extend_to(self, cell: Cell) -> None:
+        """Take a cell into the sheet's size, and refuse a sheet that grows too large."""
         self.height, self.width = max(self.height, cell.row + 1), max(self.width, cell.column + 1)
         if self.height * self.width > MOST_CELLS:
             span = f"{self.height:,} rows by {self.width:,} columns"
@@ -75,7 +81,7 @@ class SheetFacts:
 
 
 def _local(name: str) -> str:
-    """Without the XML namespace."""
+    """Return a name without its XML namespace."""
     return name.rpartition("}")[2]
 
 
@@ -88,6 +94,7 @@ def _attributes(element: Element) -> dict[str, str]:
 
 @lru_cache(maxsize=1024)
 def _column(letters: str) -> int:
+    """Return 0 for `A`, and 26 for `AA`."""
     number = 0
     for letter in letters.upper():
         number = 26 * number + ord(letter) - ord("A") + 1
@@ -95,18 +102,19 @@ def _column(letters: str) -> int:
 
 
 def _cell(address: str) -> Cell:
-    """From `B7`."""
+    """Return the cell of an address such as `B7`."""
     letters = address.rstrip("0123456789")
     return Cell(int(address[len(letters) :]) - 1, _column(letters.replace("$", "")))
 
 
 def _block(addresses: str) -> Block:
-    """From `B7:C9`, or `B7`."""
+    """Return the block of `B7:C9`, or of `B7` alone."""
     first, _, last = addresses.partition(":")
     return Block(_cell(first), _cell(last or first))
 
 
 def _percentage_styles(archive: zipfile.ZipFile) -> set[str]:
+    """Return the numbers of the cell styles that show a percentage."""
     if "xl/styles.xml" not in archive.namelist():
         return set()
     styles = ElementTree.fromstring(archive.read("xl/styles.xml"))
@@ -119,6 +127,8 @@ def _percentage_styles(archive: zipfile.ZipFile) -> set[str]:
 
 
 class _XlsxSheet:
+    """Gathers the facts of one sheet from its XML."""
+
     def __init__(self, name: str, percentage_styles: set[str], *, never_calculated: bool) -> None:
         self.facts = SheetFacts(name)
         self._percentage_styles = percentage_styles
@@ -139,7 +149,7 @@ class _XlsxSheet:
         return self.facts
 
     def _read_row(self, row: Element) -> None:
-        """A row or a cell that gives no address follows the one before."""
+        """Read one row. A row or a cell that gives no address follows the one before."""
         self._row = int(row.get("r", self._row + 2)) - 1
         cell = Cell(self._row, -1)
         for element in row:
@@ -150,10 +160,12 @@ class _XlsxSheet:
 
     def _read_cell(self, element: Element, cell: Cell) -> None:
         self.facts.extend_to(cell)
-        content, formula = element.get("t", "n"), element[0]
+        content = element.get("t", "n")  # "n" is a number, "e" an error, and "str" the text that a formula gave.
+        formula = element[0]
+        is_formula = _local(formula.tag) == "f"
         if content == "e":
             self.facts.broken[cell] = ERROR
-        elif _local(formula.tag) == "f" and content != "str" and element.findtext("{*}v", "") in self._no_result:
+        elif is_formula and content != "str" and element.findtext("{*}v", "") in self._no_result:
             self.facts.broken[cell] = UNSAVED
             if formula.get("t") == "array":
                 self._unsaved_arrays.append(_block(formula.get("ref", "")))
@@ -162,6 +174,7 @@ class _XlsxSheet:
 
 
 def _of_xlsx(archive: zipfile.ZipFile) -> Iterator[SheetFacts]:
+    """Yield the facts of each sheet. The workbook lists its sheets by id, and its links give each id's file."""
     links = ElementTree.fromstring(archive.read("xl/_rels/workbook.xml.rels"))
     members = {link.get("Id"): "xl/" + link.get("Target", "").lstrip("/").removeprefix("xl/") for link in links}
     workbook = ElementTree.fromstring(archive.read("xl/workbook.xml"))
@@ -177,27 +190,34 @@ def _of_xlsx(archive: zipfile.ZipFile) -> Iterator[SheetFacts]:
 
 
 def _read_ods_row(row: Element, top: int, bottom: int, facts: SheetFacts) -> None:
-    """One element stands for a run of equal rows, from `top` to `bottom`, or for a run of equal cells."""
+    """Read one element that stands for a run of equal rows, from `top` to `bottom`."""
     left = 0
     for element in row:
-        about = _attributes(element)
-        right = left + int(about.get("number-columns-repeated", 1)) - 1
-        run, left = Block(Cell(top, left), Cell(bottom, right)), right + 1
-        # LibreOffice gives a second value-type, in a namespace of its own, and only that one tells of an error.
-        types = {value for name, value in element.items() if _local(name) == "value-type"}
-        if not (types or "formula" in about or len(element)):
-            continue
-        facts.extend_to(run.last)
-        cells = run.cells(facts.height, facts.width)
-        if "error" in types:
-            facts.broken |= dict.fromkeys(cells, ERROR)
-        elif not types and not len(element):
-            facts.broken |= dict.fromkeys(cells, UNSAVED)
-        elif "percentage" in types:
-            facts.percentages.update(cells)
-        height, width = int(about.get("number-rows-spanned", 1)), int(about.get("number-columns-spanned", 1))
-        if height > 1 or width > 1:
-            facts.merged.append(Block(run.first, Cell(top + height - 1, run.first.column + width - 1)))
+        right = left + int(_attributes(element).get("number-columns-repeated", 1)) - 1
+        _read_ods_cells(element, Block(Cell(top, left), Cell(bottom, right)), facts)
+        left = right + 1
+
+
+def _read_ods_cells(element: Element, run: Block, facts: SheetFacts) -> None:
+    """Read one element that stands for a block of equal cells."""
+    about = _attributes(element)
+    # LibreOffice gives a second value-type, in a namespace of its own, and only that one tells of an error.
+    types = {value for name, value in element.items() if _local(name) == "value-type"}
+    has_value = bool(types) or len(element) > 0
+    if not has_value and "formula" not in about:
+        return
+    facts.extend_to(run.last)
+    cells = run.cells(facts.height, facts.width)
+    if "error" in types:
+        facts.broken |= dict.fromkeys(cells, ERROR)
+    elif not has_value:
+        facts.broken |= dict.fromkeys(cells, UNSAVED)
+    elif "percentage" in types:
+        facts.percentages.update(cells)
+
+    height, width = int(about.get("number-rows-spanned", 1)), int(about.get("number-columns-spanned", 1))
+    if height > 1 or width > 1:
+        facts.merged.append(Block(run.first, Cell(run.first.row + height - 1, run.first.column + width - 1)))
 
 
 def _of_ods(archive: zipfile.ZipFile) -> Iterator[SheetFacts]:
@@ -218,14 +238,15 @@ def _of_ods(archive: zipfile.ZipFile) -> Iterator[SheetFacts]:
 
 
 def _check_size(archive: zipfile.ZipFile) -> None:
-    if (size := sum(member.file_size for member in archive.infolist())) > MOST_UNPACKED:
+    size = sum(member.file_size for member in archive.infolist())
+    if size > MOST_UNPACKED:
         raise InputError(f"unpacks to {size / 1e6:,.0f} MB, and the limit is {MOST_UNPACKED // 10**6} MB")
     if archive.testzip():  # Also catches a member that is larger than it claims.
         raise zipfile.BadZipFile
 
 
 def _without_huge_dates(archive: zipfile.ZipFile) -> io.BytesIO:
-    """A copy in which a number that is too large to be a date has no style, and so is read as a number."""
+    """Return a copy in which a number that is too large to be a date has no style, and so is read as a number."""
 
     def unstyled(cell: re.Match[bytes]) -> bytes:
         return cell["rest"] if abs(float(cell["number"])) > _MOST_DAYS else cell[0]
@@ -238,9 +259,10 @@ def _without_huge_dates(archive: zipfile.ZipFile) -> io.BytesIO:
     return copy
 
 
-def _visible_sheets(file: io.BytesIO, source: str) -> dict[str, list[list[Any]]]:
+def _visible_sheets(file: io.BytesIO, source: str) -> dict[str, _Values]:
+    """Return the values of each sheet that is not hidden, by its name."""
     workbook = CalamineWorkbook.from_filelike(file)
-    values = {}
+    values: dict[str, _Values] = {}
     for about in workbook.sheets_metadata:
         if about.visible != SheetVisibleEnum.Visible:
             warn(f"{source}: left out the hidden sheet {quote(about.name)}")
@@ -249,8 +271,8 @@ def _visible_sheets(file: io.BytesIO, source: str) -> dict[str, list[list[Any]]]
     return values
 
 
-def _texts(values: list[list[Any]], facts: SheetFacts) -> list[list[str]]:
-    """As a rectangle that holds every cell of which there are facts."""
+def _texts(values: _Values, facts: SheetFacts) -> list[list[str]]:
+    """Return the values as text, in a rectangle that holds every cell of which there are facts."""
     texts = [[as_text(value) for value in row] for row in values]
     texts += [[] for _ in range(facts.height - len(texts))]
     for row in texts:
@@ -263,7 +285,7 @@ def _texts(values: list[list[Any]], facts: SheetFacts) -> list[list[str]]:
 
 
 def _rows(texts: list[list[str]], facts: SheetFacts) -> Iterator[Row]:
-    """A merged cell's value belongs to each of its rows, and a number to each of its columns too.
+    """Return the rows. A merged cell's value belongs to each of its rows, and a number to each of its columns too.
 
     Text that is merged across columns is a title, or one weapon held in both hands, so it is not repeated.
     """
@@ -280,6 +302,7 @@ def _rows(texts: list[list[str]], facts: SheetFacts) -> Iterator[Row]:
 
 
 def read(data: bytes, source: str) -> list[Sheet]:
+    """Return the sheets of a workbook that are not hidden."""
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             _check_size(archive)
@@ -287,9 +310,9 @@ def read(data: bytes, source: str) -> list[Sheet]:
             by_name = {facts.name: facts for facts in of_sheets}
             values = _visible_sheets(_without_huge_dates(archive), source)
     except InputError as error:
-        raise InputError(f"{source}: {error}") from None
+        raise error.at(Where(file=source)) from None
     except _DAMAGE:
-        raise InputError(f"{source}: is damaged, or is not an XLSX or ODS workbook") from None
+        raise InputError("is damaged, or is not an XLSX or ODS workbook", where=Where(file=source)) from None
     sheets = []
     for name, cells in values.items():
         place = Where(f"{source}, sheet {quote(name)}", source)
