@@ -57,6 +57,11 @@ def number(value: float, decimals: int = 2, *, signed: bool = False) -> str:
     return f"{value:{'+' if signed and round(value, decimals) else ''}z,.{decimals}f}"
 
 
+def points(amount: float) -> str:
+    """Return a price or a budget with no more decimals than it needs."""
+    return number(amount, 2).rstrip("0").rstrip(".")
+
+
 def in_100(change: float, decimals: int = 1, of: str = "", *, signed: bool = False) -> str:
     """A difference of chances, as "3.3 in 100" or "3.3 fights in 100". To players, points are prices."""
     return " ".join(filter(None, [number(change * 100, decimals, signed=signed), of, "in 100"]))

@@ -11,9 +11,6 @@ from typing import Unpack
 from analyzer.api.fights import Count
 from analyzer.api.public import public
 from analyzer.api.session import ConfigSource, Options, Session, load, load_baseline, session
-from analyzer.balance import cost as pricing
-from analyzer.balance.armoury import answer as measuring
-from analyzer.balance.armoury.market import Market
 from analyzer.errors import InputError, at, warn
 from analyzer.games import DEFAULT_GAME
 from analyzer.games.brawl.model import Brawler
@@ -24,13 +21,18 @@ from analyzer.questions import league as league_question
 from analyzer.questions import rulings as rulings_question
 from analyzer.questions import tune as tune_question
 from analyzer.questions import worth as worth_question
+from analyzer.questions.armoury.appraisal import appraise, fit_prices
+from analyzer.questions.armoury.setup import Armoury
 from analyzer.questions.brawl import tactics as tactics_question
+from analyzer.questions.cost import flat_prices
 from analyzer.settings.config import Config
 from analyzer.settings.fighters import Spec
 from analyzer.settings.rulebook import Rulebook
 from analyzer.study.finding import Fallback
 from analyzer.study.sweep import Sweep
+from analyzer.wording import armoury_tables
 from analyzer.wording import claims as claims_wording
+from analyzer.wording import cost as cost_wording
 from analyzer.wording import diff as diff_wording
 from analyzer.wording import feel as feel_wording
 from analyzer.wording import league as league_wording
@@ -39,6 +41,7 @@ from analyzer.wording import tactics as tactics_wording
 from analyzer.wording import tune as tune_wording
 from analyzer.wording import worth as worth_wording
 from analyzer.wording.answer import Answer
+from analyzer.wording.armoury import loose_budgets_warning
 
 
 def _is_about_the_brawl(config: Config, game: str | None, fighters: Sequence[Spec]) -> bool:
@@ -125,7 +128,9 @@ def cost(
     with session(**options) as work:
         book = work.field(game)
         book.require_all_gear()
-        return pricing.cost(book, vary, anchor, work.runner).signed(book)
+        fallback = Fallback()
+        found = flat_prices(book, vary, anchor, work.runner, fallback)
+        return cost_wording.answer(found).with_method(fallback).signed(book)
 
 
 @public
@@ -201,9 +206,9 @@ def check(*, seed: Count = 0, precision: float | str | None = None, **options: U
     with session(**options) as work:
         books, fallback = _claimed_books(work), Fallback.parse(seed, precision)
         judgements = claims.check(work.config, work.settings, work.runner, fallback)
-        for warning in claims_wording.warnings(judgements, work.runner):
+        for warning in claims_wording.warnings(judgements):
             warn(warning)
-        answer = claims_wording.answer(judgements, work.config.games, work.runner).with_method(fallback)
+        answer = claims_wording.answer(judgements, work.config.games).with_method(fallback)
         return answer.signed(*books, also=claims.topics(work.config))
 
 
@@ -257,8 +262,11 @@ def armoury(*, fit: bool = False, **options: Unpack[Options]) -> Answer:
     """
     with session(**options) as work:
         work.config.require_all_gear()
-        market = Market.open(work.field(DEFAULT_GAME, situations=True))
-        found = measuring.fitted(market, work.runner) if fit else measuring.armoury(market, work.runner)
-    if found.about["warning"]:
-        warn(found.about["warning"])
-    return found
+        asked, fallback = Armoury.open(work.field(DEFAULT_GAME, situations=True)), Fallback()
+        if fit:
+            answer = armoury_tables.fitted_answer(fit_prices(asked, work.runner, fallback), asked)
+        else:
+            answer = armoury_tables.answer(appraise(asked, work.runner, fallback), asked)
+    if answer.about["loose_budgets"]:
+        warn(loose_budgets_warning(answer.about["loose_budgets"]))
+    return answer.with_method(fallback)

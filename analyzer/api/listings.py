@@ -20,12 +20,14 @@ from analyzer.locations import user_path
 from analyzer.mechanics.stat_kinds import ADDS, KitKind
 from analyzer.model.fields import Points, Record, key, settings_of
 from analyzer.model.gear import GearSection
-from analyzer.settings import catalogue, pricing
+from analyzer.questions.market.prices import price_of
+from analyzer.settings import catalogue
 from analyzer.settings.config import Character, name_key
 from analyzer.settings.paths import Settings
 from analyzer.settings.rulebook import Rulebook
 from analyzer.wording.answer import Answer
 from analyzer.wording.formats import UNUSED, declared
+from analyzer.wording.prices import price_notes
 
 WORKFLOW = Path(".github/workflows/balance.yml")
 
@@ -72,7 +74,7 @@ def _people(book: Rulebook, entries: list[Entry]) -> pd.DataFrame:
         given = {field: getattr(fighter, field) for field in fields}
         worked_out = {field: getattr(side, field, None) for field, value in given.items() if value is None}
         worked_out |= getattr(side, "from_gear", {})
-        worked_out["points"] = pricing.price_of(book, character)
+        worked_out["points"] = price_of(book, character)
         rows.append({"name": entry.name, **given, **worked_out})
     table = _listing(rows, book.game.fighter)
     if book.game.fighter_section == FIGHTERS:
@@ -91,9 +93,7 @@ def _teams(book: Rulebook, entries: list[Entry]) -> pd.DataFrame:
             rows.append((entry.name, str(entry.fields[MEMBERS]), None, None))
         else:
             size = sum(member.number for member in side.members)
-            rows.append(
-                (entry.name, str(entry.fields[MEMBERS]), size, pricing.price_of(book, book.character(entry.name)))
-            )
+            rows.append((entry.name, str(entry.fields[MEMBERS]), size, price_of(book, book.character(entry.name))))
     table = pd.DataFrame(rows, columns=["name", MEMBERS, "fighters", "points"])
     return table.astype({"fighters": "Int64", "points": float})
 
@@ -139,7 +139,7 @@ def roster(
         if kind not in tables and (entries := loaded.given.get(kind)):
             tables[kind] = _teams(book, entries) if book.members else _people(book, entries)
             distinct = (Character(entry.name, entry.fields) for entry in entries if not entry.repeated)
-            notes += pricing.price_notes(book, distinct)
+            notes += price_notes(book, distinct)
     for book in books.values():
         for section in book.game.gear_sections:
             if entries := loaded.given.get(section.name):

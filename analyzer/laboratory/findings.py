@@ -12,7 +12,7 @@ from analyzer.laboratory.controls import View
 from analyzer.laboratory.notes import gathering
 from analyzer.laboratory.setup import Setup
 from analyzer.model.columns import VERDICT, Column
-from analyzer.settings import pricing
+from analyzer.questions.market.prices import computed_price, price_of
 from analyzer.settings.catalogue import rests_on
 from analyzer.settings.config import Character
 from analyzer.settings.paths import SIDES
@@ -134,7 +134,7 @@ def _method(found: Odds) -> str:
 
 def _price(setup: Setup, character: Character) -> str:
     """Empty unless the game has prices."""
-    points, computed = pricing.price_of(setup.book, character), pricing.computed_price(setup.book, character)
+    points, computed = price_of(setup.book, character), computed_price(setup.book, character)
     if points is None:
         return ""
     told = f"{points:,.10g} points"

@@ -29,7 +29,19 @@ from analyzer.version import __version__
 
 _PACKAGE = Path(__file__).parents[1]
 _WEB = Path(__file__).parent / "web"
-_ENGINE = "dice", "markov", "model", "mechanics", "games", "settings", "study", "files", "wording", "laboratory"
+_ENGINE = (
+    "dice",
+    "markov",
+    "model",
+    "mechanics",
+    "games",
+    "settings",
+    "study",
+    "questions",
+    "wording",
+    "files",
+    "laboratory",
+)
 _CARRIED = "*.py", "files/starters/examples/*.toml", *(f"{name}/**/*.py" for name in _ENGINE)
 _PATIENCE = 3.0
 """After so many seconds, the rest of the first heatmap is left for the page to draw."""

@@ -19,7 +19,7 @@ MOST_WEAPONS = 30
 
 def view(duel: Rulebook, seed: int) -> View:
     if len(duel.terms.gear) > MOST_WEAPONS:
-        verdict = f"With over {MOST_WEAPONS} weapons, save the game and run `melee-odds armoury --table situations`."
+        verdict = wording.too_many_verdict(MOST_WEAPONS)
         return {"verdict": verdict, "situations": [], "rows": [], "method": ""}
     fallback = Fallback(seed, PRECISION)
     found = where_best(duel, Runner(jobs=1), fallback)

@@ -3,33 +3,52 @@
 from functools import partial
 
 import numpy as np
+import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.colors import FuncNorm, TwoSlopeNorm
 from matplotlib.patches import Rectangle
 from matplotlib.ticker import PercentFormatter
 
 from analyzer import words
-from analyzer.balance.armoury.market import points_text
-from analyzer.balance.armoury.values import EVEN, FAIR, FAULTS, LINE
 from analyzer.model.prices import BANNED, FORCED, MEASURES
 from analyzer.plots import cells, labels, parts
 from analyzer.plots.canvas import BLUE, GREY, INK, ORANGE, new_figure
+from analyzer.questions.armoury.values import EVEN, FAIR, FAULTS, LINE
 from analyzer.questions.where_best import best_of
 from analyzer.wording import where_best
 from analyzer.wording.answer import Answer
+from analyzer.wording.armoury import FAIR_IN_A_DUEL
 
 _MEANS = {FORCED: "must take it", BANNED: "may not take it"}
 
 
 def _priced_names(answer: Answer) -> list[str]:
-    return [f"{name} ({points_text(points)})" for name, points in zip(answer["item"], answer["points"], strict=True)]
+    return [f"{name} ({words.points(points)})" for name, points in zip(answer["item"], answer["points"], strict=True)]
+
+
+def _beside_the_row(ax: Axes, row: int, text: str, colour: str = GREY, weight: str = "normal") -> None:
+    """Write the text just past the right edge of the axes."""
+    place = ax.get_yaxis_transform()
+    ax.annotate(text, (1, row), (4, 0), place, "offset points", va="center", size=9, color=colour, weight=weight)
+
+
+def _lowest_value(table: pd.DataFrame, at_most: float) -> float:
+    return float(np.nanmin(table[list(MEASURES)].to_numpy(), initial=at_most))
+
+
+def _scale_that_jumps_at_the_line(lowest: float) -> cells.Scale:
+    """Return colours that go from red to pale blue as a value reaches the line."""
+    scores, shades = [lowest, LINE - 1e-9, LINE, EVEN], [0, 0.3, 0.6, 1]
+    shade_of_score, score_of_shade = partial(np.interp, xp=scores, fp=shades), partial(np.interp, xp=shades, fp=scores)
+    norm = FuncNorm((shade_of_score, score_of_shade), lowest, EVEN)
+    return cells.victory_scale()._replace(norm=norm, text=words.percent, percent_decimals=None)
 
 
 def values(answer: Answer) -> Axes:
-    """Each item's two values against the line."""
+    """Draw each item's two values against the line."""
     ax = parts.rows(_priced_names(answer))
     rows = np.arange(len(answer))
-    lowest = min(np.nanmin(answer[list(MEASURES)].to_numpy(), initial=LINE), LINE - 0.03) - 0.015
+    lowest = _lowest_value(answer, at_most=LINE - 0.03) - 0.015
     ax.axvspan(lowest, LINE, color=ORANGE, alpha=0.08, linewidth=0)
     ax.axvline(LINE, color=ORANGE, linewidth=1.2)
     ax.axvline(EVEN, color=GREY, linewidth=0.8)
@@ -37,10 +56,10 @@ def values(answer: Answer) -> Axes:
         ax.hlines(rows + offset, answer[name], EVEN, color=colour, linewidth=1)
         ax.plot(answer[name], rows + offset, marker, color=colour, markersize=4.5, label=f"{name}: {_MEANS[name]}")
     for row, verdict in enumerate(answer["verdict"]):
-        colour = ORANGE if verdict in FAULTS.values() else GREY
-        place = ax.get_yaxis_transform()
-        weight = "normal" if verdict == FAIR else "bold"
-        ax.annotate(verdict, (1, row), (4, 0), place, "offset points", va="center", size=9, color=colour, weight=weight)
+        if verdict == FAIR:
+            _beside_the_row(ax, row, FAIR_IN_A_DUEL)
+        else:
+            _beside_the_row(ax, row, verdict, ORANGE if verdict in FAULTS.values() else GREY, "bold")
     ax.set(xlim=(lowest, EVEN + 0.03 * (EVEN - lowest)), xlabel="His score against a foe who buys as he likes")
     ax.xaxis.set_major_formatter(PercentFormatter(1, 0))
     ax.locator_params(axis="x", steps=[1, 2, 5, 10], nbins=6)
@@ -51,17 +70,13 @@ def values(answer: Answer) -> Axes:
 
 
 def budgets(answer: Answer) -> Axes:
-    """Item by budget, a panel for each value."""
+    """Draw each item at each budget, with a panel for each value."""
     table, names = answer.tables["budgets"], _priced_names(answer)
-    amounts = [points_text(budget) for budget in table["budget"].unique()]
+    amounts = [words.points(budget) for budget in table["budget"].unique()]
     size = min(max(0.55 * len(amounts), 1.6), 6), max(0.27 * len(names), 1.2)
     figure = new_figure(2 * size[0] + 2.2, size[1] + 1)
     panels = figure.subplots(1, len(MEASURES), sharey=True)
-    lowest = min(np.nanmin(table[list(MEASURES)].to_numpy(), initial=LINE), LINE - 0.05)
-    # The colour jumps at the line, from red to pale blue.
-    scores, shades = [lowest, LINE - 1e-9, LINE, EVEN], [0, 0.3, 0.6, 1]
-    norm = FuncNorm((partial(np.interp, xp=scores, fp=shades), partial(np.interp, xp=shades, fp=scores)), lowest, EVEN)
-    scale = cells.victory_scale()._replace(norm=norm, text=words.percent, percent_decimals=None)
+    scale = _scale_that_jumps_at_the_line(_lowest_value(table, at_most=LINE - 0.05))
     for ax, name in zip(panels, MEASURES, strict=True):
         cells.draw(ax, table[name].to_numpy().reshape(len(names), -1), amounts, names, scale, size)
         ax.set_title(f"{name}: {_MEANS[name]}", fontsize=9)
@@ -73,7 +88,7 @@ def budgets(answer: Answer) -> Axes:
 
 
 def matchups(answer: Answer) -> Axes:
-    """Each weapon against each."""
+    """Draw each weapon against each."""
     table = answer.tables["matchups"]
     names = list(table["a"].unique())
     (ax,) = parts.matrix_axes(names)
@@ -82,13 +97,13 @@ def matchups(answer: Answer) -> Axes:
     scale = cells.victory_scale()._replace(norm=TwoSlopeNorm(EVEN, EVEN - reach, EVEN + reach))
     parts.matrix(ax, names, scores, scale, "The weapon's score")
     ax.set(xlabel="Foe's weapon", ylabel="Weapon")
-    title = f"Each weapon against each, at {points_text(table['budget'].iloc[0])} points a fighter"
+    title = f"Each weapon against each, at {words.points(table['budget'].iloc[0])} points a fighter"
     key = "Every fighter has no other kind of weapon, and any stats and traits; one that needs a partner looks weak."
     return parts.finish(ax, answer, title, key)
 
 
 def situations(answer: Answer) -> Axes:
-    """Where each weapon is best."""
+    """Draw where each weapon is best."""
     table, title = answer.tables["situations"], "Where each weapon is best"
     names, places = list(table["item"].unique()), list(table["situation"].unique())
     if len(names) < 2:
@@ -105,7 +120,7 @@ def situations(answer: Answer) -> Axes:
 
 
 def ranges(answer: Answer) -> Axes:
-    """A bar around each price."""
+    """Draw a bar around each price."""
     table = answer.tables["ranges"]
     ax, rows = parts.rows(table["item"]), np.arange(len(table))
     low, high = (table[end].to_numpy(float, na_value=np.nan) for end in ("fair_from", "fair_to"))
@@ -113,15 +128,15 @@ def ranges(answer: Answer) -> Axes:
     ax.barh(rows[fair], (high - low + 1)[fair], 0.6, low[fair] - 0.5, color="#c6dbef", edgecolor="#9ecae1")
     ax.plot(table["points"][fair], rows[fair], "o", color=BLUE, markersize=5)
     ax.plot(table["points"][~fair], rows[~fair], "X", color=ORANGE)
-    for row, first, last in zip(rows, low, high, strict=True):
-        text, place = "none" if np.isnan(first) else f"{first:,.0f} to {last:,.0f}", ax.get_yaxis_transform()
-        ax.annotate(text, (1, row), (4, 0), place, "offset points", va="center", size=9, color=GREY)
+    for row, (first, last) in enumerate(zip(low, high, strict=True)):
+        _beside_the_row(ax, row, "none" if np.isnan(first) else f"{first:,.0f} to {last:,.0f}")
     ax.set(xlabel="Points", xlim=(-1, None))
     key = "A dot is the price, and its bar the prices at which it passes while the others stay. A cross does not pass."
     return parts.finish(ax, answer, "How firm each price is", key)
 
 
 def stats(answer: Answer) -> Axes:
+    """Draw the score of a player who must take each value of each stat."""
     table, title = answer.tables["stats"], "Whether any value of a stat is a trap"
     if table.empty:
         return parts.nothing(answer, title, "Builds do not differ in their stats.")

@@ -10,12 +10,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from analyzer.balance.armoury.claims import Armouries
 from analyzer.errors import InputError, at, quote
 from analyzer.games.protocol import Game
 from analyzer.model.columns import Mean
 from analyzer.model.prices import ARMOURY, PRICES
 from analyzer.questions import feel
+from analyzer.questions.armoury.claims import Armouries, ItemsFound
 from analyzer.questions.feel import Feel
 from analyzer.settings.config import Claim, Config
 from analyzer.settings.paths import Settings
@@ -55,8 +55,9 @@ class Judgement:
     """What the value is the mean of, if it is no chance."""
     feel: Feel | None = None
     """For a claim on the feel, that of the worst case."""
+    items: ItemsFound | None = None
     failing: Sequence[int] = ()
-    """For a claim on the armoury, all the cases that fail, the worst first."""
+    """For a claim on the armoury, what was found in each case, and all the cases that fail, the worst first."""
 
     @property
     def holds(self) -> bool:
@@ -116,13 +117,13 @@ def _margins(claim: Claim, values: Values, mean: Mean | None = None) -> Values:
 
 
 def _judge_armouries(claim: Claim, armouries: Armouries, runner: Runner) -> Judgement:
-    values = armouries.values(runner)
-    margins = _margins(claim, values)
+    items = armouries.found(runner)
+    margins = _margins(claim, items.values)
     worst_first = np.argsort(margins, kind="stable").tolist()
     failing = [case for case in worst_first if margins[case] < -_ROUNDING]
     worst = worst_first[0]
-    value = float(values[worst])
-    return Judgement(claim, armouries, worst, value, value, value, float(margins[worst]), failing=failing)
+    value = float(items.values[worst])
+    return Judgement(claim, armouries, worst, value, value, value, float(margins[worst]), items=items, failing=failing)
 
 
 def _judge_estimates(claim: Claim, sweep: Sweep, found: Estimates, mean: Mean | None) -> Judgement:

@@ -8,7 +8,6 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from analyzer.balance.uncarried import League, Uncarried, uncarried
 from analyzer.errors import InputError, warn
 from analyzer.games.protocol import Game
 from analyzer.markov.graph import Mask
@@ -17,6 +16,7 @@ from analyzer.questions import claims
 from analyzer.questions.claims import Judgement
 from analyzer.questions.edits import Edit, edits
 from analyzer.questions.meetings import entrants, fixtures, meet
+from analyzer.questions.uncarried import League, Uncarried, uncarried
 from analyzer.settings.catalogue import why_no_gangs
 from analyzer.settings.config import Config, name_key
 from analyzer.settings.paths import Settings

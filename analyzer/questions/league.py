@@ -13,9 +13,9 @@ from analyzer.dice.rounding import settled
 from analyzer.markov.graph import Index
 from analyzer.model.prices import PRICES
 from analyzer.questions.bradley_terry import ratings
+from analyzer.questions.market.prices import computed_price, price_of
 from analyzer.questions.meetings import Results, entrants, fixtures, meet
 from analyzer.questions.no_winner import NoWinner, together, why_nobody_wins
-from analyzer.settings import pricing
 from analyzer.settings.config import Character
 from analyzer.settings.rulebook import Rulebook
 from analyzer.study.finding import Fallback, Values, half_width
@@ -207,7 +207,7 @@ def _why_nobody_wins(
 
 def topics(book: Rulebook) -> set[str]:
     """Return what a league rests on besides its fights: the prices of stats, if it works out anybody's price."""
-    return {PRICES} if any(pricing.computed_price(book, fighter) for fighter in entrants(book)) else set()
+    return {PRICES} if any(computed_price(book, fighter) for fighter in entrants(book)) else set()
 
 
 def league(book: Rulebook, runner: Runner, fallback: Fallback) -> League:
@@ -217,7 +217,7 @@ def league(book: Rulebook, runner: Runner, fallback: Fallback) -> League:
     score, noise = _scores(results)
     rating = ratings(results.score)
 
-    points = np.array([pricing.price_of(book, fighter) for fighter in fighters], float)
+    points = np.array([price_of(book, fighter) for fighter in fighters], float)
     no_going_rate = _why_no_going_rate(rating, points)
     fair_points = np.full(points.size, np.nan) if no_going_rate else _going_rates(rating, points)
     findings = _findings(points, fair_points)

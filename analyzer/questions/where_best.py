@@ -15,9 +15,9 @@ from analyzer.errors import InputError
 from analyzer.markov.graph import Index, Mask, Numbering
 from analyzer.mechanics import kit
 from analyzer.mechanics.protocol import BUSHWHACK, CHARGE, FAIR, OUTNUMBER, SURPRISE, Mechanic
-from analyzer.model.fields import settings_of
-from analyzer.model.prices import ARMOURY, PRICES
-from analyzer.model.ranges import Numbers
+from analyzer.model.prices import PRICES
+from analyzer.model.shopping import BASE
+from analyzer.questions.market.goods import TRAITS, WEAPONS, stats_for_sale
 from analyzer.questions.meetings import Contest, play
 from analyzer.settings.config import Character
 from analyzer.settings.rulebook import Rulebook
@@ -26,7 +26,6 @@ from analyzer.study.runner import Runner
 
 TIE = 0.02
 """Weapons whose scores are within this of the top share it."""
-TRAITS = "traits"
 
 _ROLES = {
     CHARGE: ("charging", "charged"),
@@ -35,7 +34,7 @@ _ROLES = {
     BUSHWHACK: ("bushwhacking", "bushwhacked"),
 }
 """What each situation is to A, and to B."""
-_ARMS = ("weapons", TRAITS)
+_ARMS = (WEAPONS, TRAITS)
 _ARMS_OF_THE_STOCK_DUEL = (*_ARMS, "reach", "modifier", "two_weapons")
 """Set for every fighter, these fields would hide what a weapon is."""
 _CLEAR = 0.05
@@ -108,15 +107,14 @@ class WhereBest:
     @property
     def best_nowhere(self) -> Mask:
         """Return, by weapon, whether it is best in no circumstance."""
-        nowhere: Mask = ~self.best.any(axis=1)
-        return nowhere
+        return ~np.asarray(self.best.any(axis=1))
 
     @property
     def never_outdone(self) -> Mask:
         """Return, by weapon, whether it is best in some circumstance, and in all that have a best weapon."""
         best = self.best
-        always: Mask = best[:, best.any(axis=0)].all(axis=1) & best.any()
-        return always
+        where_any_is_best = best[:, best.any(axis=0)]
+        return np.asarray(where_any_is_best.all(axis=1) & best.any())
 
     def is_overturned_by(self, scores: Values) -> bool:
         """Return whether these scores, in one more circumstance, refute that a weapon is best nowhere or everywhere."""
@@ -152,9 +150,9 @@ class _Fighters:
         self._by_feature: dict[Feature | None, Index] = {}
 
     def _number(self, weapon: str, feature: Feature | None) -> int:
-        fighter = Character(weapon, {"weapons": weapon})
+        fighter = Character(weapon, {WEAPONS: weapon})
         if feature:
-            fighter = Character(f"{weapon} {feature}", {"weapons": weapon, feature.field: feature.value})
+            fighter = Character(f"{weapon} {feature}", {WEAPONS: weapon, feature.field: feature.value})
         try:
             return self._numbers[self._book.side(fighter)]
         except InputError:  # As when a shield and a two-handed weapon take three hands.
@@ -228,15 +226,11 @@ def _fighters_traits(book: Rulebook) -> list[str]:
 
 def _extreme_stats(book: Rulebook) -> Iterator[Feature]:
     """Yield the lowest and the highest value of each stat, among the armoury's builds and the designer's fighters."""
-    armoury = book.terms.rules_in(ARMOURY)
-    average = book.fighter(Character("average")).fields()
-    for stat, setting in settings_of(type(armoury)).items():
-        if stat not in average or not isinstance(setting.kind, Numbers):
+    of_builds, average = stats_for_sale(book.terms), book.fighter(Character("average")).fields()
+    for stat in book.terms.rules_in(PRICES).fields():
+        if stat == BASE:
             continue
-        of_builds = getattr(armoury, stat)
-        values = [fighter.fields.get(stat) for fighter in _roster(book)]
-        if of_builds is not None and getattr(book.terms.rules_in(PRICES), stat) is not None:
-            values += setting.kind.of(of_builds)
+        values = [*of_builds.get(stat, ()), *(fighter.fields.get(stat) for fighter in _roster(book))]
         numbers = [value for value in values if isinstance(value, int)]
         if numbers:
             ends = {min(numbers), max(numbers)} - {average[stat]}

@@ -6,16 +6,14 @@ from collections.abc import Sequence
 import pandas as pd
 
 from analyzer import words
-from analyzer.balance.armoury.claims import Armouries
 from analyzer.games import Games
 from analyzer.model.fields import show
 from analyzer.model.prices import FORCED
 from analyzer.questions import conditions
 from analyzer.questions.claims import Judgement
 from analyzer.questions.feel import claimed_column
-from analyzer.study.runner import Runner
 from analyzer.study.sweep import Sweep
-from analyzer.wording import people
+from analyzer.wording import armoury, people
 from analyzer.wording.answer import Answer
 from analyzer.wording.conditions import settings_told
 from analyzer.wording.feel import why_empty
@@ -81,17 +79,17 @@ def failure(judgement: Judgement, games: Games) -> Verdict:
     return Verdict(f"Fails: {told}")
 
 
-def more_on_failure(judgement: Judgement, runner: Runner) -> str:
+def more_on_failure(judgement: Judgement) -> str:
     """Say why a claim on the armoury fails, and for which other items. Of any other claim there is no more to say."""
-    if not isinstance(judgement.cases, Armouries):
+    if judgement.items is None:
         return ""
-    return judgement.cases.name_the_failures(judgement.failing, judgement.cases.values(runner), runner)
+    return armoury.why_a_claim_fails(judgement.items, judgement.column, judgement.failing)
 
 
-def warnings(judgements: Sequence[Judgement], runner: Runner) -> list[str]:
+def warnings(judgements: Sequence[Judgement]) -> list[str]:
     """Return what should be known about the armouries that the claims were judged in."""
-    armouries = [judgement.cases for judgement in judgements if isinstance(judgement.cases, Armouries)]
-    return list(dict.fromkeys(warning for cases in armouries for warning in cases.warnings(runner)))
+    loose = [budgets for one in judgements if one.items for budgets in one.items.loose_budgets if budgets]
+    return list(dict.fromkeys(map(armoury.loose_budgets_warning, loose)))
 
 
 def unchecked_on_gangs(claims: int, why: str) -> Verdict:
@@ -155,9 +153,9 @@ def table_in_words(judgements: Sequence[Judgement], games: Games) -> pd.DataFram
     return pd.DataFrame([_row_in_words(judgement, games) for judgement in judgements])
 
 
-def answer(judgements: Sequence[Judgement], games: Games, runner: Runner) -> Answer:
+def answer(judgements: Sequence[Judgement], games: Games) -> Answer:
     """Return the answer of `check`. `about["failures"]` has the sentences on each claim that fails."""
     failed = [judgement for judgement in judgements if not judgement.holds]
-    failures = [f"{failure(one, games)} {more_on_failure(one, runner)}".rstrip() for one in failed]
+    failures = [f"{failure(one, games)} {more_on_failure(one)}".rstrip() for one in failed]
     notes = [*failures, NEXT_STEP] if failures else []
     return Answer.of("check", table(judgements), verdict(judgements), notes, failures=failures)

@@ -7,11 +7,11 @@ import numpy as np
 import pandas as pd
 
 from analyzer import words
-from analyzer.balance.uncarried import Uncarried
 from analyzer.mechanics.protocol import FAIR
 from analyzer.questions.claims import Judgement
 from analyzer.questions.diff import ClaimChange, Diff, Moves
 from analyzer.questions.edits import Edit
+from analyzer.questions.uncarried import Uncarried
 from analyzer.wording import claims
 from analyzer.wording.answer import Answer, largest_first
 from analyzer.wording.formats import SIDE_LETTERS, UNUSED, declared
@@ -101,13 +101,21 @@ def _flip_note(now: Judgement) -> str:
     return f"Now fails: {now.claim.name}.{worst_case}"
 
 
+def _uncarried_note(gear: Uncarried) -> str:
+    opening = f"No fighter who was compared uses {gear.gear}"
+    if math.isnan(gear.new):
+        return f"{opening}, so its effect is not measured."
+    was = "" if math.isnan(gear.old) else f", where he scored {words.percent(gear.old)}"
+    return f"{opening}. Against them, an average fighter with it scores {words.percent(gear.new)}{was}."
+
+
 def _notes(diff: Diff) -> Iterator[str]:
     for status in ("added", "removed"):
         if names := [transfer.name for transfer in diff.transfers if transfer.status == status]:
             yield f"{status.capitalize()}: {words.listed(names, _MOST_TOLD)}."
     yield _edits_note(diff.edits)
     for gear in diff.uncarried[:_MOST_TOLD]:
-        yield str(gear)
+        yield _uncarried_note(gear)
     for change in diff.claims:
         if change.flips:
             yield _flip_note(change.latest)

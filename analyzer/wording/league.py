@@ -10,11 +10,11 @@ from analyzer.games import GANG
 from analyzer.model.columns import VERDICT
 from analyzer.questions.league import League, NoGoingRate, Standing
 from analyzer.questions.meetings import entrants
-from analyzer.settings import pricing
 from analyzer.settings.rulebook import Rulebook
 from analyzer.wording.answer import Answer
 from analyzer.wording.formats import declared
 from analyzer.wording.no_winner import nobody_wins_as
+from analyzer.wording.prices import price_notes
 from analyzer.wording.verdict import Verdict
 
 _SAME_SCORE = 1e-6
@@ -104,7 +104,7 @@ def _notes_on_worth(league: League) -> Iterator[str]:
 
 def notes_on_prices(book: Rulebook) -> list[str]:
     """Say where the prices came from, if any was worked out."""
-    return pricing.price_notes(book, entrants(book))
+    return price_notes(book, entrants(book))
 
 
 def notes_on_fights(league: League) -> Iterator[str]:

@@ -9,6 +9,7 @@ from analyzer import words
 from analyzer.markov.graph import Mask
 from analyzer.questions.where_best import TIE, Circumstance, WhereBest
 from analyzer.wording.formats import declared
+from analyzer.wording.verdict import Verdict
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -48,12 +49,10 @@ def _widest_leads(found: WhereBest) -> Sequence[str]:
     return told
 
 
-def verdict(found: WhereBest) -> str:
-    if len(found.weapons) < 2:
-        return "It takes two weapons to say where each is best."
+def _findings(found: WhereBest) -> str:
+    """Return a clause on the weapons that are best everywhere, and on those that are best nowhere."""
     if found.best_nowhere.all():
-        return f"Prices aside, no weapon is best anywhere: in each situation, all their mean scores are within {_TIE}."
-
+        return f"no weapon is best anywhere: in each situation, all their mean scores are within {_TIE}"
     findings = []
     if found.never_outdone.any():
         has_a_best = found.best.any(axis=0)
@@ -62,10 +61,21 @@ def verdict(found: WhereBest) -> str:
         findings.append(_are_best(found, found.never_outdone, where))
     if found.best_nowhere.any():
         findings.append(_are_best(found, found.best_nowhere, "nowhere"))
-    told = f"Prices aside, {', and '.join(findings) or 'each weapon is best somewhere, and none everywhere'}."
-    if found.never_outdone.any() or len(found.weapons) > _MOST_PLACED:
-        return told
-    return f"{told} The best are {words.listed(_widest_leads(found))}."
+    return ", and ".join(findings) or "each weapon is best somewhere, and none everywhere"
+
+
+def verdict(found: WhereBest) -> Verdict:
+    if len(found.weapons) < 2:
+        return Verdict("It takes two weapons to say where each is best.")
+    told = f"Prices aside, {_findings(found)}."
+    have_their_places = found.best.any() and not found.never_outdone.any()
+    if have_their_places and len(found.weapons) <= _MOST_PLACED:
+        told += f" The best are {words.listed(_widest_leads(found))}."
+    return Verdict(told)
+
+
+def too_many_verdict(most: int) -> Verdict:
+    return Verdict(f"With over {most} weapons, save the game and run `melee-odds armoury --table situations`.")
 
 
 def table(found: WhereBest) -> "pd.DataFrame":

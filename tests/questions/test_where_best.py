@@ -3,10 +3,10 @@
 import numpy as np
 import pytest
 from support.helpers import DATA, EXAMPLES
+from support.market import book_of
 
 import analyzer
 from analyzer.questions.where_best import best_of, where_best
-from analyzer.settings.rulebook import Rulebook
 from analyzer.study.finding import Fallback
 from analyzer.study.runner import Runner
 
@@ -14,8 +14,7 @@ LANCE = DATA / "armouries/lance.toml"
 
 
 def asked(config=None, settings=None):
-    book = Rulebook.all_of(analyzer.load(config) if config else analyzer.Config(), settings)["duel"]
-    return where_best(book, Runner(jobs=1), Fallback())
+    return where_best(book_of(config, settings), Runner(jobs=1), Fallback())
 
 
 def best_in_each(found):

@@ -127,7 +127,8 @@ def test_each_kind_of_price_has_its_own_word():
         section.verdicts[0].text for section in (stock_armoury(), asked("league", priced), asked("prices", priced))
     )
     assert "are fair" in armoury and "going rate" in league and "flat prices" in prices
-    assert "fair" not in league + prices and "another number of dice here than for an average fighter, as" in prices
+    assert "fair" not in league + prices
+    assert "another number of dice here than for an average fighter" in " ".join(paragraphs(asked("prices")))
 
 
 def test_a_change_that_shows_only_in_a_charge_is_reported():

@@ -3,12 +3,12 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from analyzer.games.duel import prices, shop
 from analyzer.games.duel.engine import DuelEngine
 from analyzer.games.duel.rules import fight_of
 from analyzer.games.protocol import Game
 from analyzer.mechanics import kit
-from analyzer.mechanics.protocol import Mechanic
+from analyzer.mechanics.protocol import OUTNUMBER, Mechanic
+from analyzer.model import shopping
 from analyzer.model.columns import (
     BOTH_FALL,
     ENDINGS,
@@ -19,9 +19,10 @@ from analyzer.model.columns import (
     left_columns,
     rounds_column,
 )
+from analyzer.model.fields import Record
 from analyzer.model.gear import Names
 from analyzer.model.matchups import MAX_ROUNDS, A, AnyBatch, AnyMatchup, AnyTerms, B
-from analyzer.model.prices import ARMOURY, PRICES, Builds, Price, Shop
+from analyzer.model.prices import ARMOURY, PRICES, Builds
 
 
 def _damage_column(side: str) -> Column:
@@ -36,6 +37,17 @@ OPENING_COLUMNS = (
     Column("b_ko", "B knocks A out", OPENING),
     *map(_damage_column, "AB"),
 )
+
+
+def _armoury_section(mechanic: Mechanic) -> type[Record]:
+    return shopping.armoury_section(
+        mechanic.fighter,
+        values=mechanic.shopping.values,
+        budgets=mechanic.shopping.budgets,
+        most_weapons=mechanic.shopping.most_weapons,
+        most_traits=kit.MOST_TRAITS,
+        situations=[*mechanic.start.kind.others(""), OUTNUMBER],
+    )
 
 
 class Duel(Game):
@@ -61,11 +73,11 @@ class Duel(Game):
         self.fighter, self.gear_sections, self.showcase = mechanic.fighter, mechanic.gear_sections, mechanic.showcase
         self.rule_sections = {
             **mechanic.rule_sections,
-            PRICES: prices.section(mechanic),
-            ARMOURY: shop.section(mechanic),
+            PRICES: shopping.prices_section(mechanic.fighter, mechanic.shopping.prices),
+            ARMOURY: _armoury_section(mechanic),
         }
         self.matchup_settings = {"start": mechanic.start, "max_rounds": MAX_ROUNDS}
-        self.laws = (*mechanic.laws, *prices.LAWS, *shop.LAWS)
+        self.laws = (*mechanic.laws, shopping.PRICE_LAW, shopping.LIST_LAW)
 
     def __reduce__(self) -> tuple[object, ...]:
         return Duel, (self.mechanic,)
@@ -97,12 +109,6 @@ class Duel(Game):
 
     def stock_builds(self, terms: AnyTerms) -> Builds:
         return self.mechanic.stock_builds(terms)
-
-    def price(self, fighter: Any, terms: AnyTerms) -> Price:
-        return prices.price(self.mechanic, fighter, terms)
-
-    def shop(self, terms: AnyTerms) -> Shop:
-        return shop.shop(self.mechanic, terms)
 
     def topics_among(self, fighters: Sequence[Any], sides: Sequence[Any], terms: AnyTerms) -> set[str]:
         touched = self.mechanic.topics(sides, terms) | {"wounds" for side in sides if side.wounds > 1}

@@ -3,7 +3,6 @@
 from collections.abc import Mapping, Sequence
 
 from analyzer.errors import InputError
-from analyzer.games.duel import prices
 from analyzer.games.duel.game import Duel
 from analyzer.games.gang import model, sides
 from analyzer.games.gang.engine import GangEngine
@@ -15,7 +14,8 @@ from analyzer.model.columns import BOTH_FALL, ENDINGS, VERDICT_COLUMNS, Column, 
 from analyzer.model.fields import settings_of
 from analyzer.model.gear import Names
 from analyzer.model.matchups import AnyTerms
-from analyzer.model.prices import PRICES, Builds, Price
+from analyzer.model.prices import PRICES, Builds
+from analyzer.model.shopping import PRICE_LAW
 
 _SLIDERS = {
     "most_attackers": range(1, 7),
@@ -55,7 +55,7 @@ class GangFight(Game):
         own = {"gang": self.mechanic.gang_rules, PRICES: duel.rule_sections[PRICES]}
         self.rule_sections = {**self.mechanic.rule_sections, **own}
         self.gear_sections, self.matchup_settings = duel.gear_sections, duel.matchup_settings
-        self.laws = (*model.LAWS, *self.mechanic.gang_laws, *self.mechanic.laws, *prices.LAWS)
+        self.laws = (*model.LAWS, *self.mechanic.gang_laws, *self.mechanic.laws, PRICE_LAW)
         sliders = {name: _SLIDERS.get(name) for name in settings_of(self.mechanic.gang_rules) if name != "order"}
         stronger, weaker = duel.showcase.sides
         self.showcase = duel.showcase._replace(
@@ -79,9 +79,6 @@ class GangFight(Game):
 
     def side(self, fighter: model.Gang, terms: AnyTerms) -> Side:
         return sides.side(fighter, terms, self.member_game)
-
-    def price(self, fighter: model.Gang, terms: AnyTerms) -> Price:
-        return sides.price(fighter, terms, self.member_game)
 
     def even_handed(self, terms: AnyTerms) -> bool:
         return self.member_game.even_handed(terms)

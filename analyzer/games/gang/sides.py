@@ -7,6 +7,8 @@ from analyzer.errors import InputError, at, quote
 from analyzer.games.duel.game import Duel
 from analyzer.games.gang.model import Gang
 from analyzer.games.teams import MOST_MEMBERS, TeamMember
+from analyzer.mechanics.prices import price_of_a_duellist
+from analyzer.mechanics.protocol import Mechanic
 from analyzer.model.gangs import GangSchedule
 from analyzer.model.matchups import AnyTerms, Matchup
 from analyzer.model.prices import Price
@@ -35,13 +37,13 @@ def gang_rules(terms: AnyTerms) -> GangSchedule:
     return rules
 
 
-def price(gang: Gang, terms: AnyTerms, duel: Duel) -> Price:
+def price_of_a_gang(mechanic: Mechanic, gang: Gang, terms: AnyTerms) -> Price:
     """Its own `points`, or else its members'; and for a member who has none, the price of his stats and kit."""
     if gang.points is not None:
         return Price(gang.count * gang.points, ())
     total, unpriced = 0.0, set[str]()
     for count, fighter in gang.members:
-        each = duel.price(fighter, terms) if fighter.points is None else Price(fighter.points, ())
+        each = price_of_a_duellist(mechanic, fighter, terms)
         total += count * each.points
         unpriced.update(each.unpriced)
     return Price(round(gang.count * total, 6), tuple(sorted(unpriced)))
@@ -70,4 +72,4 @@ def side(gang: Gang, terms: AnyTerms, duel: Duel) -> Side:
     members = (
         TeamMember(name, number * gang.count, kind_of[name, duellist]) for (name, duellist), number in heads.items()
     )
-    return Side(tuple(kinds), tuple(line), gang.nerve, tuple(members), price(gang, terms, duel))
+    return Side(tuple(kinds), tuple(line), gang.nerve, tuple(members), price_of_a_gang(duel.mechanic, gang, terms))

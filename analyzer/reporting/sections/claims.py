@@ -19,16 +19,16 @@ _WHAT_THEY_ARE = (
 def _checked(section: Section, config: Config, request: Request) -> None:
     games, runner, fallback = config.games, request.runner, request.fallback()
     judgements = check(config, request.settings, runner, fallback)
-    for warning in wording.warnings(judgements, runner):
+    for warning in wording.warnings(judgements):
         warn(warning)
     failed = [judgement for judgement in judgements if not judgement.holds]
 
     section.conclude(wording.verdict(judgements, with_names=False), broken=bool(failed))
     for judgement in failed:
         section.conclude(wording.failure(judgement, games), broken=True)
-        section.say(wording.more_on_failure(judgement, runner))
+        section.say(wording.more_on_failure(judgement))
     section.say(_WHAT_THEY_ARE, wording.NEXT_STEP if failed else "", simulation_note(fallback))
-    answer = wording.answer(judgements, games, runner).with_method(fallback).signed(*request.books.values())
+    answer = wording.answer(judgements, games).with_method(fallback).signed(*request.books.values())
     shown = wording.table_in_words(judgements, games)
     section.table("claims", "Each claim and its fighters", answer, len(answer), shown)
     section.chart("claims", answer)

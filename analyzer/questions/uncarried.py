@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from analyzer import words
 from analyzer.errors import InputError
 from analyzer.questions.meetings import score_against
 from analyzer.settings import catalogue
@@ -24,35 +23,28 @@ class League(NamedTuple):
 
 
 class Uncarried(NamedTuple):
-    """`old` and `new` are the stand-in's scores: NaN where the gear did not exist, or nobody could stand in."""
-
     game: str
     gear: str
     stand_in: str
     old: float
     new: float
+    """The stand-in's scores. Each is NaN where the gear did not exist, or nobody could stand in."""
     change: float
 
-    def __str__(self) -> str:
-        opening = f"No fighter who was compared uses {self.gear}"
-        if words.missing(self.new):
-            return f"{opening}, so its effect is not measured."
-        was = "" if words.missing(self.old) else f", where he scored {words.percent(self.old)}"
-        return f"{opening}. Against them, an average fighter with it scores {words.percent(self.new)}{was}."
 
-
-def _uses(book: Rulebook, fighter: Character) -> set[str]:
+def _gear_of(book: Rulebook, fighter: Character) -> set[str]:
+    """Return the topics of his fights, among which are the names of all the gear that he uses."""
     return catalogue.topics(book, fighter, fighter)
 
 
 def _stand_in(book: Rulebook, name: str) -> Character | None:
-    """The fighter whose whole text is the gear's name, or else one of the game's stock league who uses it."""
+    """Return the fighter whose whole text is the gear's name, or else one of the game's stock league who uses it."""
     stock = [Character(title, fields) for title, fields in book.game.stock_league(book.terms).items()]
     candidates: list[str | Character] = [name, *stock]
     for candidate in candidates:
         try:
             fighter = book.without_names().character(candidate)
-            if name in _uses(book, fighter):
+            if name in _gear_of(book, fighter):
                 return fighter
         except InputError:  # Not every kind of gear can be named on its own.
             continue
@@ -62,6 +54,7 @@ def _stand_in(book: Rulebook, name: str) -> Character | None:
 def _score(
     league: League, stand_in: Character | None, situations: Collection[str], runner: Runner, fallback: Fallback
 ) -> float:
+    """Return his mean score against the league, over the situations."""
     if stand_in is None or not league.fighters:
         return np.nan
     books = (replace(league.book, situation=situation) for situation in situations)
@@ -71,7 +64,10 @@ def _score(
 def uncarried(
     old: League, new: League, sections: Sequence[str], situations: Collection[str], runner: Runner, fallback: Fallback
 ) -> Iterator[Uncarried]:
-    """For the gear of these sections. Both leagues are of the same fighters. Scores are means over the situations."""
+    """Yield the gear of these sections that changed, unless it is carried or is seen to make no difference.
+
+    Both leagues are of the same fighters.
+    """
     before, after = old.book.terms, new.book.terms
     changed = [
         (section, name)
@@ -81,18 +77,14 @@ def uncarried(
     ]
     if not changed:
         return
-    carried = {name for fighter in new.fighters for name in _uses(new.book, fighter)}
+    carried = {name for fighter in new.fighters for name in _gear_of(new.book, fighter)}
     for section, name in changed:
         if name in carried:
             continue
         stand_in = _stand_in(new.book, name)
+        old_stand_in = _stand_in(old.book, name) if name in before.gear_in(section) else None
+        was = _score(old, old_stand_in, situations, runner, fallback)
         now = _score(new, stand_in, situations, runner, fallback)
-        was = (
-            _score(old, _stand_in(old.book, name), situations, runner, fallback)
-            if name in before.gear_in(section)
-            else np.nan
-        )
-        if not abs(now - was) <= _MOVED:
-            yield Uncarried(
-                new.book.game.name, f"{section}.{name}", stand_in.name if stand_in else "", was, now, now - was
-            )
+        if np.isnan(now - was) or abs(now - was) > _MOVED:
+            who = stand_in.name if stand_in else ""
+            yield Uncarried(new.book.game.name, f"{section}.{name}", who, was, now, now - was)

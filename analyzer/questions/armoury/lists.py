@@ -13,8 +13,11 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 
 from analyzer import progress
-from analyzer.balance.armoury.scores import Scores, Values
 from analyzer.markov.graph import Index, Mask
+from analyzer.questions.armoury import programs
+from analyzer.questions.armoury.programs import Program, Solved
+from analyzer.questions.market.scores import Scores
+from analyzer.study.finding import Values
 
 Key = TypeVar("Key")
 
@@ -128,6 +131,8 @@ class _GrowingGame:
 
     def __init__(self, match: Match, scores: Scores, prices: Values) -> None:
         self._match, self._scores, self._prices = match, scores, prices
+        self._unit = match.budget or 1.0
+        """The program counts prices in budgets, so that the solver's tolerances suit any scale of prices."""
         self._tried_a = self._first_tried(match.a)
         self._tried_b = self._first_tried(match.b)
 
@@ -142,20 +147,21 @@ class _GrowingGame:
         return tried
 
     def duels_needed(self) -> tuple[Index, Mask]:
-        """Return the builds who must have met some foes before `grow` is called, and those foes."""
+        """Return the builds who must have met some foes before the next `program`, and those foes."""
         return np.flatnonzero(self._tried_a | self._tried_b), self._match.a.allowed | self._match.b.allowed
 
-    def grow(self) -> Solution | None:
-        """Return the solution, or None if a new build must first have his duels."""
-        while True:
-            optimum = self._solve_among_the_tried()
-            if not self._add_better_replies(optimum):
-                return optimum.solution
-            if not self._scores.known[self._tried_a | self._tried_b].all():
-                return None
+    @property
+    def needs_duels(self) -> bool:
+        return not self._scores.known[self._tried_a | self._tried_b].all()
 
-    def _solve_among_the_tried(self) -> _Optimum:
-        """Do step 1.
+    def _lines_of_a(self) -> tuple[Index, Mask]:
+        """Return the builds that A's list may have, and whether each is in the tenth. Some stand in both parts."""
+        forced, rest = self._match.a.forced, np.flatnonzero(self._tried_a)
+        tenth = rest[:0] if forced is None else rest[forced[rest]]
+        return np.concatenate([tenth, rest]), np.arange(tenth.size + rest.size) < tenth.size
+
+    def program(self) -> Program:
+        """Return the linear program of step 1.
 
         A build's *excess* is how far his price is over the budget, so a list is within it if its mean excess is at
         most 0. A chooses his shares x, the greatest value v, and a t >= 0, such that against every foe
@@ -164,40 +170,41 @@ class _GrowingGame:
 
         Here t is what a budget is worth to B, and the dual values of these rows are B's shares.
         """
-        from scipy.optimize import linprog
-
-        forced, budget = self._match.a.forced, self._match.budget
-        unit = budget or 1.0  # Excess is in budgets, so that the solver's tolerances suit any scale of prices.
-        foes, rest = np.flatnonzero(self._tried_b), np.flatnonzero(self._tried_a)
-        tenth = rest[:0] if forced is None else rest[forced[rest]]
-        builds = np.concatenate([tenth, rest])  # A build may stand in both parts of the list.
-        in_the_tenth = np.arange(builds.size) < tenth.size
-        excess, foes_excess = (self._prices[builds] - budget) / unit, (self._prices[foes] - budget) / unit
+        builds, in_the_tenth = self._lines_of_a()
+        foes = np.flatnonzero(self._tried_b)
+        excess = (self._prices[builds] - self._match.budget) / self._unit
+        excess_of_foes = (self._prices[foes] - self._match.budget) / self._unit
 
         # The columns are x, v and t.
-        against_each_foe = np.column_stack([-self._scores.table(builds, foes).T, np.ones(foes.size), -foes_excess])
+        against_each_foe = np.column_stack([-self._scores.table(builds, foes).T, np.ones(foes.size), -excess_of_foes])
         whole_in_budget = np.append(excess, [0, 0])
         rest_in_budget = np.append(np.where(in_the_tenth, 0, excess), [0, 0])
-        share_of_the_tenth = 0 if forced is None else FORCED_SHARE
-        result = linprog(
-            np.append(np.zeros(builds.size), [-1, 0]),
-            A_ub=np.vstack([against_each_foe, whole_in_budget, rest_in_budget]),
-            b_ub=np.zeros(foes.size + 2),
-            A_eq=[np.append(in_the_tenth, [0, 0]), np.append(~in_the_tenth, [0, 0])],
-            b_eq=[share_of_the_tenth, 1 - share_of_the_tenth],
-            method="highs-ds",
-            options={"presolve": False},
+        share_of_the_tenth = 0 if self._match.a.forced is None else FORCED_SHARE
+        return Program(
+            gains=np.append(np.zeros(builds.size), [1, 0]),
+            at_most_0=np.vstack([against_each_foe, whole_in_budget, rest_in_budget]),
+            sums=np.array([np.append(in_the_tenth, [0, 0]), np.append(~in_the_tenth, [0, 0])]),
+            totals=np.array([share_of_the_tenth, 1 - share_of_the_tenth]),
         )
-        if result.x is None or not result.success:
-            raise ArithmeticError(f"a game of lists could not be solved: {result.message}")
 
-        duals = np.maximum(-result.ineqlin.marginals, 0)
-        worth_to_the_tenth = duals[-2] / unit
-        worth_to_the_rest = (duals[-2] + duals[-1]) / unit  # Both limits bind the rest.
-        value, worth_to_b = result.x[-2], max(result.x[-1], 0) / unit
-        list_a = _best_list(builds, result.x[:-2], np.where(in_the_tenth, worth_to_the_tenth, worth_to_the_rest))
-        list_b = _best_list(foes, duals[:-2], np.full(foes.size, worth_to_b))
+    def _optimum(self, solved: Solved) -> _Optimum:
+        """Read the solution of `program`."""
+        builds, in_the_tenth = self._lines_of_a()
+        foes = np.flatnonzero(self._tried_b)
+        shares, (value, budgets_worth_to_b) = solved.x[:-2], solved.x[-2:]
+        shares_of_b, (worth_of_the_whole_limit, worth_of_the_rests_limit) = solved.duals[:-2], solved.duals[-2:]
+
+        worth_to_the_tenth = worth_of_the_whole_limit / self._unit
+        worth_to_the_rest = (worth_of_the_whole_limit + worth_of_the_rests_limit) / self._unit
+        worth_to_b = budgets_worth_to_b / self._unit
+        list_a = _best_list(builds, shares, np.where(in_the_tenth, worth_to_the_tenth, worth_to_the_rest))
+        list_b = _best_list(foes, shares_of_b, np.full(foes.size, worth_to_b))
         return _Optimum(Solution(float(value), list_a, list_b), worth_to_the_tenth, worth_to_the_rest, worth_to_b)
+
+    def grow(self, solved: Solved) -> Solution | None:
+        """Take the solution of `program`. Return the game's solution, or None if better replies were added."""
+        optimum = self._optimum(solved)
+        return None if self._add_better_replies(optimum) else optimum.solution
 
     def _gains(self, foe: BestList, point_worth: float, tried: Mask) -> Values:
         """Return how much better each build does against the foe's list, for his price, than the best one tried."""
@@ -243,7 +250,8 @@ def solve(
 ) -> dict[Key, Solution]:
     """Return the solution of each match in which both players can meet the budget.
 
-    The matches go in step, since duels are solved far sooner in large batches. `advance` hears of each that ends.
+    The matches go in step, since duels and programs are both solved far sooner in batches. `advance` hears of each
+    match that ends.
     """
     unsolved = {
         key: _GrowingGame(match, scores, prices)
@@ -253,9 +261,13 @@ def solve(
     advance(len(matches) - len(unsolved))
     solutions = {}
     while unsolved:
-        scores.learn(game.duels_needed() for game in unsolved.values())
-        for key, game in list(unsolved.items()):
-            solution = game.grow()
+        # Those that wait for duels go on only once all do, so that the duels are solved in as few batches as may be.
+        ready = {key: game for key, game in unsolved.items() if not game.needs_duels}
+        if not ready:
+            scores.learn(game.duels_needed() for game in unsolved.values())
+            ready = dict(unsolved)
+        for key, solved in zip(ready, programs.solve_all([game.program() for game in ready.values()]), strict=True):
+            solution = ready[key].grow(solved)
             if solution:
                 solutions[key] = solution
                 del unsolved[key]

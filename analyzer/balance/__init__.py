@@ -1,1 +1,0 @@
-"""A designer's questions about balance, each written once for every game."""

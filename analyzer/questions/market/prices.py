@@ -1,0 +1,48 @@
+"""A fighter's price: his own `points` or, once the designer has set any price, that of his stats and kit."""
+
+from analyzer.games.gang.sides import price_of_a_gang
+from analyzer.games.teams import MEMBERS
+from analyzer.mechanics.prices import price_of_a_duellist
+from analyzer.model.prices import POINTS, PRICES, Price
+from analyzer.settings.config import Character
+from analyzer.settings.rulebook import Rulebook
+
+
+def prices_are_set(book: Rulebook) -> bool:
+    """Return whether the designer has priced any stat or gear, if only at the stock price."""
+    if PRICES not in book.game.rule_sections:
+        return False
+    for place, value in {**book.filed, **book.given}.values():
+        prices_gear = place.part == "gear" and place.field == POINTS and value is not None
+        if prices_gear or place.section == PRICES:
+            return True
+    return False
+
+
+def _stats_have_no_known_price(book: Rulebook) -> bool:
+    """Return whether others pay for their stats in their own points, while the game puts no price on any stat.
+
+    The price of his kit alone would then make a bargain of a fighter whose points were left out.
+    """
+    if any(book.terms.rules_in(PRICES).fields().values()):
+        return False
+    return any(one.fields.get(POINTS) is not None for one in book.config.rosters.get(book.game.name, ()))
+
+
+def computed_price(book: Rulebook, fighter: Character) -> Price | None:
+    """Return the price of a fighter or a team that has no `points` of its own, if the designer's prices can tell it."""
+    if fighter.fields.get(POINTS) is not None or not (book.members or prices_are_set(book)):
+        return None
+    typed = book.fighter(fighter)
+    people = [member.fighter for member in getattr(typed, MEMBERS)] if book.members else [typed]
+    if any(getattr(one, POINTS) is None for one in people) and _stats_have_no_known_price(book.members or book):
+        return None
+    mechanic = book.game.mechanic
+    assert mechanic is not None
+    price = price_of_a_gang if book.members else price_of_a_duellist
+    return price(mechanic, typed, book.terms)
+
+
+def price_of(book: Rulebook, fighter: Character) -> float | None:
+    computed = computed_price(book, fighter)
+    return computed.points if computed else fighter.fields.get(POINTS)
