@@ -9,7 +9,7 @@ from measuring import against, side_by_side
 from threadpoolctl import threadpool_limits
 
 import analyzer
-from analyzer.dice import pool
+from analyzer.dice import totals
 from analyzer.games.brawl import best, graph
 from analyzer.mechanics.pools import arming, rules, solve, wounds
 
@@ -45,8 +45,9 @@ def race(game: str, ours: Callable[..., Any], bytes_a_fight: float, trials: int,
 
 
 def exact_grid() -> float:
-    pool.pool.cache_clear()
-    for kept in (wounds._stock_chance, arming._arms, arming._kit, rules._wounding, solve._hits):
+    totals.of_one_die.cache_clear()
+    totals.of_dice.cache_clear()
+    for kept in (wounds.wound_chance, arming._arms, arming._kit, rules._wounding, solve._hits):
         kept.cache_clear()
     fields = {"fightin": range(1, 11), "reach": range(4), "body": range(2, 6)}
     vary = {f"{side}.{field}": values for field, values in fields.items() for side in "ab"}

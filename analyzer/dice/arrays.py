@@ -1,4 +1,4 @@
-"""Working out a value once for each distinct case in some arrays of whole numbers."""
+"""Finding the distinct cases in some arrays of whole numbers, so that each is worked out only once."""
 
 from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
@@ -6,27 +6,35 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-Number = Any
-"""A whole number, or an array of them with one for each of many fights."""
-
-
 Wholes = NDArray[np.int64]
+Integers = NDArray[np.integer[Any]]
+"""Whole numbers of any width."""
+Number = int | Integers
+"""A whole number that is the same in many fights, or an array with one for each of them."""
+Truth = bool | NDArray[np.bool_]
+Chance = float | NDArray[np.float64]
+"""Both are likewise for one fight or for many."""
+
+_Index = NDArray[np.intp]
+_WIDEST_CODE = 1 << 62
 _SMALL = 64
+"""Remembered keeps the results for numbers below it."""
 
 
 class Groups(NamedTuple):
     """The distinct rows of some columns, in ascending order."""
 
-    sample: NDArray[np.intp]
+    sample: _Index
     """For each group, one of its rows."""
-    which: NDArray[np.intp]
+    which: _Index
     """For each row, its group."""
 
-    def members(self) -> list[NDArray[np.intp]]:
-        """For each group, all of its rows."""
+    def members(self) -> list[_Index]:
+        """Return all the rows of each group."""
         if self.sample.size == 1:
             return [np.arange(self.which.size)]
-        return np.split(np.argsort(self.which, kind="stable"), np.cumsum(np.bincount(self.which))[:-1])
+        rows_by_group = np.argsort(self.which, kind="stable")
+        return np.split(rows_by_group, np.cumsum(np.bincount(self.which))[:-1])
 
 
 class Cases(NamedTuple):
@@ -35,70 +43,88 @@ class Cases(NamedTuple):
     """For each fight, the number of its case."""
 
 
-def _numbered(codes: NDArray[np.int64], span: int) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
-    """The distinct codes, and which of them each one is. Marking them off costs far less than sorting."""
+def _numbered(codes: Integers, span: int) -> tuple[int, _Index]:
+    """Return how many distinct codes there are, and which of them each one is. All lie from 0 to below `span`."""
     if span > 16 * codes.size + 4096:
-        return np.unique(codes, return_inverse=True)
+        distinct, which = np.unique(codes, return_inverse=True)
+        return distinct.size, which
+    # With so few possible codes, marking them off costs far less than sorting.
     present = np.zeros(span, bool)
     present[codes] = True
-    distinct = np.flatnonzero(present)
+    marked = np.flatnonzero(present)
     numbers = np.empty(span, np.intp)
-    numbers[distinct] = np.arange(distinct.size)
-    return distinct, numbers.take(codes)
+    numbers[marked] = np.arange(marked.size)
+    return marked.size, numbers.take(codes)
 
 
-def _is_many(column: Number) -> bool:
-    return isinstance(column, np.ndarray) and column.ndim > 0
+def _arrays(columns: Iterable[Number | Truth]) -> list[NDArray[Any]]:
+    """Return the columns that have an entry for each row."""
+    return [column for column in columns if isinstance(column, np.ndarray) and column.ndim > 0]
 
 
-def grouped(columns: Iterable[Number], rows: int) -> Groups:
-    codes: Any = None
+def grouped(columns: Iterable[Number | Truth], rows: int) -> Groups:
+    """Return the groups of rows that agree in all the columns. Each row is coded as one number, a digit a column."""
+    codes: Integers | None = None
     span = 1
-    for column in filter(_is_many, columns):
+    for column in _arrays(columns):
         low = int(column.min())
-        if (width := int(column.max()) - low + 1) == 1:
+        width = int(column.max()) - low + 1
+        if width == 1:
             continue
-        if span * width >= 1 << 62:
-            distinct, codes = _numbered(codes, span)
-            span = distinct.size
         digits = np.subtract(column, low, dtype=np.int64)
-        codes, span = digits if codes is None else np.multiply(codes, width, dtype=np.int64) + digits, span * width
+        if codes is None:
+            codes, span = digits, width
+            continue
+        if span * width >= _WIDEST_CODE:
+            span, codes = _numbered(codes, span)
+        codes = np.multiply(codes, width, dtype=np.int64) + digits
+        span *= width
     if codes is None:
         return Groups(np.zeros(1, np.intp), np.zeros(rows, np.intp))
-    distinct, which = _numbered(codes, span)
-    sample = np.empty(distinct.size, np.intp)
+    groups, which = _numbered(codes, span)
+    sample = np.empty(groups, np.intp)
     sample[which] = np.arange(rows)
     return Groups(sample, which)
 
 
-def cases(*columns: Number) -> Cases:
-    """The distinct combinations of the columns' values."""
-    many = list(filter(_is_many, columns))
-    if not many:
+def cases(*columns: Number | Truth) -> Cases:
+    """Return the distinct combinations of the columns' values."""
+    arrays = _arrays(columns)
+    if not arrays:
         return Cases([tuple(map(int, columns))], 0)
-    sample, which = grouped(many, many[0].size)
-    values = (one.take(sample).astype(int).tolist() if _is_many(one) else [int(one)] * sample.size for one in columns)
-    return Cases(list(zip(*values, strict=True)), which if sample.size > 1 else 0)
+    sample, which = grouped(arrays, arrays[0].size)
+    by_column = []
+    for column in columns:
+        if isinstance(column, np.ndarray) and column.ndim > 0:
+            by_column.append(column.take(sample).astype(int).tolist())
+        else:
+            by_column.append([int(column)] * sample.size)
+    return Cases(list(zip(*by_column, strict=True)), which if sample.size > 1 else 0)
 
 
-def each(function: Callable[..., Any], *columns: Number) -> Any:
-    """A function of whole numbers, applied to each fight. If it gives a row of values, the fights are the last axis."""
+def each(function: Callable[..., Chance], *columns: Number | Truth) -> Chance:
+    """Apply a function of whole numbers to each fight. If it gives a row of values, the fights are the last axis."""
     values, which = cases(*columns)
     if len(values) == 1:
         return function(*values[0])
-    return np.array([function(*case) for case in values]).T.take(which, axis=-1)
+    results: Chance = np.array([function(*case) for case in values]).T.take(which, axis=-1)
+    return results
 
 
 class Remembered:
-    """`each` for one function of two numbers from 0. It keeps what it has worked out, to look that up next time."""
+    """`each` for one function of two numbers. It keeps what it has worked out, to look that up next time."""
 
     def __init__(self, function: Callable[[int, int], float]) -> None:
-        self._function, self._known = function, np.full((_SMALL, _SMALL), np.nan)
+        self._function = function
+        self._known = np.full((_SMALL, _SMALL), np.nan)
 
-    def __call__(self, first: Number, second: Number) -> Any:
-        if not 0 <= np.bitwise_or.reduce(first | second, axis=None) < _SMALL:
+    def __call__(self, first: Number, second: Number) -> Chance:
+        # All the numbers are from 0 to below a power of two just if the `or` of all their bits is.
+        all_bits = np.bitwise_or.reduce(first | second, axis=None)
+        if not 0 <= all_bits < _SMALL:
             return each(self._function, first, second)
-        found = self._known.take(first * _SMALL + second)
-        if np.isnan(found.sum()):
-            found = self._known[first, second] = each(self._function, first, second)
+        known = self._known.take(first * _SMALL + second)
+        if not np.isnan(known.sum()):
+            return known
+        found = self._known[first, second] = each(self._function, first, second)
         return found

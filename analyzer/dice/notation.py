@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass
 from functools import lru_cache
 
-import numpy as np
-
+from analyzer.dice.pool import Die
+from analyzer.dice.totals import of_dice
 from analyzer.errors import InputError, quote
 
 MOST_DICE, MOST_SIDES, MOST_BONUS, WIDEST = 20, 100, 1000, 200
@@ -30,7 +30,8 @@ class Dice:
         if found["flat"]:
             dice = cls(0, 1, int(found["flat"]))
         else:
-            dice = cls(int(found["count"] or 1), int(found["sides"]), int((found["bonus"] or "0").replace(" ", "")))
+            bonus = (found["bonus"] or "0").replace(" ", "")
+            dice = cls(int(found["count"] or 1), int(found["sides"]), int(bonus))
         if not 1 <= dice.sides <= MOST_SIDES or dice.count > MOST_DICE or dice.count * dice.sides > WIDEST:
             raise InputError(
                 f"{quote(text)}: at most {MOST_DICE} dice of 1 to {MOST_SIDES} sides, with {WIDEST} sides in all"
@@ -49,13 +50,11 @@ class Dice:
         return self.count * (self.sides + 1) / 2 + self.bonus
 
     def totals(self) -> tuple[tuple[int, float], ...]:
-        """Each total with its chance."""
+        """Return each total with its chance."""
         return _totals(self)
 
 
 @lru_cache(maxsize=256)
 def _totals(dice: Dice) -> tuple[tuple[int, float], ...]:
-    chances = np.ones(1)
-    for _ in range(dice.count):
-        chances = np.convolve(chances, np.full(dice.sides, 1 / dice.sides))
-    return tuple(enumerate(chances.tolist(), start=dice.count + dice.bonus))
+    chances = of_dice(Die(dice.sides), tuple(range(dice.sides + 1)), dice.count, from_zero=True).chances
+    return tuple(enumerate(chances[dice.count :].tolist(), start=dice.count + dice.bonus))

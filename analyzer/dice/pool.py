@@ -1,172 +1,113 @@
-"""The exact distribution of hits in a pool of exploding dice."""
+"""Dice and pools of dice, with their re-rolls and explosions. The stock duel and a designer's steps both roll these.
 
-import math
-from functools import lru_cache
+`readings.py` has the exact chances of what is read from a pool.
+"""
+
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from analyzer import words
-from analyzer.errors import InputError
-
 Chances = NDArray[np.float64]
 
 NEGLIGIBLE = 1e-30
 """Explosions have no limit, so a distribution stops where all the rest is this rare."""
-MOST_HITS_PER_DIE = 50
-MOST_HITS_PER_POOL = 5_000
-
-
-class Die(NamedTuple):
-    """How each die of a pool is read. An `explode_on` of 0 means never."""
-
-    sides: int
-    hit_on: int
-    explode_on: int
-    reroll_first: bool = False
-    reroll_extra: bool = False
-    reroll_explodes: bool = True
-
-    def faces(self, *, reroll: bool) -> tuple[float, float, float]:
-        """The chances that a die, after any re-roll, misses, only hits, or hits and explodes."""
-        miss = (self.hit_on - 1) / self.sides
-        exploding = self.sides - self.explode_on + 1 if self.explode_on else 0
-        plain, explode = (self.sides - self.hit_on + 1 - exploding) / self.sides, exploding / self.sides
-        if not reroll:
-            return miss, plain, explode
-        if self.reroll_explodes:
-            return miss * miss, plain * (1 + miss), explode * (1 + miss)
-        return miss * miss, plain + miss * (plain + explode), explode
-
-    def mean(self) -> float:
-        miss, _, explode = self.faces(reroll=self.reroll_first)
-        extra_miss, _, extra_explode = self.faces(reroll=self.reroll_extra)
-        return 1 - miss + explode * (1 - extra_miss) / (1 - extra_explode)
-
-
-def check_size(die: Die, dice: int) -> None:
-    """Refuse a pool whose distribution would be too long to work with."""
-    mean = die.mean()
-    if dice and (mean > MOST_HITS_PER_DIE or mean * dice > MOST_HITS_PER_POOL):
-        raise InputError(
-            f"a pool of {dice} of these dice averages {mean * dice:,.0f} hits; the limits are {MOST_HITS_PER_DIE} "
-            f"for a die and {MOST_HITS_PER_POOL:,} for a pool, so use fewer dice or raise duel.explode_on"
-        )
 
 
 def at_least(chances: Chances) -> Chances:
-    """Summed from the rare end, so that small tails keep their digits."""
+    """Return the chance of each entry or a later one. It is summed from the rare end, to keep its digits."""
     return np.minimum(np.cumsum(chances[::-1])[::-1], 1.0)
 
 
-def _one_die(die: Die) -> Chances:
-    miss, plain, explode = die.faces(reroll=die.reroll_first)
-    if not explode:
-        return np.array([miss, plain])
-    extra_miss, extra_plain, again = die.faces(reroll=die.reroll_extra)
-    run = explode * again ** np.arange(math.ceil(math.log(NEGLIGIBLE) / math.log(again)) + 1)
-    chances = np.zeros(run.size + 2)
-    chances[:2] = miss, plain
-    chances[1:-1] += run * extra_miss  # A run of explosions ends on a miss...
-    chances[2:] += run * extra_plain  # ...or on one more hit.
-    return chances
+class Faces(NamedTuple):
+    """How one die ends up after any re-roll. Entry k of both arrays is for face k, and together they sum to 1."""
+
+    stopping: Chances
+    exploding: Chances
+    """The chance that it shows the face, and adds a die."""
 
 
-def _finished(chances: Chances) -> Chances:
-    chances = chances[at_least(chances) >= NEGLIGIBLE]
-    chances /= chances.sum()
-    chances.setflags(write=False)
-    return chances
+class Thrown(NamedTuple):
+    """Real dice."""
+
+    faces: list[int]
+    """As they are read. A die that compounds is one face, which may be above its sides."""
+    texts: list[str]
+    """One for each of the first dice. `2>6! +3` is a 2 re-rolled into a 6 that adds a 3, and `6!+3` is one die of 9."""
 
 
-@lru_cache(maxsize=2048)
-def pool(die: Die, dice: int) -> Chances:
-    """Entry k is the chance of exactly k hits."""
-    if dice < 2:
-        chances = _one_die(die) if dice else np.ones(1)
-    else:
-        chances = np.convolve(pool(die, dice // 2), pool(die, dice - dice // 2))
-    return _finished(chances)
+class Die(NamedTuple):
+    """A die with faces from 1, and what is done with it."""
 
+    sides: int
+    reroll: int = 0
+    """It is rolled again, once, if it shows this or less."""
+    explode: int = 0
+    """It then adds a die if it shows this or more, and so may the added one. 0 is never."""
+    compounds: bool = False
+    """Whether an added die counts as part of the one that caused it."""
+    rerolls_added: bool = False
+    """Whether an added die is re-rolled like a first one."""
+    reroll_explodes: bool = True
+    """Whether a re-roll can add a die."""
 
-def _by_misses(dice: int, miss: float) -> Chances:
-    chances = np.ones(1)
-    for _ in range(dice):
-        chances = np.convolve(chances, [1 - miss, miss])
-    return chances
+    @property
+    def added(self) -> "Die":
+        """The die that an explosion adds."""
+        return self if self.rerolls_added else self._replace(reroll=0)
 
+    def faces(self) -> Faces:
+        face = np.arange(self.sides + 1)
+        kept = (face > self.reroll) / self.sides
+        rerolled = (face > 0) * (self.reroll / self.sides**2)
+        explodes = (face >= self.explode) & (self.explode > 0)
+        reroll_explodes = explodes & self.reroll_explodes
+        return Faces(kept * ~explodes + rerolled * ~reroll_explodes, kept * explodes + rerolled * reroll_explodes)
 
-@lru_cache(maxsize=1024)
-def _with_rerolls(die: Die, dice: int, rerolls: int) -> Chances:
-    """Summed over the number of dice that miss at first."""
-    one = _one_die(die)
-    miss = float(one[0])
-    having_hit = np.append(0, one[1:]) / (1 - miss)
-    rerolled = die if die.reroll_explodes else die._replace(explode_on=0)
-    by_misses, total = _by_misses(dice, miss), np.zeros(1)
-    from_first_roll = np.ones(1)
-    for misses in range(dice, -1, -1):
-        weight = by_misses[misses]
-        hits = weight * np.convolve(from_first_roll, pool(rerolled, min(misses, rerolls)))
-        total = np.pad(total, (0, max(hits.size - total.size, 0)))
-        total[: hits.size] += hits
-        from_first_roll = _finished(np.convolve(from_first_roll, having_hit))
-    return _finished(total)
-
-
-class Pool(NamedTuple):
-    """Some dice. Up to `rerolls` of those that miss are rolled again once, and `cancelled` hits do not count."""
-
-    die: Die
-    dice: int
-    rerolls: int = 0
-    cancelled: int = 0
-
-    def chances(self) -> Chances:
-        """Entry k is the chance that exactly k hits count."""
-        rolled = _with_rerolls(self.die, self.dice, self.rerolls) if self.rerolls else pool(self.die, self.dice)
-        if not self.cancelled:
-            return rolled
-        return np.append(rolled[: self.cancelled + 1].sum(), rolled[self.cancelled + 1 :])
+    @property
+    def mean_added(self) -> float:
+        """The mean number of dice that it adds, with those that they add in turn."""
+        if not self.explode:
+            return 0.0
+        return float(self.faces().exploding.sum() / self.added.faces().stopping.sum())
 
     @property
     def mean_dice(self) -> float:
-        """With the re-rolled and the extra ones."""
-        die, miss = self.die, self.die.faces(reroll=False)[0]
-        each_extra = (1 + miss * die.reroll_extra) / (1 - die.faces(reroll=die.reroll_extra)[2])
-        one = 1 + miss * die.reroll_first + die.faces(reroll=die.reroll_first)[2] * each_extra
-        rerolled = float(_by_misses(self.dice, miss) @ np.minimum(np.arange(self.dice + 1), self.rerolls))
-        return self.dice * one + rerolled * (one if die.reroll_explodes else 1)
+        """The mean number of dice that are thrown for it, with the re-rolled and the added ones."""
+        return 1 + self.reroll / self.sides + self.mean_added * (1 + self.added.reroll / self.sides)
 
-    def roll(self, rng: np.random.Generator) -> "Hits":
-        """Roll die by die. `2>6!` is a 2 re-rolled into a 6 that explodes; extra dice start with `+`."""
-        die, rerolls = self.die, self.rerolls
-        hits, waiting = 0, self.dice
-        shown: list[str] = []
-        while len(shown) < waiting:
-            extra = len(shown) >= self.dice
-            face = int(rng.integers(1, die.sides + 1))
-            text = f"+{face}" if extra else str(face)
-            may_explode = True
-            if face < die.hit_on and (die.reroll_extra if extra else die.reroll_first or rerolls > 0):
-                rerolls -= 1
-                face = int(rng.integers(1, die.sides + 1))
-                text, may_explode = f"{text}>{face}", die.reroll_explodes
-            if face >= die.hit_on:
-                hits += 1
-            if may_explode and 0 < die.explode_on <= face:
-                waiting += 1
-                text += "!"
-            shown.append(text)
-        return Hits(hits, shown)
+    def throw(self, rng: np.random.Generator) -> Thrown:
+        """Throw it, and all that it adds."""
+        die, faces, texts = self, [], []
+        while True:
+            face = int(rng.integers(1, self.sides + 1))
+            text, may_explode = str(face), True
+            if face <= die.reroll:
+                face = int(rng.integers(1, self.sides + 1))
+                text, may_explode = f"{text}>{face}", self.reroll_explodes
+            faces.append(face)
+            texts.append(text)
+            if not (may_explode and 0 < self.explode <= face):
+                break
+            die = self.added
+        if self.compounds:
+            return Thrown([sum(faces)], ["!+".join(texts)])
+        return Thrown(faces, ["! +".join(texts)])
 
 
-class Hits(NamedTuple):
-    """A pool rolled for real: its hits before any is cancelled, and each die as text."""
+class Pool(NamedTuple):
+    """Some dice that are all alike."""
 
-    hits: int
-    dice: list[str]
+    die: Die
+    dice: int
 
-    def __str__(self) -> str:
-        return f"[{' '.join(self.dice)}] {words.count(self.hits, 'hit')}"
+    @property
+    def mean_dice(self) -> float:
+        return self.dice * self.die.mean_dice
+
+    def throw(self, rng: np.random.Generator) -> Thrown:
+        each = [self.die.throw(rng) for _ in range(self.dice)]
+        return Thrown([face for one in each for face in one.faces], [text for one in each for text in one.texts])
+
+
+NO_DICE = Pool(Die(1), 0)

@@ -1,25 +1,26 @@
-"""The exact distribution of what is read from any pool of dice: counts, sums, and the highest or lowest dice."""
+"""What is read from a pool of dice (a count, a sum, or the highest or lowest dice), and its exact chances."""
 
 import math
 import operator
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
+from analyzer.dice import totals
 from analyzer.dice.arrays import Wholes, grouped
-from analyzer.dice.pool import NEGLIGIBLE, Chances
-from analyzer.errors import InputError
+from analyzer.dice.pool import NEGLIGIBLE, Chances, Die, Pool
+from analyzer.dice.totals import Scores, TooWide
 
-MOST_DICE, MOST_SIDES = 1000, 1000
-MOST_TOTALS = 20_000
-"""The different values that one reading can have."""
+MOST_DICE = 1000
 _MOST_CASES = 30_000_000
 """In all, while the dice of a pool are gone through face by face."""
+_PRODUCTS_IN_A_CASE = 100
+"""A convolution is plain arithmetic, so this many of its products count for one case of work."""
 
 SUM, HIGHEST, LOWEST = "sum", "highest", "lowest"
-COMPARISONS: dict[str, Callable[[Any, Any], Any]] = {
+COMPARISONS: dict[str, Callable[[int, int], bool]] = {
     "<": operator.lt,
     "<=": operator.le,
     ">": operator.gt,
@@ -27,18 +28,6 @@ COMPARISONS: dict[str, Callable[[Any, Any], Any]] = {
     "==": operator.eq,
     "!=": operator.ne,
 }
-
-
-class TooWide(InputError):
-    """A distribution would take too long to work out."""
-
-
-class Joint(NamedTuple):
-    values: Wholes
-    """Those that the readings can have together, shaped (cases, readings) and ascending."""
-    chances: Chances
-    work: int = 0
-    """The cases that it took."""
 
 
 class Reading(NamedTuple):
@@ -49,132 +38,72 @@ class Reading(NamedTuple):
 
     @property
     def is_additive(self) -> bool:
+        """Whether each die adds something that does not depend on the others."""
         return self.kind not in (HIGHEST, LOWEST)
 
-    def score(self, face: Any) -> Any:
-        """What one die adds to an additive reading."""
-        return face if self.kind == SUM else COMPARISONS[self.kind](face, self.number) * 1
+    def score(self, face: int) -> int:
+        """Return what one die adds to an additive reading."""
+        return face if self.kind == SUM else int(COMPARISONS[self.kind](face, self.number))
+
+    def scores(self, sides: int) -> Scores:
+        return tuple(self.score(face) for face in range(sides + 1))
 
     def of(self, faces: Sequence[int]) -> int:
+        """Return its value for real dice."""
         if self.is_additive:
             return sum(map(self.score, faces))
         return sum(sorted(faces, reverse=self.kind == HIGHEST)[: max(self.number, 0)])
 
 
-class Roll(NamedTuple):
-    """Some dice, and what is done with them. An option is off at 0."""
+class Joint(NamedTuple):
+    """The values that some readings of one pool can have together."""
 
-    dice: int = 0
-    sides: int = 1
-    reroll: int = 0
-    explode: int = 0
-    compound: int = 0
-
-    @classmethod
-    def checked(cls, dice: int, sides: int, reroll: int, explode: int, compound: int) -> "Roll":
-        if dice < 1:
-            return cls()
-        if dice > MOST_DICE:
-            raise InputError(f"it rolls over {MOST_DICE:,} dice, which is the limit")
-        if not 1 <= sides <= MOST_SIDES:
-            raise InputError(f"a die has from 1 to {MOST_SIDES:,} sides, not {sides:,}")
-        if min(explode, compound) < 0 or 1 in (explode, compound):
-            raise InputError("a die explodes on every face")
-        return cls(dice, sides, min(max(reroll, 0), sides), *(face * (face <= sides) for face in (explode, compound)))
-
-    @property
-    def again_from(self) -> int:
-        """The lowest face that adds a die."""
-        return self.explode or self.compound or self.sides + 1
-
-    def faces(self) -> tuple[Chances, Chances]:
-        """By face from 0: the chances of one of the first dice after any re-roll, and of an added die."""
-        plain = np.append(0, np.full(self.sides, 1 / self.sides))
-        return plain * ((np.arange(plain.size) > self.reroll) + self.reroll / self.sides), plain
-
-    @property
-    def mean_dice(self) -> float:
-        """With the re-rolled and the added ones."""
-        first, added = (float(chances[self.again_from :].sum()) for chances in self.faces())
-        return self.dice * (1 + self.reroll / self.sides + first / (1 - added))
-
-    def rolled(self, rng: np.random.Generator) -> tuple[list[int], list[str]]:
-        """Real dice, and each as text. `2>6!` is a 2 re-rolled into a 6 that explodes, and `6!+3` is one die of 9."""
-        faces, texts = [], []
-        for _ in range(self.dice):
-            run, before = [int(rng.integers(self.sides)) + 1], ""
-            if run[0] <= self.reroll:
-                run, before = [int(rng.integers(self.sides)) + 1], f"{run[0]}>"
-            while run[-1] >= self.again_from:
-                run.append(int(rng.integers(self.sides)) + 1)
-            faces += [sum(run)] if self.compound else run
-            texts.append(before + ("!+" if self.compound else "! +").join(map(str, run)))
-        return faces, texts
-
-
-class _Total(NamedTuple):
-    """Entry k is the chance of `least` + k."""
-
-    least: int
+    values: Wholes
+    """Shape (cases, readings), ascending."""
     chances: Chances
-
-    def plus(self, other: "_Total") -> "_Total":
-        chances = np.convolve(self.chances, other.chances)
-        (kept,) = (chances >= NEGLIGIBLE).nonzero()
-        return _Total(self.least + other.least + int(kept[0]), _not_too_long(chances[kept[0] : kept[-1] + 1]))
-
-    def times(self, count: int) -> "_Total":
-        if count == 1:
-            return self
-        half = self.times(count // 2)
-        return half.plus(half).plus(self) if count % 2 else half.plus(half)
+    work: int = 0
+    """The cases that it took to work out."""
 
 
-def _not_too_long(chances: Any) -> Chances:
-    if chances.size > MOST_TOTALS:
-        raise TooWide(f"a roll can come to over {MOST_TOTALS:,} totals, which is the limit")
-    return np.asarray(chances)
+def _whole_values(die: Die) -> Chances:
+    """Return the chance of each value of a die that is read as one, as it does not explode or else compounds."""
+    return totals.of_one_die(die, Reading(SUM).scores(die.sides))
 
 
-def _with_added_dice(roll: Roll, reading: Reading) -> Chances:
-    """Entry k is the chance that one of the first dice, and all that it adds, score k together."""
-    scores, top = reading.score(np.arange(roll.sides + 1)), roll.again_from
-    (total, going), (stops, goes_on) = (
-        (np.bincount(scores[:top], faces[:top]), np.bincount(scores[top:], faces[top:])) for faces in roll.faces()
-    )
-    while going.sum() >= NEGLIGIBLE:
-        ended, going = np.convolve(going, stops), np.convolve(going, goes_on)
-        _not_too_long(ended)
-        total = np.pad(total, (0, max(ended.size - total.size, 0)))
-        total[: ended.size] += ended
-    return total.astype(float)
-
-
-def _additive(roll: Roll, reading: Reading) -> Joint:
-    if roll.explode:
-        one = _with_added_dice(roll, reading)
+def _additive(pool: Pool, reading: Reading) -> Joint:
+    """Return the chances of one additive reading, as a sum of those of the dice."""
+    die = pool.die
+    if die.compounds and reading.kind != SUM:
+        # A count sees the value that a die has come to, and not its faces. So each die is a plain success or failure.
+        values = _whole_values(die)
+        miss, hit = np.bincount(reading.scores(values.size - 1), values, minlength=2)
+        least, chances = 0, totals.binomials(pool.dice, hit, miss)[-1]
     else:
-        values = _with_added_dice(roll, Reading(SUM))
-        one = np.bincount(reading.score(np.arange(values.size)), values).astype(float)
-    least, chances = _Total(0, one).times(roll.dice)
-    (possible,) = chances.nonzero()
-    return Joint((least + possible)[:, None].astype(np.int64), chances[possible], chances.size**2 // 100)
+        least, chances = totals.of_dice(die, reading.scores(die.sides), pool.dice)
+    (possible,) = (chances >= NEGLIGIBLE).nonzero()
+    work = int(possible[-1] - possible[0] + 1) ** 2 // _PRODUCTS_IN_A_CASE
+    return Joint((least + possible)[:, None].astype(np.int64), chances[possible], work)
 
 
-def _binomial(most: int, chance: float, miss: float) -> Chances:
-    """By (dice, those that show a face). Both chances are given, so that a small one keeps its digits."""
-    table = np.zeros((most + 1, most + 1))
-    table[0, 0] = 1
-    for dice in range(most):
-        table[dice + 1] = table[dice] * miss
-        table[dice + 1, 1:] += table[dice, :-1] * chance
-    return table
+class _Sets(NamedTuple):
+    """A pool, parted into sets within which all dice have the same chances. Explosions change the sets' sizes."""
+
+    faces: list[Chances]
+    """By set, weights for its faces."""
+    sizes: Wholes
+    """Shape (ways, sets): each way in which the dice can be shared among the sets."""
+    chances: Chances
+    """By way."""
 
 
-def _added_dice(exploding: int, chance: float) -> Iterator[tuple[int, float]]:
-    """Each number of added dice that explode in their turn, after this many of the first dice did."""
-    share, number = (1 - chance) ** exploding, 0
-    while share >= NEGLIGIBLE or number < exploding * chance / (1 - chance):
+def _further_explosions(exploding: int, chance: float) -> Iterator[tuple[int, float]]:
+    """Yield each number of added dice that explode in their turn, with its chance, after so many first dice did.
+
+    The number has a negative binomial distribution.
+    """
+    mean = exploding * chance / (1 - chance)
+    number, share = 0, (1 - chance) ** exploding
+    while share >= NEGLIGIBLE or number < mean:
         if number > MOST_DICE:
             raise TooWide(f"its dice can explode into over {MOST_DICE:,}, which is the limit for this reading")
         yield number, share
@@ -182,61 +111,93 @@ def _added_dice(exploding: int, chance: float) -> Iterator[tuple[int, float]]:
         number += 1
 
 
-def _sets_of_like_dice(roll: Roll) -> tuple[list[Chances], Wholes, Chances]:
-    """The faces of each set; and each way to share the pool's dice among the sets, with its chance."""
-    if not roll.explode:
-        return [_with_added_dice(roll, Reading(SUM))], np.array([[roll.dice]]), np.ones(1)
-    (first, added), high = roll.faces(), np.arange(roll.sides + 1) >= roll.explode
-    sets = [first * high, added * high, first * ~high, added * ~high]
-    by_first = _binomial(roll.dice, first[high].sum(), first[~high].sum())[-1]
-    # Each of the first dice that explodes leads to one added die that does not.
-    ways = [
-        ((exploding, more, roll.dice - exploding, exploding), by_first[exploding] * share)
-        for exploding in np.flatnonzero(by_first >= NEGLIGIBLE).tolist()
-        for more, share in _added_dice(exploding, added[high].sum())
-    ]
-    sizes, chances = np.array([way for way, _ in ways]), np.array([chance for _, chance in ways])
-    if roll.reroll:
-        return sets, sizes, chances
-    return sets[::2], sizes[:, ::2] + sizes[:, 1::2], chances
+def _sets_of_like_dice(pool: Pool) -> _Sets:
+    die = pool.die
+    if not die.explode or die.compounds:
+        return _Sets([_whole_values(die)], np.array([[pool.dice]]), np.ones(1))
+    first, added = die.faces(), die.added.faces()
+    by_exploding = totals.binomials(pool.dice, first.exploding.sum(), first.stopping.sum())[-1]
+    ways, chances = [], []
+    for exploding in np.flatnonzero(by_exploding >= NEGLIGIBLE).tolist():
+        for further, share in _further_explosions(exploding, added.exploding.sum()):
+            # Each of the first dice that explodes leads, in the end, to one added die that does not.
+            ways.append((exploding, further, pool.dice - exploding, exploding))
+            chances.append(by_exploding[exploding] * share)
+    sizes = np.array(ways)
+    if die != die.added:
+        return _Sets([first.exploding, added.exploding, first.stopping, added.stopping], sizes, np.array(chances))
+    return _Sets([first.exploding, first.stopping], sizes[:, ::2] + sizes[:, 1::2], np.array(chances))
 
 
-def _face_by_face(roll: Roll, readings: Sequence[Reading]) -> Joint:
-    """From the top face down, a binomial says how many of the dice that are left show it, as in icepool (Liu, 2022).
+class _FaceByFace:
+    """Any readings of one pool, worked out from the top face down, as in icepool (Liu, 2022).
 
-    A case is a row: the dice left in each set, the dice placed so far, and each reading so far.
+    For each face, a binomial says how many of the dice that are left show it. Each case is a row of three tables.
     """
-    sets, left, chances = _sets_of_like_dice(roll)
-    cases, placed = np.pad(left, ((0, 0), (0, 1 + len(readings)))), len(sets)
-    wanted, work = max((one.number for one in readings if one.kind == HIGHEST), default=0), 0
-    for face in range(sets[0].size - 1, 0, -1):
-        for own, faces in ((own, faces) for own, faces in enumerate(sets) if faces[face]):
-            most, up_to = int(cases[:, own].max()), faces[: face + 1].sum()
-            if (work := work + (len(cases) + most) * (most + 1)) > _MOST_CASES:
-                raise TooWide("a pool is too large to be read in these ways; roll fewer dice, or read it less")
-            split = chances[:, None] * _binomial(most, faces[face] / up_to, faces[:face].sum() / up_to)[cases[:, own]]
-            source, showing = (split >= NEGLIGIBLE).nonzero()
-            cases, chances = cases[source], split[source, showing]
-            cases[:, own] -= showing
-            for column, reading in enumerate(readings, start=placed + 1):
-                if reading.is_additive:
-                    cases[:, column] += showing * reading.score(face)
-                else:
-                    ahead = cases[:, placed] if reading.kind == HIGHEST else cases[:, :placed].sum(1)
-                    cases[:, column] += face * np.clip(reading.number - ahead, 0, showing)
-            cases[:, placed] = np.minimum(cases[:, placed] + showing, wanted)
-            if all(reading.kind == HIGHEST for reading in readings):
-                cases[cases[:, placed] == wanted, :placed] = 0  # The rest of the dice do not matter.
-            sample, which = grouped(cases.T, len(cases))
-            cases, chances = cases[sample], np.bincount(which, chances).astype(float)
-    sample, which = grouped(cases[:, placed + 1 :].T, len(cases))
-    return Joint(cases[sample, placed + 1 :], np.bincount(which, chances).astype(float), work)
+
+    def __init__(self, pool: Pool, readings: Sequence[Reading]) -> None:
+        self._readings = readings
+        self._faces, self._left, self._chances = _sets_of_like_dice(pool)
+        """`_left` has the dice of each set that have no face yet."""
+        self._placed = np.zeros(len(self._left), np.int64)
+        """The dice that have one. They are counted only as far as some reading of the highest needs."""
+        self._values = np.zeros((len(self._left), len(readings)), np.int64)
+        self._highest_wanted = max((one.number for one in readings if one.kind == HIGHEST), default=0)
+        self._work = 0
+
+    def _keep(self, rows: Wholes, chances: Chances) -> None:
+        self._left, self._placed, self._values = self._left[rows], self._placed[rows], self._values[rows]
+        self._chances = chances
+
+    def _split(self, face: int, of_set: int) -> Wholes:
+        """Split each case by how many of one set's dice show the face, and return those numbers."""
+        weights, left = self._faces[of_set], self._left[:, of_set]
+        most = int(left.max())
+        self._work += (left.size + most) * (most + 1)
+        if self._work > _MOST_CASES:
+            raise TooWide("a pool is too large to be read in these ways; roll fewer dice, or read it less")
+        up_to_face = weights[: face + 1].sum()
+        by_showing = totals.binomials(most, weights[face] / up_to_face, weights[:face].sum() / up_to_face)
+        chances = self._chances[:, None] * by_showing[left]
+        rows, showing = (chances >= NEGLIGIBLE).nonzero()
+        self._keep(rows, chances[rows, showing])
+        self._left[:, of_set] -= showing
+        return showing
+
+    def _read(self, face: int, showing: Wholes) -> None:
+        """Add the dice that show the face to each reading."""
+        for column, reading in enumerate(self._readings):
+            if reading.is_additive:
+                self._values[:, column] += showing * reading.score(face)
+            else:
+                ahead_of_them = self._placed if reading.kind == HIGHEST else self._left.sum(axis=1)
+                self._values[:, column] += face * np.clip(reading.number - ahead_of_them, 0, showing)
+        self._placed = np.minimum(self._placed + showing, self._highest_wanted)
+        if all(reading.kind == HIGHEST for reading in self._readings):
+            self._left[self._placed == self._highest_wanted] = 0  # The rest of the dice do not matter.
+
+    def _merge(self, columns: Sequence[Wholes]) -> None:
+        """Join the cases that agree in these columns."""
+        sample, which = grouped(columns, self._chances.size)
+        self._keep(sample, np.bincount(which, self._chances).astype(float))
+
+    def joint(self) -> Joint:
+        for face in range(self._faces[0].size - 1, 0, -1):
+            for of_set, weights in enumerate(self._faces):
+                if weights[face]:
+                    self._read(face, self._split(face, of_set))
+                    self._merge([*self._left.T, self._placed, *self._values.T])
+        self._merge(list(self._values.T))
+        return Joint(self._values, self._chances, self._work)
 
 
 @lru_cache(maxsize=4096)
-def joint(roll: Roll, readings: tuple[Reading, ...]) -> Joint:
-    if not roll.dice:
+def joint(pool: Pool, readings: tuple[Reading, ...]) -> Joint:
+    """Return the exact chances of some readings of one roll of the pool."""
+    if not pool.dice:
         return Joint(np.zeros((1, len(readings)), np.int64), np.ones(1))
-    one_additive = len(readings) == 1 and readings[0].is_additive
-    found = _additive(roll, readings[0]) if one_additive else _face_by_face(roll, readings)
+    if len(readings) == 1 and readings[0].is_additive:
+        found = _additive(pool, readings[0])
+    else:
+        found = _FaceByFace(pool, readings).joint()
     return found._replace(chances=found.chances / math.fsum(found.chances))

@@ -9,7 +9,7 @@ _ALL_BUT_CERTAIN = np.nextafter(1, 0)
 
 
 def settled(chances: ArrayLike, doubtful: ArrayLike) -> NDArray[np.float64]:
-    """Chances that are 1 but for rounding become 1, or stay just below it where they are `doubtful`."""
+    """Return the chances, with those that are 1 but for rounding made 1, or just below it where `doubtful`."""
     values = np.asarray(chances, float)
     nearly_one = np.where(doubtful, np.minimum(values, _ALL_BUT_CERTAIN), 1.0)
     return np.where(values > 1 - ROUNDING, nearly_one, values)

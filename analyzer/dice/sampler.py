@@ -16,6 +16,8 @@ Drawn = NDArray[np.signedinteger[Any]]
 
 _MANY = 40_000
 """In a shorter array, the extra calls of `few` cost more than they save."""
+_MOST_COMPARISONS = 14
+"""More comparisons of bytes cost as much as one lookup in a table."""
 
 # Freeing one large block teaches glibc to keep freed memory. Otherwise it hands the simulators' scratch arrays back
 # to the system after each use, and the page faults can double their time. The block is never touched.
@@ -23,13 +25,13 @@ np.empty(1 << 24, np.uint8)
 
 
 def raw(rng: np.random.Generator, size: int, dtype: type[np.unsignedinteger[Any]]) -> NDArray[Any]:
-    """The generator's own output, cut into narrow numbers."""
+    """Return the generator's own output, cut into narrow numbers."""
     per_word = 8 // np.dtype(dtype).itemsize
-    return rng.bit_generator.random_raw(-(-size // per_word)).view(dtype)[:size]
+    return rng.bit_generator.random_raw((size + per_word - 1) // per_word).view(dtype)[:size]
 
 
 def few(marked: NDArray[np.bool_]) -> NDArray[np.intp]:
-    """The places of a few marks among many. Looking at eight at a time nearly halves the cost of `nonzero`."""
+    """Return the places of a few marks among many. Looking at eight at once nearly halves the cost of `nonzero`."""
     if marked.size % 8 or marked.size < _MANY:
         return marked.nonzero()[0]
     words = marked.view(np.uint64)
@@ -42,7 +44,7 @@ def few(marked: NDArray[np.bool_]) -> NDArray[np.intp]:
 
 
 def share_out(chances: Chances, buckets: int) -> tuple[NDArray[np.intp], Chances]:
-    """The whole buckets of each outcome, and the part of a bucket that is left over for it."""
+    """Return the whole buckets of each outcome, and the part of a bucket that is left over for it."""
     scaled = chances * buckets
     whole = np.floor(scaled)
     return whole.astype(np.intp), scaled - whole
@@ -69,14 +71,19 @@ class Sampler:
 
 
 class ByteSampler:
-    """The same from one byte a draw. A few comparisons of bytes cost less than one table lookup."""
+    """Draws the same from one byte, and with no table: a few comparisons of bytes cost less than one lookup.
+
+    The outcomes own runs of the 256 buckets, in order. A draw starts as the first outcome, and steps up to the next at
+    each edge between two runs that its byte has reached.
+    """
 
     def __init__(self, chances: Chances) -> None:
         whole, left = share_out(chances, 256)
         owners = np.flatnonzero(whole)
         self._first, self._owned = int(owners[0]), int(whole.sum())
-        self._steps = list(zip(np.cumsum(whole)[owners[:-1]].tolist(), np.diff(owners).tolist(), strict=True))
-        # Usually the outcomes start 0, 1, and the first comparison is already the first sum.
+        edges, steps_up = np.cumsum(whole)[owners[:-1]], np.diff(owners)
+        self._steps = list(zip(edges.tolist(), steps_up.tolist(), strict=True))
+        # Usually the outcomes start 0, 1. The first comparison is then the draw so far, which saves an addition.
         self._first_edge = self._steps.pop(0)[0] if owners[:2].tolist() == [0, 1] else 0
         self._finer = Sampler(left / left.sum() if left.any() else chances)
 
@@ -94,7 +101,7 @@ class ByteSampler:
 
 
 class DieSampler:
-    """For one fair die, numbered from 0. A division costs less than either."""
+    """Draws one fair die, numbered from 0, by a division. That costs less than a lookup or many comparisons."""
 
     def __init__(self, sides: int) -> None:
         self._sides = sides
@@ -111,12 +118,24 @@ AnySampler = Sampler | ByteSampler | DieSampler
 
 
 def sampler(chances: Chances) -> AnySampler:
-    """The fastest for this distribution."""
-    if 6 < chances.size < 128 and np.ptp(chances) < 1e-15:
+    """Return the sampler that is fastest for this distribution."""
+    is_fair = np.ptp(chances) < 1e-15
+    if is_fair and 6 < chances.size < 128:
         return DieSampler(chances.size)
-    if chances.size <= 128 and np.count_nonzero(chances >= 1 / 256) <= 14:
+    comparisons = np.count_nonzero(chances >= 1 / 256)
+    if chances.size <= 128 and comparisons <= _MOST_COMPARISONS:
         return ByteSampler(chances)
     return Sampler(chances, 1 << 16)
+
+
+def _added_up_by_row(weights: Chances, row: NDArray[np.intp], last_of_each_row: NDArray[np.intp]) -> Chances:
+    """Return the running sum of the weights within each row, scaled so that every row ends at exactly 1."""
+    shares = weights / np.maximum(np.bincount(row, weights), 1e-300)[row]
+    running = np.cumsum(shares)
+    before_the_row = np.append(0, running[last_of_each_row])[row]
+    within_row: Chances = np.minimum(running - before_the_row, 1)
+    within_row[last_of_each_row] = 1
+    return within_row
 
 
 class RowSampler:
@@ -136,33 +155,36 @@ class RowSampler:
         """What is left over for each value, added up so that row r runs from r to r + 1."""
 
     def add(self, row: NDArray[np.intp], chances: Chances, values: NDArray[Any]) -> NDArray[np.intp]:
-        """`row` ascends from 0, and says to which of the new rows each value belongs. It gives where each starts."""
-        buckets, lasts = 1 << self._bits, np.flatnonzero(np.diff(row, append=-1))
+        """Add some rows, and return where each starts. `row` ascends from 0, and says to which each value belongs."""
+        buckets = 1 << self._bits
+        last_of_each_row = np.flatnonzero(np.diff(row, append=-1))
         scaled = chances / np.bincount(row, chances)[row] * buckets
         whole = np.floor(scaled.round(9)).astype(np.intp)  # Rounded, so that a last bit cannot move a bucket.
-        left = np.maximum(scaled - whole, 0)
-        left = np.cumsum(left / np.maximum(np.bincount(row, left), 1e-300)[row])
-        left -= np.append(0, left[lasts])[row]
-        left[lasts] = 1
-        self._left = np.append(self._left, np.minimum(left, 1) + (self.rows + row))
-        self._values = np.append(self._values, values.astype(self._values.dtype))
+        left_over = _added_up_by_row(np.maximum(scaled - whole, 0), row, last_of_each_row)
+        values = values.astype(self._values.dtype)
+        self._left = np.append(self._left, left_over + (self.rows + row))
+        self._values = np.append(self._values, values)
 
+        # In the table, each value fills its whole buckets, and the spare ones follow at the end of its row.
         spare = buckets - np.bincount(row, whole).astype(np.intp)
-        owners = np.insert(self._values[-row.size :], lasts + 1, self._spare)
-        first, self.rows = self.rows, self.rows + lasts.size
+        owners = np.insert(values, last_of_each_row + 1, self._spare)
+        owned = np.insert(whole, last_of_each_row + 1, spare)
+        first, self.rows = self.rows, self.rows + last_of_each_row.size
         if self._table.size < self.rows * buckets:
             self._table = np.append(self._table, np.empty(self.rows * buckets, self._table.dtype))
-        self._table[first * buckets : self.rows * buckets] = np.repeat(owners, np.insert(whole, lasts + 1, spare))
+        self._table[first * buckets : self.rows * buckets] = np.repeat(owners, owned)
         return np.arange(first, self.rows) << self._bits
 
     def draw(self, rng: np.random.Generator, starts: NDArray[Any]) -> NDArray[Any]:
-        """One draw from the row at each of the `starts`, which are used up."""
+        """Return one draw from the row at each of the `starts`. It overwrites them."""
         buckets = raw(rng, starts.size, np.uint8 if self._bits <= 8 else np.uint16)
         if self._bits != 8:
             buckets &= (1 << self._bits) - 1
         np.add(starts, buckets, out=starts, casting="unsafe")
         drawn: NDArray[Any] = self._table.take(starts, mode="clip")
-        if (spare := few(drawn == self._spare)).size:
-            places = (starts.take(spare) >> self._bits) + rng.random(spare.size) * (1 - 1e-9)
+        spare = few(drawn == self._spare)
+        if spare.size:
+            rows = starts.take(spare) >> self._bits
+            places = rows + rng.random(spare.size) * (1 - 1e-9)
             drawn[spare] = self._values.take(self._left.searchsorted(places, side="right"))
         return drawn

@@ -10,11 +10,12 @@ from analyzer.files.key_lines import KeyLines
 from analyzer.files.toml_tables import tables_in
 from analyzer.mechanics.stat_kinds import ADDS, KIT
 from analyzer.mechanics.stats import Stat
-from analyzer.mechanics.steps.checks import FACTS, FIRST, MOST_STEPS, WOUNDS
 from analyzer.mechanics.steps.mechanic import Steps
+from analyzer.mechanics.steps.mistakes import Mistake
 from analyzer.mechanics.steps.model import RULES, SECTIONS, SHARED, STATS, STEPS, Design, StepText, kind_of
-from analyzer.mechanics.steps.reader import Chart
-from analyzer.mechanics.steps.syntax import DICE, FOE, ME, Mistake, spelt
+from analyzer.mechanics.steps.names import DICE, FACTS, FIRST, FOE, ME, WOUNDS, spelt
+from analyzer.mechanics.steps.script import MOST_STEPS, WrittenStep
+from analyzer.model.charts import Chart
 from analyzer.model.fields import Text, key, settings_of, with_fields
 from analyzer.model.ranges import span
 
@@ -33,9 +34,6 @@ _TAKEN_BY_STATS = (*FACTS, FIRST, *_OUR_KEYS)
 _TAKEN_IN_STEPS = (ME, FOE, FIRST, "true", "false", "fields")
 """What a rule or a shared value may not be called, since a step writes it with no `me.` in front."""
 
-StepTexts = tuple[str, str, str, str, str]
-"""A step's title, and the fields of its StepText."""
-
 
 def read_mechanic(sections: Mapping[str, object], lines: KeyLines, faults: Faults) -> Steps:
     """Return the mechanic of these sections. Their faults are raised at once, as the rest of a config needs them."""
@@ -53,11 +51,9 @@ def read_mechanic(sections: Mapping[str, object], lines: KeyLines, faults: Fault
     try:
         return Steps(Design(tuple(stats), tuple(rules.items()), shared_numbers, tuple(steps)))
     except Mistake as mistake:
-        number = [title for title, *_ in steps].index(mistake.step) + 1
-        # A plain InputError, whose line is that of the file and not that of the step.
-        error = InputError(mistake.cause, suggestion=mistake.suggestion, advice=mistake.advice)
-        error.places = (lines.within_text((STEPS, str(number), mistake.part), mistake.line), *mistake.places)
-        raise error from None
+        name, _, part = mistake.path.removeprefix(f"{STEPS}.").rpartition(".")
+        number = [key(step.title) for step in steps].index(name) + 1
+        raise mistake.at(lines.within_text((STEPS, str(number), part), mistake.spot.line)) from None
 
 
 def _entries(sections: Mapping[str, object], section: str, lines: KeyLines, faults: Faults) -> dict[str, object]:
@@ -146,9 +142,9 @@ def _stat(name: str, raw: object) -> Stat:
 
 def _plain_values(
     section: str, entries: Mapping[str, object], taken: Collection[str], lines: KeyLines, faults: Faults
-) -> dict[str, int | Chart]:
+) -> dict[str, int | Chart[int]]:
     """Return the rules or the shared values, by name. `taken` are the names that the other of the two has."""
-    values: dict[str, int | Chart] = {}
+    values: dict[str, int | Chart[int]] = {}
     for typed, raw in entries.items():
         with faults.at(lines.where(section, typed), Where(path=f"{section}.{typed}")):
             name = _name(typed, section, [*taken, *values])
@@ -163,12 +159,12 @@ def _plain_values(
 # Steps
 
 
-def _steps(array: object, lines: KeyLines, faults: Faults) -> list[StepTexts]:
+def _steps(array: object, lines: KeyLines, faults: Faults) -> list[WrittenStep]:
     with at(lines.where(STEPS)):
         tables = tables_in(array, "step")
         if not 1 <= len(tables) <= MOST_STEPS:
             raise InputError(f"a game has from 1 to {MOST_STEPS} steps, not {len(tables):,}")
-    steps: list[StepTexts] = []
+    steps: list[WrittenStep] = []
     titles = set()
     for number, table in enumerate(tables, start=1):
         with faults.at(lines.where(STEPS, str(number)), f"step {number}"):
@@ -178,5 +174,5 @@ def _steps(array: object, lines: KeyLines, faults: Faults) -> list[StepTexts]:
                 raise InputError(f"an earlier step is also called {quote(title)}")
             titles.add(key(title))
             step = with_fields(StepText(), **given)
-            steps.append((title, step.do, step.order, step.ties, step.against))
+            steps.append(WrittenStep(title, step.do, step.order, step.ties, step.against))
     return steps

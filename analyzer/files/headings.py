@@ -16,7 +16,6 @@ from analyzer.files.notations import Notation
 from analyzer.games import Games
 from analyzer.games.protocol import Game
 from analyzer.mechanics.stats import Stat, StatsMechanic
-from analyzer.mechanics.steps import checks
 from analyzer.mechanics.steps.mechanic import Steps
 from analyzer.model.fields import Record, Setting
 
@@ -110,7 +109,7 @@ def _profile(mechanic: StatsMechanic) -> list[Stat]:
     """Return the stats, but for those that start at nothing and that steps change, such as `down` or `bleeding`."""
     changed: Collection[str] = ()
     if isinstance(mechanic, Steps):
-        changed = checks.checked(mechanic.design.steps, mechanic.declared).changed_stats
+        changed = mechanic.script.changed_stats
     return [stat for stat in mechanic.stats.values() if stat.default or stat.name not in changed]
 
 

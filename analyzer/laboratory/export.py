@@ -9,7 +9,7 @@ from analyzer.errors import InputError
 from analyzer.files.key_lines import KeyLines
 from analyzer.laboratory import source
 from analyzer.laboratory.setup import Setup
-from analyzer.mechanics.steps.reader import Chart
+from analyzer.model.charts import Chart
 from analyzer.model.fields import key
 from analyzer.settings.paths import Place
 from analyzer.settings.writing import config_text

@@ -1,13 +1,12 @@
 """A game as the text of a balance.toml: the config that it gives, or its mistakes by line. It is never run."""
 
 import hashlib
-import re
 import warnings
 from functools import lru_cache
 from typing import NamedTuple
 
 from analyzer import words
-from analyzer.errors import InputError, OddsWarning, RulesFail, Where, quote
+from analyzer.errors import InputError, OddsWarning, RulesFail, quote
 from analyzer.files import loading
 from analyzer.files.config import parse_config
 from analyzer.files.faults import Faults
@@ -36,13 +35,6 @@ class Source(NamedTuple):
         """Return what a fight came to in one of the steps as a mistake of the text, or None for any other failure."""
         if not isinstance(failure, RulesFail) or not isinstance(self.config.mechanic, Steps):
             return None
-        for title, *_ in self.config.mechanic.design.steps:  # TO DELETE once a step's failure has a place.
-            if not failure.places and (
-                found := re.search(rf"step {re.escape(quote(title))}, line (\d+)", str(failure))
-            ):
-                failure = RulesFail(
-                    failure.cause[found.end() + 2 :], where=Where(found[0], "", f"steps.{key(title)}.do", int(found[1]))
-                )
         in_a_step = next((place for place in failure.places if place.path.startswith(f"{STEPS}.")), None)
         name, _, part = in_a_step.path.removeprefix(f"{STEPS}.").rpartition(".") if in_a_step else ("", "", "")
         names = [key(title) for title, *_ in self.config.mechanic.design.steps]

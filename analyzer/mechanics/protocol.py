@@ -6,14 +6,14 @@ the two share. Fighters go by their numbers in the list that an `Exchange` was m
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
-from analyzer.dice.arrays import Number, Wholes
+from analyzer.dice.arrays import Number, Truth, Wholes
 from analyzer.dice.pool import Chances
-from analyzer.errors import RulesFail, quote
+from analyzer.errors import RulesFail, Where, quote
 from analyzer.markov.graph import Index
 from analyzer.mechanics import kit
 from analyzer.model.columns import Column
@@ -62,6 +62,13 @@ class Situation(NamedTuple):
         return cls(number <= 1, opening, many, wave, wave == 0, is_last)
 
 
+class Fault(NamedTuple):
+    """Something that a designer's rules cannot do, such as a division by zero, and where they ask for it."""
+
+    cause: str
+    where: Where
+
+
 class Outcomes(NamedTuple):
     """All that one exchange can come to, from each of some states, for each of some pairs of fighters."""
 
@@ -73,8 +80,8 @@ class Outcomes(NamedTuple):
     """Shape (outcomes, pairs)."""
     means: Mapping[str, Chances] = {}
     """Shape (states, pairs): the chance of each event, and the DICE. They are given only if asked for."""
-    faults: Mapping[str, Chances] = {}
-    """Shape (states, pairs): by its message, the chance that the rules cannot be followed."""
+    faults: Mapping[Fault, Chances] = {}
+    """Shape (states, pairs): the chance that the exchange comes to each."""
 
 
 class Rolled(NamedTuple):
@@ -93,6 +100,13 @@ Roller = Callable[[Wholes, Wholes, Situation, bool], Rolled]
 """From states, the fights in each, the situation and whether the `events` are wanted."""
 
 
+class Armed(Protocol):
+    """The numbers that a fighter brings to a fight, with his kit. Each mechanic has its own type, which is hashable."""
+
+    @property
+    def wounds(self) -> Number: ...
+
+
 class Exchange(ABC):
     """A mechanic's exchange on some terms, made ready for any two of some fighters."""
 
@@ -101,15 +115,18 @@ class Exchange(ABC):
     own_state: tuple[str, ...] = ()
     shared_state: tuple[str, ...] = ()
     """The names of the numbers in a fighter's state, and of those that the two share."""
-    key = ""
-    """How to read the dice of a told exchange."""
     counts_dice = False
     """Whether the DICE are among the means of its solvers and the events of its rollers."""
     marks_the_hurt = False
     """Whether a state ends in two more numbers, which say whether A and whether B lost a wound in the last exchange."""
 
-    def __init__(self, terms: AnyTerms, fighters: Sequence[Any]) -> None:
+    def __init__(self, terms: AnyTerms, fighters: Sequence[Armed]) -> None:
         self.terms, self.fighters = terms, fighters
+
+    @property
+    def key(self) -> str:
+        """How to read the dice of a told exchange."""
+        return ""
 
     def watch(self) -> None:
         """Count the dice from now on, which takes time. If healing could hide a wound, mark who is hurt as well."""
@@ -126,7 +143,7 @@ class Exchange(ABC):
         """The situation without the facts that change nothing for these fighters."""
         return now
 
-    def families(self, a: Index, b: Index) -> list[Number]:
+    def families(self, a: Index, b: Index) -> list[Number | Truth]:
         """Only pairs that agree in all of these may be given to one solver."""
         return []
 
@@ -138,11 +155,12 @@ class Exchange(ABC):
         """The sides that surely cannot wound the other."""
         return []
 
-    def refuse(self, fault: str, a: Index, b: Index, chances: Chances) -> None:
+    def refuse(self, fault: Fault, a: Index, b: Index, chances: Chances) -> None:
         """Raise a fault of the rules, if the fight of one of these pairs is at all likely to come to it."""
-        for pair in np.flatnonzero(chances > _UNLIKELY)[:1]:
-            names = (quote(getattr(self.fighters[side[pair]], "name", "")) for side in (a, b))
-            raise RulesFail(f"{fault}, when {' fights '.join(names)}")
+        (likely,) = (chances > _UNLIKELY).nonzero()
+        if likely.size:
+            a_name, b_name = (quote(getattr(self.fighters[side[likely[0]]], "name", "")) for side in (a, b))
+            raise RulesFail(f"{fault.cause}, when {a_name} fights {b_name}", where=fault.where)
 
     @abstractmethod
     def solver(self, a: Index, b: Index) -> Solver:

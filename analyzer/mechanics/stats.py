@@ -73,7 +73,7 @@ class Stat(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Numbers:
+class Statline:
     """A fighter with his kit added in."""
 
     wounds: int
@@ -194,7 +194,7 @@ class StatsMechanic(Mechanic):
                     effects[stat] = effect
         return effects
 
-    def side(self, fighter: Any, terms: AnyTerms) -> Numbers:
+    def side(self, fighter: Any, terms: AnyTerms) -> Statline:
         carried = self.carried(fighter, terms.names)
         if len(carried.weapons) > 1:
             raise InputError(
@@ -221,7 +221,7 @@ class StatsMechanic(Mechanic):
         wounds = parts.pop(Part("wounds"), 0)
         if not 1 <= wounds <= MOST_WOUNDS:
             raise InputError(f"with his kit he has {wounds:,} wounds, and must have from 1 to {MOST_WOUNDS:,}")
-        return Numbers(wounds, tuple(sorted(parts.items())), fighter.name, tuple(conditional))
+        return Statline(wounds, tuple(sorted(parts.items())), fighter.name, tuple(conditional))
 
     def stock_league(self, terms: AnyTerms) -> Mapping[str, Mapping[str, Any]]:
         """An average fighter with each weapon. With the first of them, he also has each trait, and each stat raised."""

@@ -9,6 +9,7 @@ from analyzer.dice.pool import Chances
 from analyzer.dice.rounding import settled
 from analyzer.errors import InputError, at
 from analyzer.mechanics.kit import UNARMED
+from analyzer.mechanics.pools.hits import HitPool
 from analyzer.mechanics.pools.mechanic import POOLS
 from analyzer.mechanics.pools.model import Fighter
 from analyzer.mechanics.pools.rules import attacks
@@ -31,7 +32,7 @@ class Hits:
         return float(np.arange(self.exactly.size) @ self.exactly)
 
 
-def _attack_pool(book: Rulebook, dice: int, *, two_weapons: bool) -> pool.Pool:
+def _attack_pool(book: Rulebook, dice: int, *, two_weapons: bool) -> HitPool:
     """Return the pool of a fighter with empty hands, in an ordinary exchange. Effects set for every fighter count."""
     fighter = replace(book.fighter(Character("")), fightin=dice, two_weapons=two_weapons, weapons=UNARMED, reach=0)
     sides = book.game.side(fighter, book.terms), book.game.side(Fighter(), book.terms)

@@ -12,7 +12,7 @@ from analyzer.mechanics.stat_kinds import ADDS
 from analyzer.mechanics.stats import Stat
 from analyzer.mechanics.steps.mechanic import Steps
 from analyzer.mechanics.steps.model import RULES, SECTIONS, SHARED, STATS, STEPS, Design, StepText, kind_of
-from analyzer.mechanics.steps.reader import Chart
+from analyzer.model.charts import Chart
 from analyzer.model.fields import key, show
 from analyzer.model.ranges import show_range
 from analyzer.settings import paths

@@ -7,8 +7,9 @@ from support.helpers import assert_count_fits, reference
 import analyzer
 from analyzer import InputError, hits
 from analyzer.dice.notation import Dice
-from analyzer.dice.pool import Die, Pool, pool
+from analyzer.dice.pool import Die
 from analyzer.dice.sampler import ByteSampler, Sampler, sampler
+from analyzer.mechanics.pools.hits import HitPool
 
 
 def mean(table):
@@ -31,8 +32,9 @@ def test_published_figures(row):
         table = hits(row["dice"], two_weapons=row["two_weapons"] == "true", settings=settings)
         if question == "mean":
             assert mean(table) == pytest.approx(truth, abs=max(tolerance, 1e-10))  # The table stops at 1e-12.
-            die = Die(*(int(row[name]) for name in ("sides", "hit_on", "explode_on")), row["two_weapons"] == "true")
-            whole = pool(die, int(row["dice"]))
+            sides, hit_on, explode_on, dice = (int(row[name]) for name in ("sides", "hit_on", "explode_on", "dice"))
+            reroll = hit_on - 1 if row["two_weapons"] == "true" else 0
+            whole = HitPool(Die(sides, reroll, explode_on), hit_on, dice).chances()
             assert whole @ np.arange(whole.size) == pytest.approx(truth, abs=tolerance)
             return
         exact = table.set_index("hits")["chance" if question == "exactly" else "at_least"][int(number)]
@@ -71,7 +73,7 @@ class Loaded:
 )
 def test_real_dice_are_read_by_the_rules(dice, two_weapons, faces, scored):
     loaded, same = Loaded(faces), iter(faces)
-    assert Pool(Die(6, 5, 6, two_weapons), dice).roll(loaded).hits == scored
+    assert HitPool(Die(6, reroll=4 * two_weapons, explode=6), 5, dice).roll(loaded).hits == scored
     assert not loaded.faces
     assert duel_by_dice.hits(lambda sides: next(same), dice, {}, two_weapons) == scored
 

@@ -12,7 +12,8 @@ from support.helpers import DATA, assert_count_fits, assert_simulation_fits, cha
 
 import analyzer
 from analyzer import InputError, duel
-from analyzer.dice.readings import Reading, Roll, joint
+from analyzer.dice.pool import Die, Pool
+from analyzer.dice.readings import Reading, joint
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*nothing reads", "ignore:. can never wound")
 
@@ -60,18 +61,21 @@ def test_an_exchange_has_the_chances_of_every_way_that_its_dice_can_fall(seed):
 @pytest.mark.parametrize("seed", range(12))
 def test_readings_of_one_pool_have_the_joint_chances_of_its_dice(seed):
     rng = random.Random(seed)
-    roll = Roll(rng.randint(1, 2), 4, rng.choice([0, 1, 3]), *rng.choice([(0, 0), (4, 0), (0, 4)]))
+    die = Die(4, rng.choice([0, 1, 3]), *rng.choice([(0, False), (4, False), (4, True)]))
+    roll = Pool(die, rng.randint(1, 2))
     kinds = rng.sample(["sum", "highest", "lowest", ">=", "==", "<"], rng.randint(1, 3))
     readings = tuple(Reading(kind, rng.randint(1, 4) * (kind != "sum")) for kind in kinds)
     # One of the first dice: its face after any re-roll, and then up to 17 more, which leaves out 4 ** -17.
-    first = {face: (face > roll.reroll) / 4 + roll.reroll / 16 for face in range(1, 5)}
-    runs = [([face], chance) for face, chance in first.items() if face < 4 or not any(roll[3:])]
+    first = {face: (face > die.reroll) / 4 + die.reroll / 16 for face in range(1, 5)}
+    runs = [([face], chance) for face, chance in first.items() if face < 4 or not die.explode]
     runs += [
-        ([4] * fours + [last], first[4] / 4**fours) for fours in range(1, 18 * any(roll[3:])) for last in (1, 2, 3)
+        ([4] * fours + [last], first[4] / 4**fours)
+        for fours in range(1, 18 if die.explode else 0)
+        for last in (1, 2, 3)
     ]
     truth = Counter()
     for dice in product(runs, repeat=roll.dice):
-        faces = sorted(face for run, _ in dice for face in ([sum(run)] if roll.compound else run))
+        faces = sorted(face for run, _ in dice for face in ([sum(run)] if die.compounds else run))
         read = {"sum": lambda k, faces=faces: sum(faces), "highest": lambda k, faces=faces: sum(faces[-k:])}
         read |= {"lowest": lambda k, faces=faces: sum(faces[:k]), "==": faces.count}
         read |= {

@@ -14,7 +14,7 @@ from analyzer.games.duel.rules import Schedule
 from analyzer.games.length import most_exchanges
 from analyzer.markov.chain import Chain
 from analyzer.markov.graph import Index, Numbering, runs, starts_of
-from analyzer.mechanics.protocol import Exchange, Outcomes
+from analyzer.mechanics.protocol import Exchange, Fault, Outcomes
 from analyzer.model.matchups import A, B
 
 MOST_STATES = 250_000
@@ -43,7 +43,7 @@ class Explored(NamedTuple):
     opening: Outcomes
     """The outcomes of the first exchange."""
     means: dict[str, Chances]
-    faults: dict[str, Chances]
+    faults: dict[Fault, Chances]
     """As in Outcomes, for every state."""
     rest_after: Wholes
     """By row of the chain's chances: the rest that the outcome leads to, even if it ends the fight."""

@@ -18,7 +18,7 @@ from analyzer.games.gang.size import POSITION_STEPS
 from analyzer.games.gang.table import OutcomeTable
 from analyzer.markov.chain import Chain
 from analyzer.markov.graph import Numbering
-from analyzer.mechanics.protocol import Situation, first_round
+from analyzer.mechanics.protocol import Fault, Situation, first_round
 from analyzer.model.matchups import A, B
 
 Line = str
@@ -50,7 +50,7 @@ class Explored(NamedTuple):
     states: list[Position | Ending]
     fates: Chances
     """(state, side, falls or knockouts, kind): the mean number in a round that starts there."""
-    faults: list[tuple[int, tuple[str, int, int], float]]
+    faults: list[tuple[int, tuple[Fault, int, int], float]]
     """A state, a fault of the mechanic's with the two statuses that meet it, and its chance in a round from there."""
 
 
@@ -69,7 +69,7 @@ class _Cluster(NamedTuple):
     outcomes: list[tuple[tuple[Line, ...], float]]
     """The defender and then each attacker, with the chance."""
     fates: Chances
-    faults: dict[tuple[str, int, int], float]
+    faults: dict[tuple[Fault, int, int], float]
 
 
 class Rounds:
@@ -117,7 +117,7 @@ class Rounds:
     def _cluster_once(self, many: int, situations: tuple[Situation, ...], men: Line, waves: int) -> _Cluster:
         """Fight one cluster. `men` is the defender and then his attackers. A wave that does not reach him gets OUT."""
         so_far: dict[tuple[Line, ...], float] = {(men[0],): 1.0}
-        fates, faults = self._no_fates.copy(), defaultdict[tuple[str, int, int], float](float)
+        fates, faults = self._no_fates.copy(), defaultdict[tuple[Fault, int, int], float](float)
         for now, attacker in zip(situations, men[1:], strict=True):
             following: dict[tuple[Line, ...], float] = defaultdict(float)
             for (defender, *earlier), chance in so_far.items():

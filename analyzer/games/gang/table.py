@@ -13,7 +13,7 @@ from analyzer.dice.arrays import Wholes, grouped
 from analyzer.dice.pool import Chances
 from analyzer.errors import TooBig
 from analyzer.markov.graph import Index, Numbering, runs, starts_of
-from analyzer.mechanics.protocol import Mechanic, Situation, joined, parted
+from analyzer.mechanics.protocol import Fault, Mechanic, Situation, joined, parted
 from analyzer.model.matchups import A, AnyTerms, B
 
 _CASES_AT_ONCE = 50_000
@@ -41,7 +41,7 @@ class Rows(NamedTuple):
     chance: Chances
     status: Index
     lost: Wholes
-    faults: dict[str, Chances]
+    faults: dict[Fault, Chances]
     """By row."""
 
 
@@ -63,7 +63,7 @@ class OutcomeTable:
         self.statuses = [Numbering((kind, *start) for kind, start in enumerate(own.tolist())) for own in self.starts]
         """By side: kind, wounds and the rest of the state. Status k is kind k as he starts."""
         self._listed: dict[tuple[Situation, int, int], list[Outcome]] = {}
-        self.faults: dict[tuple[Situation, int, int], tuple[str, float]] = {}
+        self.faults: dict[tuple[Situation, int, int], tuple[Fault, float]] = {}
         """For the listed rows that have one: the likeliest, and the chance of any."""
 
     def kind(self, side: int, status: int) -> int:
@@ -75,7 +75,7 @@ class OutcomeTable:
         return self.statuses[side][kind, wounds, *state[1:]]
 
     def _solved_together(
-        self, now: Situation, rows: Index, a: Index, b: Index, states: Wholes, faults: dict[str, Chances]
+        self, now: Situation, rows: Index, a: Index, b: Index, states: Wholes, faults: dict[Fault, Chances]
     ) -> _Solved:
         """Solve some rows in one call, which takes each of their distinct states with each distinct pair of kinds."""
         pairs, distinct = grouped([a, b], rows.size), grouped(states.T, rows.size)
@@ -90,7 +90,7 @@ class OutcomeTable:
         possible = chance > 0
         return _Solved(rows[row[possible]], chance[possible], found.after[outcome[possible]])
 
-    def _solved(self, now: Situation, before: list[Wholes], faults: dict[str, Chances]) -> Iterator[_Solved]:
+    def _solved(self, now: Situation, before: list[Wholes], faults: dict[Fault, Chances]) -> Iterator[_Solved]:
         """Solve the rows whose statuses are `before`, in parts that are each small enough for one call."""
         a = before[A][:, 0].astype(np.intp)
         b = before[B][:, 0].astype(np.intp) + self.offsets[B]
@@ -120,7 +120,7 @@ class OutcomeTable:
     def rows(self, now: Situation, a: Index, b: Index) -> Rows:
         """Work out the outcomes of A's status `a[k]` against B's `b[k]`, for each k."""
         before = [np.array(self.statuses[side].states, np.int64)[own] for side, own in enumerate((a, b))]
-        faults: dict[str, Chances] = defaultdict(lambda: np.zeros(a.size))
+        faults: dict[Fault, Chances] = defaultdict(lambda: np.zeros(a.size))
         row, chance, after = map(np.concatenate, zip(*self._solved(now, before, faults), strict=True))
         a_after, b_after = parted(after)
         a_lost, a_next = self._following(before[A][row], a_after)
@@ -132,7 +132,7 @@ class OutcomeTable:
         lost = np.array([a_lost[kept], b_lost[kept]])
         return Rows(row[kept], np.bincount(which, chance).astype(float), statuses, lost, faults)
 
-    def refuse(self, fault: str, a: int, b: int, chance: float) -> None:
+    def refuse(self, fault: Fault, a: int, b: int, chance: float) -> None:
         fighters = np.array([self.kind(A, a)]), np.array([self.kind(B, b) + self.offsets[B]])
         self.exchange.refuse(fault, *fighters, np.array([chance]))
 

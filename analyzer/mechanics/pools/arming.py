@@ -1,13 +1,13 @@
 """From a fighter and the armoury to the numbers that he brings to a fight."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from analyzer.dice.arrays import Number
+from analyzer.dice.arrays import Number, Truth
 from analyzer.dice.notation import Dice
-from analyzer.errors import InputError, unknown
+from analyzer.errors import Where, unknown
 from analyzer.mechanics import kit
 from analyzer.mechanics.kit import Carried
 from analyzer.mechanics.pools import conditions
@@ -38,20 +38,21 @@ class Kit(NamedTuple):
 
     bonuses: tuple[Bonus, ...]
     damage: Damage
-    marks: tuple[tuple[str, Number], ...]
+    marks: tuple[tuple[str, Truth], ...]
     """Whether he has each name that some trait's `foe_has` asks for."""
 
-    def has(self, name: str) -> Any:
+    def has(self, name: str) -> Truth:
         return dict(self.marks).get(name, False)
 
     def effects(self, view: View) -> TraitEffects:
-        """The sum of the bonuses whose conditions hold."""
+        """Return the sum of the bonuses whose conditions hold. For many duellists, its fields are arrays."""
         totals: dict[str, Any] = {}
         for when, effect, amount in self.bonuses:
             counts = conditions.holds(when, view)
-            if counts is not False:
-                counted = amount if counts is True else amount * counts
-                totals[effect] = totals[effect] + counted if effect in totals else counted
+            if counts is False:
+                continue
+            counted = amount if counts is True else amount * counts
+            totals[effect] = totals[effect] + counted if effect in totals else counted
         return TraitEffects(**totals) if totals else _NO_EFFECTS
 
 
@@ -83,7 +84,7 @@ def weapon(name: str, terms: DuelTerms) -> Weapon:
 
 
 def _asked_for(terms: DuelTerms) -> Iterator[tuple[str, str]]:
-    """Each trait with a `foe_has`, and the name that it asks for."""
+    """Yield each trait with a `foe_has`, and the name that it asks for."""
     for name, one in terms.gear_in("traits").items():
         yield from ((name, condition.name) for condition in conditions.parse(one.when) if condition.name)
 
@@ -92,53 +93,77 @@ def check_conditions(terms: DuelTerms) -> None:
     everything = [*terms.gear, *terms.gear_in("traits")]
     for name, asked in _asked_for(terms):
         if asked not in everything:
-            raise InputError(f"traits.{name}.when: {unknown('weapon or trait', asked, everything)}")
+            raise unknown("weapon or trait", asked, everything).at(Where(path=f"traits.{name}.when"))
 
 
 def _modifier(held: Weapon, body: int) -> int:
-    """A weapon with a Strength of its own has the modifier that makes up the difference."""
+    """Return a weapon's modifier. One with a Strength of its own has the modifier that makes up the difference."""
     return held.modifier if held.strength is None else held.strength - body
 
 
-def _blow_effects(held: Weapon, terms: DuelTerms) -> list[tuple[object, ...]]:
-    """What its traits add to its blow, with no name in it."""
-    return sorted(
-        (bonus.effect, bonus.amount, sorted((condition.subject, condition.wanted) for condition in bonus.when))
-        for bonus in _from_traits(kit.listed(held.traits), terms)
-        if STAGES[bonus.effect] == BLOW
-    )
-
-
-def _striking(names: tuple[str, ...], body: int, terms: DuelTerms) -> int:
-    """The place, among his weapons, of the one that he strikes with. No tie goes by name."""
-
-    def rank(place: int) -> tuple[Any, ...]:
-        held = weapon(names[place], terms)
-        reach, damage = held.reach if terms.rules.strikes_with == "longest" else 0, Dice.parse(held.damage)
-        stated = reach, _modifier(held, body), damage.mean, held.extra_damage, held.pierce
-        # Two that differ only in what their traits' `foe_has` names go by their order in the config.
-        defined = list(terms.gear).index(names[place]) if names[place] in terms.gear else len(terms.gear)
-        return *stated, _blow_effects(held, terms), -damage.count, -damage.sides, held.strength is None, -defined
-
-    return max(range(len(names)), key=rank, default=0)
-
-
-def _from_traits(names: list[str] | tuple[str, ...], terms: DuelTerms) -> list[Bonus]:
+def _from_traits(names: Sequence[str], terms: DuelTerms) -> list[Bonus]:
     traits = [trait(name, terms) for name in names]
     return [Bonus(conditions.parse(one.when), *effect) for one in traits for effect in effects_of(one)]
 
 
+class _Rank(NamedTuple):
+    """How good a weapon is to strike with. The first field that differs decides, and no field holds a name."""
+
+    reach: int
+    """It is 0 unless the longer weapon strikes."""
+    modifier: int
+    mean_damage: float
+    extra_damage: int
+    pierce: int
+    # The rest only break ties, so that the order in which a fighter lists his weapons cannot matter.
+    from_traits: list[tuple[str, int, list[tuple[str, bool]]]]
+    fewer_dice: int
+    fewer_sides: int
+    adds_to_body: bool
+    defined_earlier: int
+
+
+def _rank(name: str, body: int, terms: DuelTerms) -> _Rank:
+    held = weapon(name, terms)
+    damage = Dice.parse(held.damage)
+    from_traits = [
+        (bonus.effect, int(bonus.amount), sorted((condition.subject, condition.wanted) for condition in bonus.when))
+        for bonus in _from_traits(kit.listed(held.traits), terms)
+        if STAGES[bonus.effect] == BLOW
+    ]
+    place_in_the_config = list(terms.gear).index(name) if name in terms.gear else len(terms.gear)
+    return _Rank(
+        reach=held.reach if terms.rules.strikes_with == "longest" else 0,
+        modifier=_modifier(held, body),
+        mean_damage=damage.mean,
+        extra_damage=held.extra_damage,
+        pierce=held.pierce,
+        from_traits=sorted(from_traits),
+        fewer_dice=-damage.count,
+        fewer_sides=-damage.sides,
+        adds_to_body=held.strength is None,
+        defined_earlier=-place_in_the_config,
+    )
+
+
+def _striking(names: tuple[str, ...], body: int, terms: DuelTerms) -> int:
+    """Return the place, among his weapons, of the one that he strikes with."""
+    if len(names) < 2:
+        return 0
+    return max(range(len(names)), key=lambda place: _rank(names[place], body, terms))
+
+
 @lru_cache(maxsize=4096)
 def _kit(carried: Carried, striking: int, own: tuple[tuple[str, int], ...], terms: DuelTerms) -> Kit:
-    bonuses = [*(Bonus((), *effect) for effect in own), *_from_traits(carried.traits, terms)]
+    """Return the sum of his `own` effects and his kit's. Only the striking weapon adds to a blow."""
+    bonuses = [Bonus((), *effect) for effect in own] + _from_traits(carried.traits, terms)
     weapons = [weapon(name, terms) for name in carried.weapons] or [_BARE_HANDS]
     for place, held in enumerate(weapons):
-        brought = [Bonus((), *effect) for effect in effects_of(held)]
-        brought += _from_traits(kit.listed(held.traits), terms)
+        brought = [Bonus((), *effect) for effect in effects_of(held)] + _from_traits(kit.listed(held.traits), terms)
         bonuses += [bonus for bonus in brought if place == striking or STAGES[bonus.effect] != BLOW]
     totals: Counter[tuple[When, str]] = Counter()
     for when, effect, amount in bonuses:
-        totals[when, effect] += amount
+        totals[when, effect] += int(amount)
     damage = Dice.parse(weapons[striking].damage)
     marks = carried.all_names(terms) & {asked for _, asked in _asked_for(terms)}
     return Kit(

@@ -1,11 +1,12 @@
 """Rolls made in large blocks, and dealt out in order. No roll is ever dealt twice."""
 
+import math
 from collections.abc import Callable, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
-from analyzer.dice.arrays import Number
+from analyzer.dice.arrays import Integers, Number
 
 Events = Sequence[NDArray[np.bool_]]
 """For each event, the rolls in which it happened."""
@@ -17,7 +18,7 @@ _HANDFUL = 200
 
 
 class Rolls:
-    """Any number of one kind of roll. `roll(size)` makes some, and tells of `events` events."""
+    """An endless supply of one kind of roll. `roll(size)` makes a block of them, and tells of `events` events."""
 
     def __init__(self, roll: Callable[[int], Events], events: int) -> None:
         self._roll = roll
@@ -38,10 +39,10 @@ class Rolls:
         return [event[start:stop].tobytes().count(1) for event in self._block] if rolls else self._none
 
     def _refill(self, size: int) -> None:
-        self._size = -(-size // 8) * 8  # The samplers are quickest with whole words.
+        self._size = 8 * math.ceil(size / 8)  # The samplers are quickest with whole words.
         self._block, self._next = self._roll(self._size), 0
 
-    def _deal_across_blocks(self, rolls: int) -> Sequence[int]:
+    def _deal_across_blocks(self, rolls: int) -> Sequence[Number]:
         in_hand = self._size - self._next
         counts, owed = self.deal(in_hand), rolls - in_hand
         while owed:
@@ -52,7 +53,8 @@ class Rolls:
             owed -= some
         return counts
 
-    def _deal_many(self, rolls: NDArray[np.int64]) -> list[NDArray[np.int64]]:
+    def _deal_many(self, rolls: Integers) -> list[NDArray[np.int64]]:
+        """Deal the next rolls to the groups in turn, and count each event in each group's hand."""
         counts = np.zeros((len(self._none), rolls.size), np.int64)
         (dealt,) = rolls.nonzero()
         if dealt.size:

@@ -3,13 +3,14 @@
 import re
 from collections.abc import Callable
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
+from analyzer.dice.arrays import Truth
 from analyzer.errors import InputError, quote, unknown
+from analyzer.mechanics.parts import ALWAYS
 from analyzer.mechanics.protocol import BUSHWHACK, CHARGE, OUTNUMBER, Among
 from analyzer.model.fields import Kind, key
 
-ALWAYS = "always"
 MOST_CONDITIONS = 20
 ONLY_IN = {CHARGE: ("charging", "charged"), OUTNUMBER: ("outnumbering", "outnumbered")}
 """By situation, the conditions that hold in no other."""
@@ -40,7 +41,7 @@ class View(NamedTuple):
     outnumbering: bool
     outnumbered: bool
     critical: bool
-    foe_has: Callable[[str], Any]
+    foe_has: Callable[[str], Truth]
 
 
 class Condition(NamedTuple):
@@ -49,8 +50,8 @@ class Condition(NamedTuple):
     name: str = ""
     """The weapon or trait of `foe_has`."""
 
-    def holds(self, view: View) -> Any:
-        seen = view.foe_has(self.name) if self.name else getattr(view, self.subject)
+    def holds(self, view: View) -> Truth:
+        seen: Truth = view.foe_has(self.name) if self.name else getattr(view, self.subject)
         return seen == self.wanted
 
     @property
@@ -66,45 +67,48 @@ When = tuple[Condition, ...]
 """All must hold."""
 
 
-def holds(when: When, view: View) -> Any:
-    """True or false; or an array of them, where it depends on what each of many foes has."""
-    result = True
+def holds(when: When, view: View) -> Truth:
+    """Return whether all the conditions hold. It is an array if that depends on what each of many foes has."""
+    result: Truth = True
     for condition in when:
         result = result & condition.holds(view)
     return result
 
 
 def _fits_a_side(when: When, situation: str) -> bool:
-    """Whether A or B of a duel in this situation can meet the conditions on charging and outnumbering."""
-    asked = {one.subject: one.wanted for one in when if any(one.subject in facts for facts in ONLY_IN.values())}
-    sides = [{fact} for fact in ONLY_IN.get(situation, ())]
-    sides += (
-        [set()] if situation != OUTNUMBER and not (situation == CHARGE and Condition("first", True) in when) else []
-    )
-    return any(all((subject in facts) == wanted for subject, wanted in asked.items()) for facts in sides)
+    """Return whether A or B of a duel in this situation can meet the conditions on charging and outnumbering."""
+    roles: list[str | None] = [*ONLY_IN.get(situation, ())]
+    is_during_the_charge = situation == CHARGE and Condition("first", wanted=True) in when
+    if situation != OUTNUMBER and not is_during_the_charge:
+        roles.append(None)
+    asked = [condition for condition in when if any(condition.subject in facts for facts in ONLY_IN.values())]
+    return any(all((condition.subject == role) == condition.wanted for condition in asked) for role in roles)
+
+
+def _exchanges_before(when: When, needed: set[str]) -> int:
+    """Return the fewest exchanges that must be fought before the conditions can hold."""
+    has_lost_one = "wounded" in needed
+    has_won_one = "foe_wounded" in needed or "won_last" in needed
+    if has_won_one and Condition("won_last", wanted=False) in when:
+        return 2
+    return max(has_lost_one + has_won_one, int(Condition("first", wanted=False) in when))
 
 
 def can_hold(when: When, situation: str, among: Among, max_rounds: int | None) -> bool:
-    """Whether some exchange of a duel in this situation meets all these conditions."""
-    if any(condition._replace(wanted=not condition.wanted) in when for condition in when):
+    """Return whether some exchange of a duel in this situation meets all these conditions."""
+    contradicts_itself = any(condition._replace(wanted=not condition.wanted) in when for condition in when)
+    if contradicts_itself or not _fits_a_side(when, situation):
         return False
     needed = {condition.subject for condition in when if condition.wanted}
-    needed |= {"first"} if needed.intersection(ONLY_IN[CHARGE]) else set()
-    if not _fits_a_side(when, situation) or (needed & {"wounded", "foe_wounded"} and among.most_wounds == 1):
+    if among.most_wounds == 1 and not needed.isdisjoint(("wounded", "foe_wounded")):
         return False
-
-    lost_one, won_one = "wounded" in needed, bool(needed & {"foe_wounded", "won_last"})
-    exchanges_before = int(lost_one) + int(won_one)
-    if Condition("first", wanted=False) in when:
-        exchanges_before = max(exchanges_before, 1)
-    if Condition("won_last", wanted=False) in when and won_one:
-        exchanges_before = 2
-    last_round = 1 + (situation == BUSHWHACK) if "first" in needed else max_rounds
-    if last_round is not None and exchanges_before >= last_round:
+    most_exchanges = max_rounds
+    if not needed.isdisjoint(("first", *ONLY_IN[CHARGE])):
+        most_exchanges = 2 if situation == BUSHWHACK else 1
+    if most_exchanges is not None and _exchanges_before(when, needed) >= most_exchanges:
         return False
-
-    asked = [condition for condition in when if condition.name]
-    return any(all((condition.name in foe) == condition.wanted for condition in asked) for foe in among.foes)
+    about_kit = [condition for condition in when if condition.name]
+    return any(all((condition.name in foe) == condition.wanted for condition in about_kit) for foe in among.foes)
 
 
 def _condition(text: str) -> Condition:
@@ -139,7 +143,7 @@ def parse(text: str) -> When:
 
 class WhenKind(Kind):
     def __init__(self) -> None:
-        each = (Condition(subject, True, "NAME" * (subject == "foe_has")) for subject in View._fields)
+        each = (Condition(subject, True, "NAME" if subject == "foe_has" else "") for subject in View._fields)
         self.glossary = {
             ALWAYS: "in every exchange",
             **{str(condition): condition.in_words for condition in each},

@@ -2,17 +2,19 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from typing import Any
+from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
-from analyzer.dice.arrays import Number
+from analyzer.dice.arrays import Number, Truth
 from analyzer.mechanics.pools.arming import Bonus, Damage, Duellist, Kit
+from analyzer.mechanics.pools.conditions import When
 
 
 def _one_kit(kits: Sequence[Kit]) -> Kit:
-    amounts: dict[Any, NDArray[np.int64]] = defaultdict(lambda: np.zeros(len(kits), np.int64))
+    """Return a kit whose every number is an array, with an entry for each of these."""
+    amounts: dict[tuple[When, str], NDArray[np.int64]] = defaultdict(lambda: np.zeros(len(kits), np.int64))
     marks: dict[str, NDArray[np.bool_]] = defaultdict(lambda: np.zeros(len(kits), bool))
     for number, kit in enumerate(kits):
         for when, effect, amount in kit.bonuses:
@@ -23,10 +25,14 @@ def _one_kit(kits: Sequence[Kit]) -> Kit:
     return Kit(bonuses, Damage(*np.array([kit.damage for kit in kits], np.int64).T), tuple(marks.items()))
 
 
-def _entries(values: NDArray[Any], numbers: NDArray[np.intp]) -> Number:
-    """A value that all share stays one number, which costs nothing to work with."""
-    chosen = values.take(numbers)
-    return chosen[0].item() if (chosen == chosen[0]).all() else chosen
+Values = TypeVar("Values", Number, Truth)
+
+
+def _entries(values: Values, numbers: NDArray[np.intp]) -> Values:
+    """Return these entries of an array. If they are all alike, that is one number, which costs nothing to work with."""
+    chosen = np.take(values, numbers)
+    entries: Values = chosen[0].item() if (chosen == chosen[0]).all() else chosen
+    return entries
 
 
 class Duellists:
@@ -47,7 +53,7 @@ class Duellists:
         return values
 
     def asks(self, subject: str) -> NDArray[np.bool_]:
-        """By duellist, whether some condition of his kit is about this."""
+        """Return, by duellist, whether some condition of his kit is about this."""
         by_kit = np.zeros(self._kits, bool)
         for bonus in self._kit.bonuses:
             if any(condition.subject == subject for condition in bonus.when):
@@ -55,10 +61,10 @@ class Duellists:
         return by_kit.take(self._kit_of)
 
     def pick(self, numbers: NDArray[np.intp]) -> Duellist:
-        """These duellists, in this order, with only the bonuses that one of them has."""
+        """Return these duellists as one, with only the bonuses that one of them has."""
         kits = self._kit_of.take(numbers if self._kits > 1 else numbers[:1])
         present = np.bincount(kits, minlength=self._kits) > 0
-        bonuses = (bonus for bonus in self._kit.bonuses if bonus.amount[present].any())
+        bonuses = (bonus for bonus in self._kit.bonuses if np.asarray(bonus.amount)[present].any())
         kit = Kit(
             tuple(bonus._replace(amount=_entries(bonus.amount, kits)) for bonus in bonuses),
             Damage(*(_entries(values, kits) for values in self._kit.damage)),

@@ -45,6 +45,6 @@ STAGES = {name: declared.topic for name, declared in settings_of(TraitEffects).i
 
 
 def effects_of(thing: Effects) -> tuple[tuple[str, int], ...]:
-    """Each effect that is not 0, with its amount."""
+    """Return each effect that is not 0, with its amount."""
     declared = settings_of(TraitEffects if isinstance(thing, TraitEffects) else Effects)
     return tuple((name, int(amount)) for name in declared if (amount := getattr(thing, name)))

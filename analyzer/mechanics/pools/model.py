@@ -7,10 +7,11 @@ from analyzer.dice.notation import Dice
 from analyzer.errors import InputError, quote
 from analyzer.mechanics import kit
 from analyzer.mechanics.kit import HANDS, NO_TRAITS, UNARMED, Loadout, TraitList
+from analyzer.mechanics.parts import ALWAYS
 from analyzer.mechanics.pools import conditions
-from analyzer.mechanics.pools.conditions import ALWAYS, WhenKind
+from analyzer.mechanics.pools.conditions import WhenKind
 from analyzer.mechanics.pools.effects import ROLL, STAGES, Effects, TraitEffects, effects_of
-from analyzer.mechanics.pools.wounds import WoundKind, WoundRule
+from analyzer.mechanics.pools.wounds import WoundFunction, WoundKind, WoundRule
 from analyzer.mechanics.protocol import BUSHWHACK, CHARGE, STARTS, SURPRISE
 from analyzer.model.fields import ANY, Choice, DiceKind, Flag, Law, Points, Record, Setting, Text, Whole, setting
 from analyzer.model.gangs import GangSchedule
@@ -74,7 +75,7 @@ WEAPONS, TRAITS = kit.sections(Weapon, Trait, [*SHORTHAND, "r"], stock=STOCK_WEA
 
 
 def unnamed_weapon(word: str) -> Weapon | None:
-    """`R2` is a weapon of Reach 2."""
+    """Return the weapon that a word such as `R2` stands for, which has that Reach."""
     found = re.fullmatch(r"r([-+−]?[0-9][0-9.]*)", word)
     return Weapon(found[1]) if found else None  # type: ignore[arg-type]  # A record parses its fields.
 
@@ -202,6 +203,8 @@ class DuelRules(Record):
 
     def __post_init__(self) -> None:
         super().__post_init__()
+        if callable(self.wound):
+            object.__setattr__(self, "wound", WoundFunction(self.wound))
         if self.hit_on > self.sides:
             raise InputError(f"hit_on: must be from 1 to sides ({self.sides}), not {self.hit_on}")
         lowest = max(2, self.hit_on)

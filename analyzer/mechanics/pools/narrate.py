@@ -23,27 +23,30 @@ class Narrator:
         self._fighters, self._names, self._terms, self._rules, self._rng = fighters, names, terms, terms.rules, rng
 
     def _attack(self, me: int, attack: Attack) -> tuple[int, str]:
-        """The hits that count, and their telling."""
+        """Roll one fighter's pool. Return the hits that count, and the line that tells them."""
         pool = attack.dice.pool(self._rules)
         rolled = pool.roll(self._rng)
         parried = min(rolled.hits, pool.cancelled)
+        hits, fightin = rolled.hits - parried, int(self._fighters[me].fightin)
         text = f"{self._names[me]} rolls {rolled}"
-        if pool.die.hit_on != self._rules.hit_on:
-            text += f" on {pool.die.hit_on}+"
-        if extra := pool.dice - self._fighters[me].fightin:
-            text += f" (Fightin' {self._fighters[me].fightin} {'+' if extra > 0 else '-'} {abs(extra)})"
+        if pool.hit_on != self._rules.hit_on:
+            text += f" on {pool.hit_on}+"
+        if pool.dice != fightin:
+            text += f" (Fightin' {fightin} {'+' if pool.dice > fightin else '-'} {abs(pool.dice - fightin)})"
         if parried:
             text += f" - {parried} parried"
         if self._rules.reach != "dice":
             text += f" + Reach {attack.reach}"
         if attack.score:
             text += f" {'+' if attack.score > 0 else '-'} score {abs(attack.score)}"
-        return rolled.hits - parried, f"{text} = {rolled.hits - parried + attack.reach + attack.score}"
+        return hits, f"{text} = {hits + attack.reach + attack.score}"
 
     def _strike(self, blow: Blow, victim: str, left: int) -> tuple[int, str]:
-        """The wounds that a blow removes, and its telling."""
+        """Roll a blow. Return the wounds that it removes, and the line that tells it."""
         rules, rng = self._rules, self._rng
-        wounds, how = wound_roll(rules.wound, duel_rules.die(rules), int(blow.strength), int(blow.body)).roll(rng)
+        wounds, how = wound_roll(rules.wound, duel_rules.plain_pool(rules), int(blow.strength), int(blow.body)).roll(
+            rng
+        )
         text = f"Strength {blow.strength} against Body {blow.body}: {how}"
         if not wounds:
             return 0, f"{text}: no wound."
@@ -52,7 +55,7 @@ class Narrator:
             text += f"; armour {how}"
             if saved:
                 return 0, f"{text}: saved."
-        damage = Dice(*blow.damage)
+        damage = Dice(*map(int, blow.damage))
         faces = rng.integers(1, damage.sides + 1, damage.count).tolist()
         if faces:
             text += f"; damage {damage} [{' '.join(map(str, faces))}]"
@@ -62,7 +65,7 @@ class Narrator:
         return removed, f"{text}: {victim} is wounded, {left - removed} left."
 
     def _fight(self, left: Sequence[int], pair: Pair, now: Situation) -> tuple[int | None, int, list[str]]:
-        """The winner or None, the wounds that he removes, and the telling. `left` is the wounds that each has."""
+        """Return the winner or None, the wounds that he removes, and the lines. `left` is the wounds that each has."""
         attacks, bushwhack = duel_rules.attacks(self._fighters, pair, now, self._terms), now.opening == BUSHWHACK
         if bushwhack:
             leads, lines = (0, 0), [f"{self._names[A]} bushwhacks {self._names[B]}: a critical without a roll."]
@@ -74,8 +77,8 @@ class Narrator:
             return None, 0, [*lines, "  A draw."]
 
         mine, theirs = attacks[winner], attacks[1 - winner]
-        level = leads[winner] + mine.reach + mine.score == theirs.reach + theirs.score
-        wins = f"  {self._names[winner]} wins{' the draw' if level else ''}"
+        totals_are_equal = leads[winner] + mine.reach + mine.score == theirs.reach + theirs.score
+        wins = f"  {self._names[winner]} wins{' the draw' if totals_are_equal else ''}"
         if mine.blows is None:
             why = "he is no longer surprised" if STATES[pair[winner]].surprised else "he can only fend this foe off"
             return winner, 0, [*lines, f"{wins}, but lands no blow: {why}."]
@@ -85,9 +88,9 @@ class Narrator:
         removed, told = self._strike(mine.blows[critical], self._names[1 - winner], left[1 - winner])
         return winner, removed, [*lines, f"  {told}"]
 
-    def _crowding(self, before: Pair, now: Pair) -> list[str]:
+    def _crowding(self, before: Pair, following: Pair) -> list[str]:
         lines = []
-        for name, was, state in zip(self._names, before, now, strict=True):
+        for name, was, state in zip(self._names, before, following, strict=True):
             if STATES[state].crowded and not STATES[was].crowded:
                 lines.append(f"  {name} is crowded: the shorter weapon is inside his guard.")
             elif STATES[was].crowded and not STATES[state].crowded:
@@ -100,4 +103,6 @@ class Narrator:
         if winner is not None:
             left[1 - winner] -= removed
         following = after(pair, winner, removed > 0, now.opening == BUSHWHACK, memory, self._rules)
-        return [*left, *following], lines + (self._crowding(pair, following) if all(left) else [])
+        if all(left):
+            lines += self._crowding(pair, following)
+        return [*left, *following], lines

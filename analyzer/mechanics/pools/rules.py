@@ -4,16 +4,17 @@ A fighter's numbers may be arrays, to serve many duels at once, so choices that 
 """
 
 from functools import lru_cache, partial
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from analyzer.dice.arrays import Number, Remembered, each
+from analyzer.dice.arrays import Chance, Number, Remembered, each
 from analyzer.dice.notation import Dice
-from analyzer.dice.pool import Chances, Die, Pool, check_size
+from analyzer.dice.pool import Chances, Die
 from analyzer.mechanics.pools.arming import Damage, Duellist, DuelTerms
 from analyzer.mechanics.pools.conditions import View
 from analyzer.mechanics.pools.effects import TraitEffects
+from analyzer.mechanics.pools.hits import HitPool
 from analyzer.mechanics.pools.model import DuelRules
 from analyzer.mechanics.pools.states import STATES, Pair, State
 from analyzer.mechanics.pools.wounds import HITS_AHEAD, save_roll, wound_chance
@@ -31,16 +32,16 @@ class AttackDice(NamedTuple):
     rerolls: Number
     parried: Number
 
-    def pool(self, rules: DuelRules) -> Pool:
-        """For one duel."""
-        kind = die(rules, two_weapons=bool(self.two_weapons))._replace(hit_on=int(self.hit_on))
-        if kind.explode_on:  # A die explodes only if it hits.
-            kind = kind._replace(explode_on=max(kind.explode_on, kind.hit_on))
-        rerolls = 0 if self.two_weapons else int(min(self.rerolls, self.dice))
+    def pool(self, rules: DuelRules) -> HitPool:
+        """Return the pool of one duel."""
+        hit_on, dice = int(self.hit_on), int(self.dice)
+        die = _die(rules, hit_on, two_weapons=bool(self.two_weapons))
+        rerolls = 0 if self.two_weapons else min(int(self.rerolls), dice)
         if rerolls:
-            kind = kind._replace(reroll_explodes=rules.reroll_explodes)
-        check_size(kind, self.dice)
-        return Pool(kind, int(self.dice), rerolls, int(self.parried))
+            die = die._replace(reroll_explodes=rules.reroll_explodes)
+        pool = HitPool(die, hit_on, dice, rerolls, int(self.parried))
+        pool.check_size()
+        return pool
 
 
 class Blow(NamedTuple):
@@ -65,20 +66,27 @@ class Attack(NamedTuple):
     """The plain blow and the critical, or None if his win lands neither."""
 
 
-def die(rules: DuelRules, *, two_weapons: bool = False) -> Die:
-    plain = Die(rules.sides, rules.hit_on, rules.sides if rules.explode_on is None else rules.explode_on)
+def _die(rules: DuelRules, hit_on: int, *, two_weapons: bool = False) -> Die:
+    explode = rules.sides if rules.explode_on is None else rules.explode_on
+    if explode:
+        explode = max(explode, hit_on)  # A die explodes only if it hits.
     if not two_weapons:
-        return plain
-    return plain._replace(
-        reroll_first=True, reroll_extra=rules.reroll == "all-dice", reroll_explodes=rules.reroll_explodes
-    )
+        return Die(rules.sides, explode=explode)
+    rerolls_added = rules.reroll == "all-dice"
+    return Die(rules.sides, hit_on - 1, explode, rerolls_added=rerolls_added, reroll_explodes=rules.reroll_explodes)
+
+
+def plain_pool(rules: DuelRules, dice: int = 1) -> HitPool:
+    """Return a pool that no kit changes, as those of Strength and Body are."""
+    return HitPool(_die(rules, rules.hit_on), rules.hit_on, dice)
 
 
 def check_pools(me: Duellist, rules: DuelRules) -> None:
     """Refuse at once a fighter whose own pools are too long to work with."""
-    check_size(die(rules, two_weapons=me.two_weapons), me.fightin)
-    if isinstance(rules.wound, str) and rules.wound in HITS_AHEAD:
-        check_size(die(rules), max(me.body, (me.body + me.modifier) * rules.critical_multiplier))
+    HitPool(_die(rules, rules.hit_on, two_weapons=bool(me.two_weapons)), rules.hit_on, int(me.fightin)).check_size()
+    if rules.wound in HITS_AHEAD:
+        hardest_blow = int(me.body + me.modifier) * rules.critical_multiplier
+        plain_pool(rules, max(int(me.body), hardest_blow)).check_size()
 
 
 def _view(fighters: Fighters, me: int, states: States, now: Situation, *, critical: bool) -> View:
@@ -94,10 +102,6 @@ def _view(fighters: Fighters, me: int, states: States, now: Situation, *, critic
         critical=critical,
         foe_has=fighters[1 - me].kit.has,
     )
-
-
-def _effects(fighters: Fighters, states: States, now: Situation, *, critical: bool) -> list[TraitEffects]:
-    return [fighters[me].kit.effects(_view(fighters, me, states, now, critical=critical)) for me in (A, B)]
 
 
 class _GangingUp(NamedTuple):
@@ -118,14 +122,13 @@ def _ganging_up(me: int, now: Situation, terms: DuelTerms) -> _GangingUp:
 
 
 def _reaches(fighters: Fighters, states: States, now: Situation, rules: DuelRules) -> tuple[Number, Number]:
-    """The Reach that counts for each in this exchange."""
+    """Return the Reach that counts for each in this exchange."""
     a, b = fighters[A].reach, fighters[B].reach
-    if rules.reach_cap is not None:
-        cut = np.minimum(a, b + rules.reach_cap), np.minimum(b, a + rules.reach_cap)
-    else:
-        cut = a, b
     if rules.reach == "first" and not now.first:
         return 0, 0
+    cut: tuple[Number, Number] = a, b
+    if rules.reach_cap is not None:
+        cut = np.minimum(a, b + rules.reach_cap), np.minimum(b, a + rules.reach_cap)
     if not rules.crowding:
         return cut
     crowded = ((a > b) & states[A].crowded) | ((b > a) & states[B].crowded)
@@ -133,8 +136,7 @@ def _reaches(fighters: Fighters, states: States, now: Situation, rules: DuelRule
     return np.where(crowded, instead[A], cut[A]), np.where(crowded, instead[B], cut[B])
 
 
-def _blow(fighters: Fighters, me: int, effects: list[TraitEffects], multiplier: int) -> Blow:
-    striker, victim, mine, theirs = fighters[me], fighters[1 - me], effects[me], effects[1 - me]
+def _blow(striker: Duellist, victim: Duellist, mine: TraitEffects, theirs: TraitEffects, multiplier: int) -> Blow:
     damage = striker.kit.damage
     return Blow(
         strength=(striker.body + striker.modifier + mine.modifier) * multiplier,
@@ -144,47 +146,76 @@ def _blow(fighters: Fighters, me: int, effects: list[TraitEffects], multiplier: 
     )
 
 
+class _Bonuses(NamedTuple):
+    """All that one fighter has in one exchange, besides his stats."""
+
+    effects: TraitEffects
+    on_a_critical: TraitEffects
+    ganging_up: _GangingUp
+    reach: Number
+    """What is added to his total. It is 0 if Reach adds dice."""
+    reach_dice: Number
+
+    @property
+    def score(self) -> Number:
+        return self.effects.score + self.ganging_up.score
+
+
+def _bonuses(fighters: Fighters, states: States, now: Situation, terms: DuelTerms) -> list[_Bonuses]:
+    reaches = _reaches(fighters, states, now, terms.rules)
+    found = []
+    for me in (A, B):
+        plain = fighters[me].kit.effects(_view(fighters, me, states, now, critical=False))
+        critical = fighters[me].kit.effects(_view(fighters, me, states, now, critical=True))
+        reach, reach_dice = (0, reaches[me]) if terms.rules.reach == "dice" else (reaches[me], 0)
+        found.append(_Bonuses(plain, critical, _ganging_up(me, now, terms), reach, reach_dice))
+    return found
+
+
+def _attack_dice(fighter: Duellist, mine: _Bonuses, theirs: _Bonuses, charge_dice: int, rules: DuelRules) -> AttackDice:
+    extra_dice = mine.effects.dice + theirs.effects.foe_dice + mine.reach_dice + mine.ganging_up.dice + charge_dice
+    return AttackDice(
+        dice=np.maximum(fighter.fightin + extra_dice, 0),
+        hit_on=np.minimum(np.maximum(rules.hit_on - mine.effects.accuracy, 1), rules.sides),
+        two_weapons=fighter.two_weapons,
+        rerolls=mine.effects.rerolls,
+        parried=theirs.effects.parry,
+    )
+
+
+def _leads_needed(mine: _Bonuses, theirs: _Bonuses, rules: DuelRules) -> tuple[Number, Number]:
+    """Return the least lead in hits with which he wins, and the least with which he lands a critical."""
+    head_start = mine.reach + mine.score - theirs.reach - theirs.score
+    takes_draws = (mine.effects.wins_draws > 0) & (theirs.effects.wins_draws == 0)
+    wins_from = 1 - head_start - takes_draws
+    margin = np.maximum(rules.critical_margin - mine.effects.keen, 1)
+    return wins_from, margin - head_start if rules.critical_on == "total" else np.maximum(margin, wins_from)
+
+
 def attacks(fighters: Fighters, pair: Pair, now: Situation, terms: DuelTerms) -> tuple[Attack, Attack]:
+    """Return A's part and B's in an exchange, when they are in this pair of states."""
     rules, states = terms.rules, (STATES[pair[A]], STATES[pair[B]])
-    effects = _effects(fighters, states, now, critical=False)
-    on_a_critical = _effects(fighters, states, now, critical=True)
-    places = [_ganging_up(me, now, terms) for me in (A, B)]
-    reaches = _reaches(fighters, states, now, rules)
-    reach_in_dice, reach_in_total = (reaches, (0, 0)) if rules.reach == "dice" else ((0, 0), reaches)
-    scores = [effects[me].score + places[me].score for me in (A, B)]
+    bonuses = _bonuses(fighters, states, now, terms)
 
     def attack(me: int) -> Attack:
-        foe, mine, theirs = 1 - me, effects[me], effects[1 - me]
+        striker, victim, mine, theirs = fighters[me], fighters[1 - me], bonuses[me], bonuses[1 - me]
         blows = None
-        if places[me].lands_blows and not states[me].surprised:
-            blows = _blow(fighters, me, effects, 1), _blow(fighters, me, on_a_critical, rules.critical_multiplier)
+        if mine.ganging_up.lands_blows and not states[me].surprised:
+            plain = _blow(striker, victim, mine.effects, theirs.effects, 1)
+            critical = _blow(striker, victim, mine.on_a_critical, theirs.on_a_critical, rules.critical_multiplier)
+            blows = plain, critical
         if now.opening == BUSHWHACK:  # Nobody rolls, so each has a lead of 0: a critical for A, and a loss for B.
             needs = 0 if me == A else 1
             return Attack(AttackDice(0, rules.hit_on, False, 0, 0), 0, 0, needs, needs, blows)
-
-        extra_dice = mine.dice + theirs.foe_dice + reach_in_dice[me] + places[me].dice
-        if now.opening == CHARGE and me == A:
-            extra_dice = extra_dice + rules.charge_dice
-        dice = AttackDice(
-            dice=np.maximum(fighters[me].fightin + extra_dice, 0),
-            hit_on=np.minimum(np.maximum(rules.hit_on - mine.accuracy, 1), rules.sides),
-            two_weapons=fighters[me].two_weapons,
-            rerolls=mine.rerolls,
-            parried=theirs.parry,
-        )
-
-        head_start = reach_in_total[me] + scores[me] - reach_in_total[foe] - scores[foe]
-        takes_draws = (mine.wins_draws > 0) & (theirs.wins_draws == 0)
-        wins_from = 1 - head_start - takes_draws
-        margin = np.maximum(rules.critical_margin - mine.keen, 1)
-        critical_from = margin - head_start if rules.critical_on == "total" else np.maximum(margin, wins_from)
-        return Attack(dice, reach_in_total[me], scores[me], wins_from, critical_from, blows)
+        charge_dice = rules.charge_dice if now.opening == CHARGE and me == A else 0
+        dice = _attack_dice(striker, mine, theirs, charge_dice, rules)
+        return Attack(dice, mine.reach, mine.score, *_leads_needed(mine, theirs, rules), blows)
 
     return attack(A), attack(B)
 
 
 def wounds_removed(rolled: int, most: int) -> int:
-    """A wound removes at least one, and any beyond the `most` that the victim has are lost."""
+    """Return the wounds that a blow removes: at least one, and at most all that the victim has."""
     return min(max(rolled, 1), most)
 
 
@@ -203,15 +234,14 @@ _UNSAVED = np.array([1 - save_roll(protection).chance() for protection in range(
 
 @lru_cache(maxsize=16)
 def _wounding(rules: DuelRules) -> Remembered:
-    return Remembered(partial(wound_chance, rules.wound, die(rules)))
+    return Remembered(partial(wound_chance, rules.wound, plain_pool(rules)))
 
 
-def harm(blow: Blow, most: int, rules: DuelRules) -> dict[int, Any]:
-    """The chance that a blow removes each number of wounds, from 0, from a victim who started with `most`."""
-    wounding = (_wounding if isinstance(rules.wound, str) else _wounding.__wrapped__)(rules)
-    unsaved = wounding(blow.strength, blow.body) * _UNSAVED.take(blow.protection, mode="clip")
+def harm(blow: Blow, most: int, rules: DuelRules) -> dict[int, Chance]:
+    """Return the chance that a blow removes each number of wounds, from 0, from a victim who started with `most`."""
+    unsaved = _wounding(rules)(blow.strength, blow.body) * _UNSAVED.take(blow.protection, mode="clip")
     if most == 1:
         return {0: 1 - unsaved, 1: unsaved}
-    shares = each(lambda *damage: _by_wounds_removed(*damage, most), *blow.damage)
+    shares = np.asarray(each(lambda *damage: _by_wounds_removed(*damage, most), *blow.damage))  # By wounds and duel.
     possible = np.flatnonzero(shares.reshape(most + 1, -1).any(1)).tolist()
     return {0: 1 - unsaved} | {removed: unsaved * shares[removed] for removed in possible}

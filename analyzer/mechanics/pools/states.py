@@ -19,6 +19,8 @@ class State(NamedTuple):
 STATES = [State(*flags) for flags in product((False, True), repeat=len(State._fields))]
 """The engines know a state by its place in this list."""
 
+FRESH = STATES.index(State())
+
 Pair = tuple[int, int]
 """A's state and B's."""
 
@@ -35,7 +37,7 @@ class Memory(NamedTuple):
 
 @lru_cache(maxsize=4096)
 def after(states: Pair, winner: int | None, wounded: bool, bushwhack: bool, memory: Memory, rules: DuelRules) -> Pair:
-    """`winner` is None for a draw, and `wounded` is whether his blow removed a wound."""
+    """Return the states after an exchange. `winner` is None for a draw, and `wounded` is whether his blow hurt."""
 
     def state_of(me: int) -> State:
         state, foe = STATES[states[me]], 1 - me

@@ -2,18 +2,21 @@
 
 import numbers
 import re
+import uuid
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, field
 from functools import lru_cache
-from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from analyzer.dice.notation import Dice
-from analyzer.dice.pool import Die, Pool, at_least, check_size
+from analyzer.dice.pool import at_least
 from analyzer.errors import InputError, at, quote
-from analyzer.model.fields import ANY, Choice, Whole
+from analyzer.mechanics.pools.hits import HitPool
+from analyzer.model.charts import Chart
+from analyzer.model.fields import ANY, Choice
 
 HITS_AHEAD = {"opposed": 0, "opposed-strict": 1}
 """How many more hits than the victim's Body pool the Strength pool must score."""
@@ -21,47 +24,48 @@ TWO_D6_NEEDS = 7
 
 
 def chart_needs(difference: int) -> int:
-    """The D6 roll that wounds at this Strength less Body; 7 is never."""
+    """Return the D6 roll that wounds at this Strength less Body. 7 is never."""
     if difference < -3:
         return 7
     return min(max(4 - difference, 2), 6)
 
 
 def _chance(raw: object) -> float:
-    number = raw
-    if isinstance(raw, str) and (found := re.fullmatch(r"\s*([0-9]*\.?[0-9]+(?:e-[0-9]+)?)\s*(%?)\s*", raw)):
-        number = float(found[1]) / (100 if found[2] else 1)
-    if isinstance(number, bool) or not isinstance(number, numbers.Real) or not 0 <= number <= 1:  # type: ignore[operator]
+    """Return the chance in a number, or in text such as `0.25` or `25%`."""
+    chance = None
+    if isinstance(raw, str):
+        if found := re.fullmatch(r"\s*([0-9]*\.?[0-9]+(?:e-[0-9]+)?)\s*(%?)\s*", raw):
+            chance = float(found[1]) / (100 if found[2] else 1)
+    elif isinstance(raw, numbers.Real) and not isinstance(raw, bool):
+        with suppress(OverflowError):
+            chance = float(raw)
+    if chance is None or not 0 <= chance <= 1:
         raise InputError(f"a chance must be from 0 to 1, not {quote(raw)}")
-    return float(number)
+    return chance
+
+
+class WoundTable(Chart[float]):
+    """The chance of a wound, by Strength less Body."""
+
+    def __str__(self) -> str:
+        return super().__str__().replace(" ", ",")
 
 
 @dataclass(frozen=True)
-class WoundTable:
-    """Chances by Strength less Body, from `first` upward. The end entries extend outward."""
+class WoundFunction:
+    """A designer's Python function from Strength and Body to the chance of a wound, as one question found it.
 
-    first: int
-    chances: tuple[float, ...]
+    By the next question the same function may answer differently, as when it reads a variable of a notebook. So each
+    set of rules wraps it anew, and no two wrappers are equal or print alike. No cache can then mix them up.
+    """
 
-    @classmethod
-    def parse(cls, entries: list[tuple[object, object]]) -> "WoundTable":
-        table: dict[int, float] = {}
-        for raw, chance in entries:
-            with at(f"wound table entry {quote(raw)}"):
-                difference = Whole(-1000, 1000).parse(raw)
-                assert difference is not None
-                if difference in table:
-                    raise InputError("is given twice")
-                table[difference] = _chance(chance)
-        if not table:
-            raise InputError("the wound table is empty")
-        for lower, upper in pairwise(sorted(table)):
-            if upper > lower + 1:
-                raise InputError(f"the wound table has no chance for a Strength less Body of {lower + 1}")
-        return cls(min(table), tuple(table[difference] for difference in sorted(table)))
+    function: Callable[[int, int], float] = field(compare=False, repr=False)
+    occasion: uuid.UUID = field(default_factory=uuid.uuid4)
 
-    def __str__(self) -> str:
-        return ",".join(f"{difference}:{chance}" for difference, chance in enumerate(self.chances, self.first))
+    def __call__(self, strength: int, body: int) -> float:
+        with at(f"duel.wound for Strength {strength} against Body {body}"):
+            chance = self.function(strength, body)
+            return _chance(float(chance) if isinstance(chance, bool | np.bool_) else chance)
 
 
 WoundRule = str | WoundTable | Callable[[int, int], float]
@@ -84,13 +88,13 @@ class WoundKind(Choice):
     def __init__(self) -> None:
         super().__init__(*(choice for choice in self.phrases if choice != ANY))
 
-    def parse(self, raw: object) -> WoundRule:
+    def parse(self, raw: object) -> WoundRule:  # type: ignore[override]  # Besides a choice, it may be a table.
+        if isinstance(raw, WoundFunction):
+            return raw.function
         if isinstance(raw, WoundTable) or callable(raw):
             return raw
-        if isinstance(raw, Mapping):
-            return WoundTable.parse(list(raw.items()))
-        if isinstance(raw, str) and ":" in raw:
-            return WoundTable.parse([entry.partition(":")[::2] for entry in raw.split(",")])
+        if isinstance(raw, Mapping) or (isinstance(raw, str) and ":" in raw):
+            return WoundTable.read(raw, _chance)
         return str(super().parse(raw))
 
     def describe(self) -> str:
@@ -100,12 +104,13 @@ class WoundKind(Choice):
 class Opposed(NamedTuple):
     """The Strength pool must score `ahead` more hits than the Body pool."""
 
-    strength: Pool
-    body: Pool
+    strength: HitPool
+    body: HitPool
     ahead: int
 
     def chance(self) -> float:
-        enough, resisted = at_least(self.strength.chances())[self.ahead :], self.body.chances()
+        resisted = self.body.chances()
+        enough = at_least(self.strength.chances())[self.ahead :]
         shared = min(enough.size, resisted.size)
         return min(1.0, float(enough[:shared] @ resisted[:shared]))
 
@@ -150,7 +155,7 @@ class Flat(NamedTuple):
 
     @property
     def mean_dice(self) -> float:
-        """It would take one."""
+        """A table or a function is taken to need one die."""
         return float(self.value > 0)
 
     def roll(self, rng: np.random.Generator) -> tuple[bool, str]:
@@ -160,8 +165,8 @@ class Flat(NamedTuple):
         return drawn < self.value, f"drew {drawn:.3f} needing under {self.value:.3f}"
 
 
-def wound_roll(rule: WoundRule, die: Die, strength: int, body: int) -> Opposed | Target | Flat:
-    """The roll that a blow must pass. It knows its own chance, and can be rolled for real."""
+def wound_roll(rule: WoundRule, one_die: HitPool, strength: int, body: int) -> Opposed | Target | Flat:
+    """Return the roll that a blow must pass. It knows its own chance, and can be rolled for real."""
     difference = strength - body
     if strength <= 0:
         return Flat(0.0)
@@ -170,26 +175,18 @@ def wound_roll(rule: WoundRule, die: Die, strength: int, body: int) -> Opposed |
     if rule == "2d6":
         return Target(2, TWO_D6_NEEDS - difference)
     if isinstance(rule, str):
-        check_size(die, max(strength, body))
-        return Opposed(Pool(die, strength), Pool(die, body), HITS_AHEAD[rule])
+        one_die._replace(dice=max(strength, body)).check_size()
+        return Opposed(one_die._replace(dice=strength), one_die._replace(dice=body), HITS_AHEAD[rule])
     if isinstance(rule, WoundTable):
-        return Flat(rule.chances[min(max(difference - rule.first, 0), len(rule.chances) - 1)])
-    with at(f"duel.wound for Strength {strength} against Body {body}"):
-        chance = rule(strength, body)
-        return Flat(_chance(float(chance) if isinstance(chance, bool | np.bool_) else chance))
+        return Flat(rule.entry(difference))
+    return Flat(rule(strength, body))
 
 
 def save_roll(protection: int) -> Target:
-    """A 1 always fails."""
+    """Return the roll that armour must pass. A 1 always fails."""
     return Target(1, max(7 - protection, 2))
 
 
 @lru_cache(maxsize=65536)
-def _stock_chance(rule: str, die: Die, strength: int, body: int) -> float:
-    return wound_roll(rule, die, strength, body).chance()
-
-
-def wound_chance(rule: WoundRule, die: Die, strength: int, body: int) -> float:
-    if isinstance(rule, str):
-        return _stock_chance(rule, die, strength, body)
-    return wound_roll(rule, die, strength, body).chance()
+def wound_chance(rule: WoundRule, one_die: HitPool, strength: int, body: int) -> float:
+    return wound_roll(rule, one_die, strength, body).chance()

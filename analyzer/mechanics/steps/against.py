@@ -8,6 +8,10 @@ they read and change.
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from analyzer.mechanics.steps import tree
+from analyzer.mechanics.steps.names import FOE, HELPERS, ME, WOUNDS, Declared
+from analyzer.mechanics.steps.uses import StepUses, Write
+
 FIRST_FOE, LAST_FOE, EACH_FOE, AUTO = "first", "last", "each", "auto"
 
 
@@ -30,11 +34,38 @@ class Footprint(NamedTuple):
     @property
     def may_be_defence(self) -> bool:
         """Whether it takes his own wounds because of something about his foe."""
-        return self.takes_own_wounds and bool(self.foe_names - {"helpers"})
+        return self.takes_own_wounds and bool(self.foe_names - {HELPERS})
 
     @property
     def is_his_own_affair(self) -> bool:
         return not self.notes and not self.foe_names
+
+
+def _may_take_wounds(write: Write) -> bool:
+    """Return whether a line may lower somebody's wounds. `+=` is taken to heal, unless it holds a minus."""
+    if write.target.name != WOUNDS:
+        return False
+    has_minus = any(isinstance(node, tree.Arithmetic) and node.op == "-" for node in tree.walk(write.value))
+    return write.op != "+=" or has_minus
+
+
+def footprint(uses: StepUses, declared: Declared, *, has_order: bool) -> Footprint:
+    read = {name.key for name in uses.reads if name.who}
+    written = {name.key for name in uses.do.targets if name.who}
+    notes = frozenset(name for _, name in read | written if name not in declared.of_a_fighter)
+    foe_names = frozenset(name for who, name in read | written if who == FOE)
+    wounded = {write.target.who for write in uses.do.writes if _may_take_wounds(write)}
+    return Footprint(
+        has_order=has_order,
+        notes=notes,
+        notes_set=frozenset(note for note in notes if (ME, note) in written),
+        foe_notes_read=frozenset(note for note in notes if (FOE, note) in read),
+        touches_foe_note=not notes.isdisjoint(foe_names),
+        compares_notes=any({(ME, note), (FOE, note)} <= read for note in notes),
+        foe_names=foe_names,
+        takes_own_wounds=ME in wounded,
+        takes_foe_wounds=FOE in wounded,
+    )
 
 
 def _is_opposed(steps: Sequence[Footprint]) -> bool:

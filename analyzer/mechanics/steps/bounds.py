@@ -1,33 +1,34 @@
 """The least and the most that an expression with no dice can come to."""
 
 from collections.abc import Mapping
-from typing import Any
 
 import numpy as np
 
-from analyzer.mechanics.steps import numbers
-from analyzer.mechanics.steps.numbers import Value, apply
-from analyzer.mechanics.steps.syntax import MOST_NUMBER, Call, Name, Node
+from analyzer.mechanics.steps import tree, values
+from analyzer.mechanics.steps.names import MOST_NUMBER
+from analyzer.mechanics.steps.values import Value
 
 
-def of(node: Node, limits: Mapping[str, tuple[int, int]], rules: Mapping[str, Any]) -> tuple[int, int]:
-    """`limits` are those of some stats and facts. Any other may be anything. The bounds may be wider than need be."""
+def _between(low: int, high: int) -> Value:
+    """Return a value with no rows. Arithmetic on it costs nothing, and still works out the bounds."""
+    return values.bounded(np.zeros(0, np.int64), max(low, -MOST_NUMBER), min(high, MOST_NUMBER))
 
-    def between(low: int, high: int) -> Value:
-        return numbers.bounded(np.zeros(0, np.int64), max(low, -MOST_NUMBER), min(high, MOST_NUMBER))
 
-    def value(node: Node) -> Value:
+def of(expression: tree.Number, limits: Mapping[str, tuple[int, int]], rules: Mapping[str, int]) -> tuple[int, int]:
+    """Return bounds that may be wider than need be. `limits` are those of some stats and facts; others have none."""
+
+    def value(node: tree.Number) -> Value:
         match node:
             case int():
                 return node
-            case Name("", name) if name in rules:
-                return int(rules[name])
-            case Name(_, name) if name in limits:
-                return between(*limits[name])
-            case Call("if", (test, one, other)):
-                return numbers.choose(apply("!=", value(test), 0), value(one), value(other))
-            case Call(op, (one, other)) if op not in ("chart", "keep", "//", "%"):
-                return between(*numbers.parts(apply(op, value(one), value(other)))[1:])
-        return between(-MOST_NUMBER, MOST_NUMBER)
+            case tree.Name("", name) if name in rules:
+                return rules[name]
+            case tree.Name(_, name) if name in limits:
+                return _between(*limits[name])
+            case tree.Conditional(test, if_true, if_false):
+                return values.choose(values.apply("!=", value(test), 0), value(if_true), value(if_false))
+            case tree.Arithmetic(op, left, right) if op not in ("//", "%"):
+                return _between(*values.bounds(values.apply(op, value(left), value(right))))
+        return _between(-MOST_NUMBER, MOST_NUMBER)
 
-    return numbers.parts(value(node))[1:]
+    return values.bounds(value(expression))

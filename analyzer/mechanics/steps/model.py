@@ -1,25 +1,22 @@
 """What a config declares for its own mechanic, and the settings that come of it."""
 
-import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from analyzer.errors import InputError, at, quote
 from analyzer.mechanics.parts import ALWAYS
 from analyzer.mechanics.stats import Stat
-from analyzer.mechanics.steps import checks
+from analyzer.mechanics.steps import script
 from analyzer.mechanics.steps.against import AUTO, EACH_FOE, FIRST_FOE, LAST_FOE
-from analyzer.mechanics.steps.checks import TOGETHER, WOUNDS, Declared
-from analyzer.mechanics.steps.reader import Chart
-from analyzer.mechanics.steps.syntax import MOST_NUMBER, refuse_raised_digits, spelt
+from analyzer.mechanics.steps.names import MOST_NUMBER, WOUNDS, Declared, spelt
+from analyzer.mechanics.steps.script import TOGETHER, TOSS, WrittenStep
+from analyzer.mechanics.steps.source import refuse_raised_digits
+from analyzer.model.charts import Chart
 from analyzer.model.fields import Choice, Flag, Kind, Record, Setting, Text, Whole, key, record_type, setting, show
 from analyzer.model.gear import GearSection
 
 STATS, RULES, SHARED, STEPS = SECTIONS = "stats", "rules", "shared", "steps"
-TOSS = "toss"
-MOST_ENTRIES = 1000
 _NUMBER = Whole(-MOST_NUMBER, MOST_NUMBER)
 _TIES = Choice.of({TOSS: "equals toss a coin", TOGETHER: "equals act at once"})
 _AGAINST = Choice.of(
@@ -49,37 +46,19 @@ class ChartKind(Kind):
     separator = ";"
     takes_table = True
 
-    def parse(self, raw: object) -> Chart:
-        if isinstance(raw, Chart):
-            return raw
-        if isinstance(raw, str):
-            text = re.sub(r"\s*[:=]\s*", ":", raw.strip(" {}"))
-            pairs: list[Any] = [pair.partition(":")[::2] for pair in re.split(r"[\s,]+", text)]
-        elif isinstance(raw, Mapping):
-            pairs = list(raw.items())
-        else:
-            raise InputError(f"must be a chart such as {{ -1 = 5, 0 = 4, 1 = 3 }}, not {quote(raw)}")
-        entries: dict[Any, Any] = {}
-        for number, entry in pairs:
-            with at(f"the chart's entry {quote(number)}"):
-                if _NUMBER.parse(number) in entries:
-                    raise InputError("is given twice")
-                entries[_NUMBER.parse(number)] = _NUMBER.parse(entry)
-        if not 1 <= len(entries) <= MOST_ENTRIES:
-            raise InputError(f"a chart has from 1 to {MOST_ENTRIES:,} entries")
-        numbers = range(min(entries), min(entries) + len(entries))
-        if gaps := [number for number in numbers if number not in entries]:
-            raise InputError(f"a chart has no gaps, but this one lacks an entry for {gaps[0]}")
-        return Chart(numbers[0], tuple(entries[number] for number in numbers))
+    def parse(self, raw: object) -> Chart[int]:
+        return raw if isinstance(raw, Chart) else Chart.read(raw, lambda entry: _NUMBER.parse(entry) or 0)
 
-    def others(self, value: Chart) -> list[Chart]:
-        return [value._replace(entries=tuple(entry + step for entry in value.entries)) for step in (-1, 1)]
+    def others(self, value: Chart[int]) -> list[Chart[int]]:
+        return [Chart(value.first, tuple(entry + step for entry in value.entries)) for step in (-1, 1)]
 
     def describe(self) -> str:
         return "a chart such as -1:5 0:4 1:3"
 
 
 class Code(Text):
+    """The text of a step. It is checked together with the other steps."""
+
     separator = ";"
 
     def parse(self, raw: object) -> str:
@@ -90,7 +69,9 @@ class Code(Text):
 
 
 @dataclass(frozen=True)
-class Condition(Code):
+class WhenKind(Code):
+    """A trait's `when`."""
+
     declared: Declared
 
     def __post_init__(self) -> None:
@@ -101,7 +82,7 @@ class Condition(Code):
         refuse_raised_digits(typed)
         text = " ".join(spelt(typed).split()) or ALWAYS
         if text != ALWAYS:
-            checks.condition(text, self.declared)
+            script.condition(text, self.declared)
         return text
 
     def describe(self) -> str:
@@ -110,6 +91,8 @@ class Condition(Code):
 
 @dataclass(frozen=True)
 class StepText(Record):
+    """The settings of one step, whose paths are `steps.NAME.do` and so on."""
+
     do: str = setting("", Code(), "Text", "yours", "What each fighter does")
     order: str = setting("", Code(), "Order", "yours", "The higher acts first; with none, both act at once")
     ties: str = setting(TOSS, _TIES, "Ties", "yours", "Whether equals toss a coin or act at once")
@@ -119,20 +102,23 @@ class StepText(Record):
 
 
 def kind_of(default: object) -> Kind:
-    """Of a rule or a shared value."""
-    return Flag() if isinstance(default, bool) else ChartKind() if isinstance(default, Chart | Mapping) else _NUMBER
+    """Return the kind of a rule or a shared value that is declared with this default."""
+    if isinstance(default, Chart | Mapping):
+        return ChartKind()
+    return Flag() if isinstance(default, bool) else _NUMBER
 
 
-def _section(title: str, values: tuple[tuple[str, Any], ...], about: str) -> type[Record]:
-    labels = {name: name.replace("_", " ").capitalize() for name, _ in values}
-    return record_type(
-        title, {name: Setting(value, kind_of(value), labels[name], "yours", about) for name, value in values}
-    )
+def _section(title: str, defaults: Sequence[tuple[str, int | Chart[int]]], about: str) -> type[Record]:
+    settings = {
+        name: Setting(default, kind_of(default), name.replace("_", " ").capitalize(), "yours", about)
+        for name, default in defaults
+    }
+    return record_type(title, settings)
 
 
 @lru_cache(maxsize=32)
-def _steps_section(steps: tuple[tuple[str, str, str, str, str], ...]) -> GearSection:
-    stock = {key(title): StepText(*texts) for title, *texts in steps}
+def _steps_section(steps: tuple[WrittenStep, ...]) -> GearSection:
+    stock = {key(step.title): StepText(step.do, step.order, step.ties, step.against) for step in steps}
     return GearSection(STEPS, "step", StepText, stock, needs=("do",), pattern=".+", naming="is text", carried=False)
 
 
@@ -140,23 +126,23 @@ class Design(NamedTuple):
     """A designer's mechanic, as he declared it."""
 
     stats: tuple[Stat, ...]
-    rules: tuple[tuple[str, int | Chart], ...]
+    rules: tuple[tuple[str, int | Chart[int]], ...]
     shared: tuple[tuple[str, int], ...]
-    steps: tuple[tuple[str, str, str, str, str], ...]
-    """Each is its title, and the fields of a StepText."""
+    steps: tuple[WrittenStep, ...]
 
     @property
     def declared(self) -> Declared:
-        charts = tuple(name for name, value in self.rules if isinstance(value, Chart))
-        stats = tuple(dict.fromkeys([*(stat.name for stat in self.stats), WOUNDS]))
         return Declared(
-            stats, tuple(name for name, _ in self.rules if name not in charts), charts, tuple(dict(self.shared))
+            stats=tuple(dict.fromkeys([*(stat.name for stat in self.stats), WOUNDS])),
+            rules=tuple(name for name, default in self.rules if not isinstance(default, Chart)),
+            charts=tuple(name for name, default in self.rules if isinstance(default, Chart)),
+            shared=tuple(name for name, _ in self.shared),
         )
 
     @property
     def titles(self) -> dict[str, str]:
-        """By the step's name in a path."""
-        return {key(title): title for title, *_ in self.steps}
+        """The title of each step, by its name in a path."""
+        return {key(step.title): step.title for step in self.steps}
 
     @property
     def rule_sections(self) -> dict[str, type[Record]]:

@@ -1,129 +1,170 @@
 """The narrator. It runs one fight with real dice, and tells each step's rolls and changes."""
 
 from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from analyzer import words
-from analyzer.dice.readings import HIGHEST, LOWEST, SUM, Reading, Roll
+from analyzer.dice.pool import Pool, Thrown
+from analyzer.dice.readings import HIGHEST, LOWEST, SUM, Reading
 from analyzer.errors import InputError
-from analyzer.mechanics.steps import program
-from analyzer.mechanics.steps.checks import WOUNDS
-from analyzer.mechanics.steps.lowering import FULL, Program, named
-from analyzer.mechanics.steps.numbers import Value, parts
-from analyzer.mechanics.steps.program import Block, Draw, Turn
-from analyzer.mechanics.steps.reader import Reader
-from analyzer.mechanics.steps.simulate import Fail
+from analyzer.mechanics.protocol import Fault
+from analyzer.mechanics.steps import values
+from analyzer.mechanics.steps.draws import pool_of
+from analyzer.mechanics.steps.names import WOUNDS
+from analyzer.mechanics.steps.program import FULL, Block, Draw, Expression, How, Program, Subject, Telling, named
+from analyzer.mechanics.steps.reader import Fail, Reader
+from analyzer.mechanics.steps.values import Value
 
 KEY = "In a roll, 2>5 is a die that was rolled again, and 6! one that explodes and adds the die after the +."
 _MOST_SHOWN = 40
+"""Of the dice of one roll, and of the rolls of one turn."""
 _COUNTED = {">=": "of {}+", ">": "over {}", "<=": "of {} or less", "<": "under {}", "==": "showing {}", "!=": "not {}"}
 
 
-def _result(reading: Reading, value: int) -> str:
+class Character(NamedTuple):
+    """A fighter, as a story knows him."""
+
+    name: str
+    traits: Sequence[tuple[str, str]]
+    """The name and the `when` of each trait of his that has one."""
+
+
+def _first_of(texts: Sequence[str]) -> list[str]:
+    return [*texts[:_MOST_SHOWN], "..."] if len(texts) > _MOST_SHOWN else list(texts)
+
+
+def _dice_told(pool: Pool, thrown: Thrown) -> str:
+    """Return a roll as `3d6 [2 5 6]`."""
+    count = pool.dice if pool.dice > 1 else ""
+    return f"{count}d{pool.die.sides} [{' '.join(_first_of(thrown.texts))}]"
+
+
+def _reading_told(reading: Reading, value: int) -> str:
+    """Return a reading as `(sum 13)`, `(highest: 6)` or `(2 of 5+)`."""
     if reading.kind in (HIGHEST, LOWEST):
-        return f"({reading.kind}{f' {reading.number}' * (reading.number != 1)}: {value})"
-    return f"(sum {value})" if reading.kind == SUM else f"({value} {_COUNTED[reading.kind].format(reading.number)})"
+        which = reading.kind if reading.number == 1 else f"{reading.kind} {reading.number}"
+        return f"({which}: {value})"
+    if reading.kind == SUM:
+        return f"(sum {value})"
+    return f"({value} {_COUNTED[reading.kind].format(reading.number)})"
 
 
 class Narrator(Reader):
+    """It has one row, so every value is a plain number. A held pool is a place in its list of real faces."""
+
     def __init__(
-        self,
-        values: Mapping[str, int],
-        shared: tuple[str, ...],
-        names: tuple[str, str],
-        rng: np.random.Generator,
-        fail: Fail,
+        self, given: Mapping[str, int], fighters: Sequence[Character], rng: np.random.Generator, fail: Fail
     ) -> None:
-        super().__init__(dict(values))
-        self._shared, self._names, self._rng, self._fail = shared, names, rng, fail
-        self._pools: list[list[int]] = [[]]
+        super().__init__(dict(given))
+        self._fighters, self._rng, self._fail = fighters, rng, fail
+        self._held: list[list[int]] = [[]]
         self._rolls: list[str] = []
+        """Those of the present turn."""
         self._step = ""
         self.lines: list[str] = []
 
-    def fail(self, rows: Value, message: str) -> None:
-        self._fail(message)
+    def fail(self, rows: Value, fault: Fault) -> None:
+        self._fail(fault)
 
-    def number(self, name: str) -> int:
-        return parts(self.get(name))[1]
+    def _number(self, expression: Expression) -> int:
+        return values.bounds(self.value(expression))[0]
 
     def draw(self, draw: Draw) -> None:
-        args = [parts(self.value(arg))[1] for arg in draw.args]
-        if draw.how == program.LEARN:
+        args = [self._number(arg) for arg in draw.args]
+        if draw.how is How.LEARN:
             return
-        if draw.how == program.READ:
-            reading = Reading(draw.reading, args[1])
-            value = reading.of(self._pools[args[0]])
-            self._rolls += [_result(reading, value)] if self._pools[args[0]] else []
-            return self.store(draw, draw.target, value)
+        if draw.how is How.READ:
+            self.store(draw, draw.target, self._read(self._held[args[0]], Reading(draw.reading, args[1])))
+            return
         try:
-            roll = Roll.checked(*args[:5])
+            pool = pool_of(args)
         except InputError as error:
-            return self.refuse(1, error)
-        (faces, texts), reading = roll.rolled(self._rng), Reading(draw.reading, args[-1])
-        self._pools.append(faces)
-        value = len(self._pools) - 1 if draw.how == program.HOLD else reading.of(faces)
-        self.store(draw, draw.target, value)
-        shown = " ".join(texts[:_MOST_SHOWN]) + " ..." * (len(texts) > _MOST_SHOWN)
-        told = f"{roll.dice if roll.dice > 1 else ''}d{roll.sides} [{shown}]"
-        if draw.how == program.COIN:
-            self.lines.append(f"    They are level, and {self._names[value - 1]} wins the toss.")
-        elif roll.dice:
-            is_plain = draw.how == program.HOLD or (reading.kind == SUM and texts == [str(value)])
-            self._rolls.append(told if is_plain else f"{told} {_result(reading, value)}")
+            self.refuse(1, error.explanation)
+        else:
+            self.store(draw, draw.target, self._roll(pool, draw.how, Reading(draw.reading, args[-1])))
 
-    def _change(self, turn: Turn, name: str) -> str:
-        (side, title), amount = turn.told[name], self.number(name)
-        if side is None and title not in self._shared:
-            return f"{title} = {amount}" if name in self.values else ""
-        whose, before = (
-            "" if side in (None, turn.side) else f"{self._names[1 - turn.side]}'s ",
-            self.number(named(side, title)),
-        )
-        if side is not None and title == WOUNDS and amount:
-            return f"{self._names[side]} {'loses' if amount < 0 else 'regains'} {words.count(abs(amount), 'wound')}"
-        if not amount:
-            return f"{whose}{title} = {before}" if name in self.values and title != WOUNDS else ""
-        return f"{whose}{title} {f'goes from {before} to' if before else '='} {before + amount}"
+    def _read(self, faces: list[int], reading: Reading) -> int:
+        value = reading.of(faces)
+        if faces:
+            self._rolls.append(_reading_told(reading, value))
+        return value
+
+    def _roll(self, pool: Pool, how: How, reading: Reading) -> int:
+        thrown = pool.throw(self._rng)
+        if how is How.COIN:
+            (face,) = thrown.faces
+            self.lines.append(f"    They are level, and {self._fighters[face - 1].name} wins the toss.")
+            return face
+        if pool.dice:
+            self._rolls.append(_dice_told(pool, thrown))
+        if how is How.HOLD:
+            self._held.append(thrown.faces)
+            return len(self._held) - 1
+        if reading.kind == SUM and thrown.texts == [str(sum(thrown.faces))]:  # One plain die is its own sum.
+            return sum(thrown.faces)
+        return self._read(thrown.faces, reading)
+
+    def _change_told(self, actor: int, subject: Subject, amount: int) -> str:
+        """Return what a turn does to one value, or nothing if it leaves the wounds as they were."""
+        if subject.side is not None and subject.name == WOUNDS:
+            verb = "loses" if amount < 0 else "regains"
+            return f"{self._fighters[subject.side].name} {verb} {words.count(abs(amount), 'wound')}" if amount else ""
+        what = subject.name if subject.side in (None, actor) else f"{self._fighters[1 - actor].name}'s {subject.name}"
+        before = self._number(named(*subject))
+        if before and amount:
+            return f"{what} goes from {before} to {before + amount}"
+        return f"{what} = {before + amount}"
+
+    def _results(self, telling: Telling, new_events: Sequence[str]) -> list[str]:
+        """Return all that a turn has come to. A name is among the values only if some line that was run has set it."""
+        results = [f"{title} = {self._number(name)}" for name, title in telling.working.items() if name in self.values]
+        for subject, name in telling.changes.items():
+            if name in self.values:
+                results.append(self._change_told(telling.side, subject, self._number(name)))
+        results += [f"event: {telling.events[name]}" for name in new_events if name in self.values]
+        return [result for result in results if result]
 
     def block(self, block: Block) -> None:
-        earlier = set(self.values)
-        self.run(block.body)
-        if (turn := block.turn) is None:
+        telling = block.telling
+        if telling is None:
+            self.run(block.body)
             return
-        if turn.step != self._step:
-            self.lines.append(f"  {turn.step}")
-        events = [
-            name[2:].partition(" ")[0] for name in self.values if name.endswith(" happens") and name not in earlier
-        ]
-        results = [
-            *filter(None, (self._change(turn, name) for name in turn.told)),
-            *(f"event: {name}" for name in events),
-        ]
-        rolls = (
-            f" rolls {', '.join(self._rolls[:_MOST_SHOWN])}{', ...' * (len(self._rolls) > _MOST_SHOWN)}"
-            if self._rolls
-            else ""
-        )
-        outcome = f": {', '.join(results)}" if results else ", to no effect" if rolls else " does nothing"
-        self.lines.append(f"    {self._names[turn.side]}{rolls.replace(', (', ' (')}{outcome}.")
-        self._step, self._rolls = turn.step, []
+        new_events = [name for name in telling.events if name not in self.values]
+        self.run(block.body)
+        if telling.step != self._step:
+            self._step = telling.step
+            self.lines.append(f"  {telling.step}")
+        line = f"    {self._fighters[telling.side].name}"
+        if self._rolls:
+            line += " rolls " + ", ".join(_first_of(self._rolls)).replace(", (", " (")
+        if results := self._results(telling, new_events):
+            line += f": {', '.join(results)}"
+        else:
+            line += ", to no effect" if self._rolls else " does nothing"
+        self.lines.append(f"{line}.")
+        self._rolls = []
 
-    def tell(self, exchange: Program, traits: Sequence[Sequence[tuple[str, str]]]) -> list[int]:
-        """Return the next state. `traits` has, for each side, the name and the `when` of each trait that has one."""
-        before = [self.number(name) for name in exchange.state[:2]]
+    def _tell_traits(self, exchange: Program) -> None:
+        for (side, when), holds in exchange.conditions.items():
+            if self._number(holds):
+                fighter = self._fighters[side]
+                counting = list(dict.fromkeys(trait for trait, own in fighter.traits if own == when))
+                verb = "count" if len(counting) > 1 else "counts"
+                self.lines.append(f"  {fighter.name}'s {words.listed(counting)} {verb} now (when {when}).")
+
+    def tell(self, exchange: Program) -> list[int]:
+        """Play one exchange, add it to the `lines`, and return the next state."""
+        wounds_before = [self._number(name) for name in exchange.state[:2]]
         self.run(exchange.traits)
-        for (side, when), name in exchange.conditions.items():
-            if self.number(name):
-                counting = list(dict.fromkeys(trait for trait, own in traits[side] if own == when))
-                verb = "count" if counting[1:] else "counts"
-                self.lines.append(f"  {self._names[side]}'s {words.listed(counting)} {verb} now (when {when}).")
+        self._tell_traits(exchange)
         self.run(exchange.steps)
-        after = [self.number(name) for name in exchange.state]
-        if after[:2] != before:
-            left = (
-                f"{name} {after[side]} of {self.number(named(side, FULL))}" for side, name in enumerate(self._names)
-            )
+        state = [self._number(name) for name in exchange.state]
+        if state[:2] != wounds_before:
+            left = [
+                f"{fighter.name} {state[side]} of {self._number(named(side, FULL))}"
+                for side, fighter in enumerate(self._fighters)
+            ]
             self.lines.append(f"  Wounds left: {', '.join(left)}.")
-        return after
+        return state

@@ -1,25 +1,102 @@
-"""One whole exchange as a short list of operations on named numbers, and what each operation must keep."""
+"""One whole exchange as a *program*: a short list of operations on named numbers.
 
-from collections.abc import Iterator, Sequence
+A program knows nothing of `me` and `foe`, of turns or of traits. So a reader has only five kinds of operation to run.
+"""
+
+from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from enum import Enum, auto
+from typing import NamedTuple
 
-Expression = Any
-"""A number, a name, or a tuple of an operator and its expressions. It rolls no dice. A name starts at 0."""
+from analyzer.errors import Where
+from analyzer.mechanics.parts import Part
+from analyzer.model.charts import Chart
+
+# Names
+
 Names = frozenset[str]
+"""Of a program's values. Each starts at 0. Our own have a space in them, so that none is a designer's."""
 
-# What a Draw does. The first two take a Roll's fields and a Reading's number, and HOLD takes a Roll's fields.
-FRESH, COIN, HOLD = "fresh", "coin", "hold"
-# Both take a pool that is held and a Reading's number. LEARN also takes the value, and gives the pool that knows it.
-READ, LEARN = "read", "learn"
+FULL = "full wounds"
+"""As a stat's name: the wounds that a fighter started with."""
+HURT = ("A is hurt", "B is hurt")
+"""By side, whether he has lost a wound in this exchange, whatever healed it."""
+
+
+def named(side: int | None, name: str) -> str:
+    """Return the program's name for a fighter's stat, note or fact, or with no side for a shared value."""
+    return name if side is None else f"{'ab'[side]}.{name}"
+
+
+def part_name(side: int, part: Part) -> str:
+    """Return the name of a fighter's amount of a part. With no `when` and no dice, that is the stat itself."""
+    if part == Part(part.stat):
+        return named(side, part.stat)
+    joins = "" if part.joins == "+" else f" ({part.joins})"
+    return named(side, f"{part.stat} d{part.sides} {part.when}{joins}")
+
+
+def event_name(side: int, event: str) -> str:
+    """Return the name of what says whether a fighter has reached an event."""
+    return f"{'ab'[side]}_{event} happens"
+
+
+# Expressions, which roll no dice
+
+
+@dataclass(frozen=True, slots=True)
+class Binary:
+    op: str
+    """Any that `values.apply` takes."""
+    left: "Expression"
+    right: "Expression"
+
+
+@dataclass(frozen=True, slots=True)
+class Absolute:
+    value: "Expression"
+
+
+@dataclass(frozen=True, slots=True)
+class Conditional:
+    test: "Expression"
+    if_true: "Expression"
+    if_false: "Expression"
+
+
+@dataclass(frozen=True, slots=True)
+class Lookup:
+    chart: Chart[int]
+    number: "Expression"
+
+
+@dataclass(frozen=True, slots=True)
+class Failure:
+    """A fight that comes to it cannot go on."""
+
+    cause: str
+
+
+Expression = int | str | Binary | Absolute | Conditional | Lookup | Failure
+"""A `str` is the name of a value."""
+
+
+def joined(op: str, first: Expression, *others: Expression) -> Expression:
+    """Return the expressions with the operator between them."""
+    for other in others:
+        first = Binary(op, first, other)
+    return first
+
+
+# Operations
 
 
 @dataclass
 class Operation:
-    place: str = field(default="", kw_only=True)
+    place: Where = field(default=Where(), kw_only=True)
     """In the designer's steps, for messages."""
     keep: Names = field(default=frozenset(), kw_only=True)
-    """The names that it or something later reads."""
+    """The names that it or something later reads. `liveness` fills in this and the next."""
     guarded: Names = field(default=frozenset(), kw_only=True)
     """Those that are still needed in the fights that pass it by, so that it must leave them alone there."""
 
@@ -30,19 +107,36 @@ class Assign(Operation):
     value: Expression
 
 
+class How(Enum):
+    """What a Draw does. "A roll" is five arguments: dice, sides, reroll, explode and compound."""
+
+    FRESH = auto()
+    """From a roll and the number of a reading, it gives the reading's value."""
+    COIN = auto()
+    """It is the same for the d2 that settles a tie, which counts among nobody's dice."""
+    HOLD = auto()
+    """From a roll, it gives a held pool, which is a number that only READ and LEARN understand."""
+    READ = auto()
+    """From a held pool and the number of a reading, it gives the reading's value."""
+    LEARN = auto()
+    """From those two and that value, it gives the held pool whose later readings agree with this one."""
+
+
 @dataclass
 class Draw(Operation):
+    """The only operation whose result is left to chance."""
+
     target: str
-    how: str
+    how: How
     args: tuple[Expression, ...]
     reading: str = ""
+    """The kind of its reading."""
 
 
 @dataclass
 class If(Operation):
-    """`mask` is the name of what says which fights are inside."""
-
     mask: str
+    """The name of the value that says which fights are inside."""
     test: Expression
     body: list[Operation]
     otherwise: list[Operation] = field(default_factory=list)
@@ -55,70 +149,45 @@ class While(Operation):
     body: list[Operation]
 
 
-class Turn(NamedTuple):
-    """Whose part of which step a block is, for the narrator."""
+class Subject(NamedTuple):
+    """What a step can change: a fighter's stat or note, or with no side a shared value."""
+
+    side: int | None
+    name: str
+
+
+class Telling(NamedTuple):
+    """What the narrator says of one fighter's part in one step."""
 
     step: str
     side: int
-    told: dict[str, tuple[int | None, str]]
-    """By name: whose value it changes, if anybody's, and what the designer calls that."""
+    working: Mapping[str, str]
+    """By the program's name for each of his working values, the designer's."""
+    changes: Mapping[Subject, str] = {}
+    """By what he may change, the name of the amount that he adds to it."""
+    events: Mapping[str, str] = {}
+    """By the program's name for each event that he may reach, the designer's."""
 
 
 @dataclass
 class Block(Operation):
-    """It changes nothing in the result. The exact solver works it out once for each case of its `inputs`."""
+    """Operations that belong together. The exact solver works them out once for each case of their `inputs`."""
 
     body: list[Operation]
-    turn: Turn | None = None
+    telling: Telling | None = None
     inputs: Names = frozenset()
     outputs: Names = frozenset()
 
 
-def names_in(*expressions: Expression) -> Names:
-    found: set[str] = set()
-    for one in expressions:
-        found |= {one} if isinstance(one, str) else names_in(*one[1:]) if type(one) is tuple else set()
-    return frozenset(found)
-
-
-def _targets(operations: Sequence[Operation]) -> Iterator[str]:
-    for one in operations:
-        yield from [one.target] if isinstance(one, Assign | Draw) else ()
-        yield from _targets([*getattr(one, "body", ()), *getattr(one, "otherwise", ())])
-
-
-def needs(operations: Sequence[Operation], later: Names = frozenset()) -> Names:
-    """The names that are read before they are set, given those that are read `later`."""
-    for one in reversed(operations):
-        match one:
-            case Assign(target, value):
-                later = later - {target} | names_in(value)
-            case Draw(target, how, args) if how != LEARN or target in later:
-                later = later - {target} | names_in(*args)
-            case If(_, test, body, otherwise):
-                later = needs(body, later) | needs(otherwise, later) | names_in(test)
-            case While(_, test, body):
-                later = needs(body, later | names_in(test)) | later | names_in(test)
-            case Block(body):
-                later = needs(body, later)
-    return later
-
-
-def annotate(operations: list[Operation], later: Names, guarded: Names = frozenset()) -> None:
-    """Fill in `keep` and `guarded`, and leave out what a pool would learn after its last reading."""
-    for one in reversed(list(operations)):
-        before = needs([one], later)
-        one.keep, one.guarded = before | guarded, guarded
-        match one:
-            case Draw(target, how) if how == LEARN and target not in later:
-                operations[:] = [other for other in operations if other is not one]
-            case If(mask, _, body, otherwise):
-                annotate(body, later, guarded | needs(otherwise, later) | {mask})
-                annotate(otherwise, later, guarded | later | {mask})
-            case While(mask, _, body):
-                annotate(body, before, guarded | later | {mask})
-            case Block(body):
-                one.outputs = later.intersection(_targets(body))
-                one.inputs = needs(body, one.outputs)
-                annotate(body, later, guarded)
-        later = before
+class Program(NamedTuple):
+    traits: list[Operation]
+    """They run before the exchange, and add the traits whose `when` holds. They roll nothing."""
+    conditions: Mapping[tuple[int, str], str]
+    """By side and `when`, the name that says whether he has such a trait and it counts."""
+    steps: list[Operation]
+    state: list[str]
+    """The names of the numbers of a state, in order."""
+    events: Mapping[str, str]
+    """By column, the name that says whether the event happened."""
+    inputs: Names
+    """The names that `steps` reads before it sets them."""

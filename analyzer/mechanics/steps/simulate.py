@@ -1,197 +1,248 @@
-"""The simulator. Its rows are fights, and each fight draws every roll of the exchange on its own."""
+"""The simulator. Its rows are fights, and each fight draws every roll of the exchange on its own.
+
+A draw is made in the quickest of three ways that fits it:
+
+| Its arguments | It draws from |
+| --- | --- |
+| are the same in every fight | one sampler |
+| can have only a few combinations | a table with a row for each, which a fight finds by arithmetic |
+| are anything else | a table that grows as fights come to new combinations, in which a fight looks its row up |
+"""
 
 import math
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from functools import lru_cache
 from itertools import product
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from analyzer.dice.arrays import Wholes, cases, grouped
-from analyzer.dice.pool import Chances
-from analyzer.dice.readings import Roll
-from analyzer.dice.sampler import RowSampler, sampler
+from analyzer.dice.arrays import Integers, Wholes, cases, grouped
+from analyzer.dice.sampler import AnySampler, RowSampler, sampler
 from analyzer.errors import InputError
 from analyzer.markov.graph import Index
-from analyzer.mechanics.protocol import DICE, Rolled
-from analyzer.mechanics.steps import numbers
-from analyzer.mechanics.steps.lowering import Program
-from analyzer.mechanics.steps.numbers import Many, Value, parts, spread
-from analyzer.mechanics.steps.program import FRESH, HOLD, Draw
-from analyzer.mechanics.steps.reader import HeldPools, Reader
+from analyzer.mechanics.protocol import DICE, Fault, Rolled
+from analyzer.mechanics.steps import values
+from analyzer.mechanics.steps.draws import Drawable, Draws, pool_of
+from analyzer.mechanics.steps.program import Draw, How, Program
+from analyzer.mechanics.steps.reader import Fail, Reader
+from analyzer.mechanics.steps.values import Many, Value, spread
 
 _AT_ONCE = 1 << 18
 """Fights. It bounds the memory, and keeps the arrays in the processor's cache."""
 _MOST_CODES = 1 << 16
-"""Up to this many combinations of some values, each has its place in a table. With more, they are sorted."""
-_BITS, _MOST_ROWS, _MOST_TABLES = 10, 20_000, 50
-"""For a draw whose dice differ from fight to fight. Past the last two, its tables are begun afresh."""
-_FEW_CASES = 100
-"""With no more cases of a draw's arguments, all are worked out at once, and a fight's row needs no looking up."""
+"""Up to this many combinations of some values, each has its place in an array. With more, they are sorted."""
+_FEW_COMBINATIONS, _FEW_BITS = 100, 8
+"""For the second way of drawing. So many rows of 2 ** 8 buckets can be numbered in 16 bits."""
+_GROWING_BITS, _MOST_ROWS, _MOST_INDEXES = 10, 20_000, 50
+"""For the third way. Past the last two, its table is begun afresh."""
 
-Fail = Callable[[str], None]
+Arguments = tuple[int, ...]
+Bounds = tuple[tuple[int, int], ...]
+"""Of each argument of a draw."""
 
 
 @lru_cache(maxsize=512)
-def _sampler(chances: bytes) -> Any:
+def _sampler(chances: bytes) -> AnySampler:
     return sampler(np.frombuffer(chances))
 
 
-def _span(values: Sequence[Value]) -> int:
-    return math.prod(high - low + 1 for _, low, high in map(parts, values))
+def _add_rows(table: RowSampler, rows: Sequence[Drawable]) -> Index:
+    """Add the rows to the table, and return where each starts."""
+    row_of_value = np.repeat(np.arange(len(rows)), [row.values.size for row in rows])
+    chances = np.concatenate([row.chances for row in rows])
+    return table.add(row_of_value, chances, np.concatenate([row.values for row in rows]))
 
 
-def _rows(found: Iterable[tuple[Wholes, Chances]]) -> tuple[Index, Chances, Wholes]:
-    values, chances = zip(*found, strict=True)
-    return (
-        np.repeat(np.arange(len(values)), [own.size for own in values]),
-        np.concatenate(chances),
-        np.concatenate(values),
-    )
+def _extremes(rows: Sequence[Drawable]) -> tuple[int, int]:
+    return min(int(row.values[0]) for row in rows), max(int(row.values[-1]) for row in rows)
+
+
+class _WholeTable(NamedTuple):
+    """A row for every combination of a draw's arguments, in the order of `values.coded`."""
+
+    sampler: RowSampler
+    low: int
+    high: int
+
+    def draw(self, args: Sequence[Value], rng: np.random.Generator) -> Value:
+        row = values.raw(values.coded(args)) + 1  # A sampler's own row 0 comes first.
+        starts = np.multiply(row, 1 << _FEW_BITS, dtype=np.int16)
+        return values.bounded(self.sampler.draw(rng, starts), self.low, self.high)
 
 
 @lru_cache(maxsize=256)
-def _every_case(reading: str, bounds: tuple[tuple[int, int], ...]) -> tuple[RowSampler, int, int] | None:
-    """A fresh roll's rows in the order of `numbers.coded`, and bounds on its values. None if one cannot be rolled."""
-    draw, pools = Draw("", FRESH, (), reading), HeldPools()
+def _whole_table(reading: str, bounds: Bounds) -> _WholeTable | None:
+    """Return the table of a fresh roll, or None if some combination within the bounds cannot be rolled."""
+    draw, draws = Draw("", How.FRESH, (), reading), Draws()
     try:
-        rows, chances, values = _rows(
-            pools.outcomes(draw, case) for case in product(*(range(low, high + 1) for low, high in bounds))
-        )
+        rows = [draws.outcomes(draw, args) for args in product(*(range(low, high + 1) for low, high in bounds))]
     except InputError:
         return None
-    low, high = int(values.min()), int(values.max())
-    table = RowSampler(8, numbers.narrowest(low, high + 1))
-    table.add(rows, chances, values)
-    return table, low, high
+    low, high = _extremes(rows)
+    table = RowSampler(_FEW_BITS, values.narrowest(low, high + 1))
+    _add_rows(table, rows)
+    return _WholeTable(table, low, high)
 
 
-class _Varied:
-    """The distributions of one draw, for the arguments that fights have come to."""
+class _GrowingTable:
+    """A row for each combination of one draw's arguments that some fight has come to."""
 
-    def __init__(self) -> None:
-        self.sampler, self.low, self.high = RowSampler(_BITS, np.int32), 0, 0
-        self.starts: dict[tuple[int, ...], int] = {}
-        self.by_code: dict[object, Index] = {}
-        """By the bounds of the arguments: where the row of each combination starts, or 0."""
+    def __init__(self, outcomes: Callable[[Arguments], Drawable]) -> None:
+        self._outcomes = outcomes
+        self._sampler = RowSampler(_GROWING_BITS, np.int32)
+        self._low = self._high = 0
+        self._starts: dict[Arguments, int] = {}
+        self._indexes: dict[Bounds, Index] = {}
+        """By the bounds of the arguments, and then by their code: where the row starts, or 0 if that is not known."""
 
-    def add(self, found: Mapping[tuple[int, ...], tuple[Wholes, Any]]) -> None:
-        rows, chances, values = _rows(found.values())
-        self.starts |= zip(found, self.sampler.add(rows, chances, values).tolist(), strict=True)
-        self.low, self.high = min(self.low, int(values.min())), max(self.high, int(values.max()))
+    @property
+    def is_full(self) -> bool:
+        return len(self._starts) > _MOST_ROWS or len(self._indexes) > _MOST_INDEXES
+
+    def _index(self, args: Sequence[Value], fights: int) -> tuple[Index, Integers]:
+        """Return an index of where rows start, and each fight's place in it."""
+        if values.combinations(args) > _MOST_CODES:
+            sample, which = grouped(map(values.raw, args), fights)
+            return np.zeros(sample.size, np.intp), which
+        bounds = tuple(map(values.bounds, args))
+        if bounds not in self._indexes:
+            self._indexes[bounds] = np.zeros(values.combinations(args), np.intp)
+        return self._indexes[bounds], spread(values.coded(args), fights)
+
+    def _starts_of(self, wanted: Sequence[Arguments]) -> list[int]:
+        """Return where the row of each combination starts, and first add those that are new."""
+        new = [args for args in wanted if args not in self._starts]
+        if new:
+            rows = [self._outcomes(args) for args in new]
+            self._starts |= zip(new, _add_rows(self._sampler, rows).tolist(), strict=True)
+            low, high = _extremes(rows)
+            self._low, self._high = min(self._low, low), max(self._high, high)
+        return [self._starts[args] for args in wanted]
+
+    def draw(self, args: Sequence[Value], active: Value, fights: int, rng: np.random.Generator) -> Value:
+        """Draw for each fight. One that is not `active` needs no row, and may get 0."""
+        index, codes = self._index(args, fights)
+        starts = index.take(codes, mode="clip")
+        if starts.min() == 0:
+            lacking = np.flatnonzero((starts == 0) * values.raw(active))
+            if lacking.size:
+                one_of_each = lacking[grouped([codes[lacking]], lacking.size).sample]
+                columns = [spread(values.taken(arg, one_of_each), one_of_each.size).tolist() for arg in args]
+                index[codes[one_of_each]] = self._starts_of(list(zip(*columns, strict=True)))
+                starts = index.take(codes)
+        drawn = self._sampler.draw(rng, starts).astype(values.narrowest(self._low, self._high), copy=False)
+        return values.bounded(drawn, self._low, self._high)
+
+
+def _counted(state: Sequence[Value], fights: int) -> tuple[Wholes, Wholes]:
+    """Return the distinct states of some fights, and the number of fights in each."""
+    if values.combinations(state) > _MOST_CODES:
+        sample, which = grouped(map(values.raw, state), fights)
+        columns = [spread(values.taken(value, sample), sample.size) for value in state]
+        return np.array(columns).astype(np.int64).T, np.bincount(which).astype(np.int64)
+    by_code = np.bincount(spread(values.coded(state), fights))
+    (codes,) = by_code.nonzero()
+    spans = values.spans(state)
+    strides = np.cumprod([1, *spans[:0:-1]], dtype=np.int64)[::-1]
+    lowest = [values.bounds(value)[0] for value in state]
+    states: Wholes = codes[:, None] // strides % np.array(spans) + np.array(lowest)
+    return states, by_code[codes].astype(np.int64)
 
 
 class Fights(Reader):
-    def __init__(self, rng: np.random.Generator, fail: Fail, counts_dice: bool) -> None:
+    """The fights of one pair of fighters."""
+
+    def __init__(self, rng: np.random.Generator, fail: Fail, *, counts_dice: bool) -> None:
         super().__init__({})
-        self._counts_dice, self._dice = counts_dice, 0.0
-        self._rng, self._fail, self._pools, self._size = rng, fail, HeldPools(), 0
-        self._varied: dict[int, _Varied] = {}
-        self._alike: dict[object, Callable[[int], Value]] = {}
+        self._rng, self._fail, self._counts_dice = rng, fail, counts_dice
+        self._fights = 0
+        self._dice_rolled = 0.0
+        self._draws = Draws()
+        self._drawers: dict[tuple[How, str, Arguments], Callable[[int], Value]] = {}
+        self._growing: dict[int, tuple[Draw, _GrowingTable]] = {}
+        """By the `id` of a draw. The draw is kept too, so that no other can come to have its id."""
 
-    def fail(self, rows: Value, message: str) -> None:
-        self._fail(message)
+    def fail(self, rows: Value, fault: Fault) -> None:
+        self._fail(fault)
 
-    def _outcomes(self, draw: Draw, args: Sequence[int]) -> tuple[Wholes, Any]:
+    def _outcomes(self, draw: Draw, args: Arguments) -> Drawable:
         try:
-            return self._pools.outcomes(draw, args)
+            return self._draws.outcomes(draw, args)
         except InputError as error:
-            self.refuse(1, error)
+            self.refuse(1, error.explanation)
             raise
 
-    def _drawer(self, draw: Draw, args: Sequence[int]) -> Callable[[int], Value]:
-        values, chances = self._outcomes(draw, args)
-        low, high = int(values[0]), int(values[-1])
+    def _drawer(self, draw: Draw, args: Arguments) -> Callable[[int], Value]:
+        """Return a function that makes the draw for a number of fights, all with these arguments."""
+        possible, chances = self._outcomes(draw, args)
+        low, high = int(possible[0]), int(possible[-1])
         if low == high:
-            return lambda size: low
-        dense, kind = np.bincount((values - low).astype(np.intp), chances), numbers.narrowest(low, high)
-        table = _sampler(dense.tobytes())
-        return lambda size: Many(np.add(table.draw(self._rng, size), low, dtype=kind), low, high)
+            return lambda fights: low
+        from_zero = _sampler(np.bincount((possible - low).astype(np.intp), chances).tobytes())
+        width = values.narrowest(low, high)
+        return lambda fights: Many(np.add(from_zero.draw(self._rng, fights), low, dtype=width), low, high)
 
-    def _starts(self, draw: Draw, args: Sequence[Value], varied: _Varied) -> Index:
-        """By fight, where its row starts. It may be 0 in a fight in which the draw does not count."""
-        codes: NDArray[Any]
-        if _span(args) <= _MOST_CODES:
-            codes, bounds = spread(numbers.coded(args)[0], self._size), tuple(parts(arg)[1:] for arg in args)
-            if (table := varied.by_code.get(bounds)) is None:
-                table = varied.by_code[bounds] = np.zeros(_span(args), np.intp)
-        else:
-            sample, codes = grouped((parts(arg)[0] for arg in args), self._size)
-            table = np.zeros(sample.size, np.intp)
-        starts = table.take(codes, mode="clip")
-        if starts.min() or not (lacking := np.flatnonzero((starts == 0) * parts(self.active)[0])).size:
-            return starts
-        lacking = lacking[grouped([codes[lacking]], lacking.size).sample]
-        new = list(zip(*(spread(numbers.taken(arg, lacking), lacking.size).tolist() for arg in args), strict=True))
-        if found := {case: self._outcomes(draw, case) for case in new if case not in varied.starts}:
-            varied.add(found)
-        table[codes[lacking]] = [varied.starts[case] for case in new]
-        return table.take(codes)
+    def _growing_table(self, draw: Draw) -> _GrowingTable:
+        if id(draw) not in self._growing or self._growing[id(draw)][1].is_full:
+            self._growing[id(draw)] = draw, _GrowingTable(lambda args: self._outcomes(draw, args))
+        return self._growing[id(draw)][1]
+
+    def _drawn(self, draw: Draw, args: Sequence[Value]) -> Value:
+        alike = tuple(arg for arg in args if isinstance(arg, int))
+        if len(alike) == len(args):
+            key = draw.how, draw.reading, alike
+            if key not in self._drawers:
+                self._drawers[key] = self._drawer(draw, alike)
+            return self._drawers[key](self._fights)
+        if draw.how is How.FRESH and values.combinations(args) <= _FEW_COMBINATIONS:
+            table = _whole_table(draw.reading, tuple(map(values.bounds, args)))
+            if table:
+                return table.draw(args, self._rng)
+        return self._growing_table(draw).draw(args, self.active, self._fights, self._rng)
 
     def _count_dice(self, args: Sequence[Value]) -> None:
-        """Each roll counts for its mean, since a table does not say how many dice exploded."""
-        rolls, which = cases(*(spread(arg, self._size) for arg in args[:5]))
-        fights = np.bincount(np.broadcast_to(which, self._size), spread(self.active, self._size))
+        """Add a roll's dice to the total. Each counts for its mean, since a table does not say how many exploded."""
+        rolls, which = cases(*(spread(arg, self._fights) for arg in args[:5]))
+        fights_by_roll = np.bincount(np.broadcast_to(which, self._fights), spread(self.active, self._fights))
         with suppress(InputError):  # The draw itself says what is wrong.
-            self._dice += sum(
-                Roll.checked(*roll).mean_dice * count for roll, count in zip(rolls, fights, strict=True) if count
-            )
+            for roll, fights in zip(rolls, fights_by_roll, strict=True):
+                if fights:
+                    self._dice_rolled += pool_of(roll).mean_dice * fights
 
     def draw(self, draw: Draw) -> None:
         args = [self.value(arg) for arg in draw.args]
-        if self._counts_dice and draw.how in (FRESH, HOLD):
+        if self._counts_dice and draw.how in (How.FRESH, How.HOLD):
             self._count_dice(args)
-        if len(alike := [arg for arg in args if isinstance(arg, int)]) == len(args):
-            if (key := (draw.how, draw.reading, *alike)) not in self._alike:
-                self._alike[key] = self._drawer(draw, alike)
-            return self.store(draw, draw.target, self._alike[key](self._size))
-        bounds = tuple(parts(arg)[1:] for arg in args)
-        if draw.how == FRESH and _span(args) <= _FEW_CASES and (every := _every_case(draw.reading, bounds)):
-            table, low, high = every
-            starts = np.multiply(parts(numbers.coded(args)[0])[0] + 1, 256, dtype=np.int16)
-            return self.store(draw, draw.target, numbers.bounded(table.draw(self._rng, starts), low, high))
-        varied = self._varied.get(id(draw))
-        if varied is None or len(varied.starts) > _MOST_ROWS or len(varied.by_code) > _MOST_TABLES:
-            varied = self._varied[id(draw)] = _Varied()
-        drawn = varied.sampler.draw(self._rng, self._starts(draw, args, varied))
-        narrow = drawn.astype(numbers.narrowest(varied.low, varied.high), copy=False)
-        self.store(draw, draw.target, numbers.bounded(narrow, varied.low, varied.high))
+        self.store(draw, draw.target, self._drawn(draw, args))
 
-    def _counted(self, values: Sequence[Value]) -> tuple[Wholes, Wholes]:
-        """The distinct states, and the fights in each."""
-        if _span(values) > _MOST_CODES:
-            sample, which = grouped((parts(value)[0] for value in values), self._size)
-            states = np.array([spread(numbers.taken(value, sample), sample.size) for value in values], np.int64)
-            return states.T, np.bincount(which).astype(np.int64)
-        code, sizes = numbers.coded(values)
-        fights = np.bincount(spread(code, self._size))
-        (filled,) = fights.nonzero()
-        strides = np.cumprod([1, *sizes[:0:-1]], dtype=np.int64)[::-1]
-        states = filled[:, None] // strides % sizes + [parts(value)[1] for value in values]
-        return states, fights[filled].astype(np.int64)
+    def _play(self, program: Program, given: Mapping[str, int], state: Sequence[Value], fights: Index) -> None:
+        """Run one exchange. `state` has a row for each of some states, and `fights` the number of fights in each."""
+        self.values = dict(given)
+        for name, value in zip(program.state, state, strict=True):
+            self.values[name] = value if isinstance(value, int) else value._replace(array=value.array.repeat(fights))
+        self.run(program.traits)
+        self.run(program.steps)
 
     def exchange(self, program: Program, given: Mapping[str, int], states: Wholes, fights: Wholes) -> Rolled:
-        ends, found, events = np.cumsum(fights), [], Counter[str]()
-        self._dice = 0.0
-        total, columns = int(ends[-1]), [numbers.of(column) for column in states.T]
-        step = -(-total // -(-total // _AT_ONCE))
-        for first in range(0, total, step):
-            self._size = min(step, total - first)
-            some = np.diff(np.clip(ends - first, 0, self._size), prepend=0).astype(np.intp)
-            self.values = dict(given)
-            for name, column in zip(program.state, columns, strict=True):
-                self.values[name] = column if isinstance(column, int) else Many(column.values.repeat(some), *column[1:])
-            self.run(program.traits)
-            self.run(program.steps)
-            found.append(self._counted([self.get(name) for name in program.state]))
-            for event, name in program.events.items():
-                events[event] += int(np.count_nonzero(spread(self.get(name), self._size)))
-        states, fights = map(np.concatenate, zip(*found, strict=True))
-        if len(found) > 1:
-            sample, which = grouped(states.T, len(states))
-            states, fights = states[sample], np.bincount(which, fights).astype(np.int64)
-        return Rolled(states, fights, {**events, DICE: self._dice} if self._counts_dice else events)
+        """Roll one exchange for the fights in each state, in lots of equal size that are small enough."""
+        state = [values.of(column) for column in states.T]
+        ends = np.cumsum(fights)
+        total = int(ends[-1])
+        lot = math.ceil(total / math.ceil(total / _AT_ONCE))
+        lots, events = [], Counter[str]()
+        self._dice_rolled = 0.0
+        for first in range(0, total, lot):
+            self._fights = min(lot, total - first)
+            in_this_lot = np.diff(np.clip(ends - first, 0, self._fights), prepend=0).astype(np.intp)
+            self._play(program, given, state, in_this_lot)
+            lots.append(_counted([self.get(name) for name in program.state], self._fights))
+            for column, name in program.events.items():
+                events[column] += int(np.count_nonzero(spread(self.get(name), self._fights)))
+        after, counts = map(np.concatenate, zip(*lots, strict=True))
+        if len(lots) > 1:
+            sample, which = grouped(after.T, len(after))
+            after, counts = after[sample], np.bincount(which, counts).astype(np.int64)
+        return Rolled(after, counts, {**events, DICE: self._dice_rolled} if self._counts_dice else events)

@@ -1,4 +1,8 @@
-"""The exact reader. Its rows are weighted cases: a draw splits each, and those that come to be alike are merged."""
+"""The exact reader. Its rows are weighted *cases*: a draw splits each, and those that come to be alike are merged.
+
+Many exchanges are solved at once. Each is an *origin*, such as one state of one pair of fighters, and every row comes
+from one origin. The rows of an origin lie together, and their chances add up to 1.
+"""
 
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
@@ -8,181 +12,240 @@ import numpy as np
 from analyzer import budget
 from analyzer.dice.arrays import Wholes, cases, grouped
 from analyzer.dice.pool import NEGLIGIBLE, Chances
-from analyzer.dice.readings import Roll, TooWide
-from analyzer.errors import InputError, TooBig
+from analyzer.dice.totals import TooWide
+from analyzer.errors import InputError, TooBig, Where
 from analyzer.markov.graph import Index, Numbering, runs
-from analyzer.mechanics.protocol import DICE, Outcomes
+from analyzer.mechanics.protocol import DICE, Fault, Outcomes
 from analyzer.mechanics.stats import MOST_WOUNDS
-from analyzer.mechanics.steps import numbers
-from analyzer.mechanics.steps.lowering import Program
-from analyzer.mechanics.steps.numbers import Value, apply, choose, parts, spread, taken
-from analyzer.mechanics.steps.program import FRESH, HOLD, Block, Draw, Names, Operation
-from analyzer.mechanics.steps.reader import HeldPools, Reader
+from analyzer.mechanics.steps import values
+from analyzer.mechanics.steps.draws import Drawable, Draws, pool_of
+from analyzer.mechanics.steps.names import WOUNDS
+from analyzer.mechanics.steps.program import FULL, Block, Draw, How, Names, Operation, Program, named
+from analyzer.mechanics.steps.reader import Reader
+from analyzer.mechanics.steps.values import Value, apply, choose, spread, taken
+from analyzer.model.matchups import A, B
 
 MOST_CASES = 20_000_000
 """At one time."""
 MOST_WORK = 200_000_000
-"""The cases of all the draws, in all the states of a fight. Each draw counts for at least `_LEAST_WORK`."""
-_LEAST_WORK = 5000
+"""The cases of all the draws, in all the states of a fight."""
+_WORK_OF_A_SPLIT, _WORK_OF_A_ROLL = 5000, 500
+"""What a split of the rows counts for besides its cases, and what looking up the chances of one roll does."""
 _FAULT = "fault #"
-"""In a row in which the rules could not be followed, the number of the message."""
+"""The name of a value that is 0, or in a row where the rules could not be followed, the number of the first fault."""
 
 
-class _Shared:
+class _Ledger:
+    """What all the cases of one solver share."""
+
     def __init__(self) -> None:
-        self.pools, self.messages, self._work = HeldPools(), Numbering([""]), 0
+        self.draws = Draws()
+        self.faults = Numbering([Fault("", Where())])
+        self._work = 0
 
-    def spend(self, cases: int, operation: Operation) -> None:
-        self._work += cases
-        if cases > MOST_CASES or self._work + self.pools.work > MOST_WORK:
-            raise TooBig(f"{operation.place or 'an exchange'} has too many cases")
+    def spend(self, work: int, operation: Operation) -> None:
+        self._work += work
+        if work > MOST_CASES or self._work + self.draws.work > MOST_WORK:
+            raise TooBig(f"{str(operation.place) or 'an exchange'} has too many cases")
 
 
 class _Split(NamedTuple):
-    """The outcomes of some cases, one case after another."""
+    """What an operation comes to, for each distinct case of its inputs. The outcomes of one case follow the last's."""
 
     sizes: Index
-    values: Mapping[str, Value]
+    """By case, its number of outcomes."""
+    results: Mapping[str, Value]
+    """By name, and then by outcome."""
     chances: Chances
+    """By outcome."""
     dice: Chances
     """By case, the mean dice rolled."""
 
 
 class _Cases(Reader):
-    """Each row comes from one *origin*. The values that are `given` are by origin, until something changes them."""
-
-    def __init__(self, given: Mapping[str, Value], origins: int, shared: _Shared) -> None:
+    def __init__(self, given: Mapping[str, Value], origins: int, ledger: _Ledger) -> None:
+        """`given` are values by origin. They get a place in the rows only once something changes them."""
         super().__init__({})
-        self._given, self._shared = given, shared
-        self.origin, self.chance, self.dice = np.arange(origins), np.ones(origins), np.zeros(origins)
+        self._given, self._ledger, self.origins = given, ledger, origins
+        self.origin, self.chance = np.arange(origins), np.ones(origins)
+        """Both are by row."""
+        self.dice = np.zeros(origins)
+        """By origin, the mean dice rolled."""
+
+    @property
+    def rows(self) -> int:
+        return self.origin.size
 
     def get(self, name: str) -> Value:
-        return self.values[name] if name in self.values else taken(self._given.get(name, 0), self.origin)
+        return self.values[name] if name in self.values else self.at_the_start(name)
 
-    def fail(self, rows: Value, message: str) -> None:
-        self._first_fault(apply("*", rows, self._shared.messages[message]))
+    def at_the_start(self, name: str) -> Value:
+        return taken(self._given.get(name, 0), self.origin)
 
-    def _first_fault(self, fault: Value) -> None:
+    def mean(self, value: Value) -> Chances:
+        """Return the mean of a value, by origin."""
+        return np.bincount(self.origin, self.chance * spread(value, self.rows), self.origins).astype(float)
+
+    def fail(self, rows: Value, fault: Fault) -> None:
+        self._keep_first_fault(apply("*", rows, self._ledger.faults[fault]))
+
+    def _keep_first_fault(self, fault: Value) -> None:
         earlier = self.get(_FAULT)
         self.values[_FAULT] = choose(apply("==", earlier, 0), fault, earlier)
 
-    def _rows(self, rows: Index, chance: Chances) -> None:
+    def _become(self, rows: Index, chance: Chances) -> None:
+        """Replace the rows with copies of these ones, which have these chances."""
         self.values = {name: taken(value, rows) for name, value in self.values.items()}
         self.origin, self.chance = self.origin.take(rows), chance
 
     def merge(self, keep: Names) -> None:
+        """Forget all other values, and join the rows that are then alike."""
         self.values = {name: value for name, value in self.values.items() if name in keep or name == _FAULT}
-        if self.origin.size > self.dice.size:
-            columns = [self.origin, *(parts(value)[0] for value in self.values.values())]
-            sample, which = grouped(columns, self.origin.size)
-            self._rows(sample, np.bincount(which, self.chance).astype(float, copy=False))
+        if self.rows > self.origins:
+            sample, which = grouped([self.origin, *map(values.raw, self.values.values())], self.rows)
+            self._become(sample, np.bincount(which, self.chance).astype(float, copy=False))
 
-    def _distinct(self, values: Sequence[Value]) -> tuple[Index, Index]:
-        """A row for each case of the values among the active rows; and each row's case, or -1 if it is not active."""
-        active, which = np.flatnonzero(spread(self.active, self.origin.size)), np.full(self.origin.size, -1)
-        sample, which[active] = grouped((parts(taken(value, active))[0] for value in values), active.size)
-        return active[sample], which
+    def _distinct(self, inputs: Sequence[Value]) -> tuple[Index, Index]:
+        """Return one active row for each case of the inputs; and each row's case, or -1 if it is not active."""
+        active = np.flatnonzero(spread(self.active, self.rows))
+        sample, case_of_active = grouped((values.raw(taken(value, active)) for value in inputs), active.size)
+        case = np.full(self.rows, -1)
+        case[active] = case_of_active
+        return active[sample], case
 
-    def _split(self, operation: Operation, which: Index, split: _Split) -> None:
-        sizes, chances = np.append(split.sizes, 1), np.append(split.chances, 1)
-        total = int(sizes[which].sum())
-        self._shared.spend(total + _LEAST_WORK, operation)
+    def _split(self, operation: Operation, case: Index, split: _Split) -> None:
+        """Replace each row with one for each outcome of its case."""
+        # One more case, with one certain outcome, is added at the end. It is case -1, of the rows that are not active.
+        sizes, chances, dice = np.append(split.sizes, 1), np.append(split.chances, 1), np.append(split.dice, 0)
+        outcomes_by_row = sizes[case]
+        total = int(outcomes_by_row.sum())
+        self._ledger.spend(total + _WORK_OF_A_SPLIT, operation)
         budget.spend(total)
-        if split.dice.any():
-            self.dice += np.bincount(self.origin, self.chance * np.append(split.dice, 0)[which], self.dice.size)
-        rows, outcome = runs((np.cumsum(sizes) - sizes)[which], sizes[which])
+        if dice.any():
+            self.dice += np.bincount(self.origin, self.chance * dice[case], self.origins)
+
+        first_outcomes = np.cumsum(sizes) - sizes
+        rows, outcome = runs(first_outcomes[case], outcomes_by_row)
         chance = self.chance.take(rows) * chances.take(outcome)
         if chance.min() < NEGLIGIBLE:
             (likely,) = (chance >= NEGLIGIBLE).nonzero()
             rows, outcome, chance = rows[likely], outcome[likely], chance[likely]
-        self._rows(rows, chance)
-        for name, by_outcome in split.values.items():
-            value = taken(numbers.of(np.append(spread(by_outcome, chances.size - 1), np.intp(0))), outcome)
+        self._become(rows, chance)
+
+        for name, result in split.results.items():
+            by_outcome = values.of(np.append(spread(result, split.chances.size), np.intp(0)))
             if name == _FAULT:
-                self._first_fault(value)
+                self._keep_first_fault(taken(by_outcome, outcome))
             else:
-                self.store(operation, name, value)
+                self.store(operation, name, taken(by_outcome, outcome))
+
+    def _drawable(self, draw: Draw, args: Sequence[int]) -> tuple[Drawable, float]:
+        """Return what a draw can give with these arguments, and the mean dice that it rolls."""
+        self._ledger.spend(_WORK_OF_A_ROLL, draw)
+        try:
+            drawable = self._ledger.draws.outcomes(draw, args)
+        except TooWide as error:
+            raise TooBig(f"in {draw.place}, {error}") from None
+        return drawable, pool_of(args).mean_dice if draw.how in (How.FRESH, How.HOLD) else 0
 
     def draw(self, draw: Draw) -> None:
         self.merge(draw.keep)
-        if not np.any(parts(self.active)[0]):  # Its rows were too rare to keep.
+        if not values.anywhere(self.active):  # Its rows were too rare to keep.
             return
         args = [self.value(arg) for arg in draw.args]
-        sample, which = self._distinct(args)
+        sample, case = self._distinct(args)
+        args_by_case = np.array([spread(taken(arg, sample), sample.size) for arg in args]).T.tolist()
         found, dice = [], np.zeros(sample.size)
-        for number, case in enumerate(np.array([spread(taken(arg, sample), sample.size) for arg in args]).T.tolist()):
+        for number, own_args in enumerate(args_by_case):
             try:
-                found.append(self._shared.pools.outcomes(draw, case))
-                dice[number] = Roll.checked(*case[:5]).mean_dice if draw.how in (FRESH, HOLD) else 0
-            except TooWide as error:
-                raise TooBig(f"in {draw.place}, {error}") from None
+                drawable, dice[number] = self._drawable(draw, own_args)
+            except TooBig:
+                raise
             except InputError as error:
-                self.refuse(numbers.of(which == number), error)
-                found.append((np.zeros(1, np.int64), np.ones(1)))
-            self._shared.spend(_LEAST_WORK // 10, draw)
-        values, chances = map(np.concatenate, zip(*found, strict=True))
-        sizes = np.array([own.size for own, _ in found])
-        self._split(draw, which, _Split(sizes, {draw.target: numbers.of(values)}, chances, dice))
+                self.refuse(values.of((case == number).view(np.int8)), error.explanation)
+                drawable = Drawable.certain(0)
+            found.append(drawable)
+        sizes = np.array([one.values.size for one in found])
+        drawn = values.of(np.concatenate([one.values for one in found]))
+        chances = np.concatenate([one.chances for one in found])
+        self._split(draw, case, _Split(sizes, {draw.target: drawn}, chances, dice))
 
     def solved(self, operations: Sequence[Operation], inputs: Names, outputs: Names) -> tuple["_Cases", Index]:
-        """The operations, run once for each case of their inputs; and each row's case."""
+        """Run the operations apart, with one origin for each case of their inputs. Also return each row's case."""
         given = {name: self.get(name) for name in sorted(inputs)}
-        sample, which = self._distinct(list(given.values()))
-        inner = _Cases({name: taken(value, sample) for name, value in given.items()}, sample.size, self._shared)
+        sample, case = self._distinct(list(given.values()))
+        inner = _Cases({name: taken(value, sample) for name, value in given.items()}, sample.size, self._ledger)
         inner.run(operations)
         inner.merge(outputs)
-        return inner, which
+        return inner, case
 
     def block(self, block: Block) -> None:
         self.merge(block.keep)
-        if not np.any(parts(self.active)[0]):
+        if not values.anywhere(self.active):
             return
-        inner, which = self.solved(block.body, block.inputs, block.outputs)
-        values = {name: inner.get(name) for name in (*sorted(block.outputs), _FAULT)}
-        self._split(block, which, _Split(np.bincount(inner.origin), values, inner.chance, inner.dice))
+        inner, case = self.solved(block.body, block.inputs, block.outputs)
+        results = {name: inner.get(name) for name in (*sorted(block.outputs), _FAULT)}
+        self._split(block, case, _Split(np.bincount(inner.origin), results, inner.chance, inner.dice))
 
-    def before(self, name: str) -> Value:
-        return taken(self._given[name], self.origin)
+
+def _changes(program: Program, solved: _Cases) -> tuple[Wholes, Index]:
+    """Return each distinct change to the state, and each row's. There are far fewer of these than of next states."""
+    changes = [apply("-", solved.get(name), solved.at_the_start(name)) for name in program.state]
+    failed = apply("!=", solved.get(_FAULT), 0)
+    for side in (A, B):
+        changes[side] = choose(failed, -MOST_WOUNDS, changes[side])  # A fault ends the fight.
+    distinct, which = cases(*map(values.raw, changes))
+    return np.array(distinct, np.int64), np.broadcast_to(which, solved.rows)
 
 
 class Solver:
-    """For some pairs of fighters. A row of `states` with one pair is an origin."""
+    """It gives the outcomes of an exchange for some pairs of fighters, from any states."""
 
-    def __init__(self, fighters: Mapping[str, Value], pairs: int, fed: Mapping[str, str]) -> None:
-        """`fighters` has their numbers by pair. `fed` names what the steps get in place of wounds they do not see."""
-        self._fighters, self._pairs, self._fed, self._shared = fighters, pairs, fed, _Shared()
+    def __init__(self, fighters: Mapping[str, Value], pairs: int, *, sees_wounds: bool) -> None:
+        """`fighters` has their numbers by pair, and `sees_wounds` is that of the steps."""
+        self._fighters, self._pairs, self._sees_wounds = fighters, pairs, sees_wounds
+        self._ledger = _Ledger()
 
-    def outcomes(self, program: Program, states: Wholes, facts: Mapping[str, int], with_means: bool) -> Outcomes:
+    def _before_the_steps(self, program: Program, states: Wholes, facts: Mapping[str, int]) -> _Cases:
+        """Return one row for each state with each pair, in which the traits that count have been added."""
         state, pair = np.divmod(np.arange(len(states) * self._pairs), self._pairs)
         given = {name: taken(value, pair) for name, value in self._fighters.items()} | dict(facts)
-        given |= {name: taken(numbers.of(column), state) for name, column in zip(program.state, states.T, strict=True)}
-        outer = _Cases(given, state.size, self._shared)
-        outer.run(program.traits)
-        outer.values |= {name: outer.get(other) for name, other in self._fed.items()}
-        inner, which = outer.solved(
-            program.steps, program.inputs, frozenset([*program.state, *program.events.values()])
-        )
-        case_of, size, origins = which.reshape(len(states), -1), inner.origin.size, inner.dice.size
+        for name, column in zip(program.state, states.T, strict=True):
+            given[name] = taken(values.of(column), state)
+        start = _Cases(given, state.size, self._ledger)
+        start.run(program.traits)
+        if not self._sees_wounds:  # At full wounds, all the states that differ only in wounds become one case.
+            for side in (A, B):
+                start.values[named(side, WOUNDS)] = start.get(named(side, FULL))
+        return start
 
-        def mean(value: Value) -> Chances:
-            return np.bincount(inner.origin, inner.chance * spread(value, size), origins).astype(float)[case_of]
+    def _faults(self, start: _Cases, solved: _Cases, case: Index) -> dict[Fault, Chances]:
+        """Return the chance of each fault, by state and pair. One in a trait's `when` comes first, and is certain."""
+        in_traits = spread(start.get(_FAULT), start.rows).reshape(case.shape)
+        faults = {}
+        for number, fault in enumerate(self._ledger.faults.states[1:], start=1):
+            in_steps = solved.mean(apply("==", solved.get(_FAULT), number))[case]
+            faults[fault] = np.where(in_traits == 0, in_steps, in_traits == number)
+        return faults
 
-        faults, sound = {}, spread(outer.get(_FAULT), state.size).reshape(case_of.shape)
-        for number, message in enumerate(self._shared.messages.states[1:], start=1):
-            faults[message] = np.where(sound == 0, mean(apply("==", inner.get(_FAULT), number)), sound == number)
-        means = {column: mean(inner.get(name)) for column, name in program.events.items()}
+    def outcomes(self, program: Program, states: Wholes, facts: Mapping[str, int], *, with_means: bool) -> Outcomes:
+        start = self._before_the_steps(program, states, facts)
+        results = frozenset([*program.state, *program.events.values()])
+        solved, case = start.solved(program.steps, program.inputs, results)
+        case = case.reshape(len(states), self._pairs)
 
-        # Outcomes are listed as changes, of which there are far fewer than of next states.
-        changes = [apply("-", inner.get(name), inner.before(name)) for name in program.state]
-        failed = apply("!=", inner.get(_FAULT), 0)
-        changes[:2] = (choose(failed, -MOST_WOUNDS, change) for change in changes[:2])  # A fault ends the fight.
-        kinds, kind = cases(*(parts(change)[0] for change in changes))
-        if len(kinds) * state.size > 2 * MOST_CASES:
+        changes, change_of_row = _changes(program, solved)
+        if len(changes) * start.rows > 2 * MOST_CASES:
             raise TooBig("an exchange has too many outcomes")
-        budget.spend(len(kinds) * state.size / 4)  # Most of this table is zeros, which cost little.
-        table = np.bincount(inner.origin * len(kinds) + kind, inner.chance, origins * len(kinds))
-        table = table.reshape(origins, -1)[case_of]
-        source, change = np.nonzero(table.any(axis=1))
-        after = states[source] + np.array(kinds, np.int64)[change]
-        means |= {DICE: inner.dice[case_of]} if with_means else {}
-        return Outcomes(source, after, table[source, :, change].astype(float, copy=False), means, faults)
+        budget.spend(len(changes) * start.rows / 4)  # Most of this table is zeros, which cost little.
+        by_case = np.bincount(
+            solved.origin * len(changes) + change_of_row, solved.chance, solved.origins * len(changes)
+        )
+        chances = by_case.reshape(solved.origins, -1)[case]  # By state, pair and change.
+        source, change = np.nonzero(chances.any(axis=1))
+
+        means = {column: solved.mean(solved.get(name))[case] for column, name in program.events.items()}
+        if with_means:
+            means[DICE] = solved.dice[case]
+        chance = chances[source, :, change].astype(float, copy=False)
+        return Outcomes(source, states[source] + changes[change], chance, means, self._faults(start, solved, case))

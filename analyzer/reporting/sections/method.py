@@ -3,7 +3,8 @@
 import pandas as pd
 
 from analyzer.mechanics.steps.mechanic import Steps
-from analyzer.mechanics.steps.model import STEPS, TOSS
+from analyzer.mechanics.steps.model import STEPS
+from analyzer.mechanics.steps.script import TOSS
 from analyzer.model.prices import ARMOURY, PRICES
 from analyzer.reporting.pieces import Code, Request, Section
 from analyzer.settings import catalogue

@@ -1,0 +1,114 @@
+"""An exchange of the stock pools, made ready for some duellists."""
+
+import hashlib
+from collections.abc import Callable, Sequence
+from functools import cache, cached_property, partial
+
+import numpy as np
+
+from analyzer.dice.arrays import Number, Truth, Wholes
+from analyzer.markov.graph import Index, Mask, Numbering
+from analyzer.mechanics.pools import narrate, rules, simulate, solve
+from analyzer.mechanics.pools.arming import Duellist, DuelTerms
+from analyzer.mechanics.pools.duellists import Duellists
+from analyzer.mechanics.pools.states import FRESH, STATES, Memory, Pair, State
+from analyzer.mechanics.protocol import BUSHWHACK, FAIR, SURPRISE, Exchange, Roller, Situation, Solver, first_round
+from analyzer.model.matchups import A, B
+
+
+class PoolsExchange(Exchange):
+    fighters: Sequence[Duellist]
+    sees_wounds = False
+    own_state = ("state",)
+
+    def __init__(self, terms: DuelTerms, fighters: Sequence[Duellist]) -> None:
+        super().__init__(terms, fighters)
+        self._all = Duellists(fighters)
+        self._asked = self._all.subjects
+        self._resolver = cache(self._new_resolver)
+
+    @property
+    def key(self) -> str:
+        return narrate.KEY
+
+    def starts(self, side: int) -> Wholes:
+        state = State(surprised=side == B and self.terms.start in (SURPRISE, BUSHWHACK))
+        return np.column_stack(np.broadcast_arrays(self._all.stat("wounds"), STATES.index(state)))
+
+    def simplest(self, now: Situation) -> Situation:
+        first_matters = self.terms.rules.reach == "first" or "first" in self._asked
+        numbers_matter = now.wave > 0 or not self._asked.isdisjoint(("outnumbering", "outnumbered"))
+        return Situation(
+            first=now.first and first_matters,
+            opening=FAIR if now.opening == SURPRISE else now.opening,  # Surprise is part of B's state.
+            many=now.many if numbers_matter else None,
+            wave=now.wave,
+        )
+
+    @cached_property
+    def _asks_won_last(self) -> Mask:
+        return self._all.asks("won_last")
+
+    def families(self, a: Index, b: Index) -> list[Number | Truth]:
+        """Return what `_memory` depends on, since the pairs of one solver must have the same states."""
+        reach = self._all.stat("reach")
+        who_is_longer = np.sign(reach[a] - reach[b]) if self.terms.rules.crowding else 0
+        if "won_last" not in self._asked:
+            return [who_is_longer]
+        return [who_is_longer, self._asks_won_last[a], self._asks_won_last[b]]
+
+    def _memory(self, a: int, b: int) -> Memory:
+        wounded = not self._asked.isdisjoint(("wounded", "foe_wounded"))
+        won_last = False, False
+        if "won_last" in self._asked:
+            won_last = bool(self._asks_won_last[a]), bool(self._asks_won_last[b])
+        a_reach, b_reach = self.fighters[a].reach, self.fighters[b].reach
+        if not self.terms.rules.crowding or a_reach == b_reach:
+            return Memory(wounded, won_last, shorter=None)
+        return Memory(wounded, won_last, shorter=A if a_reach < b_reach else B)
+
+    def fingerprint(self, a: Index, b: Index) -> str:
+        """Return a digest of what is rolled in round 1."""
+        fighters = self._all.pick(a), self._all.pick(b)
+        numbers: list[Number | Truth] = []
+        for attack in rules.attacks(fighters, (FRESH, FRESH), Situation.of(self.terms.start, 1), self.terms):
+            numbers += [*attack.dice, attack.wins_from]
+            for blow in attack.blows or ():
+                numbers += [blow.strength, blow.body, blow.protection]
+        return hashlib.blake2b(np.array(np.broadcast_arrays(*numbers), "<i8").tobytes()).hexdigest()
+
+    def _new_resolver(self, a: int, b: int) -> Callable[[Pair, Situation], simulate.Resolved]:
+        return cache(partial(simulate.resolved, (self.fighters[a], self.fighters[b]), self._memory(a, b), self.terms))
+
+    def never_wounds(self, a: int, b: int) -> list[int]:
+        """Return the sides whose blows can do no harm in any pair of states, in any round."""
+        start = self.terms.start
+        harmless = {A, B}
+        reached = Numbering([((FRESH, int(self.starts(B)[b, 1])), first_round(start))])
+        for pair, number in reached.states:
+            attacks, after_draw = self._resolver(a, b)(pair, self.simplest(Situation.of(start, number)))
+            following = [after_draw]
+            for side, attack in enumerate(attacks):
+                following += [attack.after_win, attack.after_wound]
+                if any(attack.harms):
+                    harmless.discard(side)
+            next_round = min(number + 1, 2)  # All rounds after the first are alike.
+            reached.of((pair, next_round) for pair in following)
+        return sorted(harmless)
+
+    def solver(self, a: Index, b: Index) -> Solver:
+        fighters = self._all.pick(a), self._all.pick(b)
+        most_wounds = int(max(np.max(fighter.wounds) for fighter in fighters))
+        return solve.Solver(
+            fighters, a.size, most_wounds, self._memory(a[0], b[0]), self.terms, self.counts_dice
+        ).outcomes
+
+    def roller(self, a: int, b: int, rng: np.random.Generator) -> Roller:
+        wounds = int(self.fighters[a].wounds), int(self.fighters[b].wounds)
+        return simulate.Fights(self._resolver(a, b), wounds, rng).exchange
+
+    def tell(
+        self, a: int, b: int, state: Sequence[int], now: Situation, names: tuple[str, str], rng: np.random.Generator
+    ) -> tuple[list[int], list[str]]:
+        narrator = narrate.Narrator((self.fighters[a], self.fighters[b]), names, self.terms, rng)
+        return narrator.tell(state, now, self._memory(a, b))

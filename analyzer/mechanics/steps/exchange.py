@@ -1,0 +1,182 @@
+"""An exchange of a designer's steps, made ready for some fighters. It gives each reader its program and its numbers."""
+
+import hashlib
+from collections.abc import Sequence
+from functools import cache, cached_property, lru_cache, partial
+
+import numpy as np
+
+from analyzer.dice.arrays import Wholes
+from analyzer.markov.graph import Index
+from analyzer.mechanics.parts import ALWAYS, Part
+from analyzer.mechanics.protocol import CHARGE, FAIR, SURPRISE, Exchange, Outcomes, Rolled, Roller, Situation, Solver
+from analyzer.mechanics.stats import Statline
+from analyzer.mechanics.steps import lowering, narrate, simulate, solve, tree, values
+from analyzer.mechanics.steps.against import FIRST_FOE, LAST_FOE
+from analyzer.mechanics.steps.lowering import NO_SKIPS, Skips
+from analyzer.mechanics.steps.model import RULES, SHARED
+from analyzer.mechanics.steps.names import ATTACKER, CHARGING, FIRST, HELPERS, LOST, OUTNUMBERED, SURPRISED, WOUNDS
+from analyzer.mechanics.steps.program import FULL, HURT, Program, named, part_name
+from analyzer.mechanics.steps.reader import Fail
+from analyzer.mechanics.steps.script import Script, condition
+from analyzer.mechanics.steps.turn import Context
+from analyzer.model.charts import Chart
+from analyzer.model.fields import Record
+from analyzer.model.matchups import A, AnyTerms, B
+
+FACT_OF_START = {CHARGE: CHARGING, SURPRISE: SURPRISED}
+"""By a start, the fact through which steps can tell it from a fair one."""
+
+
+@lru_cache(maxsize=64)
+def _program(
+    script: Script, rules: Record, parts: tuple[Part, ...], skips: Skips, *, with_events: bool, marks_the_hurt: bool
+) -> Program:
+    charts = {name: rule for name, rule in rules.fields().items() if isinstance(rule, Chart)}
+    numbers = {name: int(rule) for name, rule in rules.fields().items() if name not in charts}
+    context = Context(script, numbers, charts, parts, with_events)
+    return lowering.lowered(context, skips, marks_the_hurt=marks_the_hurt)
+
+
+def _has_rolls_with_options(script: Script) -> bool:
+    nodes = (node for step in script.steps for uses in step.uses for node in uses.nodes)
+    return any(isinstance(node, tree.Roll) and (node.reroll or node.explode or node.compound) for node in nodes)
+
+
+class StepsExchange(Exchange):
+    fighters: Sequence[Statline]
+
+    def __init__(self, script: Script, terms: AnyTerms, fighters: Sequence[Statline]) -> None:
+        super().__init__(terms, fighters)
+        self._script = script
+        self._shared: dict[str, int] = terms.rules_in(SHARED).fields()
+        self._parts = tuple(sorted({part for fighter in fighters for part, _ in fighter.parts}))
+        conditions = [condition(part.when, script.declared) for part in self._parts if part.when != ALWAYS]
+        self._read = script.read.union(*(one.read for one in conditions))
+        """The stats and facts that the steps read, or a trait of one of these fighters."""
+        self._programs: dict[tuple[Situation, bool], Program] = {}
+        self.sees_wounds = script.sees_wounds or WOUNDS in self._read or LOST in self._read
+        self.own_state, self.shared_state = script.changed_stats, script.changed_shared
+
+    def watch(self) -> None:
+        super().watch()
+        if self._script.can_heal:
+            self.marks_the_hurt = True
+            self.shared_state += HURT
+            self._shared |= dict.fromkeys(HURT, 0)
+            self._programs.clear()
+
+    @property
+    def key(self) -> str:
+        return narrate.KEY if _has_rolls_with_options(self._script) else ""
+
+    # The fighters' numbers
+
+    @cached_property
+    def _amounts(self) -> dict[Part, Wholes]:
+        """By part, and then by fighter."""
+        amounts = {part: np.zeros(len(self.fighters), np.int64) for part in self._parts}
+        for number, fighter in enumerate(self.fighters):
+            for part, amount in fighter.parts:
+                amounts[part][number] = amount
+        return amounts | {Part(FULL): np.array([fighter.wounds for fighter in self.fighters])}
+
+    def _numbers(self, a: Index, b: Index) -> dict[str, Wholes]:
+        """Return the numbers of some pairs of fighters, by their names in the program."""
+        return {
+            part_name(side, part): amounts[fighters]
+            for side, fighters in ((A, a), (B, b))
+            for part, amounts in self._amounts.items()
+        }
+
+    def starts(self, side: int) -> Wholes:
+        none = np.zeros(len(self.fighters), np.int64)
+        return np.column_stack([self._amounts.get(Part(stat), none) for stat in (FULL, *self.own_state)])
+
+    def shared_start(self) -> tuple[int, ...]:
+        return tuple(int(self._shared[name]) for name in self.shared_state)
+
+    def fingerprint(self, a: Index, b: Index) -> str:
+        numbers = sorted((name, amounts.tolist()) for name, amounts in self._numbers(a, b).items() if amounts.any())
+        return hashlib.blake2b(str(numbers).encode()).hexdigest()
+
+    # The circumstances
+
+    def _skips(self, now: Situation) -> Skips:
+        is_this_foe = {FIRST_FOE: now.is_first_foe, LAST_FOE: now.is_last_foe}
+        skipped = frozenset(step.against for step in self._script.steps if not is_this_foe.get(step.against, True))
+        return Skips(1 - now.many, skipped) if skipped and now.many is not None else NO_SKIPS
+
+    def simplest(self, now: Situation) -> Situation:
+        wave = now.wave if HELPERS in self._read else 0
+        skipped = self._skips(now).against
+        return Situation(
+            first=now.first and FIRST in self._read,
+            opening=now.opening if FACT_OF_START.get(now.opening) in self._read else FAIR,
+            many=now.many if wave or skipped or OUTNUMBERED in self._read else None,
+            wave=wave,
+            is_first_foe=FIRST_FOE not in skipped,
+            is_last_foe=LAST_FOE not in skipped,
+        )
+
+    def _facts(self, now: Situation) -> dict[str, int]:
+        """Return the facts that are not 0, and the shared values as a fight begins."""
+        facts = {
+            **self._shared,
+            FIRST: now.first,
+            named(A, ATTACKER): 1,
+            named(A, CHARGING): now.opening == CHARGE,
+            named(B, SURPRISED): now.opening == SURPRISE,
+        }
+        if now.many is not None:
+            facts |= {named(now.many, HELPERS): now.wave, named(1 - now.many, OUTNUMBERED): 1}
+        return {name: int(value) for name, value in facts.items()}
+
+    def _program(self, now: Situation, with_events: bool) -> Program:
+        if (now, with_events) not in self._programs:
+            self._programs[now, with_events] = _program(
+                self._script,
+                self.terms.rules_in(RULES),
+                self._parts,
+                self._skips(now),
+                with_events=with_events,
+                marks_the_hurt=self.marks_the_hurt,
+            )
+        return self._programs[now, with_events]
+
+    # The three readers
+
+    def _given(self, a: int, b: int, now: Situation) -> dict[str, int]:
+        """Return all that the program needs for one pair, besides the state."""
+        numbers = self._numbers(np.array([a]), np.array([b]))
+        return {name: int(amounts[0]) for name, amounts in numbers.items()} | self._facts(now)
+
+    def _failing(self, a: int, b: int) -> Fail:
+        return lambda fault: self.refuse(fault, np.array([a]), np.array([b]), np.ones(1))
+
+    def solver(self, a: Index, b: Index) -> Solver:
+        numbers = {name: values.of(amounts) for name, amounts in self._numbers(a, b).items()}
+        solver = solve.Solver(numbers, a.size, sees_wounds=self._script.sees_wounds)
+
+        def outcomes(states: Wholes, now: Situation, with_means: bool) -> Outcomes:
+            return solver.outcomes(self._program(now, with_means), states, self._facts(now), with_means=with_means)
+
+        return outcomes
+
+    def roller(self, a: int, b: int, rng: np.random.Generator) -> Roller:
+        fights = simulate.Fights(rng, self._failing(a, b), counts_dice=self.counts_dice)
+        given = cache(partial(self._given, a, b))
+
+        def roll(states: Wholes, counts: Wholes, now: Situation, with_events: bool) -> Rolled:
+            return fights.exchange(self._program(now, with_events), given(now), states, counts)
+
+        return roll
+
+    def tell(
+        self, a: int, b: int, state: Sequence[int], now: Situation, names: tuple[str, str], rng: np.random.Generator
+    ) -> tuple[list[int], list[str]]:
+        program = self._program(now, with_events=True)
+        given = self._given(a, b, now) | dict(zip(program.state, state, strict=True))
+        fighters = [narrate.Character(name, self.fighters[one].traits) for name, one in zip(names, (a, b), strict=True)]
+        narrator = narrate.Narrator(given, fighters, rng, self._failing(a, b))
+        return narrator.tell(program), narrator.lines

@@ -1,0 +1,178 @@
+"""A game's steps, parsed and checked, with what the rest of the product needs to know of them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from typing import NamedTuple
+
+from analyzer.errors import quote
+from analyzer.mechanics.steps import against, checks, syntax, tree
+from analyzer.mechanics.steps.against import AUTO
+from analyzer.mechanics.steps.mistakes import Mistake, in_step
+from analyzer.mechanics.steps.names import FIRST, FOE, HELPERS, LOST, WOUNDS, Declared
+from analyzer.mechanics.steps.uses import StepUses, Uses
+
+MOST_STEPS, MOST_EVENTS = 50, 20
+TOSS, TOGETHER = "toss", "together"
+"""The values of `ties`."""
+
+
+class WrittenStep(NamedTuple):
+    """A step as the config has it."""
+
+    title: str
+    do: str
+    order: str
+    ties: str
+    against: str
+
+
+@dataclass(frozen=True)
+class Step:
+    title: str
+    do: tuple[tree.Statement, ...]
+    order: tree.Number | None
+    together: bool
+    """Whether both may act at once."""
+    uses: StepUses
+    against: str = AUTO
+    """Against which foes an outnumbered fighter plays it. It stays AUTO only if the designer has yet to say."""
+    wounds_each_foe: bool = False
+    """Whether an outnumbered fighter can wound every one of his foes in it."""
+
+    @property
+    def changes_wounds(self) -> bool:
+        return any(name.who and name.name == WOUNDS for name in self.uses.do.targets)
+
+
+@dataclass(frozen=True, eq=False)
+class Script:
+    """All the steps of a game. `checked` gives one object for one text, so caches can go by its identity."""
+
+    steps: tuple[Step, ...]
+    declared: Declared
+    read: frozenset[str]
+    """The stats, notes and facts that some step reads."""
+    changed_stats: tuple[str, ...]
+    """Besides wounds."""
+    changed_shared: tuple[str, ...]
+    events: tuple[str, ...]
+    can_heal: bool
+    """Whether some step may give wounds back, as anything but `-=` can."""
+    sees_wounds: bool
+    """Whether an exchange depends on the wounds left. It does not if they are only taken, at once in the last step."""
+    counts_helpers: bool
+    """Whether some step reads `helpers` other than in `not foe.helpers`, which only means "once a round"."""
+
+
+def _parsed(written: WrittenStep) -> Step:
+    with in_step(written.title, "order"):
+        order = syntax.expression(written.order) if written.order.strip() else None
+    with in_step(written.title, "ties"):
+        if written.ties == TOGETHER and order is None:
+            raise Mistake("it needs an order", advice="with none, both fighters always act at once")
+    with in_step(written.title, "do"):
+        statements = syntax.statements(written.do)
+        if not statements:
+            raise Mistake("it does nothing")
+    together = order is None or written.ties == TOGETHER
+    return Step(written.title, statements, order, together, StepUses(Uses(order), Uses(statements)))
+
+
+def _check(steps: Sequence[Step], declared: Declared) -> None:
+    plain_names = {name.name for step in steps for name in step.uses.do.targets if not name.who}
+    for number, step in enumerate(steps):
+        notes = checks.Notes.around(number, [one.uses for one in steps])
+        order, do = step.uses
+        in_turns = step.order is not None
+        with in_step(step.title, "order"):
+            checks.check_plain_reads(order, declared, plain_names)
+            checks.check_notes_are_set(order, notes, declared, in_turns=False)
+        with in_step(step.title, "do"):
+            checks.check_plain_reads(do, declared, plain_names)
+            checks.check_writes(do, declared)
+            checks.check_notes_are_set(do, notes, declared, in_turns=in_turns)
+            checks.check_notes_are_read(do, notes, declared, in_turns=in_turns)
+            checks.check_events(do)
+            if step.together:
+                checks.check_at_once(do, declared)
+
+
+def _with_against(steps: Sequence[Step], given: Sequence[str], declared: Declared) -> tuple[Step, ...]:
+    footprints = [against.footprint(step.uses, declared, has_order=step.order is not None) for step in steps]
+    foes = against.resolved(given, footprints)
+    wounding = against.wounding_each_foe(foes, footprints)
+    return tuple(
+        replace(step, against=foes[number], wounds_each_foe=number in wounding) for number, step in enumerate(steps)
+    )
+
+
+def facts_read(names: Sequence[tree.Name]) -> frozenset[str]:
+    """Return the stats, notes and facts among some names that are read."""
+    return frozenset(name.name for name in names if name.who or name.name == FIRST)
+
+
+def _counts_helpers(steps: Sequence[Step]) -> bool:
+    readings = guards = 0
+    for node in tree.walk(*((step.order, step.do) for step in steps)):
+        match node:
+            case tree.Name(who, name) if who and name == HELPERS:
+                readings += 1
+            case tree.Arithmetic("==", tree.Name() as name_read, 0) if name_read.key == (FOE, HELPERS):
+                guards += 1
+    return readings > guards
+
+
+def _script(steps: tuple[Step, ...], declared: Declared) -> Script:
+    *earlier, last = steps
+    events = tuple(dict.fromkeys(event.name for step in steps for event in step.uses.do.events))
+    if len(steps) > MOST_STEPS or len(events) > MOST_EVENTS:
+        with in_step(last.title, "do"):
+            raise Mistake(f"a game has at most {MOST_STEPS} steps and {MOST_EVENTS} events")
+    read = facts_read([name for step in steps for name in step.uses.reads])
+    writes = [write for step in steps for write in step.uses.do.writes]
+    of_fighters = {name.name for name, _, _ in writes if name.who}
+    plain = {name.name for name, _, _ in writes if not name.who}
+    can_heal = any(name.who and name.name == WOUNDS and op != "-=" for name, op, _ in writes)
+    can_end_early = last.order is not None or any(step.changes_wounds for step in earlier)
+    return Script(
+        steps,
+        declared,
+        read,
+        changed_stats=tuple(stat for stat in declared.stats if stat in of_fighters and stat != WOUNDS),
+        changed_shared=tuple(name for name in declared.shared if name in plain),
+        events=events,
+        can_heal=can_heal,
+        sees_wounds=can_heal or can_end_early or WOUNDS in read or LOST in read,
+        counts_helpers=_counts_helpers(steps),
+    )
+
+
+@lru_cache(maxsize=256)
+def checked(written: tuple[WrittenStep, ...], declared: Declared) -> Script:
+    """Return the script of some steps, or raise the first mistake in them."""
+    steps = [_parsed(step) for step in written]
+    _check(steps, declared)
+    return _script(_with_against(steps, [step.against for step in written], declared), declared)
+
+
+class Condition(NamedTuple):
+    """A trait's `when`."""
+
+    test: tree.Number
+    read: frozenset[str]
+    """The stats and the facts that it reads."""
+
+
+@lru_cache(maxsize=1024)
+def condition(text: str, declared: Declared) -> Condition:
+    """Return a trait's `when`, or raise the first mistake in it."""
+    test = syntax.expression(text)
+    uses = Uses(test)
+    if any(isinstance(node, tree.Roll) for node in uses.nodes):
+        raise Mistake("it can roll no dice", advice="roll them in a step")
+    checks.check_plain_reads(uses, declared)
+    for name in uses.reads:
+        if name.who and name.name not in declared.of_a_fighter:
+            raise checks.misspelt(name, f"{quote(name)} is no stat and no fact", declared.of_a_fighter)
+    return Condition(test, facts_read(list(uses.reads)))
