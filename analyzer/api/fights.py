@@ -1,7 +1,7 @@
 """The odds of fights: one matchup, or a grid of them."""
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any, Unpack
+from typing import TYPE_CHECKING, Unpack
 
 from analyzer.api.public import public
 from analyzer.api.session import Options, Setup, session, shorthand
@@ -35,7 +35,7 @@ def duel(
     beside_exact: bool = False,
     **options: Unpack[Options],
 ) -> Odds:
-    """The odds of one duel: a million simulated fights, unless `exact`, `trials` or `precision` says otherwise.
+    """Return the odds of one duel: a million simulated fights, unless `exact`, `trials` or `precision` says otherwise.
 
     `precision` is the 95% half-width wanted for the column `show`; `trials` then caps the work. `explain` puts one
     fight in `.story`, and `beside_exact` puts the exact figures beside the estimates.
@@ -62,7 +62,10 @@ def brawl(
     beside_exact: bool = False,
     **options: Unpack[Options],
 ) -> Odds:
-    """The odds of one brawl. A plan is a priority list, a stock plan's name or `best`. The rest is as for `duel`."""
+    """Return the odds of one brawl.
+
+    A plan is a priority list, a stock plan's name or `best`. The rest is as for `duel`.
+    """
     with session(**options) as work:
         book = work.book("brawl").amended(shorthand(plan_a=plan_a, plan_b=plan_b))
         effort = Effort.parse(book.game, exact, trials, precision, seed, show)
@@ -84,7 +87,7 @@ def gang(
     beside_exact: bool = False,
     **options: Unpack[Options],
 ) -> Odds:
-    """The odds of one gang fight. A gang is text such as "F5 W2 sword, 3x Juve", a gang's name, a Gang or a list.
+    """Return the odds of one gang fight. A gang is text such as "F5 sword, 3x Juve", its name, a Gang or a list.
 
     `.tables["fighters"]` says who falls and who does the work. The rest is as for `duel`.
     """
@@ -98,7 +101,7 @@ def gang(
 def grid(
     a: Spec,
     b: Spec,
-    vary: Mapping[str, Any],
+    vary: Mapping[str, object],
     *,
     game: str = "duel",
     start: str | None = None,
@@ -111,7 +114,7 @@ def grid(
     show: str = "a_victory",
     **options: Unpack[Options],
 ) -> "pd.DataFrame":
-    """One row for each combination of the varied paths, the first changing slowest. The rest is as for `duel`."""
+    """Return a row for each combination of the varied paths, the first changing slowest. The rest is as for `duel`."""
     if not vary:
         raise InputError("a grid needs a path to vary, as in a.fightin=1..8")
     with session(**options) as work:
@@ -122,7 +125,7 @@ def grid(
 
 @public
 def hits(dice: Count, *, two_weapons: bool = False, **options: Unpack[Setup]) -> "Answer":
-    """A pool's exact distribution: `hits`, `chance` and `at_least`, until that falls below 1e-12."""
+    """Return a pool's exact distribution: `hits`, `chance` and `at_least`, until that falls below 1e-12."""
     from analyzer.questions import hits as question
     from analyzer.wording import hits as wording
 
@@ -134,7 +137,7 @@ def hits(dice: Count, *, two_weapons: bool = False, **options: Unpack[Setup]) ->
 
 @public
 def sequences(a: Spec, b: Spec, **options: Unpack[Setup]) -> "Answer":
-    """Every sequence of attacks that fits A's turn while B only parries, the most damaging first."""
+    """Return every sequence of attacks that fits A's turn while B only parries, the most damaging first."""
     from analyzer.questions.brawl import turns
     from analyzer.wording import turns as wording
 
@@ -145,7 +148,7 @@ def sequences(a: Spec, b: Spec, **options: Unpack[Setup]) -> "Answer":
 
 @public
 def choke(b: Spec, **options: Unpack[Setup]) -> "Answer":
-    """An unbroken choke on B, cumulative by his `turn`: `unconscious`, `dead` and `awake`."""
+    """Return the course of an unbroken choke on B, cumulative by his `turn`: `unconscious`, `dead` and `awake`."""
     from analyzer.questions.brawl import turns
     from analyzer.wording import turns as wording
 

@@ -1,7 +1,7 @@
 """Figures and files from results."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, cast
 
 from analyzer.api.public import public
 from analyzer.errors import InputError, quote
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 @public
 def heatmap(frame: "pd.DataFrame", x: str, y: str, value: str = "a_victory", ax: "Axes | None" = None) -> "Axes":
-    """One heatmap of a grid, with one row for each pair of `x` and `y`."""
+    """Draw one heatmap of a grid that has one row for each pair of `x` and `y`."""
     from analyzer.plots import grids
 
     return grids.heatmap(frame, x, y, value, ax)
@@ -26,30 +26,36 @@ def heatmap(frame: "pd.DataFrame", x: str, y: str, value: str = "a_victory", ax:
 def heatmaps(
     frame: "pd.DataFrame", varied: Sequence[str] | str, value: str = "a_victory", *, title: str = ""
 ) -> "Axes":
-    """A whole figure: the first two paths are axes, the next two facets. One path gives a line with its band."""
+    """Draw a whole figure: the first two paths are axes, the next two facets. One path gives a line with its band."""
     from analyzer.plots import grids
 
     return grids.heatmaps(frame, [varied] if isinstance(varied, str) else list(varied), value, title)
 
 
 @public
-def chart(answer: Any, table: str | None = None) -> "Axes":
-    """The chart of what `duel`, `brawl` or any of the analyses returned, or of one of its tables."""
+def chart(answer: object, table: str | None = None) -> "Axes":
+    """Draw the chart of what `duel`, `brawl` or any of the analyses returned, or of one of its tables."""
     from analyzer.plots import charts
 
     return charts.chart(answer, table)
 
 
 @public
-def save(result: Any, path: PathLike) -> None:
+def save(result: object, path: PathLike) -> None:
     """Write a table (.csv, .json, .xlsx, .parquet, .md) or a figure (.png, .svg, .pdf), whole or not at all."""
     if isinstance(result, Odds):
         results.save(result.row, path)
-    elif hasattr(result, "itertuples"):
-        results.save(result, path, result.tables.ready if "tables" in result._metadata else None)
+    elif hasattr(result, "itertuples"):  # Neither pandas nor matplotlib is imported only to ask what it is.
+        _save_table(cast("pd.DataFrame", result), path)
     elif hasattr(result, "figure"):
         from analyzer.plots import canvas
 
-        canvas.save(canvas.figure_of(result), path)
+        canvas.save(canvas.figure_of(cast("Axes", result)), path)
     else:
         raise InputError(f"save takes odds, a DataFrame, Axes or a Figure, not {quote(result)}")
+
+
+def _save_table(table: "pd.DataFrame", path: PathLike) -> None:
+    from analyzer.wording.answer import Answer
+
+    results.save(table, path, table.tables.ready if isinstance(table, Answer) else None)
