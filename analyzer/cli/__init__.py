@@ -4,6 +4,8 @@ import os
 import sys
 import traceback
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from enum import IntEnum
 
 from analyzer.cli.streams import OutputFailed, say, watched
@@ -23,36 +25,56 @@ class Status(IntEnum):
     READER_LEFT = 141
 
 
-def _run(arguments: list[str]) -> int:
+def _with_empty_example(arguments: list[str]) -> list[str]:
+    """Return the arguments with `--example=` for an `--example` that has no value, which typer has no way to allow."""
+    mended = list(arguments)
+    for index, argument in enumerate(arguments):
+        following = arguments[index + 1 : index + 2]
+        if argument == "--example" and (not following or following[0].startswith("--")):
+            mended[index] = "--example="
+    return mended
+
+
+@contextmanager
+def _warnings_said_once() -> Iterator[None]:
+    """Inside, a warning is one line on standard error, and is not repeated."""
     said: set[str] = set()
 
-    def note(message: object, *details: object, **more: object) -> None:
+    def show(message: object, *details: object, **more: object) -> None:
         if str(message) not in said:
             said.add(str(message))
             say(f"warning: {message}")
 
-    # Typer has no option whose value may be left out.
-    status, following = 0, [*arguments[1:], "--"]
-    arguments = [
-        f"{one}=" if one == "--example" and after.startswith("--") else one
-        for one, after in zip(arguments, following, strict=False)
-    ]
     with warnings.catch_warnings(action="always", category=OddsWarning):
-        warnings.showwarning = note
+        warnings.showwarning = show
+        yield
+
+
+def _status_of(stop: SystemExit) -> int:
+    """Return the status that typer exits with, or raise the failure that it hides.
+
+    Typer exits with 1 for a broken pipe or an end of file anywhere, as between processes. Our 1 is for a failed claim.
+    """
+    cause = stop.__context__
+    if cause is not None and isinstance(cause.__cause__, EOFError):
+        raise cause.__cause__ from None
+    if isinstance(cause, OSError):
+        raise cause from None
+    if isinstance(stop.code, str):
+        raise stop
+    return stop.code or Status.DONE
+
+
+def _run(arguments: list[str]) -> int:
+    """Run a command, and return its exit status."""
+    status: int = Status.DONE
+    with _warnings_said_once():
         from analyzer.cli.commands import app
 
         try:
-            app(arguments, prog_name="melee-odds")
+            app(_with_empty_example(arguments), prog_name="melee-odds")
         except SystemExit as stop:
-            # Typer also exits with 1 for a broken pipe or an end of file anywhere, as between processes.
-            cause = stop.__context__
-            if cause is not None and isinstance(cause.__cause__, EOFError):
-                raise cause.__cause__ from None
-            if isinstance(cause, OSError):
-                raise cause from None
-            if isinstance(stop.code, str):
-                raise
-            status = stop.code or 0
+            status = _status_of(stop)
     sys.stdout.flush()
     return status
 

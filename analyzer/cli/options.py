@@ -1,7 +1,7 @@
 """The arguments and options that commands share, each declared once."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
@@ -11,9 +11,9 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 from analyzer import plots
-from analyzer.api.session import load, load_baseline, shorthand
+from analyzer.api.session import Setup, load, load_baseline, shorthand
 from analyzer.cli.streams import say
-from analyzer.errors import InputError, at, quote, unknown
+from analyzer.errors import InputError, Where, at, quote, unknown
 from analyzer.files import destinations, results
 from analyzer.model.fields import Choice
 from analyzer.settings.config import Config
@@ -60,8 +60,8 @@ class Format(StrEnum):
     JSON = "json"
 
 
-def _flag(usage: str, about: str) -> Any:
-    """`usage` is the flag and the word for its value, as in "--jobs N"."""
+def _flag(usage: str, about: str) -> object:
+    """Return an option's declaration. `usage` is the flag and the word for its value, as in "--jobs N"."""
     flag, _, metavar = usage.partition(" ")
     return Option(flag, metavar=metavar or None, help=about, show_default=False)
 
@@ -77,9 +77,7 @@ class Call:
     settings: Annotated[Texts, _flag("--set PATH=VALUE", "Change a setting; repeatable. `rules` lists them.")] = None
     roster: Annotated[Texts, _flag("--roster FILE", "A table of fighters, brawlers or weapons; repeatable.")] = None
     encoding: Annotated[Text, _flag("--encoding NAME", "Of files that are not Unicode, as in cp1250.")] = None
-    config: Annotated[Text, _flag("--config FILE", f"Your game. Default: {DEFAULT_CONFIG} here, if there is one.")] = (
-        None
-    )
+    config: Annotated[Text, _flag("--config FILE", f"Your game. Default: {DEFAULT_CONFIG}, if it is here.")] = None
 
     exact: Annotated[bool, _flag("--exact", "Solve exactly instead of simulating.")] = False
     trials: Annotated[Text, _flag("--trials N", "Fights for each matchup. Default: 1e6.")] = None
@@ -96,13 +94,9 @@ class Call:
     cache: Annotated[Text, _flag("--cache DIR", "Keep finished work here, and go on from it.")] = None
 
     format: Annotated[str, _flag("--format table|csv|json", "table is for people, the others for programs.")] = "table"
-    out: Annotated[Text, _flag("--out FILE", "Also write the rows to a .csv, .json, .xlsx, .parquet or .md file.")] = (
-        None
-    )
+    out: Annotated[Text, _flag("--out FILE", "Also write the rows: .csv, .json, .xlsx, .parquet or .md.")] = None
     plot: Annotated[Text, _flag("--plot FILE", "Draw a figure: .png, .svg or .pdf.")] = None
-    table: Annotated[Text, _flag("--table NAME", "Give one of the answer's other tables instead of the main one.")] = (
-        None
-    )
+    table: Annotated[Text, _flag("--table NAME", "Give one of the answer's other tables instead.")] = None
 
     rulings: Annotated[bool, _flag("--rulings", "List the house rulings that the answer rests on.")] = False
 
@@ -120,11 +114,12 @@ class Call:
         return assignments(self.settings or (), "--set")
 
     def load(self, config: str | None) -> Config:
-        """A config file with this call's rosters, which hold for every config that a command reads."""
+        """Read a config file with this call's rosters, which hold for every config that a command reads."""
         return load(config, self.roster or None, self.changes, self.encoding)
 
     def load_baseline(self, baseline: str, later: Config, *, takes_gear: bool = True) -> Config:
-        options = {"roster": self.roster or None, "settings": self.changes, "encoding": self.encoding}
+        """Read an earlier config with them too."""
+        options: Setup = {"roster": self.roster or None, "settings": self.changes, "encoding": self.encoding}
         return load_baseline(baseline, later, options, takes_gear=takes_gear)
 
     @cached_property
@@ -141,6 +136,7 @@ class Call:
         self.other_inputs += [path for path in dict.fromkeys(paths) if path not in self.other_inputs]
 
     def check_destinations(self, rows: int = 0) -> None:
+        """Refuse a bad --out or --plot before the work."""
         inputs = [*self.loaded.sources, *self.other_inputs]
         if self.out is not None:
             results.check(self.out, inputs, rows)
@@ -148,13 +144,13 @@ class Call:
             destinations.check(self.plot, plots.SUFFIXES, inputs)
 
     def check_table(self, game: str) -> None:
-        """For the odds of one fight, before the work."""
+        """Refuse a --table that the odds of one fight do not have, before the work."""
         names = table_names(self.loaded.game(game))
         if self.table is not None and self.table not in names:
             raise unknown("--table", self.table, names)
 
     def keywords(self) -> dict[str, Any]:
-        """For the public function, once the files are read and the destinations found sound."""
+        """Return the keywords of the public function, having read the files and checked the destinations."""
         self.check_destinations()
         if self.loaded.sources and self.format != Format.TABLE:
             say(f"using {', '.join(self.loaded.sources)}")
@@ -164,13 +160,13 @@ class Call:
             keywords["config"] = self.loaded
         return keywords
 
-    def planned(self, game: str, a: str, b: str, vary: dict[str, Any], **options: str | None) -> Sweep:
-        """A grid's shape, so that a figure or a file that cannot hold the answer is refused before the work."""
+    def planned(self, game: str, a: str, b: str, vary: Mapping[str, object], **options: str | None) -> Sweep:
+        """Return a grid's shape, so that a figure or a file that cannot hold the answer is refused before the work."""
         book = Rulebook.open(self.loaded.game(game), self.loaded, self.changes)
         sweep = Sweep.of(book.amended(shorthand(**options)), a, b, vary)
-        if self.plot is not None and (
-            len(sweep.shape) > plots.MOST_VARIED or math.prod(sweep.shape[2:]) > plots.MOST_FACETS
-        ):
+        facets = math.prod(sweep.shape[2:])
+        fits_a_figure = len(sweep.shape) <= plots.MOST_VARIED and facets <= plots.MOST_FACETS
+        if self.plot is not None and not fits_a_figure:
             raise InputError(
                 f"--plot shows two varied paths as axes and two more as up to {plots.MOST_FACETS} facets; vary fewer, "
                 "or put those with the most values first"
@@ -180,11 +176,14 @@ class Call:
 
 
 def varied(texts: Iterable[str] | None) -> dict[str, str | None]:
+    """Return the values of each --vary, by path. A path that stands alone has None, for its usual range."""
     pairs: dict[str, str | None] = {}
     for text in texts or ():
-        is_bare = text.strip() and "=" not in text and ".." not in text
-        ((path, values),) = [(text.strip().lower(), None)] if is_bare else assignments([text], "--vary").items()
+        if text.strip() and "=" not in text and ".." not in text:
+            path, values = text.strip().lower(), None
+        else:
+            path, values = assignments([text], "--vary").popitem()
         if path in pairs:
-            raise InputError(f"--vary: {quote(path)} is varied twice")
+            raise InputError(f"{quote(path)} is varied twice", where=Where("--vary"))
         pairs[path] = values
     return pairs

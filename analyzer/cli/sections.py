@@ -42,7 +42,10 @@ _SHARED = inspect.signature(Call).parameters
 
 
 def _with_options(function: Command, offered: tuple[str, ...]) -> Command:
-    """The function as typer must see it: with the offered fields of Call as parameters, in the place of the Call."""
+    """Return the function as typer must see it: with the offered fields of Call as parameters, in place of the Call.
+
+    Typer makes a command's options from its signature, so this is how many commands share one declaration.
+    """
 
     def run(**arguments: Any) -> None:
         call = Call(offered=offered, **{name: arguments.pop(name) for name in offered})
@@ -58,9 +61,10 @@ def _with_options(function: Command, offered: tuple[str, ...]) -> Command:
 
 
 class SectionedHelp(TyperGroup):
-    """Typer itself groups commands only in its boxed style of help."""
+    """A list of commands under their questions. Typer itself groups them only in its boxed style of help."""
 
     def format_commands(self, ctx: Any, formatter: Any) -> None:
+        """Write the list. The types of the parameters are in a private part of typer."""
         width = max(map(len, self.commands))
         sections: dict[str, list[tuple[str, str]]] = {}
         for name, command in self.commands.items():

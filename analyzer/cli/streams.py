@@ -3,18 +3,23 @@
 import errno
 import io
 import os
+import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from typing import Any, TextIO
+from typing import TextIO
+
+_CONTROLS = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
+"""Every control character but the end of a line."""
 
 
 def printable(text: object) -> str:
-    """Without the control characters through which a name could steer the terminal."""
-    return "".join(c if c == "\n" or not (c < " " or "\x7f" <= c <= "\x9f") else " " for c in str(text))
+    """Return text without the control characters through which a name could steer the terminal."""
+    return _CONTROLS.sub(" ", str(text))
 
 
 def say(message: object) -> None:
+    """Print a message on standard error."""
     print(printable(message), file=sys.stderr)
 
 
@@ -28,12 +33,12 @@ class OutputFailed(Exception):
 
 
 class _Watched:
-    """A stream that takes everything and keeps nothing after its first failure."""
+    """A stream that sends everything nowhere after its first failure. If it is `essential`, that failure is raised."""
 
     def __init__(self, stream: TextIO, *, essential: bool) -> None:
         self._stream, self._essential = stream, essential
 
-    def __getattr__(self, name: str) -> Any:
+    def __getattr__(self, name: str) -> object:
         return getattr(self._stream, name)
 
     def write(self, text: str) -> int:
@@ -58,6 +63,7 @@ class _Watched:
 
 
 def _prepared(stream: TextIO | None) -> TextIO:
+    """Return a stream that can take any text. For a file or a pipe it is UTF-8, whatever the locale."""
     if stream is None:  # The shell closed it. Its stand-in refuses every write, as a closed file would.
         return os.fdopen(os.open(os.devnull, os.O_RDONLY), "w", encoding="utf-8", errors="replace")
     if isinstance(stream, io.TextIOWrapper):

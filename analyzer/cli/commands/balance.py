@@ -42,7 +42,7 @@ def feel(
     """
     if configs and call.config is not None:
         raise InputError("name the configs either as arguments or with --config, not both")
-    if configs:
+    if configs:  # The folder's own balance.toml is then not read.
         call.offered = tuple(name for name in call.offered if name != "config")
     loaded = [call.load(config) for config in configs or ()]
     call.read(*(source for config in loaded for source in config.sources))
@@ -61,7 +61,7 @@ def worth(
     game: Game = "duel",
 ) -> None:
     """How much more of one stat makes A even with B."""
-    call.planned(game, a, b, varied(vary))
+    call.planned(game, a, b, varied(vary))  # It refuses a figure or a file that cannot hold the answer.
     output.answer(call, analyzer.worth(a, b, field, vary=varied(vary), game=game, **call.keywords()))
 
 
@@ -112,7 +112,8 @@ def rulings(call: Call, a: A, b: B, game: Game = "duel") -> None:
 @section.command(SETUP, FALLBACK, WORKERS, ANSWER)
 def check(call: Call) -> None:
     """Test the claims in balance.toml; status 1 if one fails."""
-    output.answer(call, answer := analyzer.check(**call.keywords()))
+    answer = analyzer.check(**call.keywords())
+    output.answer(call, answer)
     raise typer.Exit(0 if answer["holds"].all() else 1)
 
 
@@ -122,7 +123,8 @@ def tune(call: Call, vary: Vary = None) -> None:
 
     Exit status 1 if there is none.
     """
-    output.answer(call, answer := analyzer.tune(varied(vary), **call.keywords()))
+    answer = analyzer.tune(varied(vary), **call.keywords())
+    output.answer(call, answer)
     raise typer.Exit(0 if answer["holds"].all() else 1)
 
 

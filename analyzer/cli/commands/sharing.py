@@ -1,5 +1,6 @@
 """The commands that set up a designer's own game, show what was read, and share the results."""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -24,6 +25,11 @@ from analyzer.files.examples import examples
 from analyzer.games import STOCK_GAMES
 
 section = Section("How do I set up my own game, and share it?")
+
+
+def _say_written(call: Call, page: Path) -> None:
+    sources = ", ".join(call.loaded.sources)
+    say(f"wrote {page}, from {sources}" if sources else f"wrote {page}")
 
 
 @section.command()
@@ -67,10 +73,7 @@ def lab(
     runtime: Annotated[str | None, Option(metavar="URL", help="A copy of Pyodide, instead of its usual CDN.")] = None,
 ) -> None:
     """One web page in which anyone can try your game, with nothing to install."""
-    written = f"wrote {analyzer.lab(a, b, game=game, out=out, runtime=runtime, **call.keywords())}"
-    if call.loaded.sources:
-        written += f", from {', '.join(call.loaded.sources)}"
-    say(written)
+    _say_written(call, analyzer.lab(a, b, game=game, out=out, runtime=runtime, **call.keywords()))
 
 
 @section.command(SETUP, TRIALS, WORKERS, FORMAT)
@@ -90,8 +93,5 @@ def report(
             terminal.paragraph(verdict, "- ")
     else:
         output.answer(call, answer)
-    written = f"wrote {answer.about['path']}"
-    if call.loaded.sources:
-        written += f", from {', '.join(call.loaded.sources)}"
-    say(written)
+    _say_written(call, answer.about["path"])
     raise typer.Exit(0 if answer.about["holds"] else 1)
