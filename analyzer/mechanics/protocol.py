@@ -38,7 +38,7 @@ def first_round(start: str) -> int:
     return 0 if start == BUSHWHACK else 1
 
 
-class Situation(NamedTuple):
+class Moment(NamedTuple):
     """The facts of an exchange, apart from its fighters and their state."""
 
     first: bool = False
@@ -54,7 +54,7 @@ class Situation(NamedTuple):
     """Whether he is the first, and the last, who was paired with that foe in this round. Alone, he is both."""
 
     @classmethod
-    def of(cls, start: str, number: int, many: int | None = None, wave: int = 0, is_last: bool = True) -> "Situation":
+    def of(cls, start: str, number: int, many: int | None = None, wave: int = 0, is_last: bool = True) -> "Moment":
         """Return that of the round of this number. All rounds after the first are alike."""
         if start == OUTNUMBER:  # B has no other exchange in the round, so he does in this one all that he does in any.
             return cls(number == 1, FAIR, A, 1)
@@ -94,10 +94,10 @@ class Rolled(NamedTuple):
     """The fights in which each happened. They are given only if asked for."""
 
 
-Solver = Callable[[Wholes, Situation, bool], Outcomes]
-"""From states, the situation and whether the `means` are wanted."""
-Roller = Callable[[Wholes, Wholes, Situation, bool], Rolled]
-"""From states, the fights in each, the situation and whether the `events` are wanted."""
+Solver = Callable[[Wholes, Moment, bool], Outcomes]
+"""From states, the moment and whether the `means` are wanted."""
+Roller = Callable[[Wholes, Wholes, Moment, bool], Rolled]
+"""From states, the fights in each, the moment and whether the `events` are wanted."""
 
 
 class Armed(Protocol):
@@ -139,8 +139,8 @@ class Exchange(ABC):
     def shared_start(self) -> tuple[int, ...]:
         return ()
 
-    def simplest(self, now: Situation) -> Situation:
-        """The situation without the facts that change nothing for these fighters."""
+    def simplest(self, now: Moment) -> Moment:
+        """Return the moment without the facts that change nothing for these fighters."""
         return now
 
     def families(self, a: Index, b: Index) -> list[Number | Truth]:
@@ -172,7 +172,7 @@ class Exchange(ABC):
 
     @abstractmethod
     def tell(
-        self, a: int, b: int, state: Sequence[int], now: Situation, names: tuple[str, str], rng: np.random.Generator
+        self, a: int, b: int, state: Sequence[int], now: Moment, names: tuple[str, str], rng: np.random.Generator
     ) -> tuple[list[int], list[str]]:
         """For the narrator: one exchange with real dice. It gives the next state, and lines that tell it."""
 

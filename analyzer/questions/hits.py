@@ -13,7 +13,7 @@ from analyzer.mechanics.pools.hits import HitPool
 from analyzer.mechanics.pools.mechanic import POOLS
 from analyzer.mechanics.pools.model import Fighter
 from analyzer.mechanics.pools.rules import attacks
-from analyzer.mechanics.protocol import Situation
+from analyzer.mechanics.protocol import Moment
 from analyzer.settings import paths
 from analyzer.settings.config import Character
 from analyzer.settings.rulebook import Rulebook
@@ -36,7 +36,7 @@ def _attack_pool(book: Rulebook, dice: int, *, two_weapons: bool) -> HitPool:
     """Return the pool of a fighter with empty hands, in an ordinary exchange. Effects set for every fighter count."""
     fighter = replace(book.fighter(Character("")), fightin=dice, two_weapons=two_weapons, weapons=UNARMED, reach=0)
     sides = book.game.side(fighter, book.terms), book.game.side(Fighter(), book.terms)
-    attack, _ = attacks(sides, (0, 0), Situation(), book.terms)
+    attack, _ = attacks(sides, (0, 0), Moment(), book.terms)
     return attack.dice.pool(book.terms.rules)
 
 

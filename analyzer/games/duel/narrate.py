@@ -6,7 +6,7 @@ from analyzer import words
 from analyzer.games.duel.rules import Fight
 from analyzer.games.duel.solve import stalemates
 from analyzer.games.length import LONGEST_STORY
-from analyzer.mechanics.protocol import CHARGE, SURPRISE, Situation
+from analyzer.mechanics.protocol import CHARGE, SURPRISE, Moment
 from analyzer.model.matchups import A, B
 
 _OPENINGS = {SURPRISE: "B is surprised.", CHARGE: "A charges."}
@@ -39,7 +39,7 @@ def narrate(fight: Fight, rng: np.random.Generator) -> list[str]:
     lines = [exchange.key] if exchange.key else []
     state, number, latest_wound = fight.start.tolist(), fight.schedule.first_round, 0
     while True:
-        opening = Situation.of(exchange.terms.start, number).opening
+        opening = Moment.of(exchange.terms.start, number).opening
         if opening in _OPENINGS:
             lines.append(_OPENINGS[opening])
         if number:

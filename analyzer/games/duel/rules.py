@@ -1,4 +1,4 @@
-"""A duel's own rules: how it starts, and which situation each round is in. The mechanic does the rest."""
+"""A duel's own rules: how it starts, and the moment of each round. The mechanic does the rest."""
 
 from functools import lru_cache
 from typing import NamedTuple
@@ -6,25 +6,25 @@ from typing import NamedTuple
 import numpy as np
 
 from analyzer.dice.arrays import Wholes
-from analyzer.mechanics.protocol import Exchange, Mechanic, Situation, first_round, joined
+from analyzer.mechanics.protocol import Exchange, Mechanic, Moment, first_round, joined
 from analyzer.model.matchups import A, AnyMatchup, B
 
 
 class Schedule(NamedTuple):
     first_round: int
-    situations: list[Situation]
+    moments: list[Moment]
     """Of the first round and those after it. The last one holds from then on."""
 
     @classmethod
     def of(cls, exchange: Exchange) -> "Schedule":
         start = exchange.terms.start
-        situations = [exchange.simplest(Situation.of(start, number)) for number in range(first_round(start), 3)]
-        while len(situations) > 1 and situations[-1] == situations[-2]:
-            situations.pop()
-        return cls(first_round(start), situations)
+        moments = [exchange.simplest(Moment.of(start, number)) for number in range(first_round(start), 3)]
+        while len(moments) > 1 and moments[-1] == moments[-2]:
+            moments.pop()
+        return cls(first_round(start), moments)
 
-    def at(self, number: int) -> Situation:
-        return self.situations[min(number - self.first_round, len(self.situations) - 1)]
+    def at(self, number: int) -> Moment:
+        return self.moments[min(number - self.first_round, len(self.moments) - 1)]
 
 
 def start_of(exchange: Exchange, a: Wholes, b: Wholes) -> Wholes:

@@ -120,4 +120,4 @@ def _stalemates(exchange: Exchange, start: tuple[int, ...], place: int) -> froze
 
 def stalemates(fight: Fight) -> frozenset[tuple[int, ...]]:
     """Return the states from which, after round 2, the fight is known never to end."""
-    return _stalemates(fight.exchange, tuple(fight.start.tolist()), len(fight.schedule.situations) - 1)
+    return _stalemates(fight.exchange, tuple(fight.start.tolist()), len(fight.schedule.moments) - 1)

@@ -70,7 +70,7 @@ class _Explorer:
 
     def __init__(self, exchange: Exchange, a: Index, b: Index, start: Wholes, means: Means) -> None:
         self._exchange, self._solver, self._means = exchange, exchange.solver(a, b), means
-        self._situations = Schedule.of(exchange).situations
+        self._moments = Schedule.of(exchange).moments
         self._full_wounds, self._pairs = start[:2], a.size
         self._radix = int(start[A]) + 1, int(start[B]) + 1
         self._rests = Numbering[Rest]([(), (0, *start[2:].tolist())])
@@ -96,10 +96,10 @@ class _Explorer:
     def _solve_in_one_round(self, views: Index, before: Wholes, place: int) -> None:
         """Have the mechanic solve some views, whose states are `before`, at one place of the schedule."""
         with_means = self._means == "all" or (self._means == "opening" and not self._solved)
-        found = self._solver(before, self._situations[place], with_means)
+        found = self._solver(before, self._moments[place], with_means)
         self._solved.append((views, found))
 
-        next_place = min(place + 1, len(self._situations) - 1)
+        next_place = min(place + 1, len(self._moments) - 1)
         distinct = grouped(found.after[:, 2:].T, found.source.size)
         distinct_rests = ((next_place, *own) for own in found.after[distinct.sample, 2:].tolist())
         next_rests = self._rests.of(distinct_rests)[distinct.which]

@@ -13,7 +13,7 @@ from analyzer.games.gang.rules import BUSHWHACK_ROUND, Pairing
 from analyzer.games.gang.sides import Fight, gang_rules
 from analyzer.games.gang.table import OutcomeTable
 from analyzer.games.length import LONGEST_STORY
-from analyzer.mechanics.protocol import CHARGE, SURPRISE, Situation, first_round, joined, parted
+from analyzer.mechanics.protocol import CHARGE, SURPRISE, Moment, first_round, joined, parted
 from analyzer.model.matchups import A, B
 
 _MOST_LINES = 20_000
@@ -70,7 +70,7 @@ class _Story:
             self.lines.append(f"  {idle.tag} has nobody to fight: {out.tag} is already out.")
             return
         fighters, state = (a.kind, b.kind + self._table.offsets[B]), joined(np.array(a.state), np.array(b.state))
-        now = self._exact.situation(number, pairing.place)
+        now = self._exact.moment(number, pairing.place)
         following, lines = self._table.exchange.tell(*fighters, state.tolist(), now, (a.tag, b.tag), self._rng)
         a.state, b.state = (own.tolist() for own in parted(np.array(following)))
         if number != BUSHWHACK_ROUND:
@@ -137,7 +137,7 @@ class _Story:
         """Play the fight out, adding to the lines, and say how it ended."""
         terms, latest_fall = self._fight.terms, 0
         for number in range(first_round(terms.start), LONGEST_STORY + 1):
-            if opening := _OPENINGS.get(Situation.of(terms.start, number).opening):
+            if opening := _OPENINGS.get(Moment.of(terms.start, number).opening):
                 self.lines.append(opening)
             before = self._standing
             self._round(number)

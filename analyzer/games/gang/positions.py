@@ -18,7 +18,7 @@ from analyzer.games.gang.size import POSITION_STEPS
 from analyzer.games.gang.table import OutcomeTable
 from analyzer.markov.chain import Chain
 from analyzer.markov.graph import Numbering
-from analyzer.mechanics.protocol import Fault, Situation, first_round
+from analyzer.mechanics.protocol import Fault, Moment, first_round
 from analyzer.model.matchups import A, B
 
 Line = str
@@ -98,10 +98,10 @@ class Rounds:
     def man(self, status: int, wounds: int) -> Line:
         return chr(self._men[status, wounds]) if wounds > 0 else OUT
 
-    def situation(self, number: int, place: Place) -> Situation:
-        return self._table.exchange.simplest(Situation.of(self._fight.terms.start, number, *place))
+    def moment(self, number: int, place: Place) -> Moment:
+        return self._table.exchange.simplest(Moment.of(self._fight.terms.start, number, *place))
 
-    def _exchange_once(self, now: Situation, a: Line, b: Line) -> dict[tuple[Line, Line], float]:
+    def _exchange_once(self, now: Moment, a: Line, b: Line) -> dict[tuple[Line, Line], float]:
         (a_status, a_wounds), (b_status, b_wounds) = self._men.states[ord(a)], self._men.states[ord(b)]
         found: dict[tuple[Line, Line], float] = defaultdict(float)
         for (a_next, b_next), (a_lost, b_lost), chance in self._table.outcomes(now, a_status, b_status):
@@ -114,11 +114,11 @@ class Rounds:
                 fates[side, _FALLS, self._table.kind(side, statuses[side])] += chance
                 fates[foe, _KNOCKOUTS, self._table.kind(foe, statuses[foe])] += chance
 
-    def _cluster_once(self, many: int, situations: tuple[Situation, ...], men: Line, waves: int) -> _Cluster:
+    def _cluster_once(self, many: int, moments: tuple[Moment, ...], men: Line, waves: int) -> _Cluster:
         """Fight one cluster. `men` is the defender and then his attackers. A wave that does not reach him gets OUT."""
         so_far: dict[tuple[Line, ...], float] = {(men[0],): 1.0}
         fates, faults = self._no_fates.copy(), defaultdict[tuple[Fault, int, int], float](float)
-        for now, attacker in zip(situations, men[1:], strict=True):
+        for now, attacker in zip(moments, men[1:], strict=True):
             following: dict[tuple[Line, ...], float] = defaultdict(float)
             for (defender, *earlier), chance in so_far.items():
                 if defender == OUT:
@@ -136,26 +136,26 @@ class Rounds:
                     fault, share = self._table.faults[now, a_status, b_status]
                     faults[fault, a_status, b_status] += chance * share
             so_far = following
-        nobody = (OUT,) * (waves - len(situations))
+        nobody = (OUT,) * (waves - len(moments))
         return _Cluster([(after + nobody, chance) for after, chance in so_far.items()], fates, faults)
 
     def _can_fall_once(self, many: int, men: Line) -> bool:
         """Say whether the defender or one of his attackers can ever fall, if they go on meeting after round 1."""
         places = rules.places_around(many, len(men) - 1)
-        situations, found = tuple(self.situation(2, place) for place in places), Numbering([men])
+        moments, found = tuple(self.moment(2, place) for place in places), Numbering([men])
         for state in found.states:
-            cluster = self._cluster(many, situations, state, len(places))
+            cluster = self._cluster(many, moments, state, len(places))
             if cluster.fates.any() or cluster.faults or len(found) > _MOST_TRIED:
                 return True
             found.of("".join(after) for after, _ in cluster.outcomes)
         return False
 
-    def _plan_once(self, number: int, standing: tuple[int, int]) -> tuple[int, list[dict[int, Situation]]]:
+    def _plan_once(self, number: int, standing: tuple[int, int]) -> tuple[int, list[dict[int, Moment]]]:
         """Return the attacking side and, for each defender, where his attackers stand and how each meets him."""
         many = A if number == BUSHWHACK_ROUND or standing[A] >= standing[B] else B
-        attackers: list[dict[int, Situation]] = [{} for _ in range(standing[1 - many])]
+        attackers: list[dict[int, Moment]] = [{} for _ in range(standing[1 - many])]
         for fighters, place in rules.pairings(standing, self._rules, bushwhack=number == BUSHWHACK_ROUND):
-            attackers[fighters[1 - many]][fighters[many]] = self.situation(number, place)
+            attackers[fighters[1 - many]][fighters[many]] = self.moment(number, place)
         return many, attackers
 
     def _round(self, position: Position) -> tuple[dict[tuple[Line, Line], float], list[_Cluster]]:
@@ -203,7 +203,7 @@ class Rounds:
 
     def _last_distinct_round(self) -> int:
         """Return the number by which all later rounds go: 1 if round 1 is like the rest, and otherwise 2."""
-        alike = all(self.situation(1, place) == self.situation(2, place) for place in rules.places(self._fight))
+        alike = all(self.moment(1, place) == self.moment(2, place) for place in rules.places(self._fight))
         return 1 if alike else 2
 
     def explore(self, most_positions: float) -> Explored:

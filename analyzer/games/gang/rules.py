@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from analyzer.dice.notation import Dice
 from analyzer.games.gang.model import NERVE_DICE
 from analyzer.games.gang.sides import Fight, Side, gang_rules
-from analyzer.mechanics.protocol import Situation, first_round
+from analyzer.mechanics.protocol import Moment, first_round
 from analyzer.model.gangs import GangSchedule
 from analyzer.model.matchups import A, B
 
@@ -84,11 +84,11 @@ def places(fight: Fight) -> set[Place]:
     return found
 
 
-def situations(fight: Fight) -> set[Situation]:
-    """Return every situation that an exchange of this fight could be in."""
+def moments(fight: Fight) -> set[Moment]:
+    """Return every moment that an exchange of this fight could be in."""
     start = fight.terms.start
-    found = {Situation.of(start, number, *place) for number in (1, 2) for place in places(fight)}
-    return found | {Situation.of(start, first_round(start))}
+    found = {Moment.of(start, number, *place) for number in (1, 2) for place in places(fight)}
+    return found | {Moment.of(start, first_round(start))}
 
 
 class Morale(NamedTuple):

@@ -18,7 +18,7 @@ from analyzer.games.gang.sides import Fight, gang_rules
 from analyzer.games.gang.table import Kinds, OutcomeTable
 from analyzer.games.gang.tokens import Exchanges, Outgrown
 from analyzer.games.length import Watch
-from analyzer.mechanics.protocol import Mechanic, Situation, first_round
+from analyzer.mechanics.protocol import Mechanic, Moment, first_round
 from analyzer.model.columns import Counts
 from analyzer.model.matchups import A, AnyTerms, B
 
@@ -110,15 +110,15 @@ class _Simulation:
         self._rules = gang_rules(fight.terms)
         self._morale = [rules.morale(side, self._rules) for side in (fight.a, fight.b)]
 
-    def _situation(self, number: int, place: Place) -> Situation:
-        return self._exchanges.table.exchange.simplest(Situation.of(self._fight.terms.start, number, *place))
+    def _moment(self, number: int, place: Place) -> Moment:
+        return self._exchanges.table.exchange.simplest(Moment.of(self._fight.terms.start, number, *place))
 
     def _wave_sizes(self, lines: Lines, many: int) -> list[NDArray[np.int16]]:
         return list(rules.waves(lines[many].standing, lines[1 - many].standing, self._rules))
 
     def _differ(self, number: int, one: Place, other: Place) -> bool:
         """Say whether the mechanic tells two places apart. If not, their exchanges can be fought together."""
-        return number != BUSHWHACK_ROUND and self._situation(number, one) != self._situation(number, other)
+        return number != BUSHWHACK_ROUND and self._moment(number, one) != self._moment(number, other)
 
     def _first_wave(self, lines: Lines, number: int, sizes: dict[int, list[NDArray[np.int16]]]) -> Iterator[_Wave]:
         places = min(len(line.tokens) for line in lines)
@@ -149,7 +149,7 @@ class _Simulation:
                 place = SINGLE_COMBAT if number == BUSHWHACK_ROUND else last
                 yield _Wave(place, _later_wave(lines, many, wave, reached))
 
-    def _fight_some(self, lines: Lines, spots: list[NDArray[np.intp]], now: Situation) -> None:
+    def _fight_some(self, lines: Lines, spots: list[NDArray[np.intp]], now: Moment) -> None:
         ranks = [line.tokens.ravel() for line in lines]
         places = [_as_slice(own) or own for own in spots]
         tokens = [
@@ -162,7 +162,7 @@ class _Simulation:
 
     def _round(self, lines: Lines, number: int) -> None:
         for place, spots in self._waves(lines, number):
-            now = self._situation(number, place)
+            now = self._moment(number, place)
             for start in range(0, spots[A].size, _EXCHANGES_AT_ONCE):
                 self._fight_some(lines, [some[start : start + _EXCHANGES_AT_ONCE] for some in spots], now)
         for line in lines:

@@ -16,7 +16,7 @@ from analyzer.markov.graph import Numbering
 from analyzer.model.matchups import A, B
 
 MOST_PAIRINGS = 2_000_000
-"""Of two statuses in one situation."""
+"""Of two statuses in one moment."""
 MOST_CASES = 120_000_000
 """The solver's budget for one fight."""
 POSITION_STEPS = 100
@@ -74,8 +74,8 @@ def _conditions(table: OutcomeTable, side: int, changes: dict[int, set[tuple[int
 def count_positions(fight: Fight, table: OutcomeTable) -> float:
     """Fill the table, and return the most positions that the fight can have. Some of them may never be reached."""
     refuse_too_many_line_ups(fight)
-    situations = sorted({table.exchange.simplest(now) for now in rules.situations(fight)}, key=repr)
-    rows = table.every_row(situations)
+    moments = sorted({table.exchange.simplest(now) for now in rules.moments(fight)}, key=repr)
+    rows = table.every_row(moments)
     conditions = []
     for side in (A, B):
         changes: dict[int, set[tuple[int, int]]] = defaultdict(set)
@@ -86,7 +86,7 @@ def count_positions(fight: Fight, table: OutcomeTable) -> float:
 
 
 def refuse_too_many_kinds(fight: Fight) -> None:
-    places = {(now.many, now.wave) for now in rules.situations(fight) if now.wave or now.many is None}
+    places = {(now.many, now.wave) for now in rules.moments(fight) if now.wave or now.many is None}
     if (needed := len(fight.a.kinds) * len(fight.b.kinds) * len(places)) > MOST_PAIRINGS:
         raise InputError(
             f"these gangs' {len(fight.a.kinds):,} and {len(fight.b.kinds):,} kinds of fighter can meet in {needed:,} "

@@ -13,7 +13,7 @@ from analyzer.dice.arrays import Wholes, grouped
 from analyzer.dice.pool import Chances
 from analyzer.errors import TooBig
 from analyzer.markov.graph import Index, Numbering, runs, starts_of
-from analyzer.mechanics.protocol import Fault, Mechanic, Situation, joined, parted
+from analyzer.mechanics.protocol import Fault, Mechanic, Moment, joined, parted
 from analyzer.model.matchups import A, AnyTerms, B
 
 _CASES_AT_ONCE = 50_000
@@ -62,8 +62,8 @@ class OutcomeTable:
         """By side and kind: his wounds and the rest of his state."""
         self.statuses = [Numbering((kind, *start) for kind, start in enumerate(own.tolist())) for own in self.starts]
         """By side: kind, wounds and the rest of the state. Status k is kind k as he starts."""
-        self._listed: dict[tuple[Situation, int, int], list[Outcome]] = {}
-        self.faults: dict[tuple[Situation, int, int], tuple[Fault, float]] = {}
+        self._listed: dict[tuple[Moment, int, int], list[Outcome]] = {}
+        self.faults: dict[tuple[Moment, int, int], tuple[Fault, float]] = {}
         """For the listed rows that have one: the likeliest, and the chance of any."""
 
     def kind(self, side: int, status: int) -> int:
@@ -75,7 +75,7 @@ class OutcomeTable:
         return self.statuses[side][kind, wounds, *state[1:]]
 
     def _solved_together(
-        self, now: Situation, rows: Index, a: Index, b: Index, states: Wholes, faults: dict[Fault, Chances]
+        self, now: Moment, rows: Index, a: Index, b: Index, states: Wholes, faults: dict[Fault, Chances]
     ) -> _Solved:
         """Solve some rows in one call, which takes each of their distinct states with each distinct pair of kinds."""
         pairs, distinct = grouped([a, b], rows.size), grouped(states.T, rows.size)
@@ -90,7 +90,7 @@ class OutcomeTable:
         possible = chance > 0
         return _Solved(rows[row[possible]], chance[possible], found.after[outcome[possible]])
 
-    def _solved(self, now: Situation, before: list[Wholes], faults: dict[Fault, Chances]) -> Iterator[_Solved]:
+    def _solved(self, now: Moment, before: list[Wholes], faults: dict[Fault, Chances]) -> Iterator[_Solved]:
         """Solve the rows whose statuses are `before`, in parts that are each small enough for one call."""
         a = before[A][:, 0].astype(np.intp)
         b = before[B][:, 0].astype(np.intp) + self.offsets[B]
@@ -117,7 +117,7 @@ class OutcomeTable:
         distinct = grouped(statuses.T, len(statuses))
         return self.statuses[side].of(map(tuple, statuses[distinct.sample].tolist()))[distinct.which]
 
-    def rows(self, now: Situation, a: Index, b: Index) -> Rows:
+    def rows(self, now: Moment, a: Index, b: Index) -> Rows:
         """Work out the outcomes of A's status `a[k]` against B's `b[k]`, for each k."""
         before = [np.array(self.statuses[side].states, np.int64)[own] for side, own in enumerate((a, b))]
         faults: dict[Fault, Chances] = defaultdict(lambda: np.zeros(a.size))
@@ -136,7 +136,7 @@ class OutcomeTable:
         fighters = np.array([self.kind(A, a)]), np.array([self.kind(B, b) + self.offsets[B]])
         self.exchange.refuse(fault, *fighters, np.array([chance]))
 
-    def _list(self, now: Situation, pairs: list[tuple[int, int]]) -> None:
+    def _list(self, now: Moment, pairs: list[tuple[int, int]]) -> None:
         found = self.rows(now, *np.array(pairs, np.intp).T)
         lists = [self._listed.setdefault((now, *pair), []) for pair in pairs]
         outcomes = map(Outcome, found.status.T.tolist(), found.lost.T.tolist(), found.chance.tolist())
@@ -145,21 +145,21 @@ class OutcomeTable:
         for fault, chances in found.faults.items():
             self.faults |= {(now, *pairs[row]): (fault, chances[row]) for row in np.flatnonzero(chances)}
 
-    def outcomes(self, now: Situation, a: int, b: int) -> list[Outcome]:
+    def outcomes(self, now: Moment, a: int, b: int) -> list[Outcome]:
         """Return one row, as plain numbers."""
         if (now, a, b) not in self._listed:
             self._list(now, [(a, b)])
         return self._listed[now, a, b]
 
-    def every_row(self, situations: Collection[Situation]) -> list[tuple[tuple[int, int], list[Outcome]]]:
-        """Return the rows of these situations, for every two statuses that they can lead to, or raise TooBig."""
+    def every_row(self, moments: Collection[Moment]) -> list[tuple[tuple[int, int], list[Outcome]]]:
+        """Return the rows of these moments, for every two statuses that they can lead to, or raise TooBig."""
         while True:
             pairs = [(a, b) for a in range(len(self.statuses[A])) for b in range(len(self.statuses[B]))]
-            missing = {now: [pair for pair in pairs if (now, *pair) not in self._listed] for now in situations}
+            missing = {now: [pair for pair in pairs if (now, *pair) not in self._listed] for now in moments}
             if not any(missing.values()):
-                return [(pair, self._listed[now, *pair]) for now in situations for pair in pairs]
+                return [(pair, self._listed[now, *pair]) for now in moments for pair in pairs]
             for now, unlisted in missing.items():
                 if unlisted:
                     self._list(now, unlisted)
-            if len(self.statuses[A]) * len(self.statuses[B]) * len(situations) > _MOST_LISTED:
+            if len(self.statuses[A]) * len(self.statuses[B]) * len(moments) > _MOST_LISTED:
                 raise TooBig(f"its fighters can meet in over {_MOST_LISTED:,} ways")

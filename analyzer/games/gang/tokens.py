@@ -13,7 +13,7 @@ from analyzer.games.gang.ranks import Tokens
 from analyzer.games.gang.size import MOST_PAIRINGS
 from analyzer.games.gang.table import OutcomeTable
 from analyzer.markov.graph import Index
-from analyzer.mechanics.protocol import Situation
+from analyzer.mechanics.protocol import Moment
 from analyzer.model.matchups import A, B
 
 _MOST_PAIRS = 1 << 25
@@ -61,7 +61,7 @@ class Exchanges:
         likely_rows = int(np.prod([own.sum() if self._sees else own.size for own in wounds]))
         bits = min(max(_TABLE_BITS - likely_rows.bit_length(), 2), 8)
         self._sampler = RowSampler(bits, np.dtype(f"u{2 * self._type.itemsize}").type)
-        self._starts: dict[Situation, Index] = {}
+        self._starts: dict[Moment, Index] = {}
         """By pair of statuses, where its row starts, or 0."""
 
     def statuses(self, tokens: Tokens) -> Tokens:
@@ -75,7 +75,7 @@ class Exchanges:
         wounds: NDArray[np.integer] = by_status.take(self.statuses(tokens)) * left
         return wounds
 
-    def _build(self, now: Situation, pairs: Index) -> None:
+    def _build(self, now: Moment, pairs: Index) -> None:
         a, b = np.divmod(pairs, self.room[B])
         found = self.table.rows(now, a, b)
         for fault, chances in found.faults.items():
@@ -95,7 +95,7 @@ class Exchanges:
         self._starts[now][pairs] = self._sampler.add(found.row, found.chance, outcomes)
 
     def fight(
-        self, now: Situation, tokens: list[Tokens], rng: np.random.Generator
+        self, now: Moment, tokens: list[Tokens], rng: np.random.Generator
     ) -> tuple[list[Tokens], NDArray[np.unsignedinteger]]:
         """Fight many exchanges. Return A's next tokens and B's, and each exchange's pair of statuses."""
         pairs = self.statuses(tokens[A]).astype(self._pair_type, copy=False)

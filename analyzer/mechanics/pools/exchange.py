@@ -12,7 +12,7 @@ from analyzer.mechanics.pools import narrate, rules, simulate, solve
 from analyzer.mechanics.pools.arming import Duellist, DuelTerms
 from analyzer.mechanics.pools.duellists import Duellists
 from analyzer.mechanics.pools.states import FRESH, STATES, Memory, Pair, State
-from analyzer.mechanics.protocol import BUSHWHACK, FAIR, SURPRISE, Exchange, Roller, Situation, Solver, first_round
+from analyzer.mechanics.protocol import BUSHWHACK, FAIR, SURPRISE, Exchange, Moment, Roller, Solver, first_round
 from analyzer.model.matchups import A, B
 
 
@@ -35,10 +35,10 @@ class PoolsExchange(Exchange):
         state = State(surprised=side == B and self.terms.start in (SURPRISE, BUSHWHACK))
         return np.column_stack(np.broadcast_arrays(self._all.stat("wounds"), STATES.index(state)))
 
-    def simplest(self, now: Situation) -> Situation:
+    def simplest(self, now: Moment) -> Moment:
         first_matters = self.terms.rules.reach == "first" or "first" in self._asked
         numbers_matter = now.wave > 0 or not self._asked.isdisjoint(("outnumbering", "outnumbered"))
-        return Situation(
+        return Moment(
             first=now.first and first_matters,
             opening=FAIR if now.opening == SURPRISE else now.opening,  # Surprise is part of B's state.
             many=now.many if numbers_matter else None,
@@ -71,13 +71,13 @@ class PoolsExchange(Exchange):
         """Return a digest of what is rolled in round 1."""
         fighters = self._all.pick(a), self._all.pick(b)
         numbers: list[Number | Truth] = []
-        for attack in rules.attacks(fighters, (FRESH, FRESH), Situation.of(self.terms.start, 1), self.terms):
+        for attack in rules.attacks(fighters, (FRESH, FRESH), Moment.of(self.terms.start, 1), self.terms):
             numbers += [*attack.dice, attack.wins_from]
             for blow in attack.blows or ():
                 numbers += [blow.strength, blow.body, blow.protection]
         return hashlib.blake2b(np.array(np.broadcast_arrays(*numbers), "<i8").tobytes()).hexdigest()
 
-    def _new_resolver(self, a: int, b: int) -> Callable[[Pair, Situation], simulate.Resolved]:
+    def _new_resolver(self, a: int, b: int) -> Callable[[Pair, Moment], simulate.Resolved]:
         return cache(partial(simulate.resolved, (self.fighters[a], self.fighters[b]), self._memory(a, b), self.terms))
 
     def never_wounds(self, a: int, b: int) -> list[int]:
@@ -86,7 +86,7 @@ class PoolsExchange(Exchange):
         harmless = {A, B}
         reached = Numbering([((FRESH, int(self.starts(B)[b, 1])), first_round(start))])
         for pair, number in reached.states:
-            attacks, after_draw = self._resolver(a, b)(pair, self.simplest(Situation.of(start, number)))
+            attacks, after_draw = self._resolver(a, b)(pair, self.simplest(Moment.of(start, number)))
             following = [after_draw]
             for side, attack in enumerate(attacks):
                 following += [attack.after_win, attack.after_wound]
@@ -108,7 +108,7 @@ class PoolsExchange(Exchange):
         return simulate.Fights(self._resolver(a, b), wounds, rng).exchange
 
     def tell(
-        self, a: int, b: int, state: Sequence[int], now: Situation, names: tuple[str, str], rng: np.random.Generator
+        self, a: int, b: int, state: Sequence[int], now: Moment, names: tuple[str, str], rng: np.random.Generator
     ) -> tuple[list[int], list[str]]:
         narrator = narrate.Narrator((self.fighters[a], self.fighters[b]), names, self.terms, rng)
         return narrator.tell(state, now, self._memory(a, b))

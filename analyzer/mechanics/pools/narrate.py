@@ -10,7 +10,7 @@ from analyzer.mechanics.pools.arming import DuelTerms
 from analyzer.mechanics.pools.rules import Attack, Blow, Fighters
 from analyzer.mechanics.pools.states import STATES, Memory, Pair, after
 from analyzer.mechanics.pools.wounds import save_roll, wound_roll
-from analyzer.mechanics.protocol import BUSHWHACK, Situation
+from analyzer.mechanics.protocol import BUSHWHACK, Moment
 from analyzer.model.matchups import A, B
 
 KEY = "Dice: 6! explodes, +4 is an extra die, 2>5 is a re-roll."
@@ -64,7 +64,7 @@ class Narrator:
         removed = duel_rules.wounds_removed(sum(faces) + damage.bonus, left)
         return removed, f"{text}: {victim} is wounded, {left - removed} left."
 
-    def _fight(self, left: Sequence[int], pair: Pair, now: Situation) -> tuple[int | None, int, list[str]]:
+    def _fight(self, left: Sequence[int], pair: Pair, now: Moment) -> tuple[int | None, int, list[str]]:
         """Return the winner or None, the wounds that he removes, and the lines. `left` is the wounds that each has."""
         attacks, bushwhack = duel_rules.attacks(self._fighters, pair, now, self._terms), now.opening == BUSHWHACK
         if bushwhack:
@@ -97,7 +97,7 @@ class Narrator:
                 lines.append(f"  {name} has room again.")
         return lines
 
-    def tell(self, state: Sequence[int], now: Situation, memory: Memory) -> tuple[list[int], list[str]]:
+    def tell(self, state: Sequence[int], now: Moment, memory: Memory) -> tuple[list[int], list[str]]:
         left, pair = list(state[:2]), (state[2], state[3])
         winner, removed, lines = self._fight(left, pair, now)
         if winner is not None:

@@ -1,4 +1,4 @@
-"""The duel's rules: what is rolled in a situation, and what a blow does. Every engine follows them.
+"""The duel's rules: what is rolled at one moment, and what a blow does. Every engine follows them.
 
 A fighter's numbers may be arrays, to serve many duels at once, so choices that depend on them use numpy.
 """
@@ -18,7 +18,7 @@ from analyzer.mechanics.pools.hits import HitPool
 from analyzer.mechanics.pools.model import DuelRules
 from analyzer.mechanics.pools.states import STATES, Pair, State
 from analyzer.mechanics.pools.wounds import HITS_AHEAD, save_roll, wound_chance
-from analyzer.mechanics.protocol import BUSHWHACK, CHARGE, OUTNUMBER, Situation
+from analyzer.mechanics.protocol import BUSHWHACK, CHARGE, OUTNUMBER, Moment
 from analyzer.model.matchups import A, B
 
 Fighters = tuple[Duellist, Duellist]
@@ -89,7 +89,7 @@ def check_pools(me: Duellist, rules: DuelRules) -> None:
         plain_pool(rules, max(int(me.body), hardest_blow)).check_size()
 
 
-def _view(fighters: Fighters, me: int, states: States, now: Situation, *, critical: bool) -> View:
+def _view(fighters: Fighters, me: int, states: States, now: Moment, *, critical: bool) -> View:
     return View(
         first=now.first,
         charging=now.opening == CHARGE and me == A,
@@ -112,7 +112,7 @@ class _GangingUp(NamedTuple):
     lands_blows: bool = True
 
 
-def _ganging_up(me: int, now: Situation, terms: DuelTerms) -> _GangingUp:
+def _ganging_up(me: int, now: Moment, terms: DuelTerms) -> _GangingUp:
     if not now.wave:
         return _GangingUp()
     rules = terms.rules_in("gang")
@@ -121,7 +121,7 @@ def _ganging_up(me: int, now: Situation, terms: DuelTerms) -> _GangingUp:
     return _GangingUp(lands_blows=rules.strikes_back == "all" or terms.start == OUTNUMBER)
 
 
-def _reaches(fighters: Fighters, states: States, now: Situation, rules: DuelRules) -> tuple[Number, Number]:
+def _reaches(fighters: Fighters, states: States, now: Moment, rules: DuelRules) -> tuple[Number, Number]:
     """Return the Reach that counts for each in this exchange."""
     a, b = fighters[A].reach, fighters[B].reach
     if rules.reach == "first" and not now.first:
@@ -161,7 +161,7 @@ class _Bonuses(NamedTuple):
         return self.effects.score + self.ganging_up.score
 
 
-def _bonuses(fighters: Fighters, states: States, now: Situation, terms: DuelTerms) -> list[_Bonuses]:
+def _bonuses(fighters: Fighters, states: States, now: Moment, terms: DuelTerms) -> list[_Bonuses]:
     reaches = _reaches(fighters, states, now, terms.rules)
     found = []
     for me in (A, B):
@@ -192,7 +192,7 @@ def _leads_needed(mine: _Bonuses, theirs: _Bonuses, rules: DuelRules) -> tuple[N
     return wins_from, margin - head_start if rules.critical_on == "total" else np.maximum(margin, wins_from)
 
 
-def attacks(fighters: Fighters, pair: Pair, now: Situation, terms: DuelTerms) -> tuple[Attack, Attack]:
+def attacks(fighters: Fighters, pair: Pair, now: Moment, terms: DuelTerms) -> tuple[Attack, Attack]:
     """Return A's part and B's in an exchange, when they are in this pair of states."""
     rules, states = terms.rules, (STATES[pair[A]], STATES[pair[B]])
     bonuses = _bonuses(fighters, states, now, terms)

@@ -20,7 +20,7 @@ from analyzer.mechanics.pools.hits import HitPool
 from analyzer.mechanics.pools.model import DuelRules
 from analyzer.mechanics.pools.rules import Attack, Blow, Fighters, attacks, harm
 from analyzer.mechanics.pools.states import FRESH, STATES, Memory, Pair, after
-from analyzer.mechanics.protocol import BUSHWHACK, Rolled, Situation
+from analyzer.mechanics.protocol import BUSHWHACK, Moment, Rolled
 from analyzer.model.matchups import A, B
 
 Harm = tuple[tuple[int, float], ...]
@@ -53,7 +53,7 @@ class _Attack(NamedTuple):
 
 
 class Resolved(NamedTuple):
-    """One duel's exchange in one situation and pair of states."""
+    """One duel's exchange at one moment, in one pair of states."""
 
     attacks: tuple[_Attack, _Attack]
     after_draw: Pair
@@ -67,7 +67,7 @@ def _harm(blow: Hashable, foe_wounds: int, rules: DuelRules) -> Harm:
     return tuple((wounds, float(f"{chance:.11e}")) for wounds, chance in chances if wounds and chance)
 
 
-def resolved(fighters: Fighters, memory: Memory, terms: DuelTerms, pair: Pair, now: Situation) -> Resolved:
+def resolved(fighters: Fighters, memory: Memory, terms: DuelTerms, pair: Pair, now: Moment) -> Resolved:
     rules = terms.rules
 
     def following(winner: int | None, *, wounded: bool = False) -> Pair:
@@ -188,19 +188,19 @@ class Fights:
     """The fights of one pair of duellists, who start with these wounds."""
 
     def __init__(
-        self, resolve: Callable[[Pair, Situation], Resolved], wounds: tuple[int, int], rng: np.random.Generator
+        self, resolve: Callable[[Pair, Moment], Resolved], wounds: tuple[int, int], rng: np.random.Generator
     ) -> None:
         self._resolve, self._wounds, self._rng = resolve, wounds, rng
-        self._dice: dict[tuple[Pair, Situation], _Dice] = {}
+        self._dice: dict[tuple[Pair, Moment], _Dice] = {}
         self._shared: dict[object, Rolls] = {}
 
-    def _dice_of(self, pair: Pair, now: Situation) -> _Dice:
+    def _dice_of(self, pair: Pair, now: Moment) -> _Dice:
         dice = self._dice.get((pair, now))
         if dice is None:
             dice = self._dice[pair, now] = _Dice(self._resolve(pair, now), self._shared, self._rng)
         return dice
 
-    def _one_by_one(self, states: Wholes, fights: Wholes, now: Situation) -> Rolled:
+    def _one_by_one(self, states: Wholes, fights: Wholes, now: Moment) -> Rolled:
         found: dict[tuple[int, ...], Number] = defaultdict(int)
         for (a_left, b_left, a_state, b_state), number in zip(states.tolist(), fights.tolist(), strict=True):
             for some, (a_loses, b_loses, (a_next, b_next)) in self._dice_of((a_state, b_state), now).moves(number):
@@ -214,7 +214,7 @@ class Fights:
                     found[a_left - a_loses, b_left - b_loses, a_next, b_next] += some
         return Rolled(np.array(list(found), np.int64), np.array(list(found.values()), np.int64))
 
-    def _as_arrays(self, states: Wholes, fights: Wholes, now: Situation) -> Rolled:
+    def _as_arrays(self, states: Wholes, fights: Wholes, now: Moment) -> Rolled:
         """Add the fights up in a grid of A's wounds by B's, with one such grid for each next pair of states."""
         height, width = self._wounds[A] + 1, self._wounds[B] + 1
         codes, grids = _pair_codes(states), Numbering[Pair]()
@@ -234,7 +234,7 @@ class Fights:
         following = np.column_stack([a_left, b_left, np.array(grids.states)[grid]])
         return Rolled(following, totals[filled].astype(np.int64))
 
-    def exchange(self, states: Wholes, fights: Wholes, now: Situation, with_events: bool) -> Rolled:
+    def exchange(self, states: Wholes, fights: Wholes, now: Moment, with_events: bool) -> Rolled:
         """Roll one exchange. Events are asked for only in the opening one, when all fights are in one state."""
         roll = self._one_by_one if _are_few(states, fights) else self._as_arrays
         rolled = roll(states, fights, now)

@@ -15,7 +15,7 @@ from analyzer.mechanics.pools.model import DuelRules
 from analyzer.mechanics.pools.rules import Attack, AttackDice, Blow, Fighters, attacks, harm, plain_pool
 from analyzer.mechanics.pools.states import Memory, Pair, after
 from analyzer.mechanics.pools.wounds import save_roll, wound_roll
-from analyzer.mechanics.protocol import BUSHWHACK, DICE, Outcomes, Situation
+from analyzer.mechanics.protocol import BUSHWHACK, DICE, Moment, Outcomes
 from analyzer.model.matchups import A
 
 _MOST_TAILS = 2_000_000
@@ -161,7 +161,7 @@ class Solver(NamedTuple):
     terms: DuelTerms
     counts_dice: bool
 
-    def _from(self, pair: Pair, now: Situation) -> _Solved:
+    def _from(self, pair: Pair, now: Moment) -> _Solved:
         rules, bushwhack = self.terms.rules, now.opening == BUSHWHACK
         both = attacks(self.fighters, pair, now, self.terms)
         results = contest(*both, rules)
@@ -187,7 +187,7 @@ class Solver(NamedTuple):
             row[:] = chance
         return table
 
-    def outcomes(self, states: Wholes, now: Situation, with_means: bool) -> Outcomes:
+    def outcomes(self, states: Wholes, now: Moment, with_means: bool) -> Outcomes:
         by_state = [self._from((a_state, b_state), now) for _, _, a_state, b_state in states.tolist()]
         source = np.repeat(np.arange(len(states)), [len(solved.outcomes) for solved in by_state])
         following = np.array([outcome for solved in by_state for outcome in solved.outcomes])

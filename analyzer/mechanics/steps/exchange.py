@@ -9,7 +9,7 @@ import numpy as np
 from analyzer.dice.arrays import Wholes
 from analyzer.markov.graph import Index
 from analyzer.mechanics.parts import ALWAYS, Part
-from analyzer.mechanics.protocol import CHARGE, FAIR, SURPRISE, Exchange, Outcomes, Rolled, Roller, Situation, Solver
+from analyzer.mechanics.protocol import CHARGE, FAIR, SURPRISE, Exchange, Moment, Outcomes, Rolled, Roller, Solver
 from analyzer.mechanics.stats import Statline
 from analyzer.mechanics.steps import lowering, narrate, simulate, solve, tree, values
 from analyzer.mechanics.steps.against import FIRST_FOE, LAST_FOE
@@ -54,7 +54,7 @@ class StepsExchange(Exchange):
         conditions = [condition(part.when, script.declared) for part in self._parts if part.when != ALWAYS]
         self._read = script.read.union(*(one.read for one in conditions))
         """The stats and facts that the steps read, or a trait of one of these fighters."""
-        self._programs: dict[tuple[Situation, bool], Program] = {}
+        self._programs: dict[tuple[Moment, bool], Program] = {}
         self.sees_wounds = script.sees_wounds or WOUNDS in self._read or LOST in self._read
         self.own_state, self.shared_state = script.changed_stats, script.changed_shared
 
@@ -102,15 +102,15 @@ class StepsExchange(Exchange):
 
     # The circumstances
 
-    def _skips(self, now: Situation) -> Skips:
+    def _skips(self, now: Moment) -> Skips:
         is_this_foe = {FIRST_FOE: now.is_first_foe, LAST_FOE: now.is_last_foe}
         skipped = frozenset(step.against for step in self._script.steps if not is_this_foe.get(step.against, True))
         return Skips(1 - now.many, skipped) if skipped and now.many is not None else NO_SKIPS
 
-    def simplest(self, now: Situation) -> Situation:
+    def simplest(self, now: Moment) -> Moment:
         wave = now.wave if HELPERS in self._read else 0
         skipped = self._skips(now).against
-        return Situation(
+        return Moment(
             first=now.first and FIRST in self._read,
             opening=now.opening if FACT_OF_START.get(now.opening) in self._read else FAIR,
             many=now.many if wave or skipped or OUTNUMBERED in self._read else None,
@@ -119,7 +119,7 @@ class StepsExchange(Exchange):
             is_last_foe=LAST_FOE not in skipped,
         )
 
-    def _facts(self, now: Situation) -> dict[str, int]:
+    def _facts(self, now: Moment) -> dict[str, int]:
         """Return the facts that are not 0, and the shared values as a fight begins."""
         facts = {
             **self._shared,
@@ -132,7 +132,7 @@ class StepsExchange(Exchange):
             facts |= {named(now.many, HELPERS): now.wave, named(1 - now.many, OUTNUMBERED): 1}
         return {name: int(value) for name, value in facts.items()}
 
-    def _program(self, now: Situation, with_events: bool) -> Program:
+    def _program(self, now: Moment, with_events: bool) -> Program:
         if (now, with_events) not in self._programs:
             self._programs[now, with_events] = _program(
                 self._script,
@@ -146,7 +146,7 @@ class StepsExchange(Exchange):
 
     # The three readers
 
-    def _given(self, a: int, b: int, now: Situation) -> dict[str, int]:
+    def _given(self, a: int, b: int, now: Moment) -> dict[str, int]:
         """Return all that the program needs for one pair, besides the state."""
         numbers = self._numbers(np.array([a]), np.array([b]))
         return {name: int(amounts[0]) for name, amounts in numbers.items()} | self._facts(now)
@@ -158,7 +158,7 @@ class StepsExchange(Exchange):
         numbers = {name: values.of(amounts) for name, amounts in self._numbers(a, b).items()}
         solver = solve.Solver(numbers, a.size, sees_wounds=self._script.sees_wounds)
 
-        def outcomes(states: Wholes, now: Situation, with_means: bool) -> Outcomes:
+        def outcomes(states: Wholes, now: Moment, with_means: bool) -> Outcomes:
             return solver.outcomes(self._program(now, with_means), states, self._facts(now), with_means=with_means)
 
         return outcomes
@@ -167,13 +167,13 @@ class StepsExchange(Exchange):
         fights = simulate.Fights(rng, self._failing(a, b), counts_dice=self.counts_dice)
         given = cache(partial(self._given, a, b))
 
-        def roll(states: Wholes, counts: Wholes, now: Situation, with_events: bool) -> Rolled:
+        def roll(states: Wholes, counts: Wholes, now: Moment, with_events: bool) -> Rolled:
             return fights.exchange(self._program(now, with_events), given(now), states, counts)
 
         return roll
 
     def tell(
-        self, a: int, b: int, state: Sequence[int], now: Situation, names: tuple[str, str], rng: np.random.Generator
+        self, a: int, b: int, state: Sequence[int], now: Moment, names: tuple[str, str], rng: np.random.Generator
     ) -> tuple[list[int], list[str]]:
         program = self._program(now, with_events=True)
         given = self._given(a, b, now) | dict(zip(program.state, state, strict=True))
