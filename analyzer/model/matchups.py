@@ -52,11 +52,6 @@ class Terms(Generic[Rules, Gear]):
         return self._sections[section]
 
     @property
-    def repeatable(self) -> bool:
-        """Whether results may be kept. A rule that is a designer's function may answer differently the next time."""
-        return not any(map(callable, self.rules.fields().values()))  # type: ignore[attr-defined]
-
-    @property
     def names(self) -> Names:
         return {section: list(items) for section, items in self._sections.items()}
 

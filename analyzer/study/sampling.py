@@ -102,8 +102,7 @@ def _units(
     for cell, (matchup, (first, done, goal)) in enumerate(zip(chain.from_iterable(batches), progress, strict=True)):
         if done >= goal:
             continue
-        may_keep = caching and matchup.terms.repeatable
-        name = f"simulate {effort.seed} {game.engine.identity(matchup)}" if may_keep else ""
+        name = f"simulate {effort.seed} {game.engine.identity(matchup)}" if caching else ""
         for number, size in streams.chunks(effort.trials, first, done):
             if done >= goal or tally.too_long[cell]:
                 break

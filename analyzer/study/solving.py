@@ -87,7 +87,7 @@ def solve(
             for start in range(0, len(batch), at_once):
                 part = batch.part(start, start + at_once)
                 key = ""
-                if runner.caching and batch.terms.repeatable:
+                if runner.caching:
                     key = f"exact {verdict_only} {strict} {cases} {_identity(game, part)}"
                 work = partial(_solve, game, part, verdict_only=verdict_only, strict=strict, cases=cases)
                 yield Unit(first_row + start, key, len(part), work)

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from oracles import duel_by_dice
 from support.helpers import assert_fights_fit, assert_simulation_fits, chances, reference, settings_of
 
+import analyzer
 from analyzer import DuelRules, Fighter, InputError, Weapon, duel, grid
 
 fighters = st.builds(
@@ -184,6 +185,16 @@ def test_a_designers_wound_rule(rule):
 
     assert [wound(body) for body in ("B9", "B4", "B3", "B0")] == [0.25, 0.25, 0.5, 0.5]
     assert duel("F0 B0 R1", "F0", exact=True, settings={"duel.wound": rule}).a_wound == 0
+
+
+def test_a_wound_function_is_asked_afresh_by_every_question():
+    notebook = {}
+    rules = analyzer.DuelRules(wound=lambda strength, body: notebook["chance"])
+    for notebook["chance"] in (0.25, 0.75):
+        options = {"settings": rules, "cache": "kept"}
+        assert duel("F0 R1", "F0", exact=True, **options).a_wound == notebook["chance"]
+        assert duel("F0 R1", "F0", trials=20_000, **options).a_wound == pytest.approx(notebook["chance"], abs=0.02)
+        assert analyzer.gang("F0 R1", "F0", exact=True, **options).rounds == pytest.approx(1 / notebook["chance"])
 
 
 @pytest.mark.parametrize("rule", [{0: 0.5, 2: 0.7}, {0: 50}, {}, lambda strength, body: 2])

@@ -61,4 +61,4 @@ def watched_fight(mechanic: Mechanic, matchup: AnyMatchup) -> Fight:
 
 def fight_of(mechanic: Mechanic, matchup: AnyMatchup) -> Fight:
     names = (getattr(side, "name", "") for side in matchup.sides)
-    return (_fight if matchup.terms.repeatable else _fight.__wrapped__)(mechanic, matchup, *names)
+    return _fight(mechanic, matchup, *names)

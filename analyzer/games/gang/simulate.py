@@ -265,8 +265,8 @@ def _kept(mechanic: Mechanic, terms: AnyTerms, kinds: Kinds, thread: int) -> lis
 
 
 def simulate(mechanic: Mechanic, fight: Fight, rng: np.random.Generator, trials: int) -> Counts:
-    keep = _kept if fight.terms.repeatable else _kept.__wrapped__
-    kept, stream = keep(mechanic, fight.terms, (fight.a.kinds, fight.b.kinds), get_ident()), rng.bit_generator.state
+    kept = _kept(mechanic, fight.terms, (fight.a.kinds, fight.b.kinds), get_ident())
+    stream = rng.bit_generator.state
     at_once = min(_FIGHTS_AT_ONCE, _FIGHTERS_AT_ONCE // (fight.a.size + fight.b.size))
     while True:
         simulation = _Simulation(fight, kept[0], rng)
