@@ -57,5 +57,5 @@ def read(text: str, file: str, vocabulary: Vocabulary) -> Sheet:
     """Return a text's rows, split at the delimiter under which a row holds the most headings that we know."""
     csv.field_size_limit(max(csv.field_size_limit(), MOST_BYTES))
     delimiter = max(_DELIMITERS, key=lambda delimiter: _merit(text, delimiter, vocabulary))
-    place = Where(file=file)
-    return Sheet(place, filled(place, _split(text, delimiter, file)), delimiter=delimiter)
+    where = Where(file=file)
+    return Sheet(where, filled(where, _split(text, delimiter, file)), delimiter=delimiter)

@@ -2,7 +2,7 @@
 
 import keyword
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 
 from analyzer.errors import InputError, Where, at, quote, unknown
 from analyzer.files.faults import Faults
@@ -51,9 +51,20 @@ def read_mechanic(sections: Mapping[str, object], lines: KeyLines, faults: Fault
     try:
         return Steps(Design(tuple(stats), tuple(rules.items()), shared_numbers, tuple(steps)))
     except Mistake as mistake:
-        name, _, part = mistake.path.removeprefix(f"{STEPS}.").rpartition(".")
-        number = [key(step.title) for step in steps].index(name) + 1
-        raise mistake.at(lines.within_text((STEPS, str(number), part), mistake.spot.line)) from None
+        raise at_its_line(mistake, [step.title for step in steps], lines) from None
+
+
+def at_its_line(error: InputError, titles: Sequence[str], lines: KeyLines) -> InputError:
+    """Return an error inside one of the steps with these titles, placed at its line of the file.
+
+    Any other error is returned as it is.
+    """
+    numbers = {f"{STEPS}.{key(title)}": number for number, title in enumerate(titles, start=1)}
+    for place in error.places:
+        step, _, part = place.path.rpartition(".")
+        if step in numbers:
+            return error.at(lines.within_text((STEPS, str(numbers[step]), part), place.line or 1))
+    return error
 
 
 def _entries(sections: Mapping[str, object], section: str, lines: KeyLines, faults: Faults) -> dict[str, object]:

@@ -18,7 +18,7 @@ class Entry:
 
     name: str
     fields: dict[str, object]
-    place: Where
+    where: Where
     gang: str = ""
     count: int = 1
     """How many of him his gang has."""
@@ -58,5 +58,5 @@ class Reading:
         for index, column in self.columns.items():
             if column.field == field:
                 keys = (self.kind, entry.name, self.table.heading(index))
-                return Source(entry.place, keys, partial(notations.written, column.notation))
-        return Source(entry.place, (self.kind, entry.name, field))
+                return Source(entry.where, keys, partial(notations.written, column.notation))
+        return Source(entry.where, (self.kind, entry.name, field))

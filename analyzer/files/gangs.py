@@ -38,7 +38,7 @@ def filled_down(table: Table) -> Table:
     is_each_named_once = len(set(map(_gang_key, gangs))) == len(gangs)
     if rows == table.rows or not is_each_named_once:
         return table
-    warn(f"{table.sheet.place}: every gang is named on one row only, so the rows below it were read as its members")
+    warn(f"{table.sheet.where}: every gang is named on one row only, so the rows below it were read as its members")
     return replace(table, rows=rows)
 
 
@@ -60,7 +60,7 @@ def tell_apart(readings: Iterable[Reading]) -> None:
         for entry in namesakes:
             entry.name = f"{entry.name} ({entry.gang})"
         renamed = words.listed(quote(entry.name) for entry in namesakes)
-        warn(f"{first.place}: fighters of one name differ, so they are called {renamed}")
+        warn(f"{first.where}: fighters of one name differ, so they are called {renamed}")
 
 
 def _agree(one: Entry, other: Entry) -> bool:
@@ -76,10 +76,10 @@ def listed_in(readings: Iterable[Reading]) -> list[Entry]:
         loners = [entry for entry in reading.entries if not entry.gang]
         if 0 < len(loners) < len(reading.entries):
             names = words.listed(quote(entry.name) for entry in loners)
-            warn(f"{reading.table.sheet.place}: in no gang, as the cell names none: {names}")
+            warn(f"{reading.table.sheet.where}: in no gang, as the cell names none: {names}")
         stray_faults = Faults([*reading.gang_faults, *(fault for entry in loners for fault in entry.gang_faults)])
         if stray_faults:
-            gangs.append(Entry("", {}, reading.table.sheet.place, faults=stray_faults))
+            gangs.append(Entry("", {}, reading.table.sheet.where, faults=stray_faults))
 
         members = [entry for entry in reading.entries if entry.gang]
         for entry in members:
@@ -89,12 +89,12 @@ def listed_in(readings: Iterable[Reading]) -> list[Entry]:
             faults_by_gang[gang] += reading.gang_faults
 
     for gang, entries in rows_by_gang.items():
-        name, place = mode(entry.gang for entry in entries), entries[0].place
+        name, where = mode(entry.gang for entry in entries), entries[0].where
         line_up = Members(Member(entry.count, entry.name) for entry in entries if entry.count)
         if line_up or faults_by_gang[gang]:
-            gangs.append(Entry(name, {MEMBERS: line_up}, place, faults=faults_by_gang[gang]))
+            gangs.append(Entry(name, {MEMBERS: line_up}, where, faults=faults_by_gang[gang]))
         else:
-            warn(f"{place}: left out the gang {quote(name)}, as all its counts are 0")
+            warn(f"{where}: left out the gang {quote(name)}, as all its counts are 0")
     return gangs
 
 
@@ -107,10 +107,10 @@ def with_config(known: Sequence[Character], listed: Sequence[Entry], *, roster_w
     joined = []
     for entry in listed:
         fields = in_config.get(name_key(entry.name), {})
-        both_list_them = f"{entry.place}: the config lists the members of {quote(entry.name)} too"
+        both_list_them = f"{entry.where}: the config lists the members of {quote(entry.name)} too"
         if MEMBERS in fields and not roster_wins:
             warn(f"{both_list_them}, and its list stands")
-            joined.append(Entry(entry.name, dict(fields), entry.place))
+            joined.append(Entry(entry.name, dict(fields), entry.where))
             continue
         if MEMBERS in fields and str(fields[MEMBERS]) != str(entry.fields[MEMBERS]):
             warn(f"{both_list_them}, and this roster wins")

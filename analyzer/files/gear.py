@@ -134,9 +134,9 @@ class GearLoader:
                 continue
             clash = f"{path} is {here} here, but {in_config} in the config"
             if any(column.extra and column.field == field for column in reading.columns.values()):
-                warn(f"{entry.place}: {clash}, which stands")
+                warn(f"{entry.where}: {clash}, which stands")
             else:
-                entry.faults.add(entry.place, InputError(clash, advice="keep one"))
+                entry.faults.add(entry.where, InputError(clash, advice="keep one"))
 
     def _check_needs(self, reading: Reading, entry: Entry) -> None:
         """Give a fault to a new weapon that has no Reach."""
@@ -150,7 +150,7 @@ class GearLoader:
             cause = f"{quote(entry.name)} is a new {section.noun}, so it needs a {need}"
             if not layout.giving(need):
                 cause = f"these rows look like {section.name}, but there is no {need.title()} column; {cause}"
-            entry.faults.add(entry.place, cause)
+            entry.faults.add(entry.where, cause)
 
     def _check_against_the_rules(self, reading: Reading) -> None:
         """Give a fault to each row that the game refuses, such as one with dice for a stat that steps change."""
@@ -163,7 +163,7 @@ class GearLoader:
         if refusal is None:
             return
         if len(entries) == 1:
-            entries[0].faults.add(entries[0].place, refusal)
+            entries[0].faults.add(entries[0].where, refusal)
             return
         half = len(entries) // 2
         self._blame(reading, entries[:half])
@@ -186,8 +186,8 @@ class GearLoader:
                 source = self.config.source_of.get(path)
                 changes.append(f"{path} = {show(value)} over {earlier} ({source.where if source else 'the config'})")
         if changes:
-            warn(f"{table.sheet.place}: its values win: {words.listed(changes, _MOST_SHOWN)}")
+            warn(f"{table.sheet.where}: its values win: {words.listed(changes, _MOST_SHOWN)}")
 
 
 def _warn_of_leaving_out(table: Table, fault: InputError) -> None:
-    warn(f"{table.place(table.header)}: left out this table of {table.layout.kind}, because of {fault}")
+    warn(f"{table.where(table.header)}: left out this table of {table.layout.kind}, because of {fault}")

@@ -41,7 +41,7 @@ def _check_rows(book: Rulebook, entries: Iterable[Entry]) -> None:
         build = str({**entry.fields, "points": None})
         if entry.faults or build in sound_builds:
             continue
-        with entry.faults.at(entry.place):
+        with entry.faults.at(entry.where):
             # Spoiled gear is no fault of his row. It is refused when he fights with it.
             if not book.spoiled_gear_of(book.fighter(entry.character), terms):
                 book.side(entry.character, terms=terms)
@@ -52,14 +52,14 @@ def check_sections(sections: Sequence[Entry], book: Rulebook, names: Names, faul
     """Add to `faults` those of the config's own people, who may carry the rosters' gear."""
     game = book.game
     for entry in sections:
-        with faults.at(entry.place), at(Where(path=f"{game.fighter_section}.{entry.name}")):
+        with faults.at(entry.where), at(Where(path=f"{game.fighter_section}.{entry.name}")):
             game.check_names(game.fighter(**entry.fields), names)
 
 
 def say_who_is_replaced(known: Iterable[Character], given: Iterable[Entry]) -> None:
     earlier = {name_key(one.name): one.fields for one in known}
     differing = [
-        f"{quote(entry.name)} ({entry.place})"
+        f"{quote(entry.name)} ({entry.where})"
         for entry in given
         if not entry.faults and not entry.repeated and earlier.get(name_key(entry.name), entry.fields) != entry.fields
     ]

@@ -53,5 +53,5 @@ def mark_namesakes(entries: Iterable[Entry], key_of: Callable[[str], str]) -> No
             continue
         first = named.setdefault(key_of(entry.name), entry)
         if first is not entry:
-            cause = f"{quote(entry.name)} is the same name as {quote(first.name)} at {first.place}"
-            entry.faults.add(entry.place, InputError(cause))
+            cause = f"{quote(entry.name)} is the same name as {quote(first.name)} at {first.where}"
+            entry.faults.add(entry.where, InputError(cause))

@@ -41,7 +41,7 @@ def read(table: Table, names: Names) -> Reading:
     reader = _RowReader(table, kept, names)
     entries = reader.entries()
     if len(entries) > sheets.MOST_ROWS:
-        raise sheets.too_many_rows(table.sheet.place)
+        raise sheets.too_many_rows(table.sheet.where)
 
     warnings = [*_warnings_on_columns(table, left_out), *_warning_on_effects(table, reader.extras_used)]
     for what, lines in reader.lines_noted.items():
@@ -51,8 +51,8 @@ def read(table: Table, names: Names) -> Reading:
         table,
         entries,
         kept,
-        [f"{table.sheet.place}: {warning}" for warning in warnings],
-        [f"{table.sheet.place}: {note}." for note in notes],
+        [f"{table.sheet.where}: {warning}" for warning in warnings],
+        [f"{table.sheet.where}: {note}." for note in notes],
         reader.gang_faults,
     )
 
@@ -61,7 +61,7 @@ def _with_faulty_headings(table: Table) -> Reading:
     """Return a reading in which the headings' faults spoil every row."""
     faults = Faults()
     for index, error in table.layout.faults:
-        faults.add(table.place(table.header, index), error)
+        faults.add(table.where(table.header, index), error)
     named_rows = [row for row in table.rows if table.name(row)]
     if not named_rows:
         faults.refuse()
@@ -69,7 +69,7 @@ def _with_faulty_headings(table: Table) -> Reading:
     entries = []
     for row in named_rows:
         gang = row.shown(gang_columns[0]) if gang_columns else ""
-        entries.append(Entry(_tidy_name(table.name(row)), {}, table.place(row), gang, faults=Faults(faults)))
+        entries.append(Entry(_tidy_name(table.name(row)), {}, table.where(row), gang, faults=Faults(faults)))
     return Reading(table, entries, gang_faults=faults if gang_columns else Faults())
 
 
@@ -153,7 +153,7 @@ class _RowReader:
         """By index, the fault of each heading that we do not know, but whose cells fit the column that it resembles."""
         for index, guess in table.layout.guesses.items():
             if columns.some_cell_fits(table, index, guess.column, names):
-                fault = guess.error.at(table.place(table.header, index))
+                fault = guess.error.at(table.where(table.header, index))
                 if guess.column.field in (GANG, COUNT):
                     self.gang_faults.append(fault)
                 else:
@@ -181,7 +181,7 @@ class _RowReader:
         if entry.gang:
             cause = f"{quote(entry.name)} is listed twice in {quote(entry.gang)}"
             advice = "keep one row, and say how many there are in a column headed Count"
-            entry.gang_faults.add(entry.place, InputError(cause, advice=advice))
+            entry.gang_faults.add(entry.where, InputError(cause, advice=advice))
         else:
             self._note("left out the repetition of an earlier row", row)
 
@@ -246,11 +246,11 @@ class _RowReader:
     # One row
 
     def _entry(self, row: Row) -> Entry:
-        entry = Entry(_tidy_name(row.shown(self._table.layout.names)), {}, self._table.place(row))
+        entry = Entry(_tidy_name(row.shown(self._table.layout.names)), {}, self._table.where(row))
         try:
             self._check_name(entry.name, row)
         except InputError as error:
-            entry.faults.add(self._table.place(row, self._table.layout.names), error)
+            entry.faults.add(self._table.where(row, self._table.layout.names), error)
         for index, fault in self._wrong_headings.items():
             if not cells.is_nothing(self._cell(row, index)):
                 entry.faults.append(fault)
@@ -260,10 +260,10 @@ class _RowReader:
             try:
                 self._read_cell(row, index, entry.fields)
             except InputError as error:
-                self._faults_of(column, entry).add(self._table.place(row, index), _with_way_out(error, column))
+                self._faults_of(column, entry).add(self._table.where(row, index), _with_way_out(error, column))
         self._check_for_stray_cells(row, entry)
         if self._kind == TRAITS and not entry.faults:
-            with entry.faults.at(entry.place):
+            with entry.faults.at(entry.where):
                 self._vocabulary.records[TRAITS](**entry.fields)  # Its condition may not go with its effects.
 
         entry.gang = " ".join(str(entry.fields.pop(GANG, "")).split())
@@ -297,9 +297,9 @@ class _RowReader:
             if cell and index >= len(headings):
                 advice = "if it belongs to the cell before, put both in quotation marks"
                 error = InputError(f"{quote(cell)} has no heading", advice=advice)
-                entry.faults.add(self._table.place(row, index), error)
+                entry.faults.add(self._table.where(row, index), error)
                 if self._table.layout.giving(GANG):  # The cells have moved along, so his gang is not known.
-                    self.gang_faults.add(self._table.place(row, index), error)
+                    self.gang_faults.add(self._table.where(row, index), error)
             elif cell and not headings[index] and index != self._table.layout.names:
                 self._note(f"left out column {index + 1}, which has no heading,", row)
 

@@ -48,7 +48,7 @@ class Row(NamedTuple):
 class Sheet(NamedTuple):
     """The rows that are not empty, of a text file, a DataFrame or one sheet of a workbook."""
 
-    place: Where
+    where: Where
     """Its file, and in a workbook its own name too."""
     rows: list[Row]
     line_word: str = "line"
@@ -57,10 +57,10 @@ class Sheet(NamedTuple):
 
     def at_line(self, line: int, column: int | None = None, heading: str = "") -> Where:
         """Return the place of a row, or of a cell. The column counts from 1."""
-        label = f"{self.place}, {self.line_word} {line}"
+        label = f"{self.where}, {self.line_word} {line}"
         if column is not None:
             label += f", column {column} ({heading})" if heading else f", column {column}"
-        return Where(label, self.place.file, line=line, column=column)
+        return Where(label, self.where.file, line=line, column=column)
 
 
 def as_text(value: object) -> str:
@@ -76,16 +76,16 @@ def as_text(value: object) -> str:
     return str(value).strip()
 
 
-def too_many_rows(place: Where) -> InputError:
-    return InputError(f"has over {MOST_ROWS:,} rows, which is the limit", where=place)
+def too_many_rows(where: Where) -> InputError:
+    return InputError(f"has over {MOST_ROWS:,} rows, which is the limit", where=where)
 
 
-def filled(place: Where, rows: Iterable[Row]) -> list[Row]:
+def filled(where: Where, rows: Iterable[Row]) -> list[Row]:
     """Return the rows that are not empty. It gives up early on a sheet that cannot be within the limit."""
     most = MOST_ROWS + _MOST_OTHER_ROWS
     kept = list(islice((row for row in rows if any(row.cells)), most + 1))
     if len(kept) > most:
-        raise too_many_rows(place)
+        raise too_many_rows(where)
     return kept
 
 

@@ -67,7 +67,7 @@ class Table:
         """Return how a message names a column."""
         return f"column {index + 1} ({self.heading(index)})" if self.heading(index) else f"column {index + 1}"
 
-    def place(self, row: Row, index: int | None = None) -> Where:
+    def where(self, row: Row, index: int | None = None) -> Where:
         """Return the place of a row, or of one of its cells."""
         if index is None:
             return self.sheet.at_line(row.line)
@@ -89,11 +89,11 @@ def find_tables(source: object, encoding: str | None, vocabulary: Vocabulary) ->
     if not tables:
         raise _unknown_headings(found[0])
     if not any(table.rows or table.layout.faults for table in tables):
-        raise InputError("there are headings, but no rows under them", where=tables[0].place(tables[0].header))
+        raise InputError("there are headings, but no rows under them", where=tables[0].where(tables[0].header))
 
     for sheet in found:
         if not any(table.sheet is sheet for table in tables):
-            warn(f"{sheet.place}: left out, as it has no row of headings")
+            warn(f"{sheet.where}: left out, as it has no row of headings")
     for table in tables:
         _warn_of_tables_side_by_side(table, vocabulary)
         _warn_of_swallowed_rows(table)
@@ -193,7 +193,7 @@ def _two_rows_as_one(header: Row, row: Row, vocabulary: Vocabulary) -> Row | Non
 
 
 def _table(sheet: Sheet, block: _Block, vocabulary: Vocabulary) -> Table:
-    layout = layout_of(block.header.cells, vocabulary, block.rows, str(sheet.place))
+    layout = layout_of(block.header.cells, vocabulary, block.rows, str(sheet.where))
     melee_stats = vocabulary.own_stats or ("reach", "modifier")
     may_be_ranged_weapons = layout.kind == WEAPONS and layout.core.isdisjoint(melee_stats)
     return Table(sheet, block.header, layout, block.rows, block.doubtful or may_be_ranged_weapons)
@@ -229,7 +229,7 @@ def _warn_of_tables_side_by_side(table: Table, vocabulary: Vocabulary) -> None:
             continue
         if _could_stand_alone(headings[:column], vocabulary) and _could_stand_alone(headings[column:], vocabulary):
             warn(
-                f"{table.place(table.header, column)}: this empty column may be a spacer, or part two tables. They "
+                f"{table.where(table.header, column)}: this empty column may be a spacer, or part two tables. They "
                 "were read as one; to part them, put the second below the first, or in a sheet or file of its own"
             )
             return
@@ -250,7 +250,7 @@ def _warn_of_swallowed_rows(table: Table) -> None:
     for row, column in islice(swallowing, _MOST_WARNINGS):
         what = "name" if column == table.layout.names else "cell"
         warn(
-            f"{table.place(row, column)}: the {what} {quote(row.cells[column])} holds whole rows, which were not read; "
+            f"{table.where(row, column)}: the {what} {quote(row.cells[column])} holds whole rows, which were not read; "
             "look for a stray quotation mark"
         )
 

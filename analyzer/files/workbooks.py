@@ -315,7 +315,7 @@ def read(data: bytes, source: str) -> list[Sheet]:
         raise InputError("is damaged, or is not an XLSX or ODS workbook", where=Where(file=source)) from None
     sheets = []
     for name, cells in values.items():
-        place = Where(f"{source}, sheet {quote(name)}", source)
+        where = Where(f"{source}, sheet {quote(name)}", source)
         facts = by_name.get(name, SheetFacts(name))
-        sheets.append(Sheet(place, filled(place, _rows(_texts(cells, facts), facts))))
+        sheets.append(Sheet(where, filled(where, _rows(_texts(cells, facts), facts))))
     return sheets

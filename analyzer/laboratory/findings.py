@@ -13,7 +13,7 @@ from analyzer.laboratory.notes import gathering
 from analyzer.laboratory.setup import Setup
 from analyzer.model.columns import VERDICT, Column
 from analyzer.questions.market.prices import computed_price, price_of
-from analyzer.settings.catalogue import rests_on
+from analyzer.settings.catalogue import house_laws, house_settings, rests_on
 from analyzer.settings.config import Character
 from analyzer.settings.paths import SIDES
 from analyzer.settings.phrasing import sentence_case
@@ -164,7 +164,7 @@ def titles(setup: Setup) -> list[str]:
 
 
 def view(setup: Setup, sweep: Sweep, now: Found, before: Before | None) -> View:
-    found, (a, b) = now.odds, titles(setup)
+    found, (a, b), topics = now.odds, titles(setup), sweep.topics()
     return {
         "verdict": who_wins({**_best_row(found), "a": a, "b": b}),
         "names": [a, b],
@@ -178,6 +178,6 @@ def view(setup: Setup, sweep: Sweep, now: Found, before: Before | None) -> View:
         "notes": list(dict.fromkeys([*setup.notes, *now.notes])),
         "dice": found.dice_in_words,
         "basis": rests_on(found.house_rules),
-        "houseRules": [wording.ruling(rule) for rule in found.house_rules],
+        "houseRules": [*house_settings(sweep.book, topics).values(), *house_laws(sweep.book, topics)],
         "rounds": _rounds(found),
     }

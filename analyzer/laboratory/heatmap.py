@@ -51,7 +51,7 @@ class Heatmap:
 
     def __init__(self, setup: Setup) -> None:
         self._setup, state = setup, setup.state
-        self.problems: dict[str, str] = {}
+        self.problems: dict[str, InputError] = {}
         self._typed = {"x": state.xs, "y": state.ys}
         self._keys = {
             name: getattr(state, name) or axes.usual_key(setup, side, with_values=bool(self._typed[name]))
@@ -89,7 +89,7 @@ class Heatmap:
                 if sifted:
                     self._sweep_of((along, [along.place.parse(value)]))
                 values.append(value)
-        self._suggested[name] = axes.in_brief(values)
+        self._suggested[name] = axes.in_brief([str(value) for value in values])
         return ranges.values(along.place, values)
 
     def _read_axes(self, *, sifted: bool) -> None:

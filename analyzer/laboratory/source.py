@@ -7,15 +7,14 @@ from typing import NamedTuple
 
 from analyzer import words
 from analyzer.errors import InputError, OddsWarning, RulesFail, quote
-from analyzer.files import loading
+from analyzer.files import design, loading
 from analyzer.files.config import parse_config
 from analyzer.files.faults import Faults
 from analyzer.files.key_lines import KeyLines
 from analyzer.games import DEFAULT_GAME
 from analyzer.laboratory.state import MOST_CHARACTERS
 from analyzer.mechanics.steps.mechanic import Steps
-from analyzer.mechanics.steps.model import STEPS
-from analyzer.model.fields import key, show
+from analyzer.model.fields import show
 from analyzer.settings import paths
 from analyzer.settings.config import Config
 from analyzer.settings.phrasing import sentence_case
@@ -35,18 +34,13 @@ class Source(NamedTuple):
         """Return what a fight came to in one of the steps as a mistake of the text, or None for any other failure."""
         if not isinstance(failure, RulesFail) or not isinstance(self.config.mechanic, Steps):
             return None
-        in_a_step = next((place for place in failure.places if place.path.startswith(f"{STEPS}.")), None)
-        name, _, part = in_a_step.path.removeprefix(f"{STEPS}.").rpartition(".") if in_a_step else ("", "", "")
-        names = [key(title) for title, *_ in self.config.mechanic.design.steps]
-        if in_a_step is None or name not in names:
-            return None
-        keys = (STEPS, str(names.index(name) + 1), part)
-        in_the_text = KeyLines(self.text, NAME).within_text(keys, in_a_step.line or 1)
-        return InputError(_mistake(failure.at(in_the_text), self.text))
+        titles = [step.title for step in self.config.mechanic.design.steps]
+        located = design.at_its_line(failure, titles, KeyLines(self.text, NAME))
+        return InputError(_mistake(located, self.text)) if located.line else None
 
 
 def digest(config: Config) -> str:
-    """Of all that a fight can rest on, our own defaults included. Comments, claims and spelling do not count."""
+    """Return a hash of all that a fight can rest on, with our own defaults. Comments and claims do not count."""
     facts: list[object] = []
     for book in Rulebook.all_of(config).values():
         places = [*book.places(), *(place for place, _ in book.filed.values() if place.owner in paths.SIDES)]

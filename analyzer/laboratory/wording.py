@@ -1,6 +1,5 @@
 """Sides, settings and messages in players' words, for a reader who has never seen a config."""
 
-import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
@@ -81,11 +80,6 @@ def edit(book: Rulebook, place: Place, raw: str) -> str:
     if place.part in ("matchup", "rules") and place.setting.kind.phrase(raw):
         return sentence_case(clause(place.path, raw, book.config.games))
     return f"{label(book, place)}: {_FLAGS.get(raw, raw)}"
-
-
-def ruling(house_rule: str) -> str:
-    """Without the path that ends it."""
-    return re.sub(r" \([a-z]+\.[^()]+\)$", "", house_rule)
 
 
 def _place_in_words(book: Rulebook, where: Where) -> str:

@@ -59,9 +59,8 @@ def _record(path: str, record: type[Record], fields: Fields) -> Record:
     try:
         return record(**fields)
     except InputError as error:
-        if not error.places:  # TO DELETE once the pools' rules give their errors a place.
-            name, _, cause = error.cause.partition(": ")
-            raise InputError(cause, where=Where(path=f"{path}.{name}")) from None
+        if not error.path:
+            raise error.at(Where(path=path)) from None
         field, *narrower = error.places  # A record knows only its field's own name.
         error.places = (replace(field, path=f"{path}.{field.path}"), *narrower)
         raise

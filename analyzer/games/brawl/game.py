@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Mapping, Sequence
 
-from analyzer.errors import InputError, at
+from analyzer.errors import InputError, Where, at
 from analyzer.games.brawl import advice, combatant, model, plans, rules
 from analyzer.games.brawl.combatant import BrawlTerms, Combatant
 from analyzer.games.brawl.engine import BrawlEngine
@@ -70,16 +70,18 @@ class Brawl(Game):
     def check_terms(self, terms: BrawlTerms) -> None:
         kit = terms.gear_in(KIT.name)
         for name, action in terms.gear.items():
-            with at(f"actions.{name}.needs"):
+            with at(Where(path=f"actions.{name}.needs")):
                 combatant.known(action.needs, KIT.noun, kit)
             # A stock action that is kept from flooring simply winds nobody.
             if action.winds and not action.floors and not model.action_settings(name)["winds"].default:
-                raise InputError(f"actions.{name}.winds: only a fall winds, so it needs floors = true")
+                raise InputError(
+                    "only a fall winds, so it needs floors = true", where=Where(path=f"actions.{name}.winds")
+                )
         for name, piece in kit.items():
-            with at(f"kit.{name}.actions"):
+            with at(Where(path=f"kit.{name}.actions")):
                 combatant.known(piece.actions, "action", terms.gear)
             if piece.plan:
-                with at(f"kit.{name}.plan"):
+                with at(Where(path=f"kit.{name}.plan")):
                     plans.resolve(piece.plan, terms.gear)
 
     def side(self, fighter: model.Brawler, terms: BrawlTerms) -> Combatant:

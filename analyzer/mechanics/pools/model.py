@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from analyzer.dice.notation import Dice
-from analyzer.errors import InputError, quote
+from analyzer.errors import InputError, Where, quote
 from analyzer.mechanics import kit
 from analyzer.mechanics.kit import HANDS, NO_TRAITS, UNARMED, Loadout, TraitList
 from analyzer.mechanics.parts import ALWAYS
@@ -64,8 +64,9 @@ class Trait(TraitEffects, _TraitStats):
             for effect, _ in effects_of(self):
                 if STAGES[effect] == ROLL:
                     raise InputError(
-                        f"when: 'critical' is known only at the blow, but {effect} changes the roll before it; "
-                        "put that in a trait of its own"
+                        f"'critical' is known only at the blow, but {effect} changes the roll before it",
+                        where=Where(path="when"),
+                        advice="put that in a trait of its own",
                     )
 
 
@@ -206,10 +207,12 @@ class DuelRules(Record):
         if callable(self.wound):
             object.__setattr__(self, "wound", WoundFunction(self.wound))
         if self.hit_on > self.sides:
-            raise InputError(f"hit_on: must be from 1 to sides ({self.sides}), not {self.hit_on}")
+            cause = f"must be from 1 to sides ({self.sides}), not {self.hit_on}"
+            raise InputError(cause, where=Where(path="hit_on"))
         lowest = max(2, self.hit_on)
         if self.explode_on and not lowest <= self.explode_on <= self.sides:
-            raise InputError(f"explode_on: must be 0 (never) or from {lowest} to {self.sides}, not {self.explode_on}")
+            cause = f"must be 0 (never) or from {lowest} to {self.sides}, not {self.explode_on}"
+            raise InputError(cause, where=Where(path="explode_on"))
 
 
 @dataclass(frozen=True)

@@ -113,7 +113,7 @@ def _own_plans(sweep: Sweep) -> list[str]:
 
 def _plans_to_try(sweep: Sweep, extra: Iterable[str], fight: Fight) -> tuple[list[str], list[str]]:
     """Return the plans for A and for B, with `best` last. Neither gets one that he lacks the kit for."""
-    asked = [paths.locate(sweep.book.game, "plan").parse(plan) for plan in extra]
+    asked = [str(paths.locate(sweep.book.game, "plan").parse(plan)) for plan in extra]
     roster = sweep.book.config.everybody("brawl")
     of_roster = list(dict.fromkeys(str(one.fields["plan"]) for one in roster if one.fields.get("plan")))
     by_entries: dict[object, str] = {}

@@ -3,6 +3,7 @@
 from analyzer.games.gang.sides import price_of_a_gang
 from analyzer.games.teams import MEMBERS
 from analyzer.mechanics.prices import price_of_a_duellist
+from analyzer.model.fields import Points
 from analyzer.model.prices import POINTS, PRICES, Price
 from analyzer.settings.config import Character
 from analyzer.settings.rulebook import Rulebook
@@ -45,4 +46,4 @@ def computed_price(book: Rulebook, fighter: Character) -> Price | None:
 
 def price_of(book: Rulebook, fighter: Character) -> float | None:
     computed = computed_price(book, fighter)
-    return computed.points if computed else fighter.fields.get(POINTS)
+    return computed.points if computed else Points().parse(fighter.fields.get(POINTS))
