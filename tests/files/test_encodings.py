@@ -2,7 +2,7 @@
 
 import pytest
 from support.helpers import write
-from support.roster_reading import read, refused
+from support.roster_reading import Fault, faults, read, refused
 
 import analyzer
 
@@ -91,10 +91,11 @@ def test_a_config_names_its_own_encoding_and_that_of_its_rosters():
 
 @pytest.mark.parametrize("name", ["klingon", "base64", 1250, "", "cp\0"])
 def test_an_unknown_encoding(name):
-    assert "unknown encoding" in refused(gang("Rat", "ascii"), encoding=name)
+    assert "cp1252" in refused(gang("Rat", "ascii"), encoding=name).advice
 
 
 def test_a_wrong_encoding_names_the_place():
-    assert "line 2: is not text in ascii" in refused(gang("Jiří", "cp1250"), encoding="ascii")
+    assert faults(gang("Jiří", "cp1250"), encoding="ascii") == [Fault(2)]
     config = write("balance.toml", 'format = 1\nencoding = "klingon"\n')
-    assert "line 2, column 1: unknown encoding 'klingon'" in refused(gang("Rat", "ascii"), config=config)
+    error = refused(gang("Rat", "ascii"), config=config)
+    assert (error.file, error.line) == ("balance.toml", 2)

@@ -4,7 +4,7 @@ import tomllib
 
 import pytest
 from support.helpers import DATA, write
-from support.roster_reading import read, refused
+from support.roster_reading import Fault, faults, read
 
 import analyzer
 from analyzer.settings.writing import config_text
@@ -30,12 +30,12 @@ def test_rows_make_gangs_and_rows_that_agree_are_one_fighter():
 def test_namesakes_who_differ_take_their_gangs_names():
     found, notes = gangs("Juve,Rats,2,2,knife\nJuve,Saints,3,2,axe\n")
     assert found == {"Rats": "2x Juve (Rats)", "Saints": "3x Juve (Saints)"} and "so they are called" in notes
-    assert "the same name" in refused(write("twice.csv", HEAD + "Juve,Rats,2,2,knife\nJuve,Rats,3,2,axe\n"))
+    assert faults(write("twice.csv", HEAD + "Juve,Rats,2,2,knife\nJuve,Rats,3,2,axe\n")) == [Fault(3)]
 
 
 @pytest.mark.parametrize("count", ["-1", "a few", "1d6"])
 def test_a_gang_is_never_read_at_the_wrong_size(count):
-    assert "line 2, column 3 (Count)" in refused(write("gangs.csv", f"{HEAD}Juve,Rats,{count},2,knife\n"))
+    assert faults(write("gangs.csv", f"{HEAD}Juve,Rats,{count},2,knife\n")) == [Fault(2, 3)]
 
 
 def test_a_count_with_no_gang_is_noted():

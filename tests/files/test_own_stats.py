@@ -2,9 +2,9 @@
 
 import pytest
 from support.helpers import write
+from support.roster_reading import Fault, faults
 
 import analyzer
-from analyzer import InputError
 
 GAME = """
 [stats]
@@ -63,18 +63,16 @@ def test_a_stat_is_typed_by_its_name_or_its_short_name():
 
 
 @pytest.mark.parametrize(
-    ("roster", "error"),
+    ("roster", "fault"),
     [
-        (WEAPONS.replace("+1", "5"), r"line 3, column 2 \(S\): beside 'User', a bare 5"),
-        (WEAPONS.replace("+1", "4+"), r"line 3, column 2 \(S\): '4\+' is a roll, but kit adds"),
-        (FIGHTERS.replace("5+", "4++"), r"line 2, column 7 \(Sv\): .* not '4\+\+'"),
-        (FIGHTERS.replace("3+,5", "3+,User"), r"line 3, column 3 \(S\): .* not 'User'"),
-        (FIGHTERS.replace("3+", "-"), r"line 3, column 2 \(WS\)"),
-        (FIGHTERS.replace("D6", "X"), r"line 3, column 6 \(A\): .* not 'X'"),
-        (FIGHTERS.replace("9", "D3"), r"line 3, column 5 \(W\): must be a whole number"),
+        pytest.param(WEAPONS.replace("+1", "5"), Fault(3, 2), id="a bare number beside User"),
+        pytest.param(WEAPONS.replace("+1", "4+"), Fault(3, 2), id="a roll for kit that adds"),
+        pytest.param(FIGHTERS.replace("5+", "4++"), Fault(2, 7), id="another kind of save"),
+        pytest.param(FIGHTERS.replace("3+,5", "3+,User"), Fault(3, 3), id="User for a fighter"),
+        pytest.param(FIGHTERS.replace("3+", "-"), Fault(3, 2), id="a dash among rolls"),
+        pytest.param(FIGHTERS.replace("D6", "X"), Fault(3, 6), id="a tick for a number"),
+        pytest.param(FIGHTERS.replace("9", "D3"), Fault(3, 5), id="dice for wounds"),
     ],
-    ids=["bare", "roll for kit", "other save", "user", "dash among rolls", "tick for a number", "dice for wounds"],
 )
-def test_a_cell_that_would_be_misread_is_refused_with_its_place(roster, error):
-    with pytest.raises(InputError, match=f"army.csv, {error}"):
-        analyzer.roster(write("army.csv", roster), config=write("balance.toml", GAME))
+def test_a_cell_that_would_be_misread_is_refused_with_its_place(roster, fault):
+    assert faults(write("army.csv", roster), config=write("balance.toml", GAME)) == [fault]

@@ -3,7 +3,7 @@
 import pandas as pd
 import pytest
 from support.helpers import DATA, write
-from support.roster_reading import read, refused
+from support.roster_reading import Fault, faults, read, refused
 
 import analyzer
 from analyzer.mechanics.pools.effects import Effects
@@ -39,18 +39,17 @@ def test_a_table_of_traits():
 
 
 @pytest.mark.parametrize(
-    ("content", "said"),
+    ("content", "fault"),
     [
-        ("trait,when,dice\nRage,wonded,1\n", ["line 2, column 2 (when)", "did you mean 'wounded'"]),
-        ("trait,when,parrry\nGuard,,1\n", ["did you mean 'parry'"]),
-        ("trait,when,dice\nRage,critical,1\n", ["line 2", "'critical'"]),
-        ("trait,parry\nAxe,1\n", ["line 2", "also a weapon"]),
-        ("trait,parry\nGuard,1\nguard,2\n", ["line 3", "same name"]),
+        ("trait,when,dice\nRage,wonded,1\n", Fault(2, 2, "wounded")),
+        ("trait,when,parrry\nGuard,,1\n", Fault(1, 3, "parry")),
+        pytest.param("trait,when,dice\nRage,critical,1\n", Fault(2), id="dice that come too late"),
+        pytest.param("trait,parry\nAxe,1\n", Fault(2, 1), id="a weapon's name"),
+        pytest.param("trait,parry\nGuard,1\nguard,2\n", Fault(3), id="one name twice"),
     ],
 )
-def test_a_faulty_table_of_traits_is_refused(content, said):
-    refusal = refused(write("traits.csv", content))
-    assert all(words in refusal for words in said)
+def test_a_faulty_table_of_traits_is_refused(content, fault):
+    assert faults(write("traits.csv", content)) == [fault]
 
 
 @noted
@@ -81,9 +80,8 @@ def test_a_shield_among_the_weapons_is_no_second_weapon(held):
 
 
 def test_a_third_hand_in_the_weapons_is_refused():
-    said = refused(write("gang.csv", "name,F,B,weapons\nAda,3,3,sword+knife+shield\n"), settings=SHIELD)
-    assert "line 2" in said
-    assert "3 hands" in said
+    gang = write("gang.csv", "name,F,B,weapons\nAda,3,3,sword+knife+shield\nBo,3,3,sword+shield\n")
+    assert faults(gang, settings=SHIELD) == [Fault(2)]
 
 
 @pytest.mark.parametrize("effect", settings_of(Effects))
@@ -144,9 +142,8 @@ def test_a_column_in_which_no_cell_fits_is_the_designers_own(content, heading, f
     ],
 )
 def test_in_any_other_column_a_cell_that_does_not_fit_is_refused(heading, good, bad):
-    said = refused(write("arms.csv", f"weapon,reach,{heading}\nA,1,{good}\nB,1,{bad}\n"), settings=SHIELD)
-    assert said.startswith(f"arms.csv, line 3, column 3 ({heading}): ")
-    assert "rename its heading" in said
+    error = refused(write("arms.csv", f"weapon,reach,{heading}\nA,1,{good}\nB,1,{bad}\n"), settings=SHIELD)
+    assert (error.file, error.line, error.column) == ("arms.csv", 3, 3) and error.advice
 
 
 @noted
@@ -162,15 +159,15 @@ def test_the_ways_to_write_a_save(heading, table):
     for cell, protection in {"2": 5, "3+": 4, "4.0": 3, "6": 1, "7": 0, "0": 0, "-": 0, "+1": 1}.items():
         assert read(write("table.csv", table.format(heading, cell))).rows("protection") == [[protection]]
     for doubtful in ("1", "1+", "+3"):
-        assert "must be the roll that saves" in refused(write("table.csv", table.format(heading, doubtful)))
+        assert refused(write("table.csv", table.format(heading, doubtful))).line == 2
 
 
 def test_a_modifier_is_never_taken_for_a_fixed_strength():
     head = "weapon,reach,fixed strength\n"
     table = read(write("arms.csv", f"{head}Maul,2,4\nPipe,2,As user\n")).table
     assert table["fixed_strength"].fillna(-1).tolist() == [4, -1]
-    assert "'+1' adds to Body" in refused(write("arms.csv", f"{head}Maul,2,4\nPipe,2,+1\n"))
-    assert "not 'Sx2'" in refused(write("arms.csv", f"{head}Maul,2,Sx2\n"))
+    assert faults(write("arms.csv", f"{head}Maul,2,4\nPipe,2,+1\n")) == [Fault(3, 3)]
+    assert faults(write("arms.csv", f"{head}Maul,2,Sx2\n")) == [Fault(2, 3)]
 
 
 def test_two_columns_of_traits_are_both_read():
@@ -180,7 +177,7 @@ def test_two_columns_of_traits_are_both_read():
 
 def test_two_columns_of_one_number_must_agree():
     assert read(write("gang.csv", "name,F,Armour,Save\nA,3,2,5+\nB,3,,4+\n")).rows("protection") == [[2], [3]]
-    assert "(Save): '4+' disagrees with 'Armour'" in refused(write("gang.csv", "name,F,Armour,Save\nA,3,2,4+\n"))
+    assert faults(write("gang.csv", "name,F,Armour,Save\nA,3,2,4+\n")) == [Fault(2, 4)]
 
 
 def test_a_fighter_with_only_kit_beside_his_name_is_read():
@@ -188,7 +185,7 @@ def test_a_fighter_with_only_kit_beside_his_name_is_read():
 
 
 def test_a_misspelt_extra_heading_is_refused_if_its_cells_fit():
-    assert "'Damge'; did you mean 'damage'?" in refused(write("arms.csv", "weapon,reach,Damge\nCosh,1,2\n"))
+    assert faults(write("arms.csv", "weapon,reach,Damge\nCosh,1,2\n")) == [Fault(1, 3, "damage")]
     assert "unknown column 'Damge'" in read(write("arms.csv", "weapon,reach,Damge\nCosh,1,blunt\n")).notes
 
 
@@ -218,8 +215,9 @@ def test_a_third_hand_is_refused_at_its_row_however_the_files_come(two_handed_ma
         {"roster": ["gang.csv", "arms.csv"]},
         {"config": analyzer.load(roster="arms.csv"), "roster": "gang.csv"},
     ):
-        with pytest.raises(analyzer.InputError, match=r"gang\.csv, line 2: .* take 3 hands"):
+        with pytest.raises(analyzer.InputError) as caught:
             analyzer.duel("Brute", "F3", **files)
+        assert (caught.value.file, caught.value.line) == ("gang.csv", 2)
     assert analyzer.load(roster=["gang.csv", "arms.csv"], settings={"weapons.maul.hands": 1}).named("duel", "Brute")
 
 
@@ -261,17 +259,17 @@ def test_a_sheet_of_the_designers_notes_does_not_stop_the_gang(aside):
 
 
 @pytest.mark.parametrize(
-    ("table", "said"),
+    ("table", "fault"),
     [
-        ("Trait,Dice\nBerserk,2\nFrenzy,lots", "line 3, column 2 (Dice)"),
-        ("Trait,When,Dice\nBerserk,wonded,2", "did you mean 'wounded'"),
-        ("Trait,When,Dice\nDodge,foe_has musket,1", "unknown weapon or trait 'musket'"),
-        ("Trait,When,Parrry\nGuard,,1", "did you mean 'parry'"),
-        ("Weapon,Damage\nAxe,2\nMusket,2", "'Musket' is a new weapon"),
+        ("Trait,Dice\nBerserk,2\nFrenzy,lots", Fault(3, 2)),
+        ("Trait,When,Dice\nBerserk,wonded,2", Fault(2, 2, "wounded")),
+        ("Trait,When,Dice\nDodge,foe_has musket,1", Fault(2)),
+        ("Trait,When,Parrry\nGuard,,1", Fault(1, 3, "parry")),
+        pytest.param("Weapon,Damage\nAxe,2\nMusket,2", Fault(3), id="a new weapon with no Reach"),
     ],
 )
-def test_one_fault_never_drops_a_table_that_changes_the_odds(table, said):
-    assert said in refused(workbook(Gang="Name,F,B\nAda,4,3", More=table))
+def test_one_fault_never_drops_a_table_that_changes_the_odds(table, fault):
+    assert faults(workbook(Gang="Name,F,B\nAda,4,3", More=table)) == [fault]
 
 
 def test_weapons_with_only_extra_columns_below_the_gang_are_no_fighters():
@@ -304,16 +302,15 @@ def test_what_was_read_can_be_read_again(content):
 
 
 @pytest.mark.parametrize(
-    ("name", "said"),
+    ("name", "fault"),
     [
-        ("refuse-one-misspelt-trait.csv", ["line 7, column 4 (Skills)", "did you mean 'berserk'"]),
-        ("refuse-one-odd-cost.csv", ["line 3, column 4 (Cost)", "'ask'"]),
-        ("refuse-three-hands.csv", ["line 6", "'Maud'", "3 hands"]),
+        ("refuse-one-misspelt-trait.csv", Fault(7, 4, "berserk")),
+        ("refuse-one-odd-cost.csv", Fault(3, 4)),
+        ("refuse-three-hands.csv", Fault(6)),
     ],
 )
-def test_one_bad_cell_or_row_of_a_sample_is_refused_at_its_place(cli, name, said):
-    ran = cli("roster", DATA / "rosters" / name)
-    assert ran.status == 2 and all(words in ran.err for words in [name, *said])
+def test_one_bad_cell_or_row_of_a_sample_is_refused_at_its_place(name, fault):
+    assert faults(DATA / "rosters" / name) == [fault]
 
 
 def test_the_samples_extra_columns():

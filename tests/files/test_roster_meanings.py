@@ -3,10 +3,9 @@
 import pandas as pd
 import pytest
 from support.helpers import DATA, write
-from support.roster_reading import read
+from support.roster_reading import Fault, faults, faults_in, read, refused
 
 import analyzer
-from analyzer import InputError
 
 pytestmark = pytest.mark.filterwarnings("ignore::analyzer.errors.OddsWarning")
 FAULTS = DATA / "faults"
@@ -20,16 +19,6 @@ def game(name, old, new):
 @pytest.fixture
 def saves():
     return game("kit.toml", "save = 7", 'save = { default = 7, kit = "lowest" }')
-
-
-def faults(source, config=None):
-    with pytest.raises(InputError) as caught:
-        analyzer.roster(source, config=config)
-    return getattr(caught.value, "faults", [caught.value])
-
-
-def places(found):
-    return [(fault.line, fault.column) for fault in found]
 
 
 @pytest.mark.parametrize("heading", ["Monster", "Creature", "Type"])
@@ -52,25 +41,25 @@ def test_a_remark_after_a_number_is_left_out_and_a_repeated_row_is_one_fighter(n
 
 @pytest.mark.parametrize(("heading", "cell"), [("Armour", "4(5)"), ("Armour", "4 (+1)"), ("Damage", "5 (1d8+1)")])
 def test_brackets_that_may_hold_the_value_are_no_remark(heading, cell):
-    assert places(faults(write("m.csv", f"Name,{heading}\nHag,{cell}\n"), BEASTS)) == [(2, 2)]
+    assert faults(write("m.csv", f"Name,{heading}\nHag,{cell}\n"), config=BEASTS) == [Fault(2, 2)]
 
 
 def test_a_repeated_row_in_a_gang_is_one_fighter_but_leaves_the_gangs_size_in_doubt():
     roster = write("gang.csv", "Name,F,Gang\nMaud,5,Rats\nJuve,2,Rats\nJuve,2,Rats\n")
     assert list(analyzer.league(roster=roster)["name"]) == ["Maud", "Juve"]
-    assert places(faults(roster)) == [(4, None)]
+    assert faults(roster) == [Fault(4)]
 
 
 @pytest.mark.parametrize("cheap", ["3 sp", "3 silver", "3 pts", "€3"])
 def test_prices_in_two_coins_are_refused(cheap):
-    (fault,) = faults(write("m.csv", f"Name,Armour,Cost\nHag,9,12 gp\nBear,9,4 gold\nRat,9,{cheap}\n"), BEASTS)
-    assert places([fault]) == [(4, 3)] and "mixes two coins" in fault.cause
+    error = refused(write("m.csv", f"Name,Armour,Cost\nHag,9,12 gp\nBear,9,4 gold\nRat,9,{cheap}\n"), config=BEASTS)
+    assert faults_in(error) == [Fault(4, 3)] and "two coins" in error.cause
 
 
 def test_a_weapons_bare_dice_must_say_whether_they_add_or_replace():
-    found = faults(FAULTS / "weapon-dice.csv", BEASTS)
-    assert places(found) == [(2, 2), (3, 2)]
-    assert 'kit = "replaces"' in found[1].advice and "+1d8" in found[1].advice
+    error = refused(FAULTS / "weapon-dice.csv", config=BEASTS)
+    assert faults_in(error) == [Fault(2, 2), Fault(3, 2)]
+    assert 'kit = "replaces"' in error.faults[1].advice and "+1d8" in error.faults[1].advice
 
     def damage(roster, config):
         return analyzer.duel("sabre", "armour=1 wounds=99", roster=roster, config=config, exact=True).a_damage
@@ -81,10 +70,13 @@ def test_a_weapons_bare_dice_must_say_whether_they_add_or_replace():
     assert damage(signed, BEASTS) == damage(signed, replacing) == pytest.approx(2.5 + 4.5)
 
 
-def test_weapons_that_add_dice_can_be_saved_and_read_again():
-    first = read(write("arms.csv", "Weapon,Damage,Armour\nSabre,+1d8,-1\n"), config=BEASTS).table
+@pytest.mark.parametrize(("kit", "cell"), [("adds", "+1d8"), ("replaces", "1d8"), ("replaces", "+1d8")])
+def test_weapons_with_dice_can_be_saved_and_read_again(kit, cell):
+    config = game("beasts.toml", 'damage = "1d4"', f'strength = 3\ndamage = {{ default = "1d4", kit = "{kit}" }}')
+    first = read(write("arms.csv", f"Weapon,Damage,Strength\nSabre,{cell},-1\nStick,,\n"), config=config).table
+    assert (first["damage"][0], first["strength"][0]) == (cell, -1)
     analyzer.save(first, "weapons.csv")
-    pd.testing.assert_frame_equal(read("weapons.csv", config=BEASTS).table.to_frame(), first.to_frame())
+    pd.testing.assert_frame_equal(read("weapons.csv", config=config).table.to_frame(), first.to_frame())
 
 
 def test_kit_may_give_a_roll_or_switch_a_flag_off(saves):
@@ -100,8 +92,8 @@ def test_kit_may_give_a_roll_or_switch_a_flag_off(saves):
 
 
 def test_a_heading_that_may_be_short_for_a_stat_is_refused():
-    (fault,) = faults(FAULTS / "short-heading.csv", BEASTS)
-    assert places([fault]) == [(1, 2)] and 'short = "Dmg"' in fault.advice
+    error = refused(FAULTS / "short-heading.csv", config=BEASTS)
+    assert faults_in(error) == [Fault(1, 2)] and 'short = "Dmg"' in error.advice
     config = game("beasts.toml", 'damage = "1d4"', 'damage = { default = "1d4", short = "Dmg" }')
     assert read(FAULTS / "short-heading.csv", config=config).rows("damage") == [["2d6"], ["1d8"]]
 
@@ -125,7 +117,8 @@ def test_armour_may_hold_numbers_beside_kit_and_equipment_may_repeat_his_weapon(
 
 def test_0_among_rolls_is_as_a_dash(saves):
     assert read(FAULTS / "save-of-0.csv", config=saves).rows("save") == [[7], [4]]
-    assert places(faults(FAULTS / "save-of-0.csv", game("beasts.toml", "[stats]", "[stats]\nsave = 4"))) == [(2, 2)]
+    saves_by_default = game("beasts.toml", "[stats]", "[stats]\nsave = 4")
+    assert faults(FAULTS / "save-of-0.csv", config=saves_by_default) == [Fault(2, 2)]
 
 
 def test_a_fighter_whose_points_are_left_out_has_no_price_and_nor_has_his_gang(saves):

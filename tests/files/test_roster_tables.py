@@ -4,7 +4,7 @@ import zipfile
 
 import pytest
 from support.helpers import DATA, write
-from support.roster_reading import read, refused
+from support.roster_reading import Fault, faults, read, refused
 
 SAMPLES = DATA / "rosters"
 
@@ -66,7 +66,7 @@ def test_weapons_with_no_reach_are_never_people(cli, name):
 )
 def test_other_games_weapons(headings):
     row = ",".join(["Cosh", *["0"] * headings.count(",")])
-    assert "look like weapons" in refused(write("arms.csv", f"{headings}\n{row}\n"))
+    assert "look like weapons" in refused(write("arms.csv", f"{headings}\n{row}\n")).cause
 
 
 @pytest.mark.parametrize(
@@ -92,9 +92,8 @@ def test_the_kind_of_table(headings, kind):
 
 
 def test_a_refusal_names_the_columns_that_conflict():
-    said = refused(write("gang.csv", "Name,Bod,Wounds,AGI,Luck\nRat,2,1,5,5\n"))
-    assert "duellist's ('Bod' and 'Wounds')" in said
-    assert "brawler's ('AGI' and 'Luck')" in said
+    error = refused(write("gang.csv", "Name,Bod,Wounds,AGI,Luck\nRat,2,1,5,5\n"))
+    assert error.line == 1 and all(heading in error.cause for heading in ("Bod", "Wounds", "AGI", "Luck"))
 
 
 def test_a_known_heading_is_named_however_many_are_unknown():
@@ -107,7 +106,7 @@ def test_the_limit_on_rows_is_exact(monkeypatch):
     monkeypatch.setattr("analyzer.files.sheets.MOST_ROWS", 50)
     full = "Our gang\nname,fightin\n" + "".join(f"N{number},3\n" for number in range(50))
     assert len(read(write("gang.csv", full + "Total,150\n")).table) == 50
-    assert "over 50 rows" in refused(write("gang.csv", full + "One more,3\n"))
+    assert "over 50 rows" in refused(write("gang.csv", full + "One more,3\n")).cause
 
 
 def test_numbered_columns_are_no_misspelt_weapons():
@@ -139,7 +138,7 @@ def test_a_heading_that_only_looks_like_ours_is_left_out(heading):
     [("Max wounds", "wounds"), ("Body score", "body"), ("Total cost", "points"), ("Hand weapon", "weapons")],
 )
 def test_a_heading_that_is_ours_in_more_words_is_never_dropped(heading, meant):
-    assert f"did you mean {meant!r}" in refused(write("gang.csv", f"name,F,{heading}\nAda,4,2\n"))
+    assert faults(write("gang.csv", f"name,F,{heading}\nAda,4,2\n")) == [Fault(1, 3, meant)]
 
 
 def test_melee_weapons_are_a_fighters_weapons_and_a_brawlers_skill():
@@ -153,7 +152,7 @@ def test_with_no_other_column_of_names_type_holds_them():
     assert got.rows("name", "gang", "fightin") == [["Boss", "Moles", 4], ["Runt", "Moles", 2]]
     assert "the names were taken from column 2 (Type)" in got.notes
     assert read(write("gang.csv", "Type,Name,F\nBoss,Ada,4\n")).rows("name") == [["Ada"]]
-    assert "did you mean 'name'" in refused(write("gang.csv", "Type,Nmae,F,B\nBoss,Ada,4,3\n"))
+    assert faults(write("gang.csv", "Type,Nmae,F,B\nBoss,Ada,4,3\n")) == [Fault(1, 2, "name")]
 
 
 @pytest.mark.parametrize("corner", ["", "Unnamed: 0", "Fighter type", "Class"])
@@ -162,22 +161,22 @@ def test_other_headings_over_the_names(corner):
 
 
 def test_row_numbers_are_no_names():
-    assert "no column is headed 'name'" in refused(write("gang.csv", ",F,B\n0,4,3\n"))
+    assert faults(write("gang.csv", ",F,B\n0,4,3\n")) == [Fault(1)]
 
 
 def test_unknown_headings_are_quoted():
-    said = refused(SAMPLES / "refuse-unknown-headings.csv")
-    assert "line 1: these are headings that we do not know: 'list', 'equipment' and 'price'" in said
-    said = refused(write("gang.csv", "Die Ratten\nWer;Kampf\nAda;4\n"))
-    assert "line 2: these are headings that we do not know: 'Wer' and 'Kampf'" in said
-    assert "all stand in one cell" in refused(write("gang.csv", '"name|F|B"\n"Ada|4|3"\n'))
+    error = refused(SAMPLES / "refuse-unknown-headings.csv")
+    assert error.line == 1 and "'list', 'equipment' and 'price'" in error.cause
+    error = refused(write("gang.csv", "Die Ratten\nWer;Kampf\nAda;4\n"))
+    assert error.line == 2 and "'Wer' and 'Kampf'" in error.cause
+    assert "one cell" in refused(write("gang.csv", '"name|F|B"\n"Ada|4|3"\n')).advice
 
 
 def test_a_battlescribe_catalogue_is_refused_as_one():
-    assert "is XML, a BattleScribe catalogue" in refused(SAMPLES / "refuse-battlescribe.cat")
+    assert "BattleScribe catalogue" in refused(SAMPLES / "refuse-battlescribe.cat").cause
     with zipfile.ZipFile("moles.catz", "w") as packed:
         packed.write(SAMPLES / "refuse-battlescribe.cat", "Moles.cat")
-    assert "a BattleScribe file" in refused("moles.catz")
+    assert "BattleScribe" in refused("moles.catz").cause
 
 
 @pytest.mark.parametrize(
@@ -191,4 +190,4 @@ def test_a_battlescribe_catalogue_is_refused_as_one():
     ],
 )
 def test_another_format_is_refused_by_its_name(content, what):
-    assert f"gang.csv: is {what}" in refused(write("gang.csv", content))
+    assert what in refused(write("gang.csv", content)).cause

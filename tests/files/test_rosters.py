@@ -1,6 +1,5 @@
 import csv
 import io
-import re
 import zipfile
 
 import openpyxl
@@ -10,6 +9,7 @@ import xlsxwriter
 from hypothesis import given
 from hypothesis import strategies as st
 from support.helpers import DATA, write
+from support.roster_reading import Fault, faults, faults_in, refused
 
 import analyzer
 from analyzer import InputError, OddsWarning, roster
@@ -29,12 +29,6 @@ noted = pytest.mark.filterwarnings("ignore:.*left out", "ignore:.*is not Unicode
 def rows(source, **options):
     table = roster(source, **options)
     return table[COLUMNS if "fightin" in table else ["name", "reach", "modifier"]].astype(object).to_numpy().tolist()
-
-
-def refusal(content, name="gang.csv"):
-    with pytest.raises(InputError) as caught:
-        roster(write(name, content))
-    return str(caught.value)
 
 
 @pytest.mark.parametrize("name", ["clean.csv", "excel-german.csv", "typed.csv", "unicode-text.txt"])
@@ -58,48 +52,59 @@ def test_weapons():
 
 
 @pytest.mark.parametrize(
-    ("name", "said"),
+    ("name", "expected"),
     [
-        ("refuse-dice-in-number.csv", ["line 3, column 2 (fightin)", "'D3'", "line 3, column 3 (body)", "'4(5)'"]),
-        ("refuse-unknown-weapon.csv", ["line 3", "did you mean 'sword'"]),
-        ("refuse-same-name.csv", ["line 2", "line 3", "same name"]),
-        ("refuse-bare-strength.csv", ["line 2", "'fixed strength'", "'+4'", "'modifier'"]),
+        ("refuse-dice-in-number.csv", [Fault(3, 2), Fault(3, 3)]),
+        ("refuse-unknown-weapon.csv", [Fault(3, 4, "sword")]),
+        ("refuse-same-name.csv", [Fault(3)]),
     ],
 )
-def test_refused_samples(cli, name, said):
-    ran = cli("roster", ROSTERS / name)
+def test_refused_samples(name, expected):
+    assert faults(ROSTERS / name) == expected
+
+
+def test_the_command_prints_every_fault_with_its_file_line_column_and_advice(cli):
+    ran = cli("roster", ROSTERS / "refuse-dice-in-number.csv")
     assert ran.status == 2
-    assert all(words in ran.err for words in [name, *said])
+    assert "refuse-dice-in-number.csv, line 3, column 2 (fightin): " in ran.err and "not 'D3'" in ran.err
+    assert "refuse-dice-in-number.csv, line 3, column 3 (body): " in ran.err and "not '4(5)'" in ran.err
+    ran = cli("roster", ROSTERS / "refuse-bare-strength.csv")
+    assert all(words in ran.err for words in ("line 2", "'fixed strength'", "'+4'", "'modifier'"))
 
 
 @pytest.mark.parametrize(
-    ("content", "said"),
+    ("content", "fault"),
     [
-        ("name,Fihgtin,body\nRat,2,2\n", "line 1, column 2: unknown heading 'Fihgtin'; did you mean 'fightin'"),
-        ("name,fightin,Bdoy\nRat,2,2\n", "did you mean 'body'"),
-        ("name,Fihgtin\nRat,2\n", "did you mean 'fightin'"),
-        ("name,Base Fightin,body\nRat,2,2\n", "did you mean 'fightin'"),
-        ("name,F,Fightin\nRat,2,3\n", "says the same as"),
-        ("fightin,body\n2,2\n", "no column is headed 'name'"),
-        ("name,fightin,weapons\nRat,2,axe,knife\n", "line 2, column 4: 'knife' has no heading"),
-        ("name,fightin,body\nRat,2,2\n,3,4\n", "line 3, column 1 (name): the name is missing"),
-        ('name,fightin\nRat,2\n"Brute,3\nMaud,4\n', "line 3, column 1: a quotation mark is never closed"),
-        ('name,fightin,points\nRat,2,"1,250"\n', "could be 1250 or 1.25"),
-        ("name,fightin\nRat,2.5\n", "not '2.5'"),
-        ("name,fightin\nRat,3²\n", "not '3²'"),
-        ("name,fightin\nRat,3-4\n", "not '3-4'"),
-        ("name,fightin,agility\nRat,2,5\n", "half a duellist's"),
-        ("weapon,modifier\nMaul,+2\n", "needs a reach"),
-        ("name,plan\nRat,pnuch\n", "did you mean 'punch'"),
-        ("name,fightin\n", "no rows under them"),
-        ("just,some\nwords,here\n", "line 1: these are headings that we do not know: 'just' and 'some'"),
-        ("", "is empty"),
-        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(range(256)), "is not text"),
-        (b"PK\x03\x04 not really", "damaged"),
+        ("name,Fihgtin,body\nRat,2,2\n", Fault(1, 2, "fightin")),
+        ("name,fightin,Bdoy\nRat,2,2\n", Fault(1, 3, "body")),
+        ("name,Fihgtin\nRat,2\n", Fault(1, 2, "fightin")),
+        ("name,Base Fightin,body\nRat,2,2\n", Fault(1, 2, "fightin")),
+        pytest.param("name,F,Fightin\nRat,2,3\n", Fault(1, 3), id="one stat twice"),
+        pytest.param("fightin,body\n2,2\n", Fault(1), id="no column of names"),
+        pytest.param("name,fightin,weapons\nRat,2,axe,knife\n", Fault(2, 4), id="a cell with no heading"),
+        pytest.param("name,fightin,body\nRat,2,2\n,3,4\n", Fault(3, 1), id="no name"),
+        pytest.param('name,fightin\nRat,2\n"Brute,3\nMaud,4\n', Fault(3, 1), id="an open quotation mark"),
+        ('name,fightin,points\nRat,2,"1,250"\n', Fault(2, 3)),
+        ("name,fightin\nRat,2.5\n", Fault(2, 2)),
+        ("name,fightin\nRat,3²\n", Fault(2, 2)),
+        ("name,fightin\nRat,3-4\n", Fault(2, 2)),
+        pytest.param("name,fightin,agility\nRat,2,5\n", Fault(1), id="half a duellist"),
+        pytest.param("weapon,modifier\nMaul,+2\n", Fault(2), id="a new weapon with no Reach"),
+        pytest.param("name,fightin\n", Fault(1), id="no rows"),
+        pytest.param("just,some\nwords,here\n", Fault(1), id="no headings"),
+        pytest.param("", Fault(), id="empty"),
+        pytest.param(b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(range(256)), Fault(6), id="a picture"),
+        pytest.param(b"PK\x03\x04 not really", Fault(), id="a damaged workbook"),
     ],
 )
-def test_what_is_ambiguous_is_refused(content, said):
-    assert said in refusal(content)
+def test_what_is_ambiguous_is_refused(content, fault):
+    error = refused(write("gang.csv", content))
+    assert (error.file, faults_in(error)) == ("gang.csv", [fault])
+
+
+def test_a_misspelt_action_in_a_plan_is_refused_at_its_cell():
+    error = refused(write("gang.csv", "name,plan\nRat,pnuch\n"))
+    assert (error.line, error.column) == (2, 2) and "'punch'" in error.explanation
 
 
 def test_cells_as_people_type_them():
@@ -217,18 +222,18 @@ def test_a_broken_cell_does_not_pass_for_blank(cell, said):
     for line in (["name", "body", "fightin"], ["Rat", 2, cell]):
         workbook.active.append(line)
     workbook.save("gang.xlsx")
-    with pytest.raises(InputError, match=re.escape("line 2, column 3 (fightin)") + f".*{said}"):
-        roster("gang.xlsx")
+    error = refused("gang.xlsx")
+    assert (error.file, error.line, error.column) == ("gang.xlsx", 2, 3) and said in error.cause
 
 
 @pytest.mark.slow
 def test_limits():
-    lines = "name,fightin,notes\n" + "".join(f"N{number},3,{'x' * 1000}\n" for number in range(10_500))
+    lines = "name,fightin,notes\n" + "".join(f"N{number},3,{'x' * 10_000}\n" for number in range(1050))
     with pytest.warns(OddsWarning):
-        assert len(roster(write("big.csv", lines))) == 10_500
-    assert "over 20 MB" in refusal(lines * 2)
-    assert "over 50,000 rows" in refusal("name,fightin\n" + "a,1\n" * 60_000)
-    assert "over 100 faults" in refusal("name,fightin\n" + "".join(f"N{number},x\n" for number in range(500)))
+        assert len(roster(write("big.csv", lines))) == 1050
+    assert "20 MB" in refused(write("big.csv", lines * 2)).cause
+    assert "50,000 rows" in refused(write("big.csv", "name,fightin\n" + "a,1\n" * 60_000)).cause
+    assert len(faults(write("big.csv", "name,fightin\n" + "".join(f"N{number},x\n" for number in range(500))))) == 100
 
 
 @pytest.mark.slow

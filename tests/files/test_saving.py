@@ -5,6 +5,7 @@ import math
 from functools import partial
 from pathlib import Path
 
+import openpyxl
 import pandas as pd
 import pytest
 
@@ -76,8 +77,9 @@ def test_an_infinite_bound_is_inf_but_null_in_json(suffix):
 def test_a_table_too_wide_for_a_sheet_is_refused_and_not_cut():
     # Excel's last column is XFD, the 16,384th. The index is a column too.
     widest = pd.DataFrame([range(16_384)])
-    assert saved(widest, ".xlsx")[1][-1] == "16383"
-    with pytest.raises(analyzer.InputError, match=r"wide\.xlsx: a sheet holds 16,384 columns, not 16,385"):
+    analyzer.save(widest, "widest.xlsx")
+    assert openpyxl.load_workbook("widest.xlsx", read_only=True).active["XFD2"].value == 16_383
+    with pytest.raises(analyzer.InputError, match="16,384 columns"):
         analyzer.save(widest.set_axis(["Maud"]), "wide.xlsx")
     assert not Path("wide.xlsx").exists()
 

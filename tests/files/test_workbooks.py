@@ -6,7 +6,7 @@ import xlsxwriter
 from odf.opendocument import OpenDocumentSpreadsheet
 from odf.table import CoveredTableCell, Table, TableCell, TableRow
 from odf.text import P
-from support.roster_reading import read, refused
+from support.roster_reading import Fault, faults, read
 
 
 def xlsx(rows, merged=(), formats=None):
@@ -58,7 +58,7 @@ def test_a_fighter_merged_over_two_rows_is_one_fighter():
     rows = [["name", "F", "B", "notes"], ["Ada", 5, 4, "tall"], [None, None, None, "and quick"], ["Bo", 2, 2]]
     assert read(xlsx(rows, ["A2:A3", "B2:B3", "C2:C3"])).rows("name", "fightin") == [["Ada", 5], ["Bo", 2]]
     rows[2][2] = 1
-    assert "line 3, column 1 (name): the name is merged" in refused(xlsx(rows, ["A2:A3", "B2:B3"]))
+    assert Fault(3, 1) in faults(xlsx(rows, ["A2:A3", "B2:B3"]))
 
 
 @pytest.mark.parametrize("last", ["Weapon", "Notes"])
@@ -91,10 +91,9 @@ def written_by_xlsxwriter(write_fightin):
 
 
 def test_a_formula_that_was_never_calculated_is_not_0():
-    said = refused(written_by_xlsxwriter(lambda sheet: sheet.write("B2", "=2+3")))
-    assert "line 2, column 2 (F): holds a formula that was never calculated" in said
-    said = refused(written_by_xlsxwriter(lambda sheet: sheet.write_array_formula("B2:B3", "{=ROW(A2:A3)}")))
-    assert "line 3, column 2 (F): holds a formula" in said
+    assert faults(written_by_xlsxwriter(lambda sheet: sheet.write("B2", "=2+3"))) == [Fault(2, 2)]
+    array = written_by_xlsxwriter(lambda sheet: sheet.write_array_formula("B2:B3", "{=ROW(A2:A3)}"))
+    assert faults(array) == [Fault(2, 2), Fault(3, 2)]
 
 
 def test_a_formula_with_its_result_and_a_plain_0_are_read():
@@ -111,5 +110,5 @@ def test_a_huge_date_or_duration(capfd, code, number):
     rows = [["name", "F", "joined"], ["Ada", 4, number]]
     assert read(xlsx(rows, formats={"C2": code})).rows("fightin") == [[4]]
     rows = [["name", "F"], ["Ada", number]]
-    assert "line 2, column 2 (F): must be a whole number" in refused(xlsx(rows, formats={"B2": code}))
+    assert faults(xlsx(rows, formats={"B2": code})) == [Fault(2, 2)]
     assert "panicked" not in capfd.readouterr().err

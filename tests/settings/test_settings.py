@@ -35,22 +35,24 @@ def test_a_brawlers_text():
 
 
 @pytest.mark.parametrize(
-    ("text", "cause"),
+    ("text", "path", "suggestion"),
     [
-        ("F3 swrod", "unknown weapon 'swrod'; did you mean 'sword'"),
-        ("F-1", "fightin: must be a whole number"),
-        ("F3.5", "fightin: must be a whole number"),
-        ("W0", "wounds: must be"),
-        ("F3 F4", "fightin: is given twice"),
-        ("axe R1", "join two weapons with '\\+'"),
-        ("axe+axe+axe", "at most two"),
-        ("bdoy=3", "did you mean 'body'"),
-        ("", "is empty"),
+        ("F3 swrod", "b", "sword"),
+        ("F-1", "fightin", ""),
+        ("F3.5", "fightin", ""),
+        ("W0", "wounds", ""),
+        ("F3 F4", "fightin", ""),
+        ("axe R1", "b", ""),
+        ("axe+axe+axe", "weapons", ""),
+        ("bdoy=3", "b", "body"),
+        ("", "b", ""),
     ],
 )
-def test_bad_text_names_the_fighter_and_the_cause(text, cause):
-    with pytest.raises(InputError, match=f"fighter B .*{cause}"):
+def test_bad_text_names_the_side_and_the_field(text, path, suggestion):
+    with pytest.raises(InputError) as caught:
         duel("F3", text)
+    error = caught.value
+    assert (error.places[0].path, error.path, error.suggestion) == ("b", path, suggestion)
 
 
 def test_later_wins():
@@ -70,23 +72,24 @@ def test_only_the_command_line_reads_a_config_unasked(cli):
 
 
 @pytest.mark.parametrize(
-    ("changes", "cause"),
+    ("changes", "path", "suggestion"),
     [
-        ({"duel.critcal_on": "dice"}, "did you mean 'duel.critical_on'"),
-        ({"wound": "chart"}, "did you mean 'duel.wound'"),
-        ({"duel.wound": "chrat"}, "did you mean 'chart'"),
-        ({"weapons.swrod.reach": 4}, "did you mean 'sword'"),
-        ({"weapons.axe.raech": 4}, "did you mean 'reach'"),
-        ({"brawl.escape": "test"}, "belongs to the brawl"),
-        ({"duel.sides": 4}, "duel.hit_on: must be from 1 to sides"),
-        ({"max_rounds": 0}, "max_rounds: must be"),
-        ({"a.fightin": True}, "a.fightin: must be"),
-        ({"a.fightin": 10**5000}, "a.fightin: must be"),
+        ({"duel.critcal_on": "dice"}, "", "duel.critical_on"),
+        ({"wound": "chart"}, "", "duel.wound"),
+        ({"duel.wound": "chrat"}, "duel.wound", "chart"),
+        ({"weapons.swrod.reach": 4}, "weapons.swrod.reach", "sword"),
+        ({"weapons.axe.raech": 4}, "", "reach"),
+        pytest.param({"brawl.escape": "test"}, "", "", id="another game's"),
+        pytest.param({"duel.sides": 4}, "duel.hit_on", "", id="too few sides to hit on 5"),
+        ({"max_rounds": 0}, "max_rounds", ""),
+        ({"a.fightin": True}, "a.fightin", ""),
+        pytest.param({"a.fightin": 10**5000}, "a.fightin", "", id="a huge number"),
     ],
 )
-def test_bad_settings(changes, cause):
-    with pytest.raises(InputError, match=cause):
+def test_bad_settings(changes, path, suggestion):
+    with pytest.raises(InputError) as caught:
         duel("F3", "F3", settings=changes)
+    assert (caught.value.path, caught.value.suggestion) == (path, suggestion)
 
 
 def values(path, text):

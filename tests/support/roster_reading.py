@@ -25,6 +25,22 @@ def read(source, **options):
 
 
 def refused(source, **options):
+    """The error that reading a roster ends in."""
     with pytest.raises(InputError) as caught:
         read(source, **options)
-    return str(caught.value)
+    return caught.value
+
+
+class Fault(NamedTuple):
+    line: int | None = None
+    column: int | None = None
+    suggestion: str = ""
+
+
+def faults_in(error):
+    return [Fault(one.line, one.column, one.suggestion) for one in getattr(error, "faults", [error])]
+
+
+def faults(source, **options):
+    """Where each fault of a roster stands, and what it suggests."""
+    return faults_in(refused(source, **options))

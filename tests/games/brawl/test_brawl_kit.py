@@ -221,7 +221,7 @@ def test_a_roster_lists_kit():
         assert victory("Thug", "Bum", roster=sheet) == pytest.approx(CLUB_WINS, abs=1e-6)
     assert "left out the column 'Kit': line 2: 'Club' is listed, but this game defines no kit" in read(sheet).notes
     misspelt = write("slip.csv", "Name,STR,AGI,Unarmed,Kit\nThug,5,5,50,Clubb\n")
-    assert "did you mean 'club'" in refused(misspelt, config=WASTELAND)
+    assert refused(misspelt, config=WASTELAND).suggestion == "club"
 
 
 def test_a_knee_is_its_fields():
