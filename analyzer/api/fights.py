@@ -6,11 +6,12 @@ from typing import TYPE_CHECKING, Unpack
 from analyzer.api.public import public
 from analyzer.api.session import Options, Setup, session, shorthand
 from analyzer.errors import InputError
+from analyzer.questions.odds import matchup_odds
 from analyzer.settings.fighters import Spec
+from analyzer.study import grids
 from analyzer.study.effort import Effort
 from analyzer.study.sweep import Sweep
-from analyzer.wording import odds as odds_of
-from analyzer.wording.odds import Odds, odds
+from analyzer.wording.odds import Odds, as_odds, grid_table
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -43,7 +44,8 @@ def duel(
     with session(**options) as work:
         book = work.book("duel").amended(shorthand(start))
         effort = Effort.parse(book.game, exact, trials, precision, seed, show)
-        return odds(Sweep.of(book, a, b), effort, work.runner, explain=explain, beside_exact=beside_exact)
+        sweep = Sweep.of(book, a, b)
+        return as_odds(matchup_odds(sweep, effort, work.runner, explain=explain, beside_exact=beside_exact), sweep)
 
 
 @public
@@ -69,7 +71,8 @@ def brawl(
     with session(**options) as work:
         book = work.book("brawl").amended(shorthand(plan_a=plan_a, plan_b=plan_b))
         effort = Effort.parse(book.game, exact, trials, precision, seed, show)
-        return odds(Sweep.of(book, a, b), effort, work.runner, explain=explain, beside_exact=beside_exact)
+        sweep = Sweep.of(book, a, b)
+        return as_odds(matchup_odds(sweep, effort, work.runner, explain=explain, beside_exact=beside_exact), sweep)
 
 
 @public
@@ -94,7 +97,8 @@ def gang(
     with session(**options) as work:
         book = work.book("gang").amended(shorthand(start))
         effort = Effort.parse(book.game, exact, trials, precision, seed, show)
-        return odds(Sweep.of(book, a, b), effort, work.runner, explain=explain, beside_exact=beside_exact)
+        sweep = Sweep.of(book, a, b)
+        return as_odds(matchup_odds(sweep, effort, work.runner, explain=explain, beside_exact=beside_exact), sweep)
 
 
 @public
@@ -120,7 +124,8 @@ def grid(
     with session(**options) as work:
         book = work.book(game).amended(shorthand(start, plan_a, plan_b))
         effort = Effort.parse(book.game, exact, trials, precision, seed, show)
-        return odds_of.grid(Sweep.of(book, a, b, vary), effort, work.runner)
+        sweep = Sweep.of(book, a, b, vary)
+        return grid_table(grids.measure(sweep, effort, work.runner), sweep)
 
 
 @public

@@ -7,12 +7,18 @@ from analyzer.mechanics.kit import UNARMED
 from analyzer.model.fields import Choice, Flag, Setting, Whole, origin_of
 from analyzer.settings.paths import NOT_IN_A_FIGHT, Place, is_new_gear
 from analyzer.settings.phrasing import sentence_case
+from analyzer.wording.verdict import Verdict
 
 View = dict[str, Any]
 """Plain data for the page. `web/types.d.ts` gives the shape of each."""
 
 _LARGE = 20
 """A setting of ours whose default is this large, as a skill's is, moves in tens."""
+
+
+def concluding(verdict: Verdict, view: View) -> View:
+    """Return the view with its verdict, which only `wording` can have written."""
+    return {"verdict": verdict, **view}
 
 
 def stride(declared: Setting) -> int:

@@ -3,7 +3,7 @@
 import math
 
 from analyzer import words
-from analyzer.laboratory.controls import View
+from analyzer.laboratory.controls import View, concluding
 from analyzer.laboratory.feel import PRECISION
 from analyzer.questions.where_best import where_best
 from analyzer.settings.phrasing import sentence_case
@@ -20,7 +20,7 @@ MOST_WEAPONS = 30
 def view(duel: Rulebook, seed: int) -> View:
     if len(duel.terms.gear) > MOST_WEAPONS:
         verdict = wording.too_many_verdict(MOST_WEAPONS)
-        return {"verdict": verdict, "situations": [], "rows": [], "method": ""}
+        return concluding(verdict, {"situations": [], "rows": [], "method": ""})
     fallback = Fallback(seed, PRECISION)
     found = where_best(duel, Runner(jobs=1), fallback)
     rows = [
@@ -33,9 +33,9 @@ def view(duel: Rulebook, seed: int) -> View:
         }
         for weapon, scores, bests in zip(found.weapons, found.scores.tolist(), found.best.tolist(), strict=True)
     ]
-    return {
-        "verdict": wording.verdict(found),
+    table = {
         "situations": [sentence_case(circumstance.name) for circumstance in found.circumstances],
         "rows": rows if len(rows) > 1 else [],
         "method": simulation_note(fallback),
     }
+    return concluding(wording.verdict(found), table)

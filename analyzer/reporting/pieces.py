@@ -16,14 +16,15 @@ from analyzer.plots import charts
 from analyzer.settings.config import Config
 from analyzer.settings.phrasing import sentence_case
 from analyzer.settings.rulebook import Rulebook
+from analyzer.study import grids
 from analyzer.study.effort import EITHER, Effort
 from analyzer.study.finding import Fallback
 from analyzer.study.runner import Runner
 from analyzer.study.sweep import Sweep
-from analyzer.wording import odds
 from analyzer.wording.answer import Answer
 from analyzer.wording.conditions import qualified
 from analyzer.wording.formats import readable
+from analyzer.wording.odds import grid_table
 from analyzer.wording.verdict import Verdict
 
 
@@ -41,7 +42,7 @@ class Request(NamedTuple):
 
     def grid(self, sweep: Sweep) -> pd.DataFrame:
         """Return the odds for a heatmap, which are exact but for the cells that are too big to solve."""
-        return odds.grid(sweep, replace(self.effort, method=EITHER), self.runner)
+        return grid_table(grids.measure(sweep, replace(self.effort, method=EITHER), self.runner), sweep)
 
     def fallback(self) -> Fallback:
         """Return a new one, for one question."""

@@ -2,33 +2,28 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import partial
 from itertools import compress, groupby
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
 from analyzer import words
-from analyzer.errors import OverBudget, TooBig
 from analyzer.model.columns import WHOLE_FIGHT, Column
 from analyzer.model.prices import Price
+from analyzer.questions.odds import MatchupOdds, Row
 from analyzer.settings.catalogue import when_outnumbered
-from analyzer.study import finding, grids, streams
-from analyzer.study.effort import EXACT, Effort
-from analyzer.study.runner import Runner
+from analyzer.study.effort import EXACT
 from analyzer.study.sweep import Sweep
 from analyzer.wording import markup
-from analyzer.wording.endings import Tables
+from analyzer.wording.endings import EndingTables
 from analyzer.wording.formats import of_columns, shown
-from analyzer.wording.verdicts import who_wins
+from analyzer.wording.verdict import Verdict
+from analyzer.wording.who_wins import who_wins
 
 if TYPE_CHECKING:
     import pandas as pd
 
     from analyzer.wording.answer import Answer
-
-_STORY_CHUNK = 2**40
-"""A chunk number that no simulation reaches."""
 
 
 class Line(NamedTuple):
@@ -46,19 +41,19 @@ class Odds:
 
     game: str
     columns: Sequence[Column]
-    row: Mapping[str, Any]
+    row: Row
     house_rules: Sequence[str] = ()
     """The rulings of ours that the answer rests on."""
     story: Sequence[str] = ()
     """One fight told in full, if it was asked for."""
-    exact_row: Mapping[str, Any] | None = field(default=None, compare=False)
+    exact_row: Row | None = field(default=None, compare=False)
     """Beside a simulation, the exact figures, if they were asked for and quick to find."""
     tables: Mapping[str, "Answer"] = field(default_factory=dict, compare=False)
     """`rounds` is when the fights end, and `left` what the winner has left. `analyzer.chart` draws each."""
     idle: Sequence[str] = field(default=(), compare=False)
     """The columns that say nothing about this matchup, and are kept out of the table for people."""
     prices: Mapping[str, Price] = field(default_factory=dict, compare=False)
-    """Of the teams `a` and `b`, in a game of teams."""
+    """The prices of the teams `a` and `b`, in a game of teams."""
     solvable: bool = field(default=True, compare=False)
     """It is false if `beside_exact` found the matchup to be past the solver's limits."""
     dice_in_words: str = ""
@@ -74,11 +69,11 @@ class Odds:
         return [*super().__dir__(), *self.row]
 
     def to_frame(self) -> "pd.DataFrame":
-        return frame(dict(self.row), self.columns)
+        return _frame(self.row, self.columns, {})
 
     @property
-    def verdict(self) -> str:
-        """Who wins, in one sentence."""
+    def verdict(self) -> Verdict:
+        """Say who wins, in one sentence."""
         return who_wins(self.exact_row or self.row)
 
     @property
@@ -94,31 +89,33 @@ class Odds:
         return f"{self.row[side]} ({points:,.10g} points{free})"
 
     def line(self, column: Column) -> Line:
-        """An estimate reads 0% or 100% only on the exact solver's word."""
+        """Return one column as text. An estimate reads 0% or 100% only on the exact solver's word."""
         if self.method == "exact":
-            return Line(column, "", "", shown(self.row, column)[0])
-        (estimate, interval), exact = (
-            shown(self.row, column),
-            shown(self.exact_row, column)[0] if self.exact_row else "",
-        )
-        if self.exact_row and not column.mean and self.exact_row[column.name] == self.row[column.name] in (0, 1):
-            estimate = exact
-        return Line(column, estimate, interval, exact)
+            exact, _ = shown(self.row, column)
+            return Line(column, "", "", exact)
+        estimate, interval = shown(self.row, column)
+        if self.exact_row is None:
+            return Line(column, estimate, interval, "")
+        exact, _ = shown(self.exact_row, column)
+        value = self.exact_row[column.name]
+        is_certain_either_way = not column.mean and value in (0, 1) and self.row[column.name] == value
+        return Line(column, exact if is_certain_either_way else estimate, interval, exact)
 
     @property
     def lines(self) -> list[Line]:
-        """Those that people see, with the whole fight first."""
+        """Return the lines that people see, with the whole fight first."""
         columns = (column for column in self.columns if column.name not in self.idle)
         return [self.line(column) for column in sorted(columns, key=lambda column: column.span != WHOLE_FIGHT)]
 
     def layout(self, *, with_names: bool = True) -> list[list[list[str]]]:
-        """A table for the whole fight, and one for the opening combat. Each has its headings first."""
+        """Return a table for the whole fight, and one for the opening combat. Each has its headings first."""
         simulated = self.method != "exact"
-        wanted = [True, with_names, simulated, simulated, not simulated or self.exact_row is not None]
+        solved = not simulated or self.exact_row is not None
+        wanted = [True, with_names, simulated, simulated, solved]  # By heading.
         tables = []
         for span, lines in groupby(self.lines, lambda line: line.column.span):
             head = span.capitalize(), "Column", "Estimate", "95% interval", "Exact"
-            body = ((line.column.label, line.column.name, *line[1:]) for line in lines)
+            body = ((line.column.label, line.column.name, line.estimate, line.interval, line.exact) for line in lines)
             tables.append([list(compress(cells, wanted)) for cells in (head, *body)])
         return tables
 
@@ -129,7 +126,7 @@ class Odds:
         return "\n".join([self.verdict, self.title, *filter(None, [self.outnumbered]), *table])
 
     def html(self, notes: Sequence[str], *, with_names: bool = True) -> str:
-        """The `notes` stand under the verdict."""
+        """Return the odds for a notebook, with the `notes` under the verdict."""
         table = "".join(markup.rows(head, body) for head, *body in self.layout(with_names=with_names))
         story = markup.tagged("pre", "\n".join(self.story)) if self.story else ""
         return markup.in_notebook(
@@ -141,59 +138,41 @@ class Odds:
         return self.html([f"{self.title}. {self.dice_in_words}"])
 
 
-def frame(columns: dict[str, Any], declared: Sequence[Column], labels: Mapping[str, str] = {}) -> "pd.DataFrame":
+def _frame(values: Row, columns: Sequence[Column], labels: Mapping[str, str]) -> "pd.DataFrame":
+    """Return a table of odds. Each of the `values` is an array by row, or one value for all the rows."""
     import pandas as pd
 
-    size = np.size(columns["a_victory"])
-    solved = np.broadcast_to(columns["method"] == EXACT, size)
-    whole = {
-        name: pd.arrays.IntegerArray(
-            np.full(size, 0 if columns[name] is None else columns[name], np.int64), solved.copy()
-        )
-        for name in ("trials", "seed")
-    }
-    return of_columns(pd.DataFrame(columns | whole, index=pd.RangeIndex(size)), declared, labels)
+    size = np.size(values["a_victory"])
+    is_exact = np.broadcast_to(values["method"] == EXACT, size)
+    of_simulations = {}
+    for name in ("trials", "seed"):
+        numbers = np.full(size, 0 if values[name] is None else values[name], np.int64)
+        of_simulations[name] = pd.arrays.IntegerArray(numbers, mask=is_exact.copy())
+    return of_columns(pd.DataFrame({**values, **of_simulations}, index=pd.RangeIndex(size)), columns, labels)
 
 
-def grid(sweep: Sweep, effort: Effort, runner: Runner) -> "pd.DataFrame":
-    return frame(grids.measure(sweep, effort, runner), sweep.book.game.columns, sweep.labels)
+def grid_table(values: Row, sweep: Sweep) -> "pd.DataFrame":
+    """Return the table of a grid, from what `grids.measure` found."""
+    return _frame(values, sweep.book.game.columns, sweep.labels)
 
 
-def one_row(columns: Mapping[str, Any]) -> dict[str, Any]:
-    return {name: value.item() if hasattr(value, "item") else value for name, value in columns.items()}
-
-
-def one_fight(sweep: Sweep, seed: int) -> list[str]:
-    """Told roll by roll."""
+def as_odds(found: MatchupOdds, sweep: Sweep) -> Odds:
+    """Return one matchup's odds as users get them, with what they rest on."""
     game, matchup = sweep.book.game, sweep.first_matchup
-    return game.engine.narrate(matchup, streams.stream(seed, game.engine.stream_key(matchup), _STORY_CHUNK))
-
-
-def odds(
-    sweep: Sweep, effort: Effort, runner: Runner, *, explain: bool, beside_exact: bool, cases: float = finding.QUICKLY
-) -> Odds:
-    """Find one matchup's odds. Exact figures stand beside the estimates only if they fit a budget of `cases`."""
-    game, matchup = sweep.book.game, sweep.first_matchup
-    found = grids.find(sweep, effort, runner)
-    row, house_rules = one_row(grids.columns_of(sweep, found, effort)), sweep.house_rules()
-    histograms: Any = partial(game.engine.exact_histograms, matchup)
-    exact_row, solvable = None, True
-    if row["trials"]:
-        histograms = {name: fights / row["trials"] for name, fights in found.histograms.items()}
-        if beside_exact:
-            try:
-                solved = finding.solved_within(game, matchup, cases)
-                exact_row = one_row(grids.columns_of(sweep, solved, finding.EXACTLY))
-            except TooBig as refusal:  # That need not spoil the simulation.
-                solvable = isinstance(refusal, OverBudget)
-    story = one_fight(sweep, effort.seed) if explain else ()
-    teams = {"a": matchup.a, "b": matchup.b} if game.member_game else {}
-    tables, touched = Tables(game, row, house_rules, histograms, list(teams.values())), sweep.topics()
-    idle = tuple(column.name for column in game.columns if column.topic not in touched)
-    prices = {side: team.price for side, team in teams.items()}
+    house_rules, topics = sweep.house_rules(), sweep.topics()
     dice = game.mechanic.dice_in_words(matchup.terms) if game.mechanic else ""
     outnumbered = when_outnumbered(sweep.book)
-    dice = f"{dice} {outnumbered}".strip()
     return Odds(
-        game.name, game.columns, row, house_rules, story, exact_row, tables, idle, prices, solvable, dice, outnumbered
+        game=game.name,
+        columns=game.columns,
+        row=found.row,
+        house_rules=house_rules,
+        story=found.story,
+        exact_row=found.exact_row,
+        tables=EndingTables(game, found, house_rules),
+        idle=tuple(column.name for column in game.columns if column.topic not in topics),
+        prices={"a": matchup.a.price, "b": matchup.b.price} if game.member_game else {},
+        solvable=found.solvable,
+        dice_in_words=f"{dice} {outnumbered}".strip(),
+        outnumbered=outnumbered,
     )
