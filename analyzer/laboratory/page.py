@@ -7,6 +7,7 @@ import io
 import json
 import re
 import zipfile
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from string import Template
@@ -43,8 +44,14 @@ _ENGINE = (
     "laboratory",
 )
 _CARRIED = "*.py", "files/starters/examples/*.toml", *(f"{name}/**/*.py" for name in _ENGINE)
+_NOT_CARRIED = "questions/armoury/*.py", "questions/brawl/*.py", "wording/armoury*.py", "wording/tactics.py"
+"""These answer questions that the page does not ask."""
 _PATIENCE = 3.0
 """After so many seconds, the rest of the first heatmap is left for the page to draw."""
+
+
+def _sources(patterns: Sequence[str]) -> set[Path]:
+    return {source for pattern in patterns for source in _PACKAGE.glob(pattern)}
 
 
 def _text(setup: Setup, spec: Spec, side: str) -> str:
@@ -84,7 +91,7 @@ def _base64(data: bytes) -> str:
 
 def _package(packed: str) -> str:
     """A zip of the modules that run in the page, with the payload. The same input gives the same bytes."""
-    sources = sorted(source for pattern in _CARRIED for source in _PACKAGE.glob(pattern))
+    sources = sorted(_sources(_CARRIED) - _sources(_NOT_CARRIED))
     files = {f"analyzer/{source.relative_to(_PACKAGE).as_posix()}": source.read_text("utf-8") for source in sources}
     files["analyzer/__init__.py"] = ""  # The page uses none of the public names, and has no lazy_loader.
     data = io.BytesIO()
