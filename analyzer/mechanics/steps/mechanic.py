@@ -77,7 +77,7 @@ class Steps(StatsMechanic):
         read = checked.read.union(*(self.reads(trait.when) for trait in traits))
         by_traits = {name for trait in traits for name in self.reads(trait.when)}
         counts_helpers = checked.counts_helpers or "helpers" in by_traits
-        asked = [CHARGE] if "charging" in read else []
+        asked = [start for start, fact in FACT_OF_START.items() if fact in read]
         if not checked.changed_shared and (counts_helpers or "outnumbered" in read):
             asked.append(OUTNUMBER)
         return asked
