@@ -154,7 +154,8 @@ def fitted_verdict(fitted: Fitted, book: Rulebook) -> Verdict:
         outcome = f"No better prices were found than yours, at which {_findings(found)}; the worst value is {worst}."
     hopeless = ""
     if fitted.hopeless:
-        hopeless = f"Even when free, {_are(fitted.hopeless, TRAP)}: try other budgets, and then a change of rules."
+        advice = "try budgets that are lower or closer together, and then a change of rules"
+        hopeless = f"Even when free, {_are(fitted.hopeless, TRAP)}: {advice}."
     return _sentences(outcome, hopeless, stats_verdict(found, book), _scope(found))
 
 

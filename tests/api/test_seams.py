@@ -90,19 +90,6 @@ def test_a_fault_that_two_games_share_is_told_once():
     assert str(refusal.value).count("may not share a name") == 1
 
 
-@pytest.mark.filterwarnings("ignore::analyzer.errors.OddsWarning")
-@pytest.mark.parametrize(("budgets", "axe", "sword"), [("200", 120, 230), ("200,260", 150, 280)])
-@pytest.mark.slow
-def test_prices_are_fitted_from_budgets_that_buy_the_best_of_everything(budgets, axe, sword):
-    """Fair prices exist, as the guess shows, so no weapon may be called a trap that only new rules can mend."""
-    small = {"armoury.fightin": "3..4", "armoury.body": 3, "armoury.wounds": 1, "armoury.most_weapons": 1}
-    small["armoury.budgets"] = budgets
-    guess = {"weapons.knife.points": 0, "weapons.axe.points": axe, "weapons.sword.points": sword}
-    assert set(analyzer.armoury(settings=small | guess)["verdict"]) == {"fair"}
-    fitted = analyzer.armoury(fit=True, settings=small)
-    assert set(fitted["verdict"]) == {"fair"} and "Even when free" not in fitted.verdict
-
-
 def test_diff_names_the_gang_that_cannot_be_fielded():
     with pytest.raises(InputError, match=r"new\.toml, gangs\.Mob: it has no members"):
         analyzer.diff(write("old.toml", "format = 1\n"), write("new.toml", "[gangs.Mob]\nnerve = 4\n"))

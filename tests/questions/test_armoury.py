@@ -263,6 +263,12 @@ def test_a_value_of_a_stat_that_is_not_worth_its_price_is_a_trap():
     assert stats["wounds", 2].is_a_trap and stats["wounds", 1].forced == stats["body", 3].forced == 0.5
 
 
+def test_a_low_stat_that_the_best_lists_take_to_save_points_is_no_trap():
+    found = appraised()
+    assert any(line.build.startswith("F2 ") and line.share > 0.1 for line in found.lists)
+    assert not any(one.is_a_trap for one in found.stats)
+
+
 # Situations
 
 
@@ -279,6 +285,12 @@ def test_a_designers_steps_are_measured_in_the_situations_that_they_read():
 def test_a_guard_on_helpers_adds_no_situation_in_which_a_rule_never_runs():
     found = appraised(FAULTS / "bleed.toml")
     assert found.situations == {"fair": 1} and verdicts(found) == {"club": "trap", "harpoon": "must-have"}
+
+
+def test_kit_that_counts_only_in_a_surprise_is_measured_in_one():
+    game = "[armoury]\nbudgets = 3\n" + (FAULTS / "surprise.toml").read_text()
+    found = appraised(write("balance.toml", game))
+    assert list(found.situations) == ["fair", "surprise"] and verdicts(found) == {"alert-ears": "fair"}
 
 
 def test_a_situation_that_one_side_can_never_win_is_left_out():

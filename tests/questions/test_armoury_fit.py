@@ -71,7 +71,16 @@ def test_a_trap_even_when_free_is_named_and_the_rest_are_still_fitted():
     assert points(fit)[3:] == [0, 7] and fit.repriced == [0, 1, 2, 3]
 
 
-def test_a_budget_that_first_guesses_leave_loose_does_not_stall_the_search():
+@pytest.mark.parametrize("budgets", ["200", "200,220"])
+def test_prices_are_fitted_from_budgets_that_buy_the_best_of_everything(budgets):
+    # The dearest build, F8 B3 W1 sword, costs 157.
+    settings = SMALL | {"armoury.fightin": "2..8", "armoury.wounds": 1, "armoury.budgets": budgets}
+    found = fitted(settings=settings).appraisal
+    assert set(verdicts(found).values()) == {"fair"} and not found.loose_budgets
+
+
+def test_a_budget_that_cheap_weapons_cannot_spend_does_not_stall_the_search():
+    """Climbing from the first guesses alone ends at 43%."""
     settings = {"armoury.body": 3, "armoury.budgets": "160,240"}
     fit = fitted(UNDERHIVE, settings)
     assert fit.hopeless == [] and not fit.appraisal.loose_budgets

@@ -41,7 +41,11 @@ def test_a_fair_armoury_is_called_fair_in_a_duel():
     assert list(answer.columns) == ["item", "points", "forced", "banned", "verdict", "why"]
     assert answer.verdict.startswith("At these prices all 3 items are fair in a duel, with no trap and no must-have")
     assert answer.verdict.endswith("That is for one fighter against one, from a fair start.")
-    assert "Fightin' 2" in answer.verdict
+
+
+def test_a_value_of_a_stat_that_is_a_trap_is_named():
+    answer = analyzer.armoury(settings=SMALL | {"prices.wounds": 60, "armoury.budgets": 150})
+    assert "Among the stats, Wounds 2 is a trap." in answer.verdict
 
 
 def test_a_must_have_says_what_it_beats_and_a_trap_what_is_taken_instead():

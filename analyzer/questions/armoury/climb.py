@@ -3,7 +3,8 @@
 1. Measure the armoury.
 2. Find the prices, within some *stride* of the present ones, that a forecast says are best.
 3. Measure there. If that is better, move and lengthen the stride. If not, shorten it, and tell the forecast. Go to 2.
-4. If an item is still under the line, and dearer prices all round might help it, start again from those.
+4. If an item is still under the line, start again from dearer prices all round. No slope leads there from a budget that
+   buys the best of everything, or from one that a cheap weapon's wielder cannot spend.
 
 Nothing is random, so the same game gives the same prices.
 """
@@ -28,8 +29,9 @@ _NEARBY_KEPT = 3
 """After a move. Older measurements were made too far away to help the forecast."""
 _EARLY_MEAN_WEIGHT, _FINAL_MEAN_WEIGHT = 0.5, 0.02
 """There are two climbs. The first also minds the mean value, so that a stubborn item does not hold back the rest."""
-_TIMES_DEARER = (2, 4)
-"""One for each fresh start."""
+_TIMES_DEARER: Sequence[float] = (1.5,)
+_TIMES_DEARER_IF_LOOSE: Sequence[float] = (2, 4)
+"""Each has one number for each fresh start."""
 
 
 class _Trial(NamedTuple):
@@ -134,24 +136,24 @@ class Climber:
                 nearby.append(trial)
         return best
 
-    def _climb_twice(self, start: _Trial) -> _Trial:
+    def _climb_twice(self, start: _Trial, goal: Goal) -> _Trial:
         with self._runner.steps("Fitting prices", _MOST_TRIES) as advance:
-            early = self._climb(start, self._goal._replace(mean_weight=_EARLY_MEAN_WEIGHT), advance)
-            return self._climb(early, self._goal, advance)
+            early = self._climb(start, goal._replace(mean_weight=_EARLY_MEAN_WEIGHT), advance)
+            return self._climb(early, goal, advance)
 
     def best_from(self, points: Values, near: Measured) -> Measured:
         """Return the best measurement that is found from these prices."""
         start = self._trial(points, near)
         assert start is not None, "the lowest budget buys something at the start"
-        best = first = self._climb_twice(start)
-        for times in _TIMES_DEARER:
-            # A loose budget has no slopes, so no climb can tell that dearer prices would tighten it.
-            if best.worst >= LINE or not best.measured.loose_budgets:
+        best = first = self._climb_twice(start, self._goal)
+        for times in _TIMES_DEARER_IF_LOOSE if first.measured.loose_budgets else _TIMES_DEARER:
+            if best.worst >= LINE:
                 break
-            dearer = self._trial(np.where(self._movable, times * first.points, first.points), first.measured)
+            dearer = self._trial(np.where(self._movable, np.floor(times * first.points), first.points), first.measured)
             if dearer is None:
                 break
-            found = self._climb_twice(dearer)
+            # Moves are counted from the new start, or their cost would pull the prices back to where they failed.
+            found = self._climb_twice(dearer, self._goal._replace(own_points=dearer.points))
             if found.empty_values <= best.empty_values and found.gaps <= best.gaps:
                 best = max(best, found, key=self._rank)
         return best.measured

@@ -52,7 +52,9 @@ class Shopper(NamedTuple):
 
     allowed: Mask
     forced: Mask | None = None
-    """If given, a tenth of his list is of these builds, and the rest may not spend what that tenth saves."""
+    """If given, a tenth of his list is of these builds."""
+    pools_savings: bool = False
+    """Whether the rest of his list may spend what that tenth saves."""
 
     @property
     def required(self) -> Mask:
@@ -72,6 +74,8 @@ class Shopper(NamedTuple):
             return False
         if self.forced is None:
             return True
+        if self.pools_savings:
+            return bool(best.mean(self.forced) >= FORCED_SHARE)
         # The rest is cheapest if the tenth is made up of the dearest builds that count towards it.
         lacking, spent_on_the_tenth = FORCED_SHARE, 0.0
         for line in np.argsort(-prices[best.builds]):
@@ -178,7 +182,8 @@ class _GrowingGame:
         # The columns are x, v and t.
         against_each_foe = np.column_stack([-self._scores.table(builds, foes).T, np.ones(foes.size), -excess_of_foes])
         whole_in_budget = np.append(excess, [0, 0])
-        rest_in_budget = np.append(np.where(in_the_tenth, 0, excess), [0, 0])
+        has_its_own_limit = ~in_the_tenth & (not self._match.a.pools_savings)
+        rest_in_budget = np.append(np.where(has_its_own_limit, excess, 0), [0, 0])
         share_of_the_tenth = 0 if self._match.a.forced is None else FORCED_SHARE
         return Program(
             gains=np.append(np.zeros(builds.size), [1, 0]),
@@ -240,7 +245,8 @@ def best_reply(shopper: Shopper, foe: BestList, scores: Scores, prices: Values, 
     The array is empty if there is no such build.
     """
     among = np.flatnonzero(shopper.required)
-    charged = prices if shopper.forced is None else np.maximum(prices, budget)  # What the tenth saves is wasted.
+    wastes_savings = shopper.forced is not None and not shopper.pools_savings
+    charged = np.maximum(prices, budget) if wastes_savings else prices
     losses = scores.of_a_list(foe.builds, foe.shares) + foe.point_worths[0] * charged
     return among[np.argsort(losses[among].round(12), kind="stable")[:1]]
 

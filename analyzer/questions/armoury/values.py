@@ -137,7 +137,9 @@ def _shopper(armoury: Armoury, duels: Duels, points: Values, restriction: Restri
         return Shopper(allowed=market.carried[:, market.items[subject].twins].sum(axis=1) == 0)
     everything = np.ones(len(market.builds), bool)
     if restriction.measure == STAT:
-        return Shopper(everything, forced=market.builds.having(*stat_values(armoury)[subject]))
+        # To save points is the whole use of a low stat, so here the savings count.
+        stat, value = stat_values(armoury)[subject]
+        return Shopper(everything, forced=market.builds.having(stat, value), pools_savings=True)
     if restriction.measure == FORCED and subject == market.cheapest_in_one_hand(points):
         return Shopper(everything, forced=market.carried[:, subject] > 0)  # For this one, to fill a hand is a use.
     return Shopper(everything, forced=duels.used[:, subject])
