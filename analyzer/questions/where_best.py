@@ -110,6 +110,13 @@ class WhereBest:
         return ~np.asarray(self.best.any(axis=1))
 
     @property
+    def only_close(self) -> Mask:
+        """Return, by weapon, whether it shares the top somewhere, but is always a little behind another."""
+        top = self.scores.max(axis=0, initial=0, where=~np.isnan(self.scores))
+        on_top = self.best & (self.scores >= top - _ROUNDING)
+        return np.asarray(~on_top.any(axis=1) & ~self.best_nowhere & ~self.never_outdone)
+
+    @property
     def never_outdone(self) -> Mask:
         """Return, by weapon, whether it is best in some circumstance, and in all that have a best weapon."""
         best = self.best
@@ -123,7 +130,7 @@ class WhereBest:
             return False
         on_top = scores >= np.nanmax(scores) - _ROUNDING
         is_clear = np.nanmax(scores) - np.nanmin(scores) >= _CLEAR
-        finds_a_use = is_clear and (on_top & self.best_nowhere).any()
+        finds_a_use = is_clear and (on_top & (self.best_nowhere | self.only_close)).any()
         return bool(finds_a_use or (self.never_outdone & ~best).any())
 
 
@@ -239,8 +246,10 @@ def _extreme_stats(book: Rulebook) -> Iterator[Feature]:
 
 def _usual_circumstances(book: Rulebook, mechanic: Mechanic) -> list[Circumstance]:
     """Return the fair start, each side of each situation that the game reads, and a foe with each trait."""
-    every_trait = list(book.terms.gear_in(TRAITS).values())
-    read = {*mechanic.starts(book.terms), *mechanic.asks_about(every_trait, book.terms)}
+    terms = book.terms
+    read = {*mechanic.starts(terms), *mechanic.asks_about(list(terms.gear_in(TRAITS).values()), terms)}
+    if not book.config.mechanic:  # The stock duel has its own rules for ganging up, whatever its traits ask about.
+        read.add(OUTNUMBER)
     circumstances = [Circumstance()]
     for situation in _ROLES:
         if situation in read:
@@ -270,7 +279,7 @@ def where_best(book: Rulebook, runner: Runner, fallback: Fallback) -> WhereBest:
         return WhereBest(weapons, usual, np.full((len(weapons), len(usual)), np.nan))
 
     found = WhereBest(weapons, usual, fighters.scores(usual, runner, fallback))
-    if found.best_nowhere.any() or found.never_outdone.any():
+    if (found.best_nowhere | found.only_close | found.never_outdone).any():
         rarer = list(_rarer_circumstances(book, mechanic))
         for circumstance, scores in zip(rarer, fighters.scores(rarer, runner, fallback).T, strict=True):
             if found.is_overturned_by(scores):

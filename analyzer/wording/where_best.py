@@ -40,7 +40,7 @@ def _where(circumstance: Circumstance) -> str:
 def _widest_leads(found: WhereBest) -> Sequence[str]:
     """Return, for each weapon that is best somewhere, its name and the circumstance in which it leads by most."""
     scores, told = np.nan_to_num(found.scores), []
-    for number in np.flatnonzero(~found.best_nowhere).tolist():
+    for number in np.flatnonzero(~found.best_nowhere & ~found.only_close).tolist():
         leads = scores[number] - np.delete(scores, number, axis=0).max(axis=0)
         widest = int(np.where(found.best[number], leads, -np.inf).argmax())
         is_best_alone_from_a_fair_start = found.best[number, 0] and found.best[:, 0].sum() == 1
@@ -61,13 +61,20 @@ def _findings(found: WhereBest) -> str:
         findings.append(_are_best(found, found.never_outdone, where))
     if found.best_nowhere.any():
         findings.append(_are_best(found, found.best_nowhere, "nowhere"))
-    return ", and ".join(findings) or "each weapon is best somewhere, and none everywhere"
+    if findings:
+        return ", and ".join(findings)
+    if found.only_close.any():
+        return "no weapon is best everywhere"
+    return "each weapon is best somewhere, and none everywhere"
 
 
 def verdict(found: WhereBest) -> Verdict:
     if len(found.weapons) < 2:
         return Verdict("It takes two weapons to say where each is best.")
     told = f"Prices aside, {_findings(found)}."
+    close = [name for name, is_one in zip(found.weapons, found.only_close, strict=True) if is_one]
+    if close:
+        told += f" At most, {words.listed(close, _MOST_NAMED)} can come within {_TIE} of the top."
     have_their_places = found.best.any() and not found.never_outdone.any()
     if have_their_places and len(found.weapons) <= _MOST_PLACED:
         told += f" The best are {words.listed(_widest_leads(found))}."

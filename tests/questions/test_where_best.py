@@ -50,6 +50,12 @@ def test_a_weapons_score_is_the_mean_of_its_duels_with_the_others(start, of_a, o
         assert (scores_in(found, of_a)[weapon], scores_in(found, of_b)[weapon]) == pytest.approx((as_a, as_b))
 
 
+def test_the_stock_duel_is_tried_in_every_start_and_in_ganging_up():
+    roles = ["charging", "charged", "outnumbering", "outnumbered", "surprising", "surprised", "bushwhacking"]
+    assert list(best_in_each(asked())) == ["fair", *roles, "bushwhacked"]
+    assert list(best_in_each(asked(DATA / "faults/bleed.toml"))) == ["fair"]
+
+
 def test_a_trait_with_no_price_and_a_surprise_each_have_their_weapon():
     best = best_in_each(asked(DATA / "faults/pick.toml"))
     assert (best["fair"], best["against plate"], best["surprising"]) == (["sword"], ["pick"], ["stiletto"])

@@ -178,11 +178,14 @@ def test_a_report_with_no_claim_on_it_tells_of_the_armoury_without_warning_or_fa
         ([[0.4, 0.4], [0.6, 0.6]], "sword is best everywhere, and axe is best nowhere."),
         ([[0.5, 0.4], [0.5, 0.6]], "sword is best wherever they do not all tie, and axe is best nowhere."),
         ([[0.4, 0.6], [0.6, 0.4]], "none everywhere. The best are axe when charging and sword from a fair start."),
+        ([[0.3, 0.97], [0.7, 0.98], [0.5, 0.9]], "At most, axe can come within 2 in 100 of the top."),
         ([[0.5, 0.51], [0.5, 0.5]], "in each situation, all their mean scores are within 2 in 100."),
     ],
 )
 def test_the_verdict_on_where_each_weapon_is_best(scores, told):
-    found = WhereBest(["axe", "sword"], [Circumstance(), Circumstance("charge")], np.array(scores))
+    found = WhereBest(
+        ["axe", "sword", "club"][: len(scores)], [Circumstance(), Circumstance("charge")], np.array(scores)
+    )
     assert where_best.verdict(found).endswith(told)
 
 
