@@ -76,6 +76,7 @@ def is_blank(heading: str) -> bool:
     return not heading or bool(re.fullmatch(r"Unnamed: ?[0-9]+(?:\.[0-9]+|_level_[0-9]+)?", heading))
 
 
+@lru_cache(maxsize=4096)
 def plain(heading: str) -> str:
     """Return the form in which headings are compared: `Off-hand (left)` is `offhand`."""
     return "".join(_words(heading))

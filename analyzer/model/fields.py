@@ -12,7 +12,7 @@ import re
 import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any, ClassVar, Literal, Self, TypeVar
 
 from analyzer.dice.notation import Dice
@@ -27,6 +27,7 @@ _YES, _NO = ("true", "yes", "on", "1"), ("false", "no", "off", "0")
 _NUMBER = re.compile(r"[+-]?[0-9]{1,18}(\.[0-9]{0,18})?")
 
 
+@lru_cache(maxsize=4096)
 def key(name: str) -> str:
     """Return the one spelling of a weapon's or an action's name: `Power Sword` is `power-sword`."""
     return re.sub(r"[\s_-]+", "-", unicodedata.normalize("NFKC", name).strip().casefold())

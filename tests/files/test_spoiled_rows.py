@@ -138,3 +138,11 @@ def test_a_claim_on_the_armoury_needs_every_weapon():
     write("arms.csv", "Weapon,Reach\nMaul,long\n")
     config = write("balance.toml", 'roster = "arms.csv"\n[[claims]]\narmoury = "forced"\nbetween = [0.4, 0.6]')
     assert place_of_refusal(analyzer.check, config=config) == ("arms.csv", 2, 2)
+
+
+def test_after_too_many_faulty_rows_the_rest_are_spoiled_unread(monkeypatch):
+    monkeypatch.setattr("analyzer.files.rows.MOST_FAULTY_ROWS", 2)
+    roster = write("gang.csv", "Name,F,Gang\nMaud,5,Rats\nAda,x,-\nBo,x,-\nCy,3,Rats\n")
+    assert victory("Maud", "F5", roster=roster) == pytest.approx(0.5)
+    assert place_of_refusal(analyzer.duel, "Cy", "Maud", roster=roster) == ("gang.csv", 5, None)
+    assert place_of_refusal(analyzer.gang, "Rats", "Maud", roster=roster) == ("gang.csv", 5, None)
