@@ -112,6 +112,15 @@ class OverBudget(TooBig):
         super().__init__(why)
 
 
+class TooManyChoices(TooBig):
+    """Best play in a designer's steps is too big to work out. So the fight cannot be simulated either."""
+
+    def __init__(self, why: str) -> None:
+        super().__init__(why)
+        self.cause = f"best play is too big to work out for this fight, as {why}"
+        self.advice = "write a rule in place of the choice, which can be simulated"
+
+
 class TooLong(InputError):
     """A fight can end, but takes too many rounds to simulate. It may still be solved."""
 

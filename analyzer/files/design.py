@@ -185,5 +185,5 @@ def _steps(array: object, lines: KeyLines, faults: Faults) -> list[WrittenStep]:
                 raise InputError(f"an earlier step is also called {quote(title)}")
             titles.add(key(title))
             step = with_fields(StepText(), **given)
-            steps.append(WrittenStep(title, step.do, step.order, step.ties, step.against))
+            steps.append(WrittenStep(title, step.do, step.order, step.ties, step.against, step.repeat))
     return steps

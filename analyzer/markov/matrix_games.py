@@ -31,7 +31,7 @@ class Mixes(NamedTuple):
 
 def pure(options: Index, count: int) -> Values:
     """Return the mixes that always take these options, out of so many."""
-    return (options[:, None] == np.arange(count)).astype(float)
+    return np.eye(count).take(options, axis=0)
 
 
 def first_best(scores: Values, noise: float = _NOISE) -> Index:

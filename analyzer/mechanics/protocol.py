@@ -30,7 +30,8 @@ OUTNUMBER = "outnumber"
 """As a duel's start: A fights as the second of two attackers throughout. Only balance answers ask for it."""
 DICE = "dice"
 """Among an exchange's means, the dice that the two players roll."""
-_UNLIKELY = 1e-12
+UNLIKELY = 1e-12
+"""A fault of the rules is ignored if a fight comes to it with no more than this chance."""
 
 
 def first_round(start: str) -> int:
@@ -52,6 +53,8 @@ class Moment(NamedTuple):
     is_first_foe: bool = True
     is_last_foe: bool = True
     """Whether he is the first, and the last, who was paired with that foe in this round. Alone, he is both."""
+    rounds_left: int = 0
+    """Under `max_rounds`, with this one. It is 0 unless the exchange `counts_down_the_rounds`."""
 
     @classmethod
     def of(cls, start: str, number: int, many: int | None = None, wave: int = 0, is_last: bool = True) -> "Moment":
@@ -67,6 +70,9 @@ class Fault(NamedTuple):
 
     cause: str
     where: Where
+
+    def error(self, a_name: str, b_name: str) -> RulesFail:
+        return RulesFail(f"{self.cause}, when {quote(a_name)} fights {quote(b_name)}", where=self.where)
 
 
 class Outcomes(NamedTuple):
@@ -115,6 +121,8 @@ class Exchange(ABC):
     own_state: tuple[str, ...] = ()
     shared_state: tuple[str, ...] = ()
     """The names of the numbers in a fighter's state, and of those that the two share."""
+    counts_down_the_rounds = False
+    """Whether it depends on the rounds that are left in a duel, as the players' choices do."""
     counts_dice = False
     """Whether the DICE are among the means of its solvers and the events of its rollers."""
     marks_the_hurt = False
@@ -157,10 +165,10 @@ class Exchange(ABC):
 
     def refuse(self, fault: Fault, a: Index, b: Index, chances: Chances) -> None:
         """Raise a fault of the rules, if the fight of one of these pairs is at all likely to come to it."""
-        (likely,) = (chances > _UNLIKELY).nonzero()
+        (likely,) = (chances > UNLIKELY).nonzero()
         if likely.size:
-            a_name, b_name = (quote(getattr(self.fighters[side[likely[0]]], "name", "")) for side in (a, b))
-            raise RulesFail(f"{fault.cause}, when {a_name} fights {b_name}", where=fault.where)
+            a_name, b_name = (getattr(self.fighters[side[likely[0]]], "name", "") for side in (a, b))
+            raise fault.error(a_name, b_name)
 
     @abstractmethod
     def solver(self, a: Index, b: Index) -> Solver:

@@ -9,7 +9,7 @@ from analyzer.games.course import Course
 from analyzer.games.duel import solve
 from analyzer.games.duel.rules import Fight
 from analyzer.games.duel.states import Explored
-from analyzer.games.length import LONG_FIGHT, too_long
+from analyzer.games.length import LONG_FIGHT, most_exchanges, too_long
 from analyzer.markov.chain import Chain
 from analyzer.markov.graph import Index, Mask
 from analyzer.mechanics.protocol import DICE, Rolled
@@ -29,11 +29,6 @@ def _who(marked: Mask) -> Index:
 
 def _is_one_side(who: Index) -> Mask:
     return np.isin(who, (_A_ALONE, _B_ALONE))
-
-
-def _most_exchanges(fight: Fight) -> int | None:
-    limit = fight.exchange.terms.max_rounds
-    return limit + 1 - fight.schedule.first_round if limit else None
 
 
 def _hurt_on_each_edge(fight: Fight, explored: Explored) -> Index:
@@ -63,19 +58,19 @@ def _remembering_the_first_wound(chain: Chain, hurt: Index) -> Chain:
 def solved(fight: Fight) -> Course:
     """Return the exact course. Each step of the duel's chain is an exchange."""
     explored, visits = solve.followed(fight.exchange, np.array([A]), np.array([B]), fight.start, "all")
-    chain, most_exchanges = explored.chain, _most_exchanges(fight)
+    chain, most_steps = explored.chain, most_exchanges(fight.exchange.terms)
     times_in_state, ended = visits.mean[:, 0], chain.absorbing
     chance_of_edge = chain.chances[chain.row, 0]
     times_on_edge = times_in_state[chain.source] * chance_of_edge
     hurt = _hurt_on_each_edge(fight, explored)
 
-    remembering = _remembering_the_first_wound(chain, hurt).follow(most_exchanges, timed=False)
+    remembering = _remembering_the_first_wound(chain, hurt).follow(most_steps, timed=False)
     times_by_first_hurt = remembering.mean[:-1, 0].reshape(3, -1)
     times_on_edge_unhurt = times_by_first_hurt[_NOBODY, chain.source] * chance_of_edge
     a_has_won, b_has_won, _ = solve.endings(explored)
 
     ends = times_in_state[ended].sum()
-    (endings,) = chain.endings_by_step(ended[None].astype(float), most_exchanges or LONGEST_TABLE, ends * (1 - _TAIL))
+    (endings,) = chain.endings_by_step(ended[None].astype(float), most_steps or LONGEST_TABLE, ends * (1 - _TAIL))
     dice = np.nan
     if DICE in explored.means:
         dice = float(times_in_state[~ended] @ explored.means[DICE][~ended, 0])
@@ -83,7 +78,7 @@ def solved(fight: Fight) -> Course:
         endings=endings,
         ends=ends,
         steps_to_the_end=visits.steps[ended].sum(),
-        endless=0 if most_exchanges else visits.unfinished[0],
+        endless=0 if most_steps else visits.unfinished[0],
         exchanges=times_on_edge.sum(),
         quiet=times_on_edge @ (hurt == _NOBODY),
         dice=dice,
@@ -136,9 +131,9 @@ class _Simulation:
 
 
 def simulated(fight: Fight, rng: np.random.Generator, trials: int) -> Course:
-    simulation, most_exchanges = _Simulation(fight, rng, trials), _most_exchanges(fight)
-    while simulation.going and len(simulation.endings) != most_exchanges:
-        if most_exchanges is None and len(simulation.endings) >= LONG_FIGHT:
+    simulation, most_steps = _Simulation(fight, rng, trials), most_exchanges(fight.exchange.terms)
+    while simulation.going and len(simulation.endings) != most_steps:
+        if most_steps is None and len(simulation.endings) >= LONG_FIGHT:
             raise too_long()
         simulation.play_an_exchange()
     endings = np.array(simulation.endings) / trials

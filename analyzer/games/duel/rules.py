@@ -17,7 +17,10 @@ class Schedule(NamedTuple):
 
     @classmethod
     def of(cls, exchange: Exchange) -> "Schedule":
-        start = exchange.terms.start
+        start, max_rounds = exchange.terms.start, exchange.terms.max_rounds
+        if max_rounds and exchange.counts_down_the_rounds:
+            usual = (exchange.simplest(Moment.of(start, number)) for number in range(1, max_rounds + 1))
+            return cls(1, [now._replace(rounds_left=max_rounds - played) for played, now in enumerate(usual)])
         moments = [exchange.simplest(Moment.of(start, number)) for number in range(first_round(start), 3)]
         while len(moments) > 1 and moments[-1] == moments[-2]:
             moments.pop()

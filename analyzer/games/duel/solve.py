@@ -120,4 +120,6 @@ def _stalemates(exchange: Exchange, start: tuple[int, ...], place: int) -> froze
 
 def stalemates(fight: Fight) -> frozenset[tuple[int, ...]]:
     """Return the states from which, after round 2, the fight is known never to end."""
+    if fight.schedule.moments[-1].rounds_left:  # No two of its rounds are alike, and the limit ends it.
+        return frozenset()
     return _stalemates(fight.exchange, tuple(fight.start.tolist()), len(fight.schedule.moments) - 1)

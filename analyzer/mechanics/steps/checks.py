@@ -96,8 +96,10 @@ class Notes(NamedTuple):
         def set_in(some: Sequence[StepUses]) -> set[str]:
             return {name.name for step in some for name in step.do.targets if name.who}
 
-        read_later = {name.name for step in steps[number + 1 :] for name in step.reads if name.who}
-        return cls(set_in(steps[:number]), set_in(steps), read_later)
+        # A step that repeats comes both before itself and after itself.
+        itself = steps[number : number + 1] if steps[number].repeat.nodes else []
+        read_later = {name.name for step in (*itself, *steps[number + 1 :]) for name in step.reads if name.who}
+        return cls(set_in([*steps[:number], *itself]), set_in(steps), read_later)
 
 
 def _has_counterpart(name: Name, names: Iterable[Name]) -> bool:

@@ -13,11 +13,12 @@ from analyzer.mechanics.protocol import CHARGE, FAIR, SURPRISE, Exchange, Moment
 from analyzer.mechanics.stats import Statline
 from analyzer.mechanics.steps import lowering, narrate, simulate, solve, tree, values
 from analyzer.mechanics.steps.against import FIRST_FOE, LAST_FOE
-from analyzer.mechanics.steps.lowering import NO_SKIPS, Skips
+from analyzer.mechanics.steps.choices.explore import Explored
+from analyzer.mechanics.steps.choices.policy import Policy
 from analyzer.mechanics.steps.model import RULES, SHARED
 from analyzer.mechanics.steps.names import ATTACKER, CHARGING, FIRST, HELPERS, LOST, OUTNUMBERED, SURPRISED, WOUNDS
-from analyzer.mechanics.steps.program import FULL, HURT, Program, named, part_name
-from analyzer.mechanics.steps.reader import Fail
+from analyzer.mechanics.steps.program import FIGHTERS, FULL, HURT, ROUNDS_LEFT, Program, named, part_name, skips_name
+from analyzer.mechanics.steps.reader import BestPlay, Fail
 from analyzer.mechanics.steps.script import Script, condition
 from analyzer.mechanics.steps.turn import Context
 from analyzer.model.charts import Chart
@@ -30,12 +31,20 @@ FACT_OF_START = {CHARGE: CHARGING, SURPRISE: SURPRISED}
 
 @lru_cache(maxsize=64)
 def _program(
-    script: Script, rules: Record, parts: tuple[Part, ...], skips: Skips, *, with_events: bool, marks_the_hurt: bool
+    script: Script, rules: Record, parts: tuple[Part, ...], *, may_skip: bool, with_events: bool, marks_the_hurt: bool
 ) -> Program:
     charts = {name: rule for name, rule in rules.fields().items() if isinstance(rule, Chart)}
     numbers = {name: int(rule) for name, rule in rules.fields().items() if name not in charts}
     context = Context(script, numbers, charts, parts, with_events)
-    return lowering.lowered(context, skips, marks_the_hurt=marks_the_hurt)
+    # Best play goes by the names in one program, so a game with choices has the same one in duels and in gang fights.
+    return lowering.lowered(context, may_skip=may_skip or bool(script.choices), marks_the_hurt=marks_the_hurt)
+
+
+@lru_cache(maxsize=4)
+def _policy(script: Script, rules: Record, shared: Record, parts: tuple[Part, ...]) -> Policy:
+    program = _program(script, rules, parts, may_skip=True, with_events=False, marks_the_hurt=False)
+    fixed = {name: int(value) for name, value in shared.fields().items() if name not in script.changed_shared}
+    return Policy(program, parts, fixed | {named(A, ATTACKER): 1})
 
 
 def _has_rolls_with_options(script: Script) -> bool:
@@ -56,6 +65,10 @@ class StepsExchange(Exchange):
         """The stats and facts that the steps read, or a trait of one of these fighters."""
         self._programs: dict[tuple[Moment, bool], Program] = {}
         self.sees_wounds = script.sees_wounds or WOUNDS in self._read or LOST in self._read
+        self.counts_down_the_rounds = bool(script.choices)
+        self.policy = (
+            _policy(script, terms.rules_in(RULES), terms.rules_in(SHARED), self._parts) if script.choices else None
+        )
         self.own_state, self.shared_state = script.changed_stats, script.changed_shared
 
     def watch(self) -> None:
@@ -89,6 +102,14 @@ class StepsExchange(Exchange):
             for part, amounts in self._amounts.items()
         }
 
+    def _with_who_they_are(self, a: Index, b: Index) -> dict[str, Wholes]:
+        """Return the same, with the numbers by which best play knows them."""
+        numbers = self._numbers(a, b)
+        if self.policy:
+            known_as = self.policy.numbers_of(self.fighters).astype(np.int64)
+            numbers |= {FIGHTERS[A]: known_as[a], FIGHTERS[B]: known_as[b]}
+        return numbers
+
     def starts(self, side: int) -> Wholes:
         none = np.zeros(len(self.fighters), np.int64)
         return np.column_stack([self._amounts.get(Part(stat), none) for stat in (FULL, *self.own_state)])
@@ -102,14 +123,14 @@ class StepsExchange(Exchange):
 
     # The circumstances
 
-    def _skips(self, now: Moment) -> Skips:
+    def _skipped(self, now: Moment) -> set[str]:
+        """Return the values of `against` whose steps the outnumbered fighter does not play now."""
         is_this_foe = {FIRST_FOE: now.is_first_foe, LAST_FOE: now.is_last_foe}
-        skipped = frozenset(step.against for step in self._script.steps if not is_this_foe.get(step.against, True))
-        return Skips(1 - now.many, skipped) if skipped and now.many is not None else NO_SKIPS
+        return {step.against for step in self._script.steps if not is_this_foe.get(step.against, True)}
 
     def simplest(self, now: Moment) -> Moment:
         wave = now.wave if HELPERS in self._read else 0
-        skipped = self._skips(now).against
+        skipped = self._skipped(now)
         return Moment(
             first=now.first and FIRST in self._read,
             opening=now.opening if FACT_OF_START.get(now.opening) in self._read else FAIR,
@@ -124,12 +145,17 @@ class StepsExchange(Exchange):
         facts = {
             **self._shared,
             FIRST: now.first,
+            ROUNDS_LEFT: now.rounds_left,
             named(A, ATTACKER): 1,
             named(A, CHARGING): now.opening == CHARGE,
             named(B, SURPRISED): now.opening == SURPRISE,
         }
         if now.many is not None:
-            facts |= {named(now.many, HELPERS): now.wave, named(1 - now.many, OUTNUMBERED): 1}
+            facts |= {
+                named(now.many, HELPERS): now.wave,
+                named(1 - now.many, OUTNUMBERED): int(OUTNUMBERED in self._read),
+            }
+            facts |= {skips_name(1 - now.many, against): 1 for against in self._skipped(now)}
         return {name: int(value) for name, value in facts.items()}
 
     def _program(self, now: Moment, with_events: bool) -> Program:
@@ -138,7 +164,7 @@ class StepsExchange(Exchange):
                 self._script,
                 self.terms.rules_in(RULES),
                 self._parts,
-                self._skips(now),
+                may_skip=bool(self._skipped(now)),
                 with_events=with_events,
                 marks_the_hurt=self.marks_the_hurt,
             )
@@ -148,15 +174,19 @@ class StepsExchange(Exchange):
 
     def _given(self, a: int, b: int, now: Moment) -> dict[str, int]:
         """Return all that the program needs for one pair, besides the state."""
-        numbers = self._numbers(np.array([a]), np.array([b]))
+        numbers = self._with_who_they_are(np.array([a]), np.array([b]))
         return {name: int(amounts[0]) for name, amounts in numbers.items()} | self._facts(now)
+
+    @property
+    def _best_play(self) -> BestPlay | None:
+        return self.policy.play if self.policy else None
 
     def _failing(self, a: int, b: int) -> Fail:
         return lambda fault: self.refuse(fault, np.array([a]), np.array([b]), np.ones(1))
 
     def solver(self, a: Index, b: Index) -> Solver:
-        numbers = {name: values.of(amounts) for name, amounts in self._numbers(a, b).items()}
-        solver = solve.Solver(numbers, a.size, sees_wounds=self._script.sees_wounds)
+        numbers = {name: values.of(amounts) for name, amounts in self._with_who_they_are(a, b).items()}
+        solver = solve.Solver(numbers, a.size, self._best_play, sees_wounds=self._script.sees_wounds)
 
         def outcomes(states: Wholes, now: Moment, with_means: bool) -> Outcomes:
             return solver.outcomes(self._program(now, with_means), states, self._facts(now), with_means=with_means)
@@ -164,7 +194,7 @@ class StepsExchange(Exchange):
         return outcomes
 
     def roller(self, a: int, b: int, rng: np.random.Generator) -> Roller:
-        fights = simulate.Fights(rng, self._failing(a, b), counts_dice=self.counts_dice)
+        fights = simulate.Fights(rng, self._failing(a, b), self._best_play, counts_dice=self.counts_dice)
         given = cache(partial(self._given, a, b))
 
         def roll(states: Wholes, counts: Wholes, now: Moment, with_events: bool) -> Rolled:
@@ -172,11 +202,17 @@ class StepsExchange(Exchange):
 
         return roll
 
+    def whole_fight(self, a: int, b: int, state: Sequence[int], now: Moment) -> Explored:
+        """Return every point of decision of a duel that starts now, in a game that has choices."""
+        assert self.policy
+        names = self._program(now, with_events=False).state
+        return self.policy.whole_fight(self._given(a, b, now) | dict(zip(names, state, strict=True)))
+
     def tell(
         self, a: int, b: int, state: Sequence[int], now: Moment, names: tuple[str, str], rng: np.random.Generator
     ) -> tuple[list[int], list[str]]:
         program = self._program(now, with_events=True)
         given = self._given(a, b, now) | dict(zip(program.state, state, strict=True))
         fighters = [narrate.Character(name, self.fighters[one].traits) for name, one in zip(names, (a, b), strict=True)]
-        narrator = narrate.Narrator(given, fighters, rng, self._failing(a, b))
+        narrator = narrate.Narrator(given, fighters, rng, self._failing(a, b), self.policy)
         return narrator.tell(program), narrator.lines

@@ -6,7 +6,19 @@ The exact solver merges the cases that agree in all that is needed, so forgettin
 from collections.abc import Iterator, Sequence
 
 from analyzer.mechanics.steps import program
-from analyzer.mechanics.steps.program import Assign, Block, Draw, Expression, How, If, Names, Operation, While
+from analyzer.mechanics.steps.program import (
+    Assign,
+    Block,
+    Choose,
+    Decide,
+    Draw,
+    Expression,
+    How,
+    If,
+    Names,
+    Operation,
+    While,
+)
 
 
 def _names(expression: Expression) -> Iterator[str]:
@@ -27,15 +39,20 @@ def names_in(*expressions: Expression) -> Names:
     return frozenset(name for expression in expressions for name in _names(expression))
 
 
-def _targets(operations: Sequence[Operation]) -> Iterator[str]:
+def targets(operations: Sequence[Operation]) -> Iterator[str]:
+    """Yield the names that some operations may set."""
     for operation in operations:
         match operation:
             case Assign() | Draw():
                 yield operation.target
+            case Choose():
+                yield from (operation.target, operation.plan)
+            case Decide():
+                yield from (planning.name for planning in operation.plannings.values())
             case If():
-                yield from _targets([*operation.body, *operation.otherwise])
+                yield from targets([*operation.body, *operation.otherwise])
             case While() | Block():
-                yield from _targets(operation.body)
+                yield from targets(operation.body)
 
 
 def _is_idle(operation: Operation, later: Names) -> bool:
@@ -51,6 +68,10 @@ def needs(operations: Sequence[Operation], later: Names = frozenset()) -> Names:
                 later = later - {target} | names_in(value)
             case Draw(target, _, args) if not _is_idle(operation, later):
                 later = later - {target} | names_in(*args)
+            case Choose(target, plan, _, low, high):
+                later = later - {target} | names_in(plan, low, high)
+            case Decide(knows=knows):
+                later = later.difference(targets([operation])).union(knows)
             case If(_, test, body, otherwise):
                 later = needs(body, later) | needs(otherwise, later) | names_in(test)
             case While(_, test, body):
@@ -77,7 +98,7 @@ def annotate(operations: list[Operation], later: Names, guarded: Names = frozens
             case While(mask, _, body):
                 annotate(body, before, guarded | later | {mask})
             case Block(body):
-                operation.outputs = later.intersection(_targets(body))
+                operation.outputs = later.intersection(targets(body))
                 operation.inputs = needs(body, operation.outputs)
                 annotate(body, later, guarded)
         kept.append(operation)

@@ -2,12 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 from functools import partial
-from typing import NamedTuple
 
 from analyzer.dice.readings import SUM
 from analyzer.errors import Where, quote
 from analyzer.mechanics.parts import ALWAYS, Part
 from analyzer.mechanics.steps import liveness, mistakes, program, script, tree
+from analyzer.mechanics.steps.against import FIRST_FOE, LAST_FOE
+from analyzer.mechanics.steps.choices import sites
 from analyzer.mechanics.steps.names import WOUNDS
 from analyzer.mechanics.steps.program import (
     FULL,
@@ -35,31 +36,28 @@ Changes = Mapping[Subject, str]
 """By what one turn may change, the name of the amount that it adds."""
 
 
-class Skips(NamedTuple):
-    """The steps that an outnumbered fighter does not play in one exchange."""
-
-    side: int = A
-    against: frozenset[str] = frozenset()
-    """He skips the steps that have one of these as their `against`."""
-
-
-NO_SKIPS = Skips()
-
-
 class _Exchange:
     """It lowers the steps of one exchange."""
 
-    def __init__(self, context: Context, skips: Skips, *, marks_the_hurt: bool) -> None:
-        self._context, self._skips, self._marks_the_hurt = context, skips, marks_the_hurt
+    def __init__(self, context: Context, *, may_skip: bool, marks_the_hurt: bool) -> None:
+        self._context, self._may_skip, self._marks_the_hurt = context, may_skip, marks_the_hurt
+        self._own_names: list[str] = []
+        """Those of the turns of the present step."""
 
-    def _if(self, test: Expression, body: list[Operation]) -> If:
-        return If(self._context.fresh(), test, body)
+    def _if(self, test: Expression, body: list[Operation], otherwise: Sequence[Operation] = ()) -> If:
+        return If(self._context.fresh(), test, body, list(otherwise))
 
-    def _turn(self, step: Step, side: int) -> tuple[Block, Changes]:
-        turn = Turn(self._context, side, partial(mistakes.place, step.title, "do"))
+    def _skips(self, step: Step, side: int) -> Expression:
+        """Return whether he is outnumbered, and does not play this step against the present foe."""
+        return program.skips_name(side, step.against) if self._may_skip and step.against in (FIRST_FOE, LAST_FOE) else 0
+
+    def _turn(self, step: Step, side: int, plan: str = "") -> tuple[Operation, Changes]:
+        turn = Turn(self._context, side, partial(mistakes.place, step.title, "do"), plan=plan)
         turn.statements(step.do)
-        telling = Telling(step.title, side, turn.working, turn.changes, turn.events)
-        return Block(turn.operations, telling), turn.changes
+        self._own_names += turn.own_names
+        block = Block(turn.operations, Telling(step.title, side, turn.working, turn.changes, turn.events))
+        skips = self._skips(step, side)
+        return (self._if(Binary("==", skips, 0), [block]) if skips else block), turn.changes
 
     def _applied(self, step: Step, *turns: Changes) -> list[Operation]:
         """Return the operations that add the changes of one turn, or of two that were played at once."""
@@ -91,19 +89,32 @@ class _Exchange:
             toss = program.Draw(lead, program.How.COIN, (1, 2, 0, 0, 0, 0), SUM)
             from_1_or_2 = Assign(lead, Binary("-", 3, Binary("*", lead, 2)))
             operations.append(self._if(Binary("==", lead, 0), [toss, from_1_or_2]))
+        a_skips, b_skips = self._skips(step, A), self._skips(step, B)
+        if a_skips:  # If either does, the other acts first and alone, and no order is rolled.
+            alone = Assign(lead, Binary("-", b_skips, a_skips))
+            operations = [self._if(Binary("+", a_skips, b_skips), [alone], operations)]
         return Block(operations)
 
-    def _in_order(self, step: Step, order: tree.Number) -> list[Operation]:
+    def _at_once(self, step: Step) -> list[Operation]:
+        """Return a step in which both act at once. If it has choices, both make their plans before either acts."""
+        plans = [self._context.fresh("plan") if step.choices else "" for _ in (A, B)]
+        (a, a_changes), (b, b_changes) = self._turn(step, A, plans[A]), self._turn(step, B, plans[B])
+        operations = [a, b, *self._applied(step, a_changes, b_changes)]
+        if not step.choices:
+            return operations
+        plannings = {A: program.Planning(plans[A], [a]), B: program.Planning(plans[B], [b])}
+        place = mistakes.place(step.title, "do", step.choices[0].spot)
+        return [program.Decide(self._context.fresh(), plannings, place=place), *operations]
+
+    def _in_order(self, step: Step, lead: str, *, may_tie: bool) -> list[Operation]:
         """Return a step that has an order. A acts unless B leads, then B, and then A if he has not yet.
 
         So three turns serve for either order, where one branch for each order would take four.
         """
-        lead = self._context.fresh()
-        who_leads = self._who_leads(step, order, lead)
         (a_early, early_changes), (b, b_changes), (a_late, late_changes) = (
             self._turn(step, side) for side in (A, B, A)
         )
-        if step.together:
+        if may_tie:
             # On a tie, A's changes wait and are added with B's. If he leads they are added now, and so set back to 0.
             at_once = [*self._applied(step, early_changes), *(Assign(name, 0) for name in early_changes.values())]
             a_first = [a_early, self._if(Binary(">", lead, 0), at_once)]
@@ -113,20 +124,41 @@ class _Exchange:
             then_b = [b, *self._applied(step, b_changes)]
         goes_on = _BOTH_STAND if step.changes_wounds else 1
         return [
-            who_leads,
             self._if(Binary(">=", lead, 0), a_first),
             self._if(goes_on, then_b),
             self._if(Binary("*", Binary("<", lead, 0), goes_on), [a_late, *self._applied(step, late_changes)]),
         ]
 
+    def _once(self, step: Step) -> list[Operation]:
+        if step.order is None:
+            return self._at_once(step)
+        lead = self._context.fresh()
+        who_leads = self._who_leads(step, step.order, lead)
+        if step.together and step.choices:  # A tie makes the choices secret, so it needs turns of its own.
+            in_order = self._in_order(step, lead, may_tie=False)
+            return [who_leads, self._if(Binary("==", lead, 0), self._at_once(step), in_order)]
+        return [who_leads, *self._in_order(step, lead, may_tie=step.together)]
+
+    def _again(self, step: Step, test: tree.Number, again: str) -> list[Operation]:
+        """Return the operations that set `again` if both stand, and the test holds for either who plays the step."""
+        operations: list[Operation] = [Assign(again, 0)]
+        for side in (A, B):
+            turn = Turn(self._context, side, partial(mistakes.place, step.title, "repeat"))
+            turn.assign(again, Binary("!=", turn.value(test), 0))
+            asked = joined("*", _BOTH_STAND, Binary("==", self._skips(step, side), 0), Binary("==", again, 0))
+            operations.append(self._if(asked, turn.operations))
+        return operations
+
     def _step(self, step: Step) -> list[Operation]:
-        if step.against in self._skips.against:
-            alone, changes = self._turn(step, 1 - self._skips.side)
-            return [alone, *self._applied(step, changes)]
-        if step.order is not None:
-            return self._in_order(step, step.order)
-        (a, a_changes), (b, b_changes) = self._turn(step, A), self._turn(step, B)
-        return [a, b, *self._applied(step, a_changes, b_changes)]
+        self._own_names = []
+        operations = self._once(step)
+        if step.repeat is None:
+            return operations
+        again = self._context.fresh()
+        resets = [program.Reset(name, 0) for name in self._own_names]
+        body = [*resets, *operations, *self._again(step, step.repeat, again)]
+        loop = program.While(self._context.fresh(), again, body, place=mistakes.place(step.title, "repeat"))
+        return [Assign(again, 1), loop]
 
     def steps(self, steps: Sequence[Step]) -> list[Operation]:
         """Return the steps up to the first that may put a fighter out, and then the rest if both still stand."""
@@ -187,14 +219,21 @@ def _traits(context: Context) -> tuple[list[Operation], dict[tuple[int, str], st
     return operations, conditions
 
 
-def lowered(context: Context, skips: Skips = NO_SKIPS, *, marks_the_hurt: bool = False) -> Program:
-    """Return the program of one exchange. With `marks_the_hurt`, its state ends in the two values of HURT."""
+def lowered(context: Context, *, may_skip: bool = False, marks_the_hurt: bool = False) -> Program:
+    """Return the program of one exchange.
+
+    It reads the values of `skips_name` only if it `may_skip`. With `marks_the_hurt`, its state ends in those of HURT.
+    """
     checked = context.script
     traits, conditions = _traits(context)
-    steps = _Exchange(context, skips, marks_the_hurt=marks_the_hurt).steps(checked.steps)
+    steps = _Exchange(context, may_skip=may_skip, marks_the_hurt=marks_the_hurt).steps(checked.steps)
 
     changed_stats = [named(side, stat) for side in (A, B) for stat in checked.changed_stats]
     state = [named(A, WOUNDS), named(B, WOUNDS), *changed_stats, *checked.changed_shared]
+    if checked.choices:
+        lasting = frozenset([*state, *program.LASTING_FACTS])
+        assigned = set(liveness.targets([*traits, *steps])).difference(HURT)
+        sites.note_what_is_known(steps, lasting, lasting.union(assigned, program.OPENING_FACTS))
     if marks_the_hurt:
         state += HURT
         steps = [*(Assign(name, 0) for name in HURT), *steps]

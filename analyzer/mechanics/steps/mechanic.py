@@ -47,7 +47,7 @@ class Steps(StatsMechanic):
     def checked(self, terms: AnyTerms) -> Script:
         steps = terms.gear_in(STEPS).items()
         texts = tuple(
-            WrittenStep(self._titles.get(name, name), step.do, step.order, step.ties, step.against)
+            WrittenStep(self._titles.get(name, name), step.do, step.order, step.ties, step.against, step.repeat)
             for name, step in steps
         )
         return script.checked(texts, self.declared)
@@ -102,6 +102,11 @@ class Steps(StatsMechanic):
             if stat in changing:
                 what = "hold no dice" if sides else "stand in no trait that has a when"
                 raise InputError(f"{stat} changes in a fight, so it can {what}")
+            if sides and stat in self.checked(terms).must_be_numbers:
+                raise InputError(
+                    f"{stat} is read before a secret choice or in a repeat, so it can hold no dice",
+                    advice="roll it into a note in an earlier step",
+                )
             if sides and when == ALWAYS and stat in self._read_by_traits(terms):
                 raise InputError(f"a trait's when reads {stat}, so it can hold no dice")
 

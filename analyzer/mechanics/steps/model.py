@@ -99,6 +99,9 @@ class StepText(Record):
     against: str = setting(
         AUTO, _AGAINST, "Against", "yours", "The foes against whom an outnumbered fighter plays it", optional=True
     )
+    repeat: str = setting(
+        "", Code(), "Repeat", "yours", "The step is played again while this holds for either fighter", optional=True
+    )
 
 
 def kind_of(default: object) -> Kind:
@@ -118,7 +121,7 @@ def _section(title: str, defaults: Sequence[tuple[str, int | Chart[int]]], about
 
 @lru_cache(maxsize=32)
 def _steps_section(steps: tuple[WrittenStep, ...]) -> GearSection:
-    stock = {key(step.title): StepText(step.do, step.order, step.ties, step.against) for step in steps}
+    stock = {key(step.title): StepText(step.do, step.order, step.ties, step.against, step.repeat) for step in steps}
     return GearSection(STEPS, "step", StepText, stock, needs=("do",), pattern=".+", naming="is text", carried=False)
 
 

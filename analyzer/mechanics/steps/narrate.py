@@ -11,15 +11,34 @@ from analyzer.dice.readings import HIGHEST, LOWEST, SUM, Reading
 from analyzer.errors import InputError
 from analyzer.mechanics.protocol import Fault
 from analyzer.mechanics.steps import values
+from analyzer.mechanics.steps.choices.plans import Plan
+from analyzer.mechanics.steps.choices.policy import Policy
 from analyzer.mechanics.steps.draws import pool_of
 from analyzer.mechanics.steps.names import WOUNDS
-from analyzer.mechanics.steps.program import FULL, Block, Draw, Expression, How, Program, Subject, Telling, named
+from analyzer.mechanics.steps.program import (
+    FULL,
+    Block,
+    Choose,
+    Decide,
+    Draw,
+    Expression,
+    How,
+    Operation,
+    Program,
+    Reset,
+    Subject,
+    Telling,
+    named,
+)
 from analyzer.mechanics.steps.reader import Fail, Reader
+from analyzer.mechanics.steps.simulate import draw_plans
 from analyzer.mechanics.steps.values import Value
 
 KEY = "In a roll, 2>5 is a die that was rolled again, and 6! one that explodes and adds the die after the +."
 _MOST_SHOWN = 40
 """Of the dice of one roll, and of the rolls of one turn."""
+_NOTHING = {"rolls": ", to no effect", "": ", to no effect", "chooses": ""}
+"""By the last deed of a turn that changes nothing, how its line ends."""
 _COUNTED = {">=": "of {}+", ">": "over {}", "<=": "of {} or less", "<": "under {}", "==": "showing {}", "!=": "not {}"}
 
 
@@ -51,17 +70,49 @@ def _reading_told(reading: Reading, value: int) -> str:
     return f"({value} {_COUNTED[reading.kind].format(reading.number)})"
 
 
+def _option_told(name: str, option: int, *, is_yes_or_no: bool) -> str:
+    if is_yes_or_no:
+        return f"“{name}”" if option else f"not “{name}”"
+    return f"{option} for “{name}”"
+
+
+def _plan_told(plan: Plan) -> str:
+    picks = (_option_told(pick.choice, pick.option, is_yes_or_no=pick.is_yes_or_no) for pick in plan)
+    return " and ".join(picks) or "no choice"
+
+
+def _deeds_told(deeds: Sequence[tuple[str, str]]) -> str:
+    """Return a turn's deeds as ` rolls d6 [4], d6 [2], chooses “press on”`. A reading has no verb of its own."""
+    told, latest_verb = "", ""
+    for verb, what in deeds[:_MOST_SHOWN]:
+        if verb and told:
+            told += ","
+        if verb and verb != latest_verb:
+            told += f" {verb}"
+            latest_verb = verb
+        told += f" {what}"
+    return f"{told}, ..." if len(deeds) > _MOST_SHOWN else told
+
+
 class Narrator(Reader):
     """It has one row, so every value is a plain number. A held pool is a place in its list of real faces."""
 
     def __init__(
-        self, given: Mapping[str, int], fighters: Sequence[Character], rng: np.random.Generator, fail: Fail
+        self,
+        given: Mapping[str, int],
+        fighters: Sequence[Character],
+        rng: np.random.Generator,
+        fail: Fail,
+        policy: Policy | None,
     ) -> None:
         super().__init__(dict(given))
         self._fighters, self._rng, self._fail = fighters, rng, fail
+        self._policy = policy
+        self._mixes: dict[str, str] = {}
+        """By the name of a plan that was drawn from a mix and is not yet told, the words for that mix."""
         self._held: list[list[int]] = [[]]
-        self._rolls: list[str] = []
-        """Those of the present turn."""
+        self._deeds: list[tuple[str, str]] = []
+        """The rolls and the choices of the present turn, each as a verb and what follows it."""
         self._step = ""
         self.lines: list[str] = []
 
@@ -85,10 +136,33 @@ class Narrator(Reader):
         else:
             self.store(draw, draw.target, self._roll(pool, draw.how, Reading(draw.reading, args[-1])))
 
+    def decide(self, decision: Decide) -> None:
+        assert self._policy
+        mixes, point = self._policy.play(decision, {name: self.get(name) for name in decision.knows}, 1)
+        for side, mix in mixes.items():
+            plan = decision.plannings[side].name
+            self.store(decision, plan, int(mix.codes[draw_plans(mix, point, self._rng)[0]]))
+            shares = [
+                f"{_plan_told(self._policy.catalogue.states[number])} {words.percent(chance, 0)}"
+                for number, chance in zip(mix.plans.tolist(), mix.chances.tolist(), strict=True)
+            ]
+            self._mixes[plan] = f" (from a mix of {'; '.join(shares)})" if len(shares) > 1 else ""
+
+    def choose(self, choice: Choose) -> None:
+        super().choose(choice)
+        option = _option_told(choice.name, self._number(choice.target), is_yes_or_no=choice.is_yes_or_no)
+        self._deeds.append(("chooses", option + self._mixes.pop(choice.plan, "")))
+
+    def store(self, operation: Operation, target: str, value: Value) -> None:
+        if isinstance(operation, Reset):
+            self.values.pop(target, None)
+        else:
+            super().store(operation, target, value)
+
     def _read(self, faces: list[int], reading: Reading) -> int:
         value = reading.of(faces)
         if faces:
-            self._rolls.append(_reading_told(reading, value))
+            self._deeds.append(("", _reading_told(reading, value)))
         return value
 
     def _roll(self, pool: Pool, how: How, reading: Reading) -> int:
@@ -98,7 +172,7 @@ class Narrator(Reader):
             self.lines.append(f"    They are level, and {self._fighters[face - 1].name} wins the toss.")
             return face
         if pool.dice:
-            self._rolls.append(_dice_told(pool, thrown))
+            self._deeds.append(("rolls", _dice_told(pool, thrown)))
         if how is How.HOLD:
             self._held.append(thrown.faces)
             return len(self._held) - 1
@@ -137,14 +211,13 @@ class Narrator(Reader):
             self._step = telling.step
             self.lines.append(f"  {telling.step}")
         line = f"    {self._fighters[telling.side].name}"
-        if self._rolls:
-            line += " rolls " + ", ".join(_first_of(self._rolls)).replace(", (", " (")
+        line += _deeds_told(self._deeds)
         if results := self._results(telling, new_events):
             line += f": {', '.join(results)}"
         else:
-            line += ", to no effect" if self._rolls else " does nothing"
+            line += _NOTHING[self._deeds[-1][0]] if self._deeds else " does nothing"
         self.lines.append(f"{line}.")
-        self._rolls = []
+        self._deeds = []
 
     def _tell_traits(self, exchange: Program) -> None:
         for (side, when), holds in exchange.conditions.items():

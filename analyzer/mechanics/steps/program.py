@@ -1,6 +1,6 @@
 """One whole exchange as a *program*: a short list of operations on named numbers.
 
-A program knows nothing of `me` and `foe`, of turns or of traits. So a reader has only five kinds of operation to run.
+A program knows nothing of `me` and `foe`, of turns or of traits. So a reader has only a few kinds of operation to run.
 """
 
 from collections.abc import Mapping
@@ -8,9 +8,13 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import NamedTuple
 
+from analyzer.dice.pool import Chances
 from analyzer.errors import Where
+from analyzer.markov.graph import Index
 from analyzer.mechanics.parts import Part
+from analyzer.mechanics.steps.names import CHARGING, FIRST, HELPERS, OUTNUMBERED, SURPRISED
 from analyzer.model.charts import Chart
+from analyzer.model.matchups import A, B
 
 # Names
 
@@ -21,11 +25,31 @@ FULL = "full wounds"
 """As a stat's name: the wounds that a fighter started with."""
 HURT = ("A is hurt", "B is hurt")
 """By side, whether he has lost a wound in this exchange, whatever healed it."""
+FIGHTERS = ("fighter A", "fighter B")
+"""By side, the number by which best play knows him."""
+ROUNDS_LEFT = "rounds left"
+"""Under `max_rounds`, with the present one. It is 0 if there is no limit."""
 
 
 def named(side: int | None, name: str) -> str:
     """Return the program's name for a fighter's stat, note or fact, or with no side for a shared value."""
     return name if side is None else f"{'ab'[side]}.{name}"
+
+
+LASTING_FACTS = (*FIGHTERS, ROUNDS_LEFT, *(named(side, fact) for side in (A, B) for fact in (HELPERS, OUTNUMBERED)))
+"""Besides the state, what a player who chooses takes to go on from one exchange to the next."""
+OPENING_FACTS = (FIRST, named(A, CHARGING), named(B, SURPRISED))
+"""They are 0 after round 1."""
+
+
+def skips_name(side: int, against: str) -> str:
+    """Return the name of what says whether an outnumbered fighter now skips the steps that have this `against`."""
+    return named(side, f"skips {against}")
+
+
+def designers_name(name: str) -> str:
+    """Return what the designer calls one of the program's values, for a message."""
+    return name.removeprefix("a.").removeprefix("b.").partition(" #")[0].removesuffix(" with traits") or "a roll"
 
 
 def part_name(side: int, part: Part) -> str:
@@ -107,6 +131,11 @@ class Assign(Operation):
     value: Expression
 
 
+@dataclass
+class Reset(Assign):
+    """It sets a turn's own name back to 0, as if nothing had set it, before a step is played again."""
+
+
 class How(Enum):
     """What a Draw does. "A roll" is five arguments: dice, sides, reroll, explode and compound."""
 
@@ -124,13 +153,54 @@ class How(Enum):
 
 @dataclass
 class Draw(Operation):
-    """The only operation whose result is left to chance."""
+    """An operation whose result is left to the dice."""
 
     target: str
     how: How
     args: tuple[Expression, ...]
     reading: str = ""
     """The kind of its reading."""
+
+
+@dataclass
+class Choose(Operation):
+    """It takes the next option out of a fighter's plan. See `choices/plans.py`."""
+
+    target: str
+    plan: str
+    name: str
+    low: Expression
+    high: Expression
+    is_yes_or_no: bool
+
+
+class Planning(NamedTuple):
+    name: str
+    """That of the value which gets the plan."""
+    turn: list[Operation]
+    """The operations in which its choices stand."""
+
+
+@dataclass
+class Decide(Operation):
+    """It draws a plan from best play, for one fighter who chooses openly or for both in secret."""
+
+    site: str
+    plannings: Mapping[int, Planning]
+    """By side."""
+    knows: tuple[str, ...] = ()
+    """The values that best play goes by. `choices/sites.py` fills them in."""
+
+
+class Mixes(NamedTuple):
+    """One fighter's best play at some points of decision. The last three are by plan, point after point."""
+
+    counts: Index
+    """By point, the plans that he may play there."""
+    plans: Index
+    """Their numbers in the policy's catalogue."""
+    codes: Index
+    chances: Chances
 
 
 @dataclass

@@ -4,17 +4,36 @@ Both branches of an `if` are run over all rows, under a mask that says in which 
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
 
 from analyzer.errors import Where
+from analyzer.markov.graph import Index
 from analyzer.mechanics.protocol import Fault
 from analyzer.mechanics.steps import program, values
 from analyzer.mechanics.steps.names import MOST_NUMBER
-from analyzer.mechanics.steps.program import Assign, Binary, Block, Draw, Expression, If, Operation, While
+from analyzer.mechanics.steps.program import (
+    Assign,
+    Binary,
+    Block,
+    Choose,
+    Decide,
+    Draw,
+    Expression,
+    If,
+    Mixes,
+    Operation,
+    While,
+)
 from analyzer.mechanics.steps.values import Many, Value, apply, choose
 
+MOST_LOOPS = 1000
+"""Times round a loop. Those of loops inside each other are multiplied."""
+ENDLESS_LOOP = f"it loops over {MOST_LOOPS:,} times, which is the limit"
+
+BestPlay = Callable[[Decide, Mapping[str, Value], int], tuple[Mapping[int, Mixes], Index]]
+"""From what is known in some rows: each side's play at their distinct points, and each row's point."""
 Fail = Callable[[Fault], None]
 """It raises the error for a fault that a real fight has come to."""
 Tests = tuple[Value, ...]
@@ -26,12 +45,18 @@ class Reader(ABC):
         self.values = given
         self._mask = ""
         self._place = Where()
+        self.turns_of_loops = 1
+        """The turns that the loops around the present operation have come to, multiplied."""
 
     # What each reader does in its own way
 
     @abstractmethod
     def draw(self, draw: Draw) -> None:
         """Give the draw's target its value in every active row."""
+
+    @abstractmethod
+    def decide(self, decision: Decide) -> None:
+        """Give each fighter who decides here his plan, in every active row."""
 
     @abstractmethod
     def fail(self, rows: Value, fault: Fault) -> None:
@@ -62,8 +87,29 @@ class Reader(ABC):
             elif isinstance(operation, Block):
                 self.block(operation)
             elif isinstance(operation, While):
-                while self._run_in(self._passing(operation.test), operation.mask, operation.body):
-                    pass
+                self._while(operation)
+            elif isinstance(operation, Decide):
+                self.decide(operation)
+            elif isinstance(operation, Choose):
+                self.choose(operation)
+
+    def _while(self, loop: While) -> None:
+        outer = self.turns_of_loops
+        for turn in range(1, MOST_LOOPS // outer + 1):
+            self.turns_of_loops = outer * turn
+            if not self._run_in(self._passing(loop.test), loop.mask, loop.body):
+                break
+        else:
+            self._place = loop.place
+            self.refuse(self._passing(loop.test), ENDLESS_LOOP)
+        self.turns_of_loops = outer
+
+    def choose(self, choice: Choose) -> None:
+        """Take the lowest digit off the plan. It counts the options from the lowest."""
+        low, plan = self.value(choice.low), self.get(choice.plan)
+        options = apply("+", apply("max", apply("-", self.value(choice.high), low), 0), 1)
+        self.store(choice, choice.target, apply("+", low, apply("%", plan, options)))
+        self.store(choice, choice.plan, apply("//", plan, options))
 
     def store(self, operation: Operation, target: str, value: Value) -> None:
         """Set a value in the active rows. It is quicker to set it in all, if the others do not need the old one."""

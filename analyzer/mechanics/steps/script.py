@@ -8,11 +8,12 @@ from typing import NamedTuple
 from analyzer.errors import quote
 from analyzer.mechanics.steps import against, checks, syntax, tree
 from analyzer.mechanics.steps.against import AUTO
+from analyzer.mechanics.steps.choices import checks as choice_checks
 from analyzer.mechanics.steps.mistakes import Mistake, in_step
 from analyzer.mechanics.steps.names import FIRST, FOE, HELPERS, LOST, WOUNDS, Declared
 from analyzer.mechanics.steps.uses import StepUses, Uses
 
-MOST_STEPS, MOST_EVENTS = 50, 20
+MOST_STEPS, MOST_EVENTS, MOST_CHOICES = 50, 20, 50
 TOSS, TOGETHER = "toss", "together"
 """The values of `ties`."""
 
@@ -25,6 +26,7 @@ class WrittenStep(NamedTuple):
     order: str
     ties: str
     against: str
+    repeat: str
 
 
 @dataclass(frozen=True)
@@ -32,6 +34,7 @@ class Step:
     title: str
     do: tuple[tree.Statement, ...]
     order: tree.Number | None
+    repeat: tree.Number | None
     together: bool
     """Whether both may act at once."""
     uses: StepUses
@@ -39,6 +42,10 @@ class Step:
     """Against which foes an outnumbered fighter plays it. It stays AUTO only if the designer has yet to say."""
     wounds_each_foe: bool = False
     """Whether an outnumbered fighter can wound every one of his foes in it."""
+
+    @property
+    def choices(self) -> list[tree.Choice]:
+        return choice_checks.choices_in(self.do)
 
     @property
     def changes_wounds(self) -> bool:
@@ -57,6 +64,10 @@ class Script:
     """Besides wounds."""
     changed_shared: tuple[str, ...]
     events: tuple[str, ...]
+    choices: tuple[str, ...]
+    """The names of its choices."""
+    must_be_numbers: frozenset[str]
+    """The stats that can hold no dice, since a `repeat` reads them, or a step does before a secret choice."""
     can_heal: bool
     """Whether some step may give wounds back, as anything but `-=` can."""
     sees_wounds: bool
@@ -75,17 +86,30 @@ def _parsed(written: WrittenStep) -> Step:
         statements = syntax.statements(written.do)
         if not statements:
             raise Mistake("it does nothing")
+    with in_step(written.title, "repeat"):
+        repeat = syntax.expression(written.repeat) if written.repeat.strip() else None
+        if any(isinstance(node, tree.Roll) for node in tree.walk(repeat)):
+            raise Mistake("it can roll no dice", advice="roll them in the step, and keep the result in a note")
+        if isinstance(repeat, int) and repeat:
+            raise Mistake("it always holds", advice="every exchange plays the step again anyway")
     together = order is None or written.ties == TOGETHER
-    return Step(written.title, statements, order, together, StepUses(Uses(order), Uses(statements)))
+    return Step(
+        written.title, statements, order, repeat, together, StepUses(Uses(order), Uses(statements), Uses(repeat))
+    )
 
 
 def _check(steps: Sequence[Step], declared: Declared) -> None:
     plain_names = {name.name for step in steps for name in step.uses.do.targets if not name.who}
     for number, step in enumerate(steps):
         notes = checks.Notes.around(number, [one.uses for one in steps])
-        order, do = step.uses
+        order, do, repeat = step.uses
         in_turns = step.order is not None
+        with in_step(step.title, "repeat"):
+            choice_checks.refuse_choices(step.repeat)
+            checks.check_plain_reads(repeat, declared, plain_names)
+            checks.check_notes_are_set(repeat, notes, declared, in_turns=False)
         with in_step(step.title, "order"):
+            choice_checks.refuse_choices(step.order)
             checks.check_plain_reads(order, declared, plain_names)
             checks.check_notes_are_set(order, notes, declared, in_turns=False)
         with in_step(step.title, "do"):
@@ -94,6 +118,7 @@ def _check(steps: Sequence[Step], declared: Declared) -> None:
             checks.check_notes_are_set(do, notes, declared, in_turns=in_turns)
             checks.check_notes_are_read(do, notes, declared, in_turns=in_turns)
             checks.check_events(do)
+            choice_checks.check_pools_are_read_first(step.do)
             if step.together:
                 checks.check_at_once(do, declared)
 
@@ -114,7 +139,7 @@ def facts_read(names: Sequence[tree.Name]) -> frozenset[str]:
 
 def _counts_helpers(steps: Sequence[Step]) -> bool:
     readings = guards = 0
-    for node in tree.walk(*((step.order, step.do) for step in steps)):
+    for node in tree.walk(*((step.order, step.do, step.repeat) for step in steps)):
         match node:
             case tree.Name(who, name) if who and name == HELPERS:
                 readings += 1
@@ -123,18 +148,28 @@ def _counts_helpers(steps: Sequence[Step]) -> bool:
     return readings > guards
 
 
+def _must_be_numbers(steps: Sequence[Step]) -> frozenset[str]:
+    stats = {name.name for step in steps for name in step.uses.repeat.reads if name.who}
+    for step in steps:
+        if step.together and step.choices:
+            with in_step(step.title, "do"):
+                stats |= choice_checks.stats_before_secret_choices(step.do)
+    return frozenset(stats)
+
+
 def _script(steps: tuple[Step, ...], declared: Declared) -> Script:
     *earlier, last = steps
     events = tuple(dict.fromkeys(event.name for step in steps for event in step.uses.do.events))
-    if len(steps) > MOST_STEPS or len(events) > MOST_EVENTS:
+    choices = [choice.name for step in steps for choice in step.choices]
+    if len(steps) > MOST_STEPS or len(events) > MOST_EVENTS or len(choices) > MOST_CHOICES:
         with in_step(last.title, "do"):
-            raise Mistake(f"a game has at most {MOST_STEPS} steps and {MOST_EVENTS} events")
+            raise Mistake(f"a game has at most {MOST_STEPS} steps, {MOST_EVENTS} events and {MOST_CHOICES} choices")
     read = facts_read([name for step in steps for name in step.uses.reads])
     writes = [write for step in steps for write in step.uses.do.writes]
     of_fighters = {name.name for name, _, _ in writes if name.who}
     plain = {name.name for name, _, _ in writes if not name.who}
     can_heal = any(name.who and name.name == WOUNDS and op != "-=" for name, op, _ in writes)
-    can_end_early = last.order is not None or any(step.changes_wounds for step in earlier)
+    can_end_early = last.order is not None or last.repeat is not None or any(step.changes_wounds for step in earlier)
     return Script(
         steps,
         declared,
@@ -142,8 +177,10 @@ def _script(steps: tuple[Step, ...], declared: Declared) -> Script:
         changed_stats=tuple(stat for stat in declared.stats if stat in of_fighters and stat != WOUNDS),
         changed_shared=tuple(name for name in declared.shared if name in plain),
         events=events,
+        choices=tuple(dict.fromkeys(choices)),
+        must_be_numbers=_must_be_numbers(steps),
         can_heal=can_heal,
-        sees_wounds=can_heal or can_end_early or WOUNDS in read or LOST in read,
+        sees_wounds=bool(choices) or can_heal or can_end_early or WOUNDS in read or LOST in read,
         counts_helpers=_counts_helpers(steps),
     )
 
@@ -169,6 +206,7 @@ def condition(text: str, declared: Declared) -> Condition:
     """Return a trait's `when`, or raise the first mistake in it."""
     test = syntax.expression(text)
     uses = Uses(test)
+    choice_checks.refuse_choices(test)
     if any(isinstance(node, tree.Roll) for node in uses.nodes):
         raise Mistake("it can roll no dice", advice="roll them in a step")
     checks.check_plain_reads(uses, declared)

@@ -22,12 +22,12 @@ import numpy as np
 from analyzer.dice.arrays import Integers, Wholes, cases, grouped
 from analyzer.dice.sampler import AnySampler, RowSampler, sampler
 from analyzer.errors import InputError
-from analyzer.markov.graph import Index
+from analyzer.markov.graph import Index, starts_of
 from analyzer.mechanics.protocol import DICE, Fault, Rolled
 from analyzer.mechanics.steps import values
 from analyzer.mechanics.steps.draws import Drawable, Draws, pool_of
-from analyzer.mechanics.steps.program import Draw, How, Program
-from analyzer.mechanics.steps.reader import Fail, Reader
+from analyzer.mechanics.steps.program import Decide, Draw, How, Mixes, Program
+from analyzer.mechanics.steps.reader import BestPlay, Fail, Reader
 from analyzer.mechanics.steps.values import Many, Value, spread
 
 _AT_ONCE = 1 << 18
@@ -152,12 +152,23 @@ def _counted(state: Sequence[Value], fights: int) -> tuple[Wholes, Wholes]:
     return states, by_code[codes].astype(np.int64)
 
 
+def draw_plans(mix: Mixes, points: Index, rng: np.random.Generator) -> Index:
+    """Draw a plan for each fight from the mix at its point, and return the plans' places in the mixes."""
+    first = starts_of(mix.counts).take(points)
+    if mix.codes.size == mix.counts.size:
+        return first
+    # Each point's chances add up to 1, so those of point k run from k to k + 1.
+    drawn = np.cumsum(mix.chances).searchsorted(points + rng.random(points.size), side="right")
+    return drawn.clip(first, first + mix.counts.take(points) - 1)
+
+
 class Fights(Reader):
     """The fights of one pair of fighters."""
 
-    def __init__(self, rng: np.random.Generator, fail: Fail, *, counts_dice: bool) -> None:
+    def __init__(self, rng: np.random.Generator, fail: Fail, best_play: BestPlay | None, *, counts_dice: bool) -> None:
         super().__init__({})
         self._rng, self._fail, self._counts_dice = rng, fail, counts_dice
+        self._best_play = best_play
         self._fights = 0
         self._dice_rolled = 0.0
         self._draws = Draws()
@@ -217,6 +228,16 @@ class Fights(Reader):
         if self._counts_dice and draw.how in (How.FRESH, How.HOLD):
             self._count_dice(args)
         self.store(draw, draw.target, self._drawn(draw, args))
+
+    def decide(self, decision: Decide) -> None:
+        assert self._best_play
+        fights = np.flatnonzero(spread(self.active, self._fights))
+        known = {name: values.taken(self.get(name), fights) for name in decision.knows}
+        mixes, points = self._best_play(decision, known, fights.size)
+        for side, mix in mixes.items():
+            codes = np.zeros(self._fights, np.intp)
+            codes[fights] = mix.codes.take(draw_plans(mix, points, self._rng))
+            self.store(decision, decision.plannings[side].name, values.of(codes))
 
     def _play(self, program: Program, given: Mapping[str, int], state: Sequence[Value], fights: Index) -> None:
         """Run one exchange. `state` has a row for each of some states, and `fights` the number of fights in each."""

@@ -14,10 +14,11 @@ from analyzer.mechanics.steps.source import Source
 from analyzer.mechanics.steps.tree import Arithmetic, Conditional, Name, Number, Statement
 
 MOST_NESTED = 8
-"""Of `if` and `for` inside each other."""
+"""Of `if` and loops inside each other."""
 MOST_DEPTH = 60
 """Of operations inside each other."""
 
+_LONGEST_CHOICE = 60
 _OPTIONS = ("reroll", "explode", "compound")
 _TRUTHS = {"true": 1, "false": 0}
 _OPERATORS = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.FloorDiv: "//", ast.Mod: "%"}
@@ -32,10 +33,11 @@ _USAGE = {
     SUM: "sum(pool)",
     HIGHEST: "highest(pool)",
     LOWEST: "lowest(pool)",
+    "choose": 'choose("NAME"), or choose("NAME", LOW, HIGH)',
 }
 """Every function, and how it is called."""
 _INSTEAD = {
-    ast.While: "use for NAME in range(N), with an if inside",
+    ast.Break: "write a while loop whose test ends it",
     ast.Div: "use //, which divides and rounds down",
     ast.BitAnd: "use and",
     ast.BitOr: "use or",
@@ -215,9 +217,23 @@ class _Parser:
                 return tree.Read(self._pool(pool), function, 1)
             case "highest" | "lowest", [pool, dice]:
                 return tree.Read(self._pool(pool), function, self.number(dice))
+            case "choose", [ast.Constant(str(name))]:
+                return tree.Choice(0, 1, self._choice_name(node, name), True, self._source.spot(node))
+            case "choose", [ast.Constant(str()), ast.Constant(str()), *_]:
+                advice = 'for several options write a chain, as in if choose("lunge"): ... elif choose("guard"): ...'
+                raise self._mistake(node, "choose takes one name", advice)
+            case "choose", [ast.Constant(str(name)), low, high]:
+                lowest, highest = self.number(low), self.number(high)
+                return tree.Choice(lowest, highest, self._choice_name(node, name), False, self._source.spot(node))
             case "count", [ast.Compare(left, [op], [right])] if type(op) in _COMPARISONS:
                 return self._count(left, _COMPARISONS[type(op)], right)
         raise self._mistake(node, f"{self._quoted(node)} cannot be read", f"write it as {_USAGE[function]}")
+
+    def _choice_name(self, call: ast.Call, given: str) -> str:
+        name = " ".join(given.split())
+        if not 1 <= len(name) <= _LONGEST_CHOICE or not name.isprintable():
+            raise self._mistake(call, f"a choice needs a name of 1 to {_LONGEST_CHOICE} letters, digits or signs")
+        return name
 
     def _count(self, left: ast.expr, comparison: str, right: ast.expr) -> Number:
         if self._is_pool(right) and not self._is_pool(left):
@@ -264,7 +280,7 @@ class _Parser:
     def statements(self, nodes: Sequence[ast.stmt], nested: int = 0) -> tuple[Statement, ...]:
         """Return the statements of a block that stands inside `nested` others."""
         if nodes and nested > MOST_NESTED:
-            raise self._mistake(nodes[0], f"if and for are nested over {MOST_NESTED} deep, which is the limit")
+            raise self._mistake(nodes[0], f"if, for and while are nested over {MOST_NESTED} deep, which is the limit")
         return tuple(self._statement(node, nested) for node in nodes if not isinstance(node, ast.Pass))
 
     def _target(self, node: ast.expr) -> Name:
@@ -287,6 +303,8 @@ class _Parser:
                 return tree.For(spot, self._target(name), self.number(times), self.statements(body, nested + 1))
             case ast.For():
                 raise self._mistake(node, "write a loop as: for NAME in range(N):")
+            case ast.While(test, body, []):
+                return tree.While(spot, self.number(test), self.statements(body, nested + 1))
             case ast.Expr(ast.Call(ast.Name("event")) as call):
                 return tree.Event(spot, self._event_name(call))
             case ast.Expr(value):

@@ -81,7 +81,18 @@ class Read(Node):
     number: "Number"
 
 
-Number = int | Name | Arithmetic | Absolute | Conditional | ChartEntry | Keep | Kept | Read
+@dataclass(frozen=True)
+class Choice(Node):
+    """The fighter picks a number from `low` to `high`. A yes or a no is 1 or 0."""
+
+    low: "Number"
+    high: "Number"
+    name: str
+    is_yes_or_no: bool
+    spot: Spot
+
+
+Number = int | Choice | Name | Arithmetic | Absolute | Conditional | ChartEntry | Keep | Kept | Read
 
 # Pools
 
@@ -148,12 +159,19 @@ class For(Node):
 
 
 @dataclass(frozen=True)
+class While(Node):
+    spot: Spot
+    test: Number
+    body: tuple["Statement", ...]
+
+
+@dataclass(frozen=True)
 class Event(Node):
     spot: Spot
     name: str
 
 
-Statement = Assignment | PoolAssignment | If | For | Event
+Statement = Assignment | PoolAssignment | If | For | While | Event
 
 
 def walk(*roots: object) -> Iterator[Node]:

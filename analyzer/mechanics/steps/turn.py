@@ -16,11 +16,9 @@ from analyzer.mechanics.steps import program, tree
 from analyzer.mechanics.steps.mistakes import START, Spot
 from analyzer.mechanics.steps.names import FACTS, FIRST, LOST, ME, WOUNDS
 from analyzer.mechanics.steps.program import FULL, Binary, Expression, How, Operation, Subject, named
+from analyzer.mechanics.steps.reader import ENDLESS_LOOP, MOST_LOOPS
 from analyzer.mechanics.steps.script import Script
 from analyzer.model.charts import Chart
-
-MOST_LOOPS = 1000
-"""Times round a loop. Those of loops inside each other are multiplied."""
 
 
 @dataclass
@@ -51,8 +49,14 @@ class Context:
 class Turn:
     """Each method adds to `operations` what must be run before its result can be used, such as a roll of dice."""
 
-    def __init__(self, context: Context, side: int, place: Callable[[Spot], Where], *, bare: bool = False) -> None:
-        """A `bare` turn sees the stats without the traits that have a `when`, as such a `when` itself does."""
+    def __init__(
+        self, context: Context, side: int, place: Callable[[Spot], Where], *, bare: bool = False, plan: str = ""
+    ) -> None:
+        """A `bare` turn sees the stats without the traits that have a `when`, as such a `when` itself does.
+
+        A turn whose choices are secret takes them from the `plan` of that name, which is made before either acts.
+        """
+        self._plan = plan
         self._context, self._side, self._place, self._bare = context, side, place, bare
         self.operations: list[Operation] = []
         self.changes: dict[Subject, str] = {}
@@ -64,6 +68,11 @@ class Turn:
         self._spot = START
         self._times_round: list[Expression] = []
         """Of the loops that the present line stands in."""
+
+    @property
+    def own_names(self) -> list[str]:
+        """All the names that start this turn at 0."""
+        return [*self._own_names.values(), *self.changes.values()]
 
     # Adding operations
 
@@ -153,6 +162,18 @@ class Turn:
                 return self._own(f"kept {slot}")
             case tree.Read():
                 return self._reading(node)
+            case tree.Choice():
+                return self._choice(node)
+
+    def _choice(self, node: tree.Choice) -> Expression:
+        low, high = self.value(node.low), self.value(node.high)
+        fresh, place = self._context.fresh, self._place(node.spot)
+        plan = self._plan or fresh("plan")
+        choose = program.Choose(fresh(node.name), plan, node.name, low, high, node.is_yes_or_no, place=place)
+        if not self._plan:  # In the open he decides here and now, so his plan is just this choice.
+            self.operations.append(program.Decide(fresh(), {self._side: program.Planning(plan, [choose])}, place=place))
+        self.operations.append(choose)
+        return choose.target
 
     def _conditional(self, node: tree.Conditional) -> Expression:
         """Return one of two values. If either rolls dice, it takes an `if`, so that only the chosen one does."""
@@ -207,6 +228,8 @@ class Turn:
                     self._if(statement)
                 case tree.For():
                     self._for(statement)
+                case tree.While():
+                    self._while(statement)
                 case tree.Event(_, name) if self._context.with_events:
                     self.events[self.assign(program.event_name(self._side, name), 1)] = name
 
@@ -242,18 +265,32 @@ class Turn:
         """Return the name of the times round a loop. A fight fails if that, with the loops around it, is too many."""
         times = self.assign(self._context.fresh(), Binary("max", self.value(node), 0))
         in_all = program.joined("*", Binary("min", times, MOST_LOOPS + 1), *self._times_round)
-        failure = program.Failure(f"it loops over {MOST_LOOPS:,} times, which is the limit")
+        failure = program.Failure(ENDLESS_LOOP)
         return self.assign(times, program.Conditional(Binary(">", in_all, MOST_LOOPS), failure, times))
+
+    def _name_changes_in(self, body: tuple[tree.Statement, ...]) -> None:
+        """Name every change of a loop now. What a later line changes, an earlier one must see the next time round."""
+        for node in tree.walk(body):
+            subject = self._subject(node.target) if isinstance(node, tree.Assignment) else None
+            if subject:
+                self._change(subject)
+
+    def _while(self, statement: tree.While) -> None:
+        """Add a loop. Its test may roll or choose, so it is worked out before the loop and at the end of each turn."""
+        going = self.assign(self._context.fresh(), self.value(statement.test))
+        loop = program.While(self._context.fresh(), going, [], place=self._place(statement.spot))
+        self._name_changes_in(statement.body)
+        with self._adding_to(loop.body):
+            self.statements(statement.body)
+            self._spot = statement.spot
+            self.assign(going, self.value(statement.test))
+        self.operations.append(loop)
 
     def _for(self, statement: tree.For) -> None:
         times = self._times(statement.times)
         done = self.assign(self._context.fresh(), 0)
         loop = program.While(self._context.fresh(), Binary("<", done, times), [], place=self._place(self._spot))
-        # What a later line changes, an earlier one must see the next time round. So every change gets its name now.
-        for node in tree.walk(statement.body):
-            subject = self._subject(node.target) if isinstance(node, tree.Assignment) else None
-            if subject:
-                self._change(subject)
+        self._name_changes_in(statement.body)
         self._times_round.append(times)
         with self._adding_to(loop.body):
             self.assign(self._own(statement.target.name), done)

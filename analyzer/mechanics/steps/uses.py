@@ -53,10 +53,12 @@ class Uses:
             if isinstance(statement, tree.If):
                 self._read(statement.test, written)
                 written = self._follow(statement.body, written) | self._follow(statement.otherwise, written)
-            elif isinstance(statement, tree.For):
+            elif isinstance(statement, tree.For | tree.While):
                 after_one_turn = self._follow(statement.body, written)
                 if after_one_turn != written:  # On the next turn, an earlier line sees what a later one has set.
                     written = self._follow(statement.body, after_one_turn)
+                if isinstance(statement, tree.While):
+                    self._read(statement.test, written)
         return written
 
     @property
@@ -71,7 +73,8 @@ class Uses:
 class StepUses(NamedTuple):
     order: Uses
     do: Uses
+    repeat: Uses
 
     @property
     def reads(self) -> list[Name]:
-        return [*self.order.reads, *self.do.reads]
+        return [*self.order.reads, *self.do.reads, *self.repeat.reads]
