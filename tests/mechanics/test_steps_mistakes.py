@@ -67,7 +67,29 @@ HIT = "foe.wounds -= "
 def test_a_mistake_is_refused_on_loading_with_its_step_and_line(do, line, advice):
     with pytest.raises(InputError) as refusal:
         loaded(one_step(do))
-    assert re.fullmatch(rf"balance.toml, line {line + 4}: step 'Clash', line {line}: .*{advice}.*", str(refusal.value))
+    error = refusal.value
+    assert (error.file, error.line) == ("balance.toml", line + 4)
+    assert (error.path, error.places[-1].line) == ("steps.clash.do", line)
+    assert re.search(advice, error.explanation)
+
+
+@pytest.mark.parametrize(
+    ("do", "line", "column", "suggestion"),
+    [
+        ("if d6 > 3:\n    foe.wonds -= 1", 2, 5, "foe.wounds"),
+        ("  hits = 2d6\n  foe.wounds –= 2d6 × hits + hist", 2, 30, "hits"),
+        (HIT + "higest(roll(2, 6))", 1, 15, "highest"),
+    ],
+)
+def test_a_misspelt_word_has_its_column_and_a_suggestion(do, line, column, suggestion):
+    with pytest.raises(InputError) as refusal:
+        loaded(one_step(do))
+    in_the_step = refusal.value.places[-1]
+    assert (in_the_step.line, in_the_step.column, refusal.value.suggestion) == (line, column, suggestion)
+
+
+def test_a_stat_may_be_named_like_a_word_of_pythons():
+    assert equals(one_step(HIT + "2d1 > foe.def + ME.As", "[stats]\ndef = 1\nas = 0\n"), exact=True).both_fall == 1
 
 
 @pytest.mark.parametrize(
@@ -141,6 +163,14 @@ def test_a_fault_counts_only_for_fighters_who_can_reach_it():
     assert analyzer.duel("average", "size=2", config=config, exact=True).a_wound == pytest.approx(4 / 6)
     with pytest.raises(InputError, match="divides by zero, when 'average' fights 'size=0'"):
         analyzer.duel("average", "size=0", config=config, exact=True)
+
+
+@pytest.mark.parametrize("how", [{"exact": True}, {"trials": 1000}], ids=["solved", "simulated"])
+@pytest.mark.parametrize("fight", [analyzer.duel, analyzer.gang])
+def test_a_fault_in_a_fight_has_its_step_and_line_as_fields(fight, how):
+    with pytest.raises(InputError) as refusal:
+        fight("average", "average", config=loaded(one_step("x = d6 - 1\nfoe.wounds -= 6 // x")), **how)
+    assert (refusal.value.path, refusal.value.places[-1].line) == ("steps.clash.do", 2)
 
 
 def test_a_counter_that_only_grows_is_simulated_and_named_by_the_solver():

@@ -4,7 +4,9 @@ import random
 import re
 from collections import Counter
 from itertools import product
+from types import SimpleNamespace
 
+import numpy as np
 import pytest
 from oracles.steps_by_dice import Game, every_way
 from support import random_steps
@@ -14,8 +16,15 @@ import analyzer
 from analyzer import InputError, duel
 from analyzer.dice.pool import Die, Pool
 from analyzer.dice.readings import Reading, joint
+from analyzer.errors import TooBig
+from analyzer.games.duel.rules import fight_of
+from analyzer.settings.rulebook import Rulebook
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*nothing reads", "ignore:. can never wound")
+
+
+def seeds(quick, in_all):
+    return [*range(quick), *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(quick, in_all))]
 
 
 def start_of(rng, config):
@@ -25,9 +34,10 @@ def start_of(rng, config):
     )
 
 
-@pytest.mark.parametrize("seed", [*range(10), *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(10, 50))])
-@pytest.mark.slow
+@pytest.mark.parametrize("seed", seeds(quick=10, in_all=50))
 def test_random_games_agree_with_a_die_by_die_roller(seed):
+    # The roller is slow, so its sample finds only gross errors. It is for the games that are too large for the exact
+    # comparisons below.
     rng = random.Random(seed)
     config, men, texts = random_steps.game(rng)
     start, limit = start_of(rng, config), rng.choice([4, 9])
@@ -40,8 +50,7 @@ def test_random_games_agree_with_a_die_by_die_roller(seed):
         assert_count_fits(fights[name], 600, exact.row[name], name)
 
 
-@pytest.mark.parametrize("seed", [*range(10), *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(10, 40))])
-@pytest.mark.slow
+@pytest.mark.parametrize("seed", seeds(quick=10, in_all=40))
 def test_an_exchange_has_the_chances_of_every_way_that_its_dice_can_fall(seed):
     rng, ways = random.Random(seed), None
     while ways is None:
@@ -56,6 +65,18 @@ def test_an_exchange_has_the_chances_of_every_way_that_its_dice_can_fall(seed):
     exact = duel(*texts, exact=True, config="balance.toml", start=start, settings={"max_rounds": 1})
     truth = {name: sum(chance for happened, chance in ways if name in happened) for name in chances(exact)}
     assert {name: exact.row[name] for name in truth} == pytest.approx(truth, abs=1e-12)
+
+
+@pytest.mark.parametrize("seed", seeds(quick=3, in_all=20))
+def test_a_whole_fight_has_the_chances_of_every_way_that_its_dice_can_fall(seed):
+    rng, truth = random.Random(seed), None
+    while not truth or max(truth.values()) > 0.99:
+        config, men, texts = random_steps.game(rng, explodes=False)
+        start = start_of(rng, config)
+        truth = Game(config, None).chances_of_endings(*men, start, max_rounds=6, most=100)
+    exact = duel(*texts, exact=True, config="balance.toml", start=start, settings={"max_rounds": 6})
+    for name in ("a_victory", "b_victory", "both_fall"):
+        assert exact.row[name] == pytest.approx(truth[name], abs=1e-12), name
 
 
 @pytest.mark.parametrize("seed", range(12))
@@ -108,18 +129,28 @@ def test_the_pools_written_as_steps_equal_the_built_in_duel(seed):
     )
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize("seed", range(6))
-def test_told_fights_end_as_often_as_the_solver_says(seed):
-    _, _, texts = random_steps.game(random.Random(seed))
-    options = {"config": analyzer.load("balance.toml"), "settings": {"max_rounds": 3}}
-    endings = [duel(*texts, trials=1, seed=number, explain=True, **options).story[-1] for number in range(150)]
-    exact = duel(*texts, exact=True, **options)
-    assert_count_fits(sum("A's victory" in ending for ending in endings), 150, exact.a_victory)
-    assert_count_fits(sum("Both are" in ending for ending in endings), 150, exact.both_fall)
+@pytest.mark.parametrize("seed", seeds(quick=3, in_all=20))
+def test_a_told_exchange_leads_to_each_state_with_the_solvers_chance(seed):
+    rng, ways = random.Random(seed), None
+    while ways is None or len({state for state, _ in ways}) < 2:
+        _, _, texts = random_steps.game(rng, explodes=False)
+        config = analyzer.load("balance.toml")
+        fight = fight_of(config.mechanic, Rulebook.open(config.game("duel"), config).matchup(*texts))
+
+        def play(die, fight=fight):
+            loaded = SimpleNamespace(integers=lambda low, high: die(high - low))
+            state, _ = fight.exchange.tell(0, 1, fight.start.tolist(), fight.schedule.at(1), ("A", "B"), loaded)
+            return tuple(state)
+
+        ways = every_way(play, 500)
+    told = Counter()
+    for state, chance in ways:
+        told[state] += chance
+    solved = fight.exchange.solver(np.array([0]), np.array([1]))(fight.start[None], fight.schedule.at(1), False)
+    assert dict(zip(map(tuple, solved.after.tolist()), solved.chance[:, 0], strict=True)) == pytest.approx(dict(told))
 
 
-@pytest.mark.parametrize("seed", [*range(3), *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(3, 12))])
+@pytest.mark.parametrize("seed", seeds(quick=3, in_all=12))
 def test_a_mangled_game_gets_an_answer_or_one_clear_error(seed):
     rng, refused = random.Random(seed), 0
     strays = [
@@ -155,7 +186,7 @@ def test_a_mangled_game_gets_an_answer_or_one_clear_error(seed):
     assert 0 < refused < 40
 
 
-@pytest.mark.parametrize("seed", [*range(3), *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(3, 12))])
+@pytest.mark.parametrize("seed", seeds(quick=3, in_all=12))
 def test_steps_with_a_wrong_word_are_refused_or_solved_as_they_are_simulated(seed):
     # These edits leave the text readable, so that most of them reach the solver.
     rng, played = random.Random(seed), 0
@@ -169,8 +200,8 @@ def test_steps_with_a_wrong_word_are_refused_or_solved_as_they_are_simulated(see
         try:
             exact = duel("average", "average", exact=True, **options)
         except InputError as error:
-            assert re.search(r"step '.*', line \d", str(error)) or "too big to solve" in str(error)
+            assert error.path.startswith("steps.") or isinstance(error, TooBig)
             continue
-        assert_simulation_fits(duel("average", "average", trials=5000, **options), exact.row)
+        assert_simulation_fits(duel("average", "average", trials=50_000, **options), exact.row)
         played += 1
     assert played

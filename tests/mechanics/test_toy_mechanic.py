@@ -24,7 +24,7 @@ def test_a_duel_is_solved_simulated_and_told():
     assert odds.tables["rounds"].iloc[0].tolist() == pytest.approx([1, 4 / 9, 1 / 9, 2 / 9])
 
     pair = "oak wounds=3", "wounds=4"
-    simulated = analyzer.duel(*pair, config=CONFIG, trials=20_000, explain=True)
+    simulated = analyzer.duel(*pair, config=CONFIG, trials=50_000, explain=True)
     assert_simulation_fits(simulated, analyzer.duel(*pair, config=CONFIG, exact=True).row)
     assert simulated.story[1].startswith("  A rolls")
 
@@ -43,7 +43,7 @@ def test_a_gang_fight_is_solved_and_simulated():
     assert (odds.a_victory, odds.b_victory, odds.both_fall) == pytest.approx((1 / 2, 1 / 4, 1 / 4))
     pair = "2x ash, oak wounds=2", "oak, wounds=3"
     assert_simulation_fits(
-        analyzer.gang(*pair, config=CONFIG, trials=20_000), analyzer.gang(*pair, config=CONFIG, exact=True).row
+        analyzer.gang(*pair, config=CONFIG, trials=50_000), analyzer.gang(*pair, config=CONFIG, exact=True).row
     )
 
 

@@ -4,7 +4,9 @@ Unlike the product, it hands their text to Python. `die(sides)` rolls one die, s
 """
 
 import ast
+import copy
 import operator
+import random
 import re
 from collections import Counter, defaultdict
 from types import SimpleNamespace
@@ -200,6 +202,40 @@ class Game:
                 return happened | ending, number
         return happened | {"undecided"}, max_rounds
 
+    def _from(self, men, shared, opening, first):
+        """Return a `play` of one exchange, for `every_way`. It gives the men and the shared values that follow."""
+        facts = {"attacker": 1, "charging": int(opening == "charge")}, {"surprised": int(opening == "surprise")}
+
+        def play(die):
+            self.die = die
+            after, shared_after = [copy.copy(man) for man in men], dict(shared)
+            self.exchange(after, shared_after, first, facts)
+            return after, shared_after
+
+        return play
+
+    def chances_of_endings(self, a, b, start, max_rounds, most):
+        """The exact chance of each ending, or None if the dice of some exchange can fall in more than `most` ways."""
+        going = [([self.man(*a), self.man(*b)], dict(self.config.get("shared", {})), 1.0)]
+        endings, ways_from = Counter(), {}
+        for number in range(1, max_rounds + 1):
+            following = {}
+            for men, shared, chance in going:
+                state = _state(men, shared), number == 1
+                if state not in ways_from:
+                    play = self._from(men, shared, start if number == 1 else "fair", number == 1)
+                    ways_from[state] = every_way(play, most)
+                if ways_from[state] is None:
+                    return None
+                for (after, shared_after), share in ways_from[state]:
+                    a_stands, b_stands = (man.stats["wounds"] > 0 for man in after)
+                    if a_stands and b_stands:
+                        following.setdefault(_state(after, shared_after), [after, shared_after, 0])[2] += chance * share
+                    else:
+                        endings["a_victory" if a_stands else "b_victory" if b_stands else "both_fall"] += chance * share
+            going = list(following.values())
+        return endings
+
     def _pairing(self, men, number, start, many, wave, attackers):
         opening = start if number == 1 else "fair"
         facts = {"attacker": 1, "charging": int(opening == "charge")}, {"surprised": int(opening == "surprise")}
@@ -228,8 +264,28 @@ class Game:
         return {"undecided"}
 
 
+def _state(men, shared):
+    return *(tuple(sorted(man.stats.items())) for man in men), tuple(sorted(shared.items()))
+
+
+def _likely_ways(play, tries=8):
+    """One over the chance of a random way is, on average, the number of ways (Knuth, 1975)."""
+    rng, ways = random.Random(0), []
+
+    def die(sides):
+        ways[-1] *= sides
+        return rng.randint(1, sides)
+
+    for _ in range(tries):
+        ways.append(1)
+        play(die)
+    return sum(ways) / tries
+
+
 def every_way(play, most):
-    """Each result of `play(die)` with its chance, or None if there are more than `most` ways for the dice to fall."""
+    """Each result of `play(die)` with its chance, or None if there seem to be over `most` ways for the dice to fall."""
+    if _likely_ways(play) > most:
+        return None
     waiting, found = [()], []
     while waiting:
         faces, chance = list(waiting.pop()), [1.0, 0]
