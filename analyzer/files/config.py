@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from analyzer.errors import InputError, Where, quote, unknown, warn
+from analyzer.errors import InputError, Where, nearest, quote, unknown, warn
 from analyzer.files import toml_tables
 from analyzer.files.claims import read_claims
 from analyzer.files.design import read_mechanic
@@ -18,7 +18,7 @@ from analyzer.games import STOCK_GAMES, games_of
 from analyzer.games.protocol import Game
 from analyzer.locations import user_path
 from analyzer.mechanics.protocol import Mechanic
-from analyzer.mechanics.steps.model import SECTIONS
+from analyzer.mechanics.steps.model import SECTIONS, STEPS
 from analyzer.model.fields import key, settings_of
 from analyzer.model.gear import GearSection
 from analyzer.settings import paths
@@ -77,7 +77,7 @@ def parse_config(text: str, path: PathLike, faults: Faults) -> Document:
 
     `path` is for messages, and for finding the rosters that the text names.
     """
-    text = text.replace("\u00a0", " ")  # Pasting from a web page or a word processor brings non-breaking spaces.
+    text = toml_tables.with_plain_spaces(text)
     table = toml_tables.parse(text, str(path))
     lines = KeyLines(text, str(path))
     document = Document(str(path), lines)
@@ -89,6 +89,7 @@ def parse_config(text: str, path: PathLike, faults: Faults) -> Document:
             document.encoding = check_encoding(table.pop("encoding"))
     with faults.at(lines.where("roster")):
         document.rosters = _roster_paths(table.pop("roster", []), Path(path).parent)
+    _refuse_misspelt_steps(table, lines)
     own_sections = {name.lower(): table.pop(name) for name in list(table) if name.lower() in SECTIONS}
     if own_sections:
         document.mechanic = read_mechanic(own_sections, lines, faults)
@@ -107,6 +108,13 @@ def _check_format(version: object, where: Where) -> None:
         is_newer = type(version) is int and version > FORMAT
         advice = "upgrade melee-odds to read it" if is_newer else ""
         raise InputError(f"format must be {FORMAT}, not {quote(version)}", where=where, advice=advice)
+
+
+def _refuse_misspelt_steps(table: Mapping[str, object], lines: KeyLines) -> None:
+    """Refuse `[[step]]` at its own line. Without that step, the first fault would be found somewhere else."""
+    for name, value in table.items():
+        if isinstance(value, list) and name.lower() != STEPS and nearest(name, [STEPS]):
+            raise unknown("key", name, [STEPS]).at(lines.where(name))
 
 
 def _roster_paths(given: object, folder: Path) -> list[Path]:

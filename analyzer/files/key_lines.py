@@ -1,4 +1,4 @@
-"""Where each key stands in the text of a TOML file, which tomllib does not tell."""
+"""Where each key stands in the text of a TOML file, which its reader does not tell."""
 
 import re
 from collections import Counter
@@ -12,6 +12,7 @@ _LONGEST_START = 500
 _HEADER_OR_KEY = re.compile(r"""\s*(?P<brackets>\[{0,2})(?P<keys>(?:"[^"]*"|'[^']*'|[\w. -])+)[\]=]""")
 _KEY = re.compile(r""""([^"]*)"|'([^']*)'|([\w-]+)""")
 _TRIPLE_QUOTES = re.compile("\"{3}|'{3}")
+_TEXT_OF_A_KEY = re.compile(rf"\s*[\w.-]+\s*=\s*(?:{_TRIPLE_QUOTES.pattern})")
 
 
 class KeyLines:
@@ -55,6 +56,7 @@ def _positions(lines: list[str]) -> dict[Keys, tuple[int, int]]:
         if found and keys:
             if found["brackets"] == "[[":
                 tables_so_far[keys[0]] += 1
+                positions.setdefault(keys[:1], (number, found.start("keys") + 1))
             if not found["brackets"]:
                 keys = section + keys
             elif tables_so_far[keys[0]]:
@@ -63,7 +65,23 @@ def _positions(lines: list[str]) -> dict[Keys, tuple[int, int]]:
                 section = keys
             positions.setdefault(keys, (number, found.start("keys") + 1))
 
-        is_comment = line.lstrip().startswith("#")
-        if not is_comment and len(_TRIPLE_QUOTES.findall(line)) % 2 == 1:
+        if _begins_or_ends_a_text(line):
             is_inside_text = not is_inside_text
     return positions
+
+
+def _begins_or_ends_a_text(line: str) -> bool:
+    is_comment = line.lstrip().startswith("#")
+    return not is_comment and len(_TRIPLE_QUOTES.findall(line)) % 2 == 1
+
+
+def unclosed_text(text: str) -> int | None:
+    """Return the line on which a text of several lines begins, if the next text or the file's end comes before its."""
+    opening = None
+    for number, line in enumerate(text.split("\n"), start=1):
+        begins_a_text = bool(_TEXT_OF_A_KEY.match(line))
+        if begins_a_text and opening is not None:
+            return opening
+        if _begins_or_ends_a_text(line):
+            opening = number if begins_a_text else None
+    return opening

@@ -1,35 +1,48 @@
 """From the text of a config to nested tables, and from those to paths and values."""
 
 import re
-import tomllib
 from collections.abc import Iterator, Mapping
 
+import tomli
+
 from analyzer.errors import InputError, Where
-from analyzer.files.key_lines import Keys
+from analyzer.files.key_lines import Keys, unclosed_text
 from analyzer.games import Games
 from analyzer.settings import paths
 
-_POSITION = re.compile(r" \(at (?:line (?P<line>\d+), column (?P<column>\d+)|end of document)\)$")
-"""How tomllib ends a message. Before Python 3.14, its error has no other word of the position."""
 _PASTED = {r"=\s*[“”‘„]": "TOML needs straight quotation marks", r"(?m)^```": "remove the lines that start with ```"}
 """What pasting from a document or a chat leaves behind, and the cure."""
 
 
+def with_plain_spaces(text: str) -> str:
+    """Return a text without the non-breaking spaces that come of pasting from a web page or a word processor."""
+    return text.replace("\u00a0", " ")
+
+
 def parse(text: str, file: str) -> dict[str, object]:
-    """Return the file's top table, or raise an InputError at the line that is no TOML."""
+    """Return the file's top table, or raise an InputError at the line that is no TOML.
+
+    The reader is tomli, and not Python's own copy of it, whose version of TOML depends on the version of Python.
+    """
     try:
-        return tomllib.loads(text)
-    except (ValueError, RecursionError) as error:
-        message = str(error)
-    position = _POSITION.search(message)
-    if position is None:
-        where = Where(file=file)
-    elif position["line"]:
-        where = Where(file=file, line=int(position["line"]), column=int(position["column"]))
+        return tomli.loads(text)
+    except tomli.TOMLDecodeError as error:
+        raise _syntax_error(error, text, file) from None
+    except (ValueError, RecursionError) as error:  # A number of thousands of digits, or hundreds of brackets.
+        raise InputError(f"this is not valid TOML: {error}", where=Where(file=file)) from None
+
+
+def _syntax_error(error: tomli.TOMLDecodeError, text: str, file: str) -> InputError:
+    opening = unclosed_text(text)
+    if opening is not None and opening <= error.lineno:  # The reader notices only where the next text begins.
+        cause = "this is not valid TOML: the text that begins here lacks the three quotation marks that end it"
+        return InputError(cause, where=Where(file=file, line=opening))
+    if error.pos < len(text):
+        where = Where(file=file, line=error.lineno, column=error.colno)
     else:
         where = Where(file=file, line=text.rstrip().count("\n") + 1)
     cures = [cure for sign, cure in _PASTED.items() if re.search(sign, text)]
-    raise InputError(f"this is not valid TOML: {_POSITION.sub('', message)}", where=where, advice="; ".join(cures))
+    return InputError(f"this is not valid TOML: {error.msg}", where=where, advice="; ".join(cures))
 
 
 def tables_in(array: object, noun: str) -> list[dict[str, object]]:

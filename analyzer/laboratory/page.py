@@ -6,7 +6,7 @@ import html
 import io
 import json
 import re
-import zipfile
+import tarfile
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -90,14 +90,16 @@ def _base64(data: bytes) -> str:
 
 
 def _package(packed: str) -> str:
-    """A zip of the modules that run in the page, with the payload. The same input gives the same bytes."""
+    """Return an archive of the modules that run in the page, with the payload. The same input gives the same bytes."""
     sources = sorted(_sources(_CARRIED) - _sources(_NOT_CARRIED))
     files = {f"analyzer/{source.relative_to(_PACKAGE).as_posix()}": source.read_text("utf-8") for source in sources}
     files["analyzer/__init__.py"] = ""  # The page uses none of the public names, and has no lazy_loader.
     data = io.BytesIO()
-    with zipfile.ZipFile(data, "w") as archive:
+    with tarfile.open(fileobj=data, mode="w:bz2") as archive:
         for name, text in {**files, **payload.libraries(), "payload.json": packed}.items():
-            archive.writestr(zipfile.ZipInfo(name), text, zipfile.ZIP_DEFLATED)
+            content, member = text.encode(), tarfile.TarInfo(name)
+            member.size = len(content)
+            archive.addfile(member, io.BytesIO(content))
     return _base64(data.getvalue())
 
 

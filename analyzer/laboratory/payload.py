@@ -7,8 +7,6 @@ from importlib import metadata
 from pathlib import Path
 from typing import NamedTuple
 
-import tomli_w
-
 from analyzer.errors import InputError
 from analyzer.laboratory import source
 from analyzer.laboratory.state import State
@@ -23,11 +21,13 @@ class Payload(NamedTuple):
 
 
 def libraries() -> dict[str, str]:
-    """The files of tomli-w, with its licence, by their names in the page. Pyodide brings numpy and tomllib."""
-    sources = sorted(Path(tomli_w.__file__).parent.glob("*.py"))
-    licence = next(file for file in metadata.files("tomli-w") or () if file.name == "LICENSE")
-    files = {f"tomli_w/{file.name}": file.read_text("utf-8") for file in sources}
-    return {**files, "tomli_w/LICENSE": licence.read_text("utf-8")}
+    """Return the Python files and the licences of the libraries that ride in the page, by their names there."""
+    files = {}
+    for library in ("tomli", "tomli_w", "tomlkit"):
+        for file in metadata.files(library) or ():
+            if file.suffix == ".py" or file.name == "LICENSE":
+                files[f"{library}/{file.name}"] = file.read_text("utf-8")
+    return files
 
 
 def as_text(path: str, value: object, config: Config) -> str:

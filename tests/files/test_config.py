@@ -129,3 +129,43 @@ def test_init_writes_a_starter_that_runs_and_never_overwrites(cli):
     assert {"weapons.spear.reach", "actions.elbow.damage", "duel.wound"} <= set(
         analyzer.load(write("all.toml", opened)).settings
     )
+
+
+TWO_STEPS = '''\
+[stats]
+skill = 2
+
+[[steps]]
+name = "Roll"
+do = """
+me.total = d6
+"""
+
+[[steps]]
+name = "Blow"
+do = """
+foe.wounds -= me.total > foe.total
+"""
+'''
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "line"),
+    [
+        ('[[steps]]\nname = "Roll"', '[[step]]\nname = "Roll"', 4),
+        ('[[steps]]\nname = "Blow"', '[[step]]\nname = "Blow"', 10),
+        ("[[steps]]", "[[step]]", 4),
+        ('d6\n"""', "d6", 6),
+        ('foe.total\n"""', "foe.total", 12),
+        ('do = """\nme.total', "do =\nme.total", 6),
+    ],
+)
+def test_a_slip_in_the_frame_of_a_step_is_told_at_its_own_line(old, new, line):
+    with pytest.raises(InputError) as raised:
+        analyzer.load(write("balance.toml", TWO_STEPS.replace(old, new)))
+    assert raised.value.line == line
+
+
+def test_toml_1_1_is_read_under_every_python():
+    config = analyzer.load(write("balance.toml", "[weapons]\npike = {\n  reach = 4,\n}\n"))
+    assert config.settings == {"weapons.pike.reach": 4}

@@ -7,7 +7,7 @@ import re
 import shlex
 import subprocess
 import sys
-import zipfile
+import tarfile
 from itertools import product
 from pathlib import Path
 from urllib.parse import parse_qsl
@@ -224,11 +224,11 @@ def test_the_page_is_small_and_what_it_carries_runs_on_numpy_alone():
     written = analyzer.lab(config=DATA / "underhive.toml", roster=crowd)
     assert written.stat().st_size < 1_000_000
     (package,) = re.findall(r'id="package">\s*(\S+?)\s*<', written.read_text("utf-8"))
-    zipfile.ZipFile(io.BytesIO(base64.b64decode(package))).extractall("carried")
+    tarfile.open(fileobj=io.BytesIO(base64.b64decode(package))).extractall("carried", filter="data")
     script = """
 import os, sys
 sys.path.insert(0, ".")
-allowed = {*sys.stdlib_module_names, "numpy", "analyzer", "tomli_w"} - {"sqlite3"}
+allowed = {*sys.stdlib_module_names, "numpy", "analyzer", "tomli", "tomli_w", "tomlkit"} - {"sqlite3"}
 class Only:
     def find_spec(self, name, *rest):
         if name.partition(".")[0] not in allowed and not name.startswith("_"):

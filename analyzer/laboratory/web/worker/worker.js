@@ -99,7 +99,7 @@ async function load(runtime, archive) {
   const options = { indexURL: core, packageBaseUrl: wheels, packages: ["numpy"], createPyodideModule };
   const pyodide = await Promise.race([failureOfWasm(), loadPyodide(options)]);
   files.clear();
-  pyodide.unpackArchive(archive, "zip");
+  pyodide.unpackArchive(archive, "bztar");
   return pyodide.runPython(START);
 }
 
