@@ -48,7 +48,7 @@ def _toml(document: Mapping[str, object]) -> str:
     return tomli_w.dumps(plain, multiline_strings=STEPS in document).translate(_ESCAPES).rstrip("\n")
 
 
-def _keys(place: Place, config: Config) -> tuple[str, ...]:
+def keys_of(place: Place, config: Config) -> tuple[str, ...]:
     """Return a setting's keys as the config file spells them, since TOML takes another spelling for another section."""
     in_config = {path: source.keys for path, source in config.source_of.items() if not source.as_cell}
     if place.path in in_config:
@@ -64,7 +64,7 @@ def _sections(changes: Changes, config: Config) -> _Table:
     """Return the settings as nested tables."""
     document: _Table = {}
     for place, value in changes:
-        *titles, name = _keys(place, config)
+        *titles, name = keys_of(place, config)
         section = document
         for title in titles:
             section = section.setdefault(title, {})
