@@ -224,7 +224,8 @@ def test_the_page_is_small_and_what_it_carries_runs_on_numpy_alone():
     written = analyzer.lab(config=DATA / "underhive.toml", roster=crowd)
     assert written.stat().st_size < 1_000_000
     (package,) = re.findall(r'id="package">\s*(\S+?)\s*<', written.read_text("utf-8"))
-    tarfile.open(fileobj=io.BytesIO(base64.b64decode(package))).extractall("carried", filter="data")
+    with tarfile.open(fileobj=io.BytesIO(base64.b64decode(package))) as archive:
+        archive.extractall("carried", filter="data")
     script = """
 import os, sys
 sys.path.insert(0, ".")
