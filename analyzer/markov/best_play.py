@@ -9,27 +9,21 @@ at a lead of 0, once in a billion times that it came to a junction. The values t
 """
 
 from collections.abc import Callable
+from copy import copy
 
 import numpy as np
 
 from analyzer import progress
-from analyzer.markov import matrix_games
+from analyzer.markov.choosing import Choices, SecretChoices, first_choices
 from analyzer.markov.elimination import Values
 from analyzer.markov.game_graph import DELAY, LEAD, GameGraph, Play
-from analyzer.markov.graph import Index, Mask
-from analyzer.markov.levels import ESTIMATE, Layout, Level, Stage
-from analyzer.markov.matrix_games import Mixes, first_best, pure
+from analyzer.markov.graph import Index
+from analyzer.markov.levels import ESTIMATE, Layout, Level
 
 MOST_GAIN = 2e-6
 """Of the lead, by a best reply. That is 1e-6 of a score, which runs from 0 to 1 where the lead runs from -1 to 1."""
 _STOP_CHANCE = 1e-9
-_NOISE = 1e-14
-"""A choice is changed only for one that is better by more than this."""
 _SETTLED = 1e-13
-_TIE = 1e-11
-"""Options this close are equally good."""
-_LEAST_SHARE = 1e-7
-"""A smaller share of a mix comes from the chance of stopping, or from rounding, and is dropped."""
 _HARMLESS_GAIN = 1e-8
 _STEPS_TOGETHER, _MOST_STEPS = 12, 100
 
@@ -38,88 +32,25 @@ class NoBestPlay(Exception):
     """No play was found that a best reply cannot beat. Some games have none, but only ever better ones."""
 
 
-class _Choices:
-    """Both players' mixes at the nodes of one stage, by (node, option). Payoffs are by (node, row, column)."""
-
-    def __init__(self, stage: Stage) -> None:
-        nodes, row_count, column_count = stage.shape
-        self.is_secret = row_count > 1 and column_count > 1
-        self.has_options = row_count > 1 or column_count > 1
-        self.rows, self.columns = np.zeros((nodes, row_count)), np.zeros((nodes, column_count))
-        self.rows[:, 0] = self.columns[:, 0] = 1
-        self.good_rows, self.good_columns = self.rows > 0, self.columns > 0
-        """The options that can be taken every time at no loss, once `mark_ties` has looked."""
-
-    def mean(self, cells: Values) -> Values:
-        means: Values = np.einsum("nr,nc,nrcq->nq", self.rows, self.columns, cells)
-        return means
-
-    def _by_row(self, payoffs: Values) -> Values:
-        by_row: Values = np.einsum("nrc,nc->nr", payoffs, self.columns)
-        return by_row
-
-    def _by_column(self, payoffs: Values) -> Values:
-        by_column: Values = np.einsum("nrc,nr->nc", payoffs, self.rows)
-        return by_column
-
-    def a_replies(self, payoffs: Values) -> None:
-        if self.rows.shape[1] > 1:
-            self.rows = _best_unless_as_good(self.rows, self._by_row(payoffs))
-
-    def b_replies(self, payoffs: Values) -> None:
-        if self.columns.shape[1] > 1:
-            self.columns = _best_unless_as_good(self.columns, -self._by_column(payoffs))
-
-    def both_choose(self, payoffs: Values) -> None:
-        if not self.is_secret:
-            self.a_replies(payoffs)
-            self.b_replies(payoffs)
-            return
-        can_be_beaten = matrix_games.gaps(payoffs, Mixes(self.rows, self.columns)) > _NOISE
-        if can_be_beaten.any():
-            self.rows, self.columns = self.rows.copy(), self.columns.copy()
-            self.rows[can_be_beaten], self.columns[can_be_beaten] = matrix_games.solve(payoffs[can_be_beaten])
-
-    def drop_tiny_shares(self) -> None:
-        rows, columns = (mix * (mix >= _LEAST_SHARE) for mix in (self.rows, self.columns))
-        self.rows, self.columns = (mix / mix.sum(axis=1, keepdims=True) for mix in (rows, columns))
-
-    def mark_ties(self, leads: Values) -> None:
-        value = self.mean(leads[..., None])
-        self.good_rows = leads.min(axis=2) >= value - _TIE
-        self.good_columns = leads.max(axis=1) <= value + _TIE
-
-    @property
-    def has_ties(self) -> bool:
-        return bool((self.good_rows & (self.rows < 1)).any() or (self.good_columns & (self.columns < 1)).any())
-
-    def take_the_quickest(self, delays: Values) -> None:
-        self.rows = _quickest(self.rows, self.good_rows, self._by_row(delays))
-        self.columns = _quickest(self.columns, self.good_columns, self._by_column(delays))
+Choose = Callable[[Choices, Values], None]
 
 
-def _best_unless_as_good(mix: Values, scores: Values) -> Values:
-    """Return, for each node, the best option, or the same mix if that is as good."""
-    is_worse = np.einsum("no,no->n", mix, scores) < scores.max(axis=1) - _NOISE
-    if not is_worse.any():
-        return mix
-    return np.where(is_worse[:, None], pure(scores.argmax(axis=1), scores.shape[1]), mix)
+def _both_choose(choices: Choices, payoffs: Values) -> None:
+    choices.both_choose(payoffs)
 
 
-def _quickest(mix: Values, good: Mask, delays: Values) -> Values:
-    """Return, for each node, the first of the quickest good options. A player who has none keeps his mix."""
-    quickest = first_best(np.where(good, -np.log1p(delays), -np.inf), _TIE)
-    return np.where(good.any(axis=1, keepdims=True), pure(quickest, good.shape[1]), mix)
+def _a_replies(choices: Choices, payoffs: Values) -> None:
+    choices.a_replies(payoffs)
 
 
-Choose = Callable[[_Choices, Values], None]
-Saved = list[tuple[Values, Values]]
+def _b_replies(choices: Choices, payoffs: Values) -> None:
+    choices.b_replies(payoffs)
 
 
 class _LevelSolver:
     def __init__(self, level: Level) -> None:
         self._level = level
-        self.choices = [_Choices(stage) for stage in level.stages]
+        self.choices = [first_choices(*stage.shape) for stage in level.stages]
 
     def _one_pass(
         self, choose: Choose | None, quantity: int, at_junctions: Values | float, stop_chance: float = _STOP_CHANCE
@@ -129,7 +60,7 @@ class _LevelSolver:
         level.estimate(quantity, at_junctions)
         for stage, choices in zip(level.stages, self.choices, strict=True):
             cells = level.cells(stage)
-            if choose and choices.has_options:
+            if choose:
                 choose(choices, cells[..., ESTIMATE])
             level.table[stage.nodes] = choices.mean(cells)
         return level.at_junctions(quantity, stop_chance)
@@ -146,32 +77,31 @@ class _LevelSolver:
 
     def _find_best_play(self) -> bool:
         """Choose best at every node, and say whether the choices settled."""
-        values = self._one_pass(_Choices.both_choose, LEAD, 0.0)
+        values = self._one_pass(_both_choose, LEAD, 0.0)
         if not self._level.has_cycles:
             return True
-        values, settled = self._iterate(_Choices.both_choose, LEAD, values, _STEPS_TOGETHER)
+        values, settled = self._iterate(_both_choose, LEAD, values, _STEPS_TOGETHER)
         # Changing together is quick, but can go round in circles. If A changes only once B has no better reply, he
         # gains with every step (Hoffman and Karp, 1966).
         for _ in range(_MOST_STEPS):
             if settled:
                 break
-            values, _ = self._iterate(_Choices.b_replies, LEAD, values, _MOST_STEPS)
-            values, settled = self._iterate(_Choices.both_choose, LEAD, values, 1)
+            values, _ = self._iterate(_b_replies, LEAD, values, _MOST_STEPS)
+            values, settled = self._iterate(_both_choose, LEAD, values, 1)
         return settled
 
-    def _saved(self) -> Saved:
-        return [(choices.rows, choices.columns) for choices in self.choices]
+    def _saved(self) -> list[Choices]:
+        return list(map(copy, self.choices))
 
-    def _restore(self, saved: Saved) -> None:
-        for choices, (rows, columns) in zip(self.choices, saved, strict=True):
-            choices.rows, choices.columns = rows, columns
+    def _restore(self, saved: list[Choices]) -> None:
+        self.choices = list(map(copy, saved))
         self._one_pass(None, LEAD, 0.0)
 
     def _most_gain(self) -> float:
         """Return the most that either player gains, from any node, by a best reply to the other's play."""
         level, play, gain = self._level, self._saved(), 0.0
         leads = level.at_nodes(LEAD, 0)
-        for reply, sign in ((_Choices.a_replies, 1), (_Choices.b_replies, -1)):
+        for reply, sign in ((_a_replies, 1), (_b_replies, -1)):
             # With a chance of stopping he finds where to stall, and with none, where to wait for a rare mistake.
             for stop_chance in (_STOP_CHANCE, 0) if level.has_cycles else (0,):
                 self._iterate(reply, LEAD, level.at_junctions(LEAD, stop_chance), _MOST_STEPS, stop_chance)
@@ -183,16 +113,17 @@ class _LevelSolver:
         """Find best play, and return the most that a best reply gains against it within this level."""
         level = self._level
         settled = self._find_best_play()
-        is_secret = any(choices.is_secret for choices in self.choices)
+        is_secret = any(isinstance(choices, SecretChoices) for choices in self.choices)
         if is_secret:
             for choices in self.choices:
                 choices.drop_tiny_shares()
             self._one_pass(None, LEAD, 0.0)
-        self._one_pass(_Choices.mark_ties, LEAD, level.at_junctions(LEAD, 0))
+        self._one_pass(lambda choices, leads: choices.mark_ties(leads), LEAD, level.at_junctions(LEAD, 0))
 
         if any(choices.has_ties for choices in self.choices):
             safe_play = self._saved()
-            self._iterate(_Choices.take_the_quickest, DELAY, level.at_junctions(DELAY, _STOP_CHANCE), _STEPS_TOGETHER)
+            delays = level.at_junctions(DELAY, _STOP_CHANCE)
+            self._iterate(lambda choices, own: choices.take_the_quickest(own), DELAY, delays, _STEPS_TOGETHER)
             gain = self._most_gain()
             if gain <= _HARMLESS_GAIN:
                 return gain
@@ -224,7 +155,8 @@ def solve(graph: GameGraph) -> Play:
             values[nodes, LEAD] = level.at_nodes(LEAD, 0)
             values[nodes, DELAY] = level.at_nodes(DELAY, _STOP_CHANCE)
             for stage, choices in zip(level.stages, solver.choices, strict=True):
-                _write(rows, graph.first_row[nodes[stage.nodes]], choices.rows)
-                _write(columns, graph.first_column[nodes[stage.nodes]], choices.columns)
+                mixes = choices.mixes()
+                _write(rows, graph.first_row[nodes[stage.nodes]], mixes.rows)
+                _write(columns, graph.first_column[nodes[stage.nodes]], mixes.columns)
             advance(nodes.size)
     return Play(rows, columns, values[: graph.size])

@@ -150,7 +150,7 @@ def cutting_cycles(candidates: Mask, sources: Index, targets: Index) -> Mask:
 def depths(size: int, sources: Index, targets: Index) -> Index:
     """Return the length of the longest path from each state, or -1 if it can reach a cycle (after Kahn, 1962)."""
     entering = np.bincount(targets, minlength=size)
-    first_entering, by_target = starts_of(entering), sources[np.argsort(targets, kind="stable")]
+    first_entering, by_target = starts_of(entering), sources[np.argsort(targets)]
     unfinished = np.bincount(sources, minlength=size)  # By state: its edges that lead to a state with no depth yet.
     depth = np.full(size, -1, np.intp)
     ready, number = np.flatnonzero(unfinished == 0), 0

@@ -10,6 +10,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from analyzer import budget
 from analyzer.errors import TooBig
@@ -23,10 +24,29 @@ LEAVES, ESTIMATE, _TO_JUNCTIONS = 2, 3, slice(4, None)
 _MOST_ENTRIES = 100_000_000
 
 
+def _at_sources(graph: GameGraph, by_node: NDArray[np.int32]) -> NDArray[np.int32]:
+    """Return, for each edge, a number of the node that it comes from. Narrow numbers halve the memory."""
+    return np.repeat(by_node[: graph.size], np.add.reduceat(graph.edge_counts, graph.first_cell))
+
+
+def _components_of_groups(graph: GameGraph) -> tuple[NDArray[np.int32], Index]:
+    """Return each node's component and its level. The endings come last, and are a component of their own."""
+    groups = int(graph.group.max()) + 2
+    group = np.append(graph.group, np.full(len(graph.endings), groups - 1)).astype(np.int32)
+    from_group, to_group = _at_sources(graph, group), group.take(graph.target)
+    crosses = from_group != to_group
+    links = np.sort(from_group[crosses].astype(np.int64) * groups + to_group[crosses])
+    links = links[np.diff(links, prepend=-1) != 0]
+    sources, targets = (ends.astype(np.intp) for ends in np.divmod(links, groups))
+    depth = depths(groups, sources, targets)  # With no cycle among the groups, this is far quicker than `components`.
+    component, level = (np.arange(groups), depth) if depth.min() >= 0 else components(groups, sources, targets)
+    return component.astype(np.int32).take(group), level.take(graph.group)
+
+
 class Layout(NamedTuple):
     """Each is by node, and the first also by ending."""
 
-    component: Index
+    component: NDArray[np.int32]
     level: Index
     is_junction: Mask
     depth: Index
@@ -34,17 +54,10 @@ class Layout(NamedTuple):
 
     @classmethod
     def of(cls, graph: GameGraph) -> "Layout":
-        sources, targets = graph.sources(), graph.target
-        groups = int(graph.group.max()) + 1
-        group = np.append(graph.group, np.full(len(graph.endings), groups))
-        from_group, to_group = group.take(sources), group.take(targets)
-        crosses = from_group != to_group
-        links = np.unique(from_group[crosses].astype(np.int64) * (groups + 1) + to_group[crosses])
-        link_sources, link_targets = (ends.astype(np.intp) for ends in np.divmod(links, groups + 1))
-        by_group = components(groups + 1, link_sources, link_targets)
-
-        inner = by_group.component.take(from_group) == by_group.component.take(to_group)
-        sources, targets = sources[inner], targets[inner]
+        component, level = _components_of_groups(graph)
+        inner = np.flatnonzero(_at_sources(graph, component) == component.take(graph.target))
+        sources = _at_sources(graph, np.arange(graph.size, dtype=np.int32))[inner].astype(np.intp)
+        targets = graph.target[inner]
         is_junction = graph.opens_a_round & (np.bincount(targets, minlength=graph.size) > 0)
         uncut = ~is_junction.take(targets)
         sources, targets = sources[uncut], targets[uncut]
@@ -54,7 +67,7 @@ class Layout(NamedTuple):
             is_junction |= cutting_cycles(depth < 0, sources[near_a_cycle], targets[near_a_cycle])
             uncut = ~is_junction.take(targets)
             depth = depths(graph.size, sources[uncut], targets[uncut])
-        return cls(by_group.component[group], by_group.height[graph.group], is_junction, depth)
+        return cls(component, level, is_junction, depth)
 
     def levels(self, graph: GameGraph) -> Iterator[Index]:
         """Yield the nodes of each level, the lowest first. They are sorted by stage."""

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from analyzer import budget
 from analyzer.dice.pool import Chances
@@ -87,7 +88,7 @@ class _Expanded(NamedTuple):
     lot: Lot
     offers: tuple[Offer, Offer]
     edge_counts: Index
-    target: Index
+    target: NDArray[np.int32]
     chance: Chances
 
 
@@ -157,7 +158,9 @@ class Explorer:
 
     def reach(self, site: str, known: Named, rows: int) -> Index:
         """Return the target for each of some points of a site. Those that are new are numbered, and wait their turn."""
-        hashes, sample, which = np.unique(hashes_of(known, rows), return_index=True, return_inverse=True)
+        hashes, which = np.unique(hashes_of(known, rows), return_inverse=True)
+        sample = np.empty(hashes.size, np.intp)
+        sample[which] = np.arange(rows)
         targets = self._numbers[site].find(hashes)
         new = np.flatnonzero(targets == UNKNOWN)
         if site in self._known.numbers:
@@ -209,7 +212,7 @@ class Explorer:
         a, b = (plans.offer(plannings.get(side), given, lot.nodes.size, self._catalogue) for side in (A, B))
         return a, b
 
-    def _play(self, site: Site, known: Named, chosen: tuple[Index, Index]) -> tuple[Index, Index, Chances]:
+    def _play(self, site: Site, known: Named, chosen: tuple[Index, Index]) -> tuple[Index, NDArray[np.int32], Chances]:
         """Play on from some cells, in which each side has `chosen` a plan. Return their edges' counts and the edges."""
         given = dict(self._with_the_given(known))
         codes = np.array([plans.code_of(plan) for plan in self._catalogue.states])
@@ -226,7 +229,7 @@ class Explorer:
         if self._edges > MOST_EDGES:
             raise self._too_large(f"its points of decision lead to each other in over {MOST_EDGES:,} ways")
         order = np.argsort(cell, kind="stable")
-        return np.bincount(cell), target[order], chance[order]
+        return np.bincount(cell), target[order].astype(np.int32), chance[order]
 
     def _expand(self, lot: Lot) -> _Expanded:
         a, b = self._offers(lot)
@@ -265,10 +268,10 @@ class Explorer:
         renumbered = np.argsort(np.concatenate([lot.nodes for lot in lots]))
         for numbers in self._numbers.values():
             numbers.numbers = renumbered[numbers.numbers]
-        target = np.concatenate([part.target for part in parts])
-        is_ending = target < 0
-        endings, which_ending = np.unique(-1 - target[is_ending], return_inverse=True)
-        target = renumbered.take(target, mode="clip")
+        found = np.concatenate([part.target for part in parts])
+        is_ending = found < 0
+        endings, which_ending = np.unique(-1 - found[is_ending], return_inverse=True)
+        target = renumbered.take(found, mode="clip")
         target[is_ending] = self._nodes + which_ending
 
         # Play seldom comes back to a state that it has left, so the points of one state are a group.

@@ -115,7 +115,6 @@ class Policy:
         explorer = Explorer(self._rules, self.catalogue, Known(self._numbers, self._values))
         explorer.reach(site, known, rows)
         explored = explorer.explore()
-        del explorer  # Its copy of the edges is as large as the graph.
         graph, play = explored.graph, solved(explored.graph)
         for name, new in explored.numbers.items():
             self._numbers[name].add(new.hashes, len(self._values) + new.numbers)
