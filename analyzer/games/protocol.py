@@ -11,7 +11,7 @@ from analyzer.model.columns import Column, Mean
 from analyzer.model.fields import Law, Record, Setting
 from analyzer.model.gear import GearSection, Names
 from analyzer.model.matchups import AnyBatch, AnyMatchup, AnyTerms
-from analyzer.model.prices import Builds
+from analyzer.model.prices import UsualBuilds
 from analyzer.model.showcase import Showcase
 
 
@@ -86,7 +86,7 @@ class Game(ABC):
         """Return the names and fields of the fighters who meet when there is no roster."""
 
     @abstractmethod
-    def stock_builds(self, terms: AnyTerms) -> Builds: ...
+    def stock_builds(self, terms: AnyTerms) -> UsualBuilds: ...
 
     @abstractmethod
     def topics(self, fighters: Sequence[Any], matchup: AnyMatchup) -> set[str]:

@@ -21,7 +21,7 @@ from analyzer.model.fields import Law, Record, Setting
 from analyzer.model.gangs import GangSchedule
 from analyzer.model.gear import GearSection, Names
 from analyzer.model.matchups import A, AnyTerms
-from analyzer.model.prices import Builds
+from analyzer.model.prices import UsualBuilds
 from analyzer.model.showcase import Showcase
 
 FAIR, SURPRISE, BUSHWHACK, CHARGE = "fair", "surprise", "bushwhack", "charge"
@@ -258,7 +258,7 @@ class Mechanic(ABC):
     def stock_league(self, terms: AnyTerms) -> Mapping[str, Mapping[str, Any]]: ...
 
     @abstractmethod
-    def stock_builds(self, terms: AnyTerms) -> Builds: ...
+    def stock_builds(self, terms: AnyTerms) -> UsualBuilds: ...
 
     @abstractmethod
     def skills(self, terms: AnyTerms) -> list[str]:

@@ -25,7 +25,7 @@ from analyzer.model.fields import (
     show,
 )
 from analyzer.model.matchups import AnyTerms
-from analyzer.model.prices import PRICES, Bill, Builds
+from analyzer.model.prices import PRICES, Bill, UsualBuilds
 from analyzer.model.ranges import show_range
 from analyzer.model.showcase import Showcase
 
@@ -236,7 +236,7 @@ class StatsMechanic(Mechanic):
             league[" ".join([f"{stat.name}={show(raised)}", *weapon])] = armed | {stat.name: raised}
         return dict(list(league.items())[:_MOST_IN_THE_LEAGUE])
 
-    def stock_builds(self, terms: AnyTerms) -> Builds:
+    def stock_builds(self, terms: AnyTerms) -> UsualBuilds:
         """The stats that are priced, or else all plain ones, each at its default and a step to either side."""
         plain, prices = self.plain_stats(terms), terms.rules_in(PRICES)
         stats = [stat for stat in plain if getattr(prices, stat.name) is not None] or plain
@@ -253,4 +253,4 @@ class StatsMechanic(Mechanic):
             return {f"{name} (kit)" if name in self.stats else name: 1 for name in kit.listed(names)}
 
         free = next(iter(bill(lightest)), "")
-        return Builds(values, (stats[0].name, 10), _MOST_BUILDS, {"weapons": bill, "traits": bill}, free)
+        return UsualBuilds(values, (stats[0].name, 10), _MOST_BUILDS, {"weapons": bill, "traits": bill}, free)

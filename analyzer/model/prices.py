@@ -21,7 +21,7 @@ Bill = Mapping[str, float]
 """What a fighter pays for: items and their amounts."""
 
 
-class Builds(NamedTuple):
+class UsualBuilds(NamedTuple):
     """The fighters that flat prices are fitted over, unless the designer says otherwise."""
 
     values: Mapping[str, Sequence[object]]

@@ -13,7 +13,7 @@ from analyzer.errors import InputError, quote, unknown
 from analyzer.markov.graph import Index
 from analyzer.model.fields import Whole, key
 from analyzer.model.matchups import Matchup
-from analyzer.model.prices import Builds as UsualBuilds
+from analyzer.model.prices import UsualBuilds
 from analyzer.questions import bradley_terry, direction, no_winner
 from analyzer.questions.market.varied import Varied, varied
 from analyzer.questions.meetings import meet

@@ -13,7 +13,7 @@ from analyzer.model.columns import ENDINGS, Column
 from analyzer.model.fields import Law, Record, Setting, settings_of
 from analyzer.model.gear import GearSection, Names
 from analyzer.model.matchups import MAX_ROUNDS
-from analyzer.model.prices import Bill, Builds
+from analyzer.model.prices import Bill, UsualBuilds
 from analyzer.model.showcase import Showcase
 
 _ADVISED = 200
@@ -101,7 +101,7 @@ class Brawl(Game):
         unarmed = {name: {"plan": name} for name in plans.STOCK_PLANS}
         return unarmed | {_title(piece, unarmed): {"has": piece} for piece in terms.gear_in(KIT.name)}
 
-    def stock_builds(self, terms: BrawlTerms) -> Builds:
+    def stock_builds(self, terms: BrawlTerms) -> UsualBuilds:
         attributes, skills = dict.fromkeys(_ATTRIBUTES, range(3, 8)), dict.fromkeys(_SKILLS, range(30, 71, 20))
         values: dict[str, Sequence[object]] = {**attributes, "unarmed": range(30, 71, 10), **skills}
         if pierce := max(action.pierce for action in terms.gear.values()):
@@ -110,7 +110,7 @@ class Brawl(Game):
             # Each field is changed alone from its middle value, which is to be the brawler with no kit.
             middle = (len(kit) + 1) // 2
             values["has"] = [*kit[:middle], "none", *kit[middle:]]
-        return Builds(values, ("strength", 10), 50, bills={"has": _bill})
+        return UsualBuilds(values, ("strength", 10), 50, bills={"has": _bill})
 
     def topics(self, fighters: Sequence[model.Brawler], matchup: Fight) -> set[str]:
         sides = rules.as_they_meet(matchup)

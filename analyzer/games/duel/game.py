@@ -22,7 +22,7 @@ from analyzer.model.columns import (
 from analyzer.model.fields import Record
 from analyzer.model.gear import Names
 from analyzer.model.matchups import MAX_ROUNDS, A, AnyBatch, AnyMatchup, AnyTerms, B
-from analyzer.model.prices import ARMOURY, PRICES, Builds
+from analyzer.model.prices import ARMOURY, PRICES, UsualBuilds
 
 
 def _damage_column(side: str) -> Column:
@@ -107,7 +107,7 @@ class Duel(Game):
     def stock_league(self, terms: AnyTerms) -> Mapping[str, Mapping[str, object]]:
         return self.mechanic.stock_league(terms)
 
-    def stock_builds(self, terms: AnyTerms) -> Builds:
+    def stock_builds(self, terms: AnyTerms) -> UsualBuilds:
         return self.mechanic.stock_builds(terms)
 
     def topics_among(self, fighters: Sequence[Any], sides: Sequence[Any], terms: AnyTerms) -> set[str]:

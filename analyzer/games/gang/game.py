@@ -14,7 +14,7 @@ from analyzer.model.columns import BOTH_FALL, ENDINGS, VERDICT_COLUMNS, Column, 
 from analyzer.model.fields import settings_of
 from analyzer.model.gear import Names
 from analyzer.model.matchups import AnyTerms
-from analyzer.model.prices import PRICES, Builds
+from analyzer.model.prices import PRICES, UsualBuilds
 from analyzer.model.shopping import PRICE_LAW
 
 _SLIDERS = {
@@ -86,7 +86,7 @@ class GangFight(Game):
     def stock_league(self, terms: AnyTerms) -> Mapping[str, Mapping[str, object]]:
         return {members: {"members": members} for members in self.mechanic.stock_gangs(terms)}
 
-    def stock_builds(self, terms: AnyTerms) -> Builds:
+    def stock_builds(self, terms: AnyTerms) -> UsualBuilds:
         raise InputError(
             "a gang costs what its members do, so price them in the duel; `league --game gang` gives their going rate"
         )

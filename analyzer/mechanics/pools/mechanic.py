@@ -18,7 +18,7 @@ from analyzer.mechanics.protocol import (
 )
 from analyzer.model.columns import OPENING, Column
 from analyzer.model.fields import Record
-from analyzer.model.prices import Builds
+from analyzer.model.prices import UsualBuilds
 from analyzer.model.showcase import Showcase
 
 
@@ -102,7 +102,7 @@ class Pools(Mechanic):
     def stock_gangs(self, terms: DuelTerms) -> Sequence[str]:
         return "2x F5 sword", "3x F4 sword", "4x F4 axe", "5x F3 axe", "7x F2 knife"
 
-    def stock_builds(self, terms: DuelTerms) -> Builds:
+    def stock_builds(self, terms: DuelTerms) -> UsualBuilds:
         return stock.builds(terms)
 
     def topics(self, sides: Sequence[Duellist], terms: DuelTerms) -> set[str]:

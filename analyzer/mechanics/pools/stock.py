@@ -7,7 +7,7 @@ from functools import partial
 from analyzer.dice.notation import Dice
 from analyzer.mechanics.kit import NO_TRAITS, Carried, own_traits
 from analyzer.mechanics.pools.arming import DuelTerms
-from analyzer.model.prices import Bill, Builds
+from analyzer.model.prices import Bill, UsualBuilds
 
 SECOND_WEAPON = "second weapon"
 _OFF_HAND = "knife"
@@ -47,7 +47,7 @@ def _stats_that_kit_needs(terms: DuelTerms) -> dict[str, Sequence[int]]:
     return stats
 
 
-def builds(terms: DuelTerms) -> Builds:
+def builds(terms: DuelTerms) -> UsualBuilds:
     values: dict[str, Sequence[object]] = {"fightin": range(2, 6), "body": range(2, 6)}
     values |= _stats_that_kit_needs(terms)
     values["weapons"] = usual_loadouts(terms)
@@ -55,7 +55,7 @@ def builds(terms: DuelTerms) -> Builds:
         values["traits"] = [NO_TRAITS, *traits]
     if math.prod(map(len, values.values())) > _MOST_BUILDS:
         values |= {"fightin": (3, 5), "body": (3, 4)}
-    return Builds(
+    return UsualBuilds(
         values,
         anchor=("fightin", 10),
         most=_MOST_BUILDS,

@@ -9,7 +9,7 @@ import numpy as np
 from analyzer.errors import InputError
 from analyzer.markov.graph import Index
 from analyzer.model.fields import Whole
-from analyzer.model.prices import Builds as UsualBuilds
+from analyzer.model.prices import UsualBuilds
 from analyzer.questions.market.builds import Builds, Choice, Option
 from analyzer.questions.meetings import MOST_FIGHTERS
 from analyzer.settings import paths
