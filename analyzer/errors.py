@@ -81,12 +81,10 @@ class InputError(ValueError):
     @property
     def explanation(self) -> str:
         """The message without its place."""
-        parts = [self.cause]
-        if self.suggestion:
-            parts.append(f"did you mean {quote(self.suggestion)}?")
-        if self.advice:
-            parts.append(self.advice)
-        return "; ".join(parts)
+        if not self.suggestion:
+            return f"{self.cause}; {self.advice}" if self.advice else self.cause
+        question = f"{self.cause}; did you mean {quote(self.suggestion)}?"
+        return f"{question} {self.advice[0].upper()}{self.advice[1:]}" if self.advice else question
 
     def __str__(self) -> str:
         labels = [str(place) for place in self.places]
