@@ -45,9 +45,9 @@ COMMANDS = [
     ("sequences Ox Eel", ["Ox", "Eel"], {}, BRAWL),
     ("choke Eel", ["Eel"], {}, {"endurance": "2"}),
     (
-        "tactics Ox Eel --plan 'kick, punch' --no-break-even",
+        "tactics Ox Eel --plan 'kick, punch' --no-break-even --game brawl",
         ["Ox", "Eel"],
-        {"plans": ["kick, punch"], "break_even": False},
+        {"plans": ["kick, punch"], "break_even": False, "game": "brawl"},
         BRAWL,
     ),
     (

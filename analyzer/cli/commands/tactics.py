@@ -39,7 +39,7 @@ def tactics(
     b: B,
     plan: Annotated[
         list[str] | None,
-        Option("--plan", "--plan-a", "--plan-b", metavar="PLAN", help="A plan of your own; repeatable."),
+        Option("--plan", metavar="PLAN", help="A plan of your own; repeatable."),
     ] = None,
     no_break_even: Annotated[
         bool, Option("--no-break-even", help="Don't look for what would make each idle action useful. It saves time.")
