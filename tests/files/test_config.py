@@ -2,6 +2,7 @@ from pathlib import Path
 
 import pytest
 from support.helpers import DATA, write
+from support.roster_reading import Fault, faults_in
 
 import analyzer
 from analyzer import InputError, brawl, duel
@@ -69,41 +70,66 @@ NO_PAIRS = ["0.5", "[0.5]", "[0, 0.5, 1]", '["0", "1"]', "[false, true]", "[0, n
 
 
 @pytest.mark.parametrize(
-    ("text", "said"),
+    ("text", "fault"),
     [
-        ('[duel]\n\nwuond = "chart"', "line 3, column 1: unknown path 'duel.wuond'; did you mean 'duel.wound'"),
-        ("[dule]\nsides = 8", "did you mean 'duel'"),
-        ("[fihgters.Rat]\nbody = 2", "did you mean 'fighters'"),
-        ("[fighters.Rat]\nbdoy = 2", "line 2, column 1: fighters.Rat.bdoy: unknown key 'bdoy'; did you mean 'body'"),
-        ('[fighters.Rat]\nweapons = "swrod"', "did you mean 'sword'"),
-        ("[fighters.Rat]\n[fighters.rat]", "same name"),
-        ("[fighters.Rat]\nbody = true", "must be a whole number"),
-        ("[weapons.spear]\nmodifier = 1", "needs reach"),
-        ("[weapons.spear]", "has no settings"),
-        ("[duel]\nsides = 4", "duel.hit_on"),
-        ('[duel]\nroster = "x.csv"', "top of the file"),
-        ('roster = "absent.csv"', "absent.csv: cannot be read"),
-        ("format = 2", "upgrade"),
-        ("[duel\n", "line 1"),
-        ("[duel]\nwound = “chart”", "straight quotation marks"),
-        ("```toml\n[duel]\n```", "remove the lines that start with ```"),
-        (CLAIM + "betwen = [0, 1]", "line 4, column 1: claim 1: unknown key 'betwen'; did you mean 'between'"),
-        (CLAIM + "between = [20, 45]", "write 0.45"),
-        (CLAIM + "between = [0.6, 0.4]", "lower number first"),
-        (CLAIM + 'between = [0, 1]\ncolumn = "a_choke"', "unknown duel column"),
-        (CLAIM + 'between = [0, 1]\nfor_all = { b.bdy = "1..2" }', "did you mean 'b.body'"),
-        (CLAIM, "line 1, column 3: claim 1: between must be two numbers"),
-        *((f"{CLAIM}between = {pair}", "line 4, column 1: claim 1: between must be two") for pair in NO_PAIRS),
-        ('[[claims]]\na = "F3"\nbetween = [0, 1]', "line 1, column 3: claim 1: b is missing"),
-        (CLAIM + "between = [0, 1]\nname = 3", "line 5, column 1: claim 1: name must be text"),
-        (CLAIM + 'between = [0, 1]\nset = "start=charge"', "line 5, column 1: claim 1: set must be a table"),
-        ("[claims]\na = 1", "two pairs of brackets"),
+        ('[duel]\n\nwuond = "chart"', Fault(3, 1, "duel.wound")),
+        ("[dule]\nsides = 8", Fault(1, 2, "duel")),
+        ("[fihgters.Rat]\nbody = 2", Fault(suggestion="fighters")),
+        ("[fighters.Rat]\nbdoy = 2", Fault(2, 1, "body")),
+        ('[fighters.Rat]\nweapons = "swrod"', Fault(1, 2, "sword")),
+        ("[fighters.Rat]\n[fighters.rat]", Fault(2, 2)),
+        ("[fighters.Rat]\nbody = true", Fault(2, 1)),
+        ("[weapons.spear]", Fault(1, 2)),
+        ('[duel]\nroster = "x.csv"', Fault(2, 1)),
+        ("format = 2", Fault(1, 1)),
+        ("[duel\n", Fault(1, 6)),
+        (CLAIM + "between = [0, 1]\nnmae = 'x'", Fault(5, 1, "name")),
+        (CLAIM + "between = [20, 45]", Fault(1, 3)),
+        (CLAIM + "between = [0.6, 0.4]", Fault(1, 3)),
+        (CLAIM + 'between = [0, 1]\ncolumn = "a_choke"', Fault(1, 3)),
+        (CLAIM + 'between = [0, 1]\nfor_all = { b.bdy = "1..2" }', Fault(1, 3, "b.body")),
+        (CLAIM, Fault(1, 3)),
+        *((f"{CLAIM}between = {pair}", Fault(4, 1)) for pair in NO_PAIRS),
+        ('[[claims]]\na = "F3"\nbetween = [0, 1]', Fault(1, 3)),
+        (CLAIM + "between = [0, 1]\nname = 3", Fault(5, 1)),
+        (CLAIM + 'between = [0, 1]\nset = "start=charge"', Fault(5, 1)),
+        ("[claims]\na = 1", Fault(1, 2)),
     ],
 )
-def test_nothing_in_a_config_is_ignored(text, said):
+def test_nothing_in_a_config_is_ignored(text, fault):
+    error = refusal(text)
+    assert (error.file, faults_in(error)) == ("game.toml", [fault])
+
+
+def refusal(text):
     with pytest.raises(InputError) as caught:
         analyzer.load(write("game.toml", text))
-    assert said in str(caught.value)
+    return caught.value
+
+
+@pytest.mark.parametrize(
+    ("text", "path"), [("[weapons.spear]\nmodifier = 1", "weapons.spear"), ("[duel]\nsides = 4", "duel.hit_on")]
+)
+def test_settings_that_do_not_go_together_are_refused_by_their_path(text, path):
+    error = refusal(text)
+    assert (error.file, error.path) == ("game.toml", path)
+
+
+def test_a_roster_that_is_not_there_stops_everything():
+    assert refusal('roster = "absent.csv"').file == "absent.csv"
+
+
+@pytest.mark.parametrize(
+    ("text", "cure"),
+    [
+        ("format = 2", "upgrade"),
+        ("[duel]\nwound = “chart”", "straight quotation marks"),
+        ("```toml\n[duel]\n```", "```"),
+        (CLAIM + "between = [20, 45]", "0.45"),
+    ],
+)
+def test_a_usual_slip_comes_with_its_cure(text, cure):
+    assert cure in refusal(text).advice
 
 
 def test_a_pasted_config_and_an_empty_one():
@@ -113,8 +139,8 @@ def test_a_pasted_config_and_an_empty_one():
 
 
 def test_all_faults_come_at_once():
-    with pytest.raises(InputError, match="3 faults"):
-        analyzer.load(write("game.toml", "[duel]\nsides = 0\nwuond = 1\n[brawlers.X]\nluck = -1"))
+    error = refusal("[duel]\nsides = 0\nwuond = 1\n[brawlers.X]\nluck = -1")
+    assert {fault.line for fault in error.faults} == {2, 3, 5}
 
 
 def test_init_writes_a_starter_that_runs_and_never_overwrites(cli):
