@@ -108,8 +108,8 @@ class Narrator(Reader):
         super().__init__(dict(given))
         self._fighters, self._rng, self._fail = fighters, rng, fail
         self._policy = policy
-        self._mixes: dict[str, str] = {}
-        """By the name of a plan that was drawn from a mix and is not yet told, the words for that mix."""
+        self._mixes: dict[int, str] = {}
+        """By side, the line on the mix that his plan was drawn from, until his turn is told."""
         self._held: list[list[int]] = [[]]
         self._deeds: list[tuple[str, str]] = []
         """The rolls and the choices of the present turn, each as a verb and what follows it."""
@@ -138,20 +138,22 @@ class Narrator(Reader):
 
     def decide(self, decision: Decide) -> None:
         assert self._policy
+        self._mixes = {}
         mixes, point = self._policy.play(decision, {name: self.get(name) for name in decision.knows}, 1)
         for side, mix in mixes.items():
             plan = decision.plannings[side].name
             self.store(decision, plan, int(mix.codes[draw_plans(mix, point, self._rng)[0]]))
-            shares = [
-                f"{_plan_told(self._policy.catalogue.states[number])} {words.percent(chance, 0)}"
-                for number, chance in zip(mix.plans.tolist(), mix.chances.tolist(), strict=True)
-            ]
-            self._mixes[plan] = f" (from a mix of {'; '.join(shares)})" if len(shares) > 1 else ""
+            if mix.plans.size > 1:
+                shares = [
+                    f"{words.percent(chance, 0)} {_plan_told(self._policy.catalogue.states[number])}"
+                    for number, chance in zip(mix.plans.tolist(), mix.chances.tolist(), strict=True)
+                ]
+                self._mixes[side] = f"      His best play there is a mix: {'; '.join(shares)}."
 
     def choose(self, choice: Choose) -> None:
         super().choose(choice)
         option = _option_told(choice.name, self._number(choice.target), is_yes_or_no=choice.is_yes_or_no)
-        self._deeds.append(("chooses", option + self._mixes.pop(choice.plan, "")))
+        self._deeds.append(("chooses", option))
 
     def store(self, operation: Operation, target: str, value: Value) -> None:
         if isinstance(operation, Reset):
@@ -218,6 +220,8 @@ class Narrator(Reader):
             line += _NOTHING[self._deeds[-1][0]] if self._deeds else " does nothing"
         self.lines.append(f"{line}.")
         self._deeds = []
+        if telling.side in self._mixes:
+            self.lines.append(self._mixes.pop(telling.side))
 
     def _tell_traits(self, exchange: Program) -> None:
         for (side, when), holds in exchange.conditions.items():

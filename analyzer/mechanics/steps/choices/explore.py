@@ -28,8 +28,8 @@ from analyzer.model.matchups import A, B
 
 MOST_POINTS = 5_000_000
 MOST_EDGES = 60_000_000
-MOST_VALUES = 1000
-"""That any one stat takes from exchange to exchange."""
+MOST_VALUES = 200
+"""That any one stat but wounds takes from exchange to exchange."""
 _CELLS_AT_ONCE = 100_000
 """It bounds the memory."""
 _A_WINS, _B_WINS, _NOBODY_WINS = range(3)
@@ -188,7 +188,7 @@ class Explorer:
 
     def _refuse_a_growing_stat(self, lot: Lot) -> None:
         for name, value in lot.known.items():
-            if name not in (*FIGHTERS, ROUNDS_LEFT):
+            if name not in (*FIGHTERS, ROUNDS_LEFT, named(A, WOUNDS), named(B, WOUNDS)):
                 self._values_taken[name].update(np.unique(values.raw(value)).tolist())
                 if len(self._values_taken[name]) > MOST_VALUES:
                     raise TooManyChoices(f"{designers_name(name)} takes over {MOST_VALUES:,} values in it")
