@@ -14,7 +14,7 @@ from support.helpers import write
 import analyzer
 from analyzer.cli.commands import app
 from analyzer.reporting import build, render
-from analyzer.reporting.pieces import Report, Verdict
+from analyzer.reporting.pieces import Conclusion, Report
 from analyzer.study.runner import Runner
 
 pytestmark = pytest.mark.filterwarnings("ignore::analyzer.errors.OddsWarning")
@@ -112,7 +112,9 @@ def quick_report(monkeypatch):
     """A report whose one verdict is what it was built from."""
 
     def echo(brief):
-        return Report([Verdict("claims", repr((brief.config, brief.settings, brief.effort, brief.baseline)))], [], {})
+        return Report(
+            [Conclusion("claims", repr((brief.config, brief.settings, brief.effort, brief.baseline)))], [], {}
+        )
 
     monkeypatch.setattr(build, "build", echo)
     monkeypatch.setattr(render, "render", lambda *arguments: {"index.html": b""})
