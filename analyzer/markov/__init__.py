@@ -1,1 +1,1 @@
-"""Absorbing Markov chains, many at once and on numpy alone. Nothing here knows of any game."""
+"""Markov chains, and best play in games of chance, on numpy alone. Nothing here knows the rules of any game."""

@@ -151,9 +151,6 @@ class Runner:
         else:
             warn(f"this may take over a minute: {duration}; with a cache, a run that is stopped can go on later")
 
-    def announce(self, seconds: float, pieces: int) -> None:
-        self._announce(seconds / pieces)
-
     @contextmanager
     def steps(self, label: str, total: int) -> Iterator[progress.Advance]:
         """Show the progress of work in steps of about one length, and announce it if they will take long."""
