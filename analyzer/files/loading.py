@@ -76,7 +76,7 @@ def load(
         loaded = baselines.without_added_gear(loaded, later_gear, settings)
     _check_as_a_whole(loaded)
     if document.mechanic:
-        for caution in document.mechanic.cautions(Rulebook.open(loaded.game(DEFAULT_GAME), loaded).terms):
+        for caution in document.mechanic.description.cautions(Rulebook.open(loaded.game(DEFAULT_GAME), loaded).terms):
             warn(f"{document.path}: {caution}")
     if loaded.spoiled != base.spoiled:
         _warn_of_spoiled(loaded)

@@ -1,10 +1,10 @@
-"""The weapons and traits that a duellist carries, and the text that lists them: `F4 B5 axe+shield mail`."""
+"""The weapons and traits that a duellist carries."""
 
 import re
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from functools import cache, partial
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from analyzer import words
 from analyzer.errors import InputError, Where, at, quote, unknown
@@ -18,28 +18,35 @@ UNARMED, NO_TRAITS = "unarmed", "none"
 BARE_HANDS = (UNARMED, "none", "nothing", "bare-hands")
 HANDS = Whole(0, 2)
 MOST_TRAITS = 30
-_AMOUNT = r"[-+−]?[0-9][0-9.]*"
-_STAT = re.compile(rf"[a-z]{{1,4}}{_AMOUNT}\+?")
+AMOUNT = r"[-+−]?[0-9][0-9.]*"
+"""The number in a word of a fighter's text, such as `F3`."""
 
-Unnamed = Callable[[str], Any]
+Unnamed = Callable[[str], Record | None]
 """From a word that names no gear to the weapon that it stands for, or None."""
 
 
 def sections(
-    weapon: type[Record], trait: type[Record], shorthand: Collection[str], *, bare: bool = False, **of_weapons: Any
+    weapon: type[Record],
+    trait: type[Record],
+    shorthand: Collection[str],
+    *,
+    bare: bool = False,
+    stock_weapons: Mapping[str, Record] = {},
+    a_weapon_needs: tuple[str, ...] = (),
 ) -> tuple[GearSection, GearSection]:
-    """The weapons and the traits. No name may be taken for another word of a fighter's text."""
+    """Return the sections of weapons and of traits. No name in them may look like another word of a fighter's text."""
     stats = "|".join(re.escape(key(word)) for word in shorthand)
-    no_stat, reserved = rf"(?!(?:{stats}){_AMOUNT}$)", (*BARE_HANDS, "average")
+    no_stat = rf"(?!(?:{stats}){AMOUNT}$)"
     naming = f"is not a stat such as {next(iter(shorthand)).upper()}1, has no '+'"
-    section = partial(GearSection, reserved=reserved, bare=bare)
+    section = partial(GearSection, reserved=(*BARE_HANDS, "average"), bare=bare)
     return (
-        section("weapons", "weapon", weapon, pattern=f"{no_stat}[^+]+", naming=naming, **of_weapons),
+        section("weapons", "weapon", weapon, stock_weapons, a_weapon_needs, pattern=f"{no_stat}[^+]+", naming=naming),
         section("traits", "trait", trait, pattern=f"{no_stat}[^+,]+", naming=f"{naming} or ','"),
     )
 
 
 def _keys(raw: object, separator: str, what: str, example: str) -> list[str]:
+    """Return the names in a list, or in text with this pattern between them. Bare hands are left out."""
     names = re.split(separator, raw) if isinstance(raw, str) else raw
     if not isinstance(names, list | tuple) or not all(isinstance(name, str) for name in names):
         raise InputError(f"must be {what}s' names, such as {example}, not {quote(raw)}")
@@ -82,11 +89,12 @@ class TraitList(Kind):
 
 
 def listed(value: str) -> list[str]:
-    """The names in a parsed Loadout or TraitList."""
+    """Return the names in a parsed Loadout or TraitList."""
     return [] if value in (UNARMED, NO_TRAITS) else value.split("+")
 
 
 def _unknown(what: str, name: str, known: Collection[str], unnamed: Unnamed = lambda word: None) -> InputError:
+    """Return the error for a name that is no `what`. It may be two names that lack the '+' between them."""
     parts = name.split("-")
     if len(parts) > 1 and all(part in known or unnamed(part) for part in parts):
         overriding = "; reach=N overrides their Reach" if any(map(unnamed, parts)) else ""
@@ -108,17 +116,19 @@ def check_traits(value: str, names: Names) -> list[str]:
 
 
 class Carried(NamedTuple):
+    """The names of one fighter's kit."""
+
     weapons: tuple[str, ...]
     traits: tuple[str, ...]
     """His own, not those of his weapons."""
 
     def all_names(self, terms: AnyTerms) -> set[str]:
-        """With his weapons' traits."""
+        """Return the names of all his kit, with his weapons' traits."""
         on_weapons = (name for held in self.weapons if held in terms.gear for name in listed(terms.gear[held].traits))
         return {*self.weapons, *self.traits, *on_weapons}
 
     def hands(self, terms: AnyTerms) -> list[tuple[str, int]]:
-        """Each piece that takes any. A weapon with no name takes one."""
+        """Return each piece that takes any hands, with how many. A weapon with no name takes one."""
         needs = [(name, terms.gear[name].hands if name in terms.gear else 1) for name in self.weapons]
         needs += [(name, terms.gear_in("traits")[name].hands) for name in self.traits]
         return [(name, hands) for name, hands in needs if hands]
@@ -171,6 +181,7 @@ def _replaced_stats(item: type) -> list[tuple[str, KitKind]]:
 
 
 def check_armoury(terms: AnyTerms) -> None:
+    """Refuse a name that is both a weapon and a trait, and a weapon with a trait that does not exist."""
     names = terms.names
     for name in names["traits"]:
         if name in terms.gear:
@@ -182,7 +193,7 @@ def check_armoury(terms: AnyTerms) -> None:
 
 
 def own_traits(terms: AnyTerms) -> list[str]:
-    """Those that a fighter may take: the traits for sale or, if there are none, all that are on no weapon."""
+    """Return the traits that a fighter may take: those for sale or, if there are none, all that are on no weapon."""
     traits = terms.gear_in("traits")
     on_weapons = {name for weapon in terms.gear.values() for name in listed(weapon.traits)}
     for_sale = [name for name, trait in traits.items() if trait.points is not None]
@@ -190,7 +201,7 @@ def own_traits(terms: AnyTerms) -> list[str]:
 
 
 def carried(weapons: str, traits: str, names: Names, unnamed: Unnamed) -> Carried:
-    """A fighter's two fields, with every name checked. A shield may stand among the weapons, but is a trait."""
+    """Return what a fighter's two fields name. A shield may stand among the weapons, but is a trait."""
     held, own = [], []
     for name in listed(weapons):
         if name in names["traits"]:
@@ -203,74 +214,5 @@ def carried(weapons: str, traits: str, names: Names, unnamed: Unnamed) -> Carrie
     return Carried(tuple(held), (*own, *check_traits(traits, names)))
 
 
-def _names_in(text: str, known: Collection[str]) -> Iterator[str]:
-    """The names in words that stand side by side, the longest first. Words that are no name stay together."""
-    rest, strange = text.split(), list[str]()
-    most_words = max(name.count("-") for name in known) + 1
-    while rest:
-        lengths = range(min(most_words, len(rest)), 0, -1)
-        if length := next((length for length in lengths if key(" ".join(rest[:length])) in known), 0):
-            if strange:
-                yield key(" ".join(strange))
-            yield key(" ".join(rest[:length]))
-            rest, strange = rest[length:], []
-        else:
-            strange.append(rest.pop(0))
-    if strange:
-        yield key(" ".join(strange))
-
-
-def _gear_fields(text: str, names: Names, unnamed: Unnamed) -> list[tuple[str, object]]:
-    known = {*names["weapons"], *names["traits"], *BARE_HANDS}
-    weapons, traits = [], []
-    for part in text.split("+"):
-        if not part.strip():
-            raise InputError(f"weapons: {quote(text)} lacks a weapon beside a '+'")
-        found = list(_names_in(part, known))
-        own = [name for name in found if name not in names["traits"]]
-        for name in own:
-            if name not in known:
-                carried(name, NO_TRAITS, names, unnamed)
-        if len(own) > 1 and any(name not in known for name in own):
-            # In "sword R2" the Reach may be meant as the sword's own.
-            raise InputError(f"join two weapons with '+', as in {quote('+'.join(own))}; reach=N overrides their Reach")
-        weapons += own
-        traits += [name for name in found if name in names["traits"]]
-    return [(field, "+".join(given)) for field, given in (("weapons", weapons), ("traits", traits)) if given]
-
-
 class ForeignStats(InputError):
     """A fighter's text has the stats of some other game."""
-
-
-def _not_stats(foreign: list[str], shorthand: Mapping[str, str]) -> InputError:
-    letters = {stat: f"{word.upper()}1" if word != stat else f"{stat}=1" for word, stat in shorthand.items()}
-    subject = f"{words.listed(map(str.upper, foreign))} {'are not' if foreign[1:] else 'is not one of'}"
-    return ForeignStats(
-        f"{subject} this game's stats, which are written like {words.listed(letters.values(), 10)}",
-        advice="to play with stats and dice of your own, see docs/guide/own-rules.md, "
-        "or start from `melee-odds init --example`",
-    )
-
-
-def read_words(
-    text: list[str], names: Names, shorthand: Mapping[str, str], unnamed: Unnamed
-) -> list[tuple[str, object]]:
-    """The fields that the bare words of a fighter's text stand for. Whatever is no stat is taken for kit."""
-    fields: list[tuple[str, object]] = []
-    rest = []
-    for word in map(str.lower, text):
-        stats = (letters for letters in shorthand if re.fullmatch(rf"{re.escape(letters)}{_AMOUNT}\+?", word))
-        if letters := max(stats, key=len, default=""):
-            fields.append((shorthand[letters], word.removeprefix(letters).rstrip("+")))
-        elif word != "average":
-            unnamed(word)  # It refuses a word of its own form whose number is wrong.
-            rest.append(word)
-    try:
-        return [*fields, *_gear_fields(" ".join(rest), names, unnamed)] if rest else fields
-    except InputError:
-        known = {part for section in names.values() for name in section for part in name.split("-")}
-        foreign = [word for word in rest if _STAT.fullmatch(word) and word not in known and not unnamed(word)]
-        if foreign:
-            raise _not_stats(foreign, shorthand) from None
-        raise

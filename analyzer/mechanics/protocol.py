@@ -9,20 +9,19 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
-from numpy.typing import NDArray
 
 from analyzer.dice.arrays import Number, Truth, Wholes
 from analyzer.dice.pool import Chances
 from analyzer.errors import RulesFail, Where, quote
 from analyzer.markov.graph import Index
 from analyzer.mechanics import kit
+from analyzer.mechanics.description import Description, Printed
+from analyzer.mechanics.shopping import Shopping
 from analyzer.model.columns import Column
-from analyzer.model.fields import Law, Record, Setting
+from analyzer.model.fields import Record, Setting
 from analyzer.model.gangs import GangSchedule
 from analyzer.model.gear import GearSection, Names
 from analyzer.model.matchups import A, AnyTerms
-from analyzer.model.prices import UsualBuilds
-from analyzer.model.showcase import Showcase
 
 FAIR, SURPRISE, BUSHWHACK, CHARGE = "fair", "surprise", "bushwhack", "charge"
 STARTS = {FAIR: "the fight opens fairly", SURPRISE: "A surprises B", BUSHWHACK: "A bushwhacks B", CHARGE: "A charges B"}
@@ -35,7 +34,7 @@ UNLIKELY = 1e-12
 
 
 def first_round(start: str) -> int:
-    """A bushwhack is round 0."""
+    """Return the number of a fight's first round. A bushwhack is round 0."""
     return 0 if start == BUSHWHACK else 1
 
 
@@ -61,7 +60,9 @@ class Moment(NamedTuple):
         """Return that of the round of this number. All rounds after the first are alike."""
         if start == OUTNUMBER:  # B has no other exchange in the round, so he does in this one all that he does in any.
             return cls(number == 1, FAIR, A, 1)
-        opening = FAIR if number > 1 else SURPRISE if (start, number) == (BUSHWHACK, 1) else start
+        opening = start if number <= 1 else FAIR
+        if start == BUSHWHACK and number == 1:
+            opening = SURPRISE
         return cls(number <= 1, opening, many, wave, wave == 0, is_last)
 
 
@@ -141,10 +142,11 @@ class Exchange(ABC):
         self.counts_dice = True
 
     def starts(self, side: int) -> Wholes:
-        """By fighter, as A or as B: his wounds and then the rest of his state, as a fight begins."""
+        """Return a row for each fighter as he begins on this side: his wounds, and then the rest of his state."""
         return np.array([[fighter.wounds] for fighter in self.fighters])
 
     def shared_start(self) -> tuple[int, ...]:
+        """Return the numbers that the two share, as a fight begins."""
         return ()
 
     def simplest(self, now: Moment) -> Moment:
@@ -152,15 +154,15 @@ class Exchange(ABC):
         return now
 
     def families(self, a: Index, b: Index) -> list[Number | Truth]:
-        """Only pairs that agree in all of these may be given to one solver."""
+        """Return some numbers of each pair. Only pairs that agree in all of them may be given to one solver."""
         return []
 
     def fingerprint(self, a: Index, b: Index) -> str:
-        """It keys the random draws, so it must hold no name, and nothing that cannot touch a fight of these pairs."""
+        """Return a key for the random draws. It holds no name, and nothing that cannot touch a fight of these pairs."""
         return ""
 
     def never_wounds(self, a: int, b: int) -> list[int]:
-        """The sides that surely cannot wound the other."""
+        """Return the sides that surely cannot wound the other."""
         return []
 
     def refuse(self, fault: Fault, a: Index, b: Index, chances: Chances) -> None:
@@ -172,59 +174,36 @@ class Exchange(ABC):
 
     @abstractmethod
     def solver(self, a: Index, b: Index) -> Solver:
-        """For the exact solver, and for gang fights. Pair k is fighter `a[k]` against `b[k]`."""
+        """Return what gives exact outcomes, for duels and gang fights. Pair k is fighter `a[k]` against `b[k]`."""
 
     @abstractmethod
     def roller(self, a: int, b: int, rng: np.random.Generator) -> Roller:
-        """For the duel's simulator. It must roll the dice of each fight, or the solver would check nothing."""
+        """Return what the duel's simulator calls. It must roll each fight's dice, or the solver would check nothing."""
 
     @abstractmethod
     def tell(
         self, a: int, b: int, state: Sequence[int], now: Moment, names: tuple[str, str], rng: np.random.Generator
     ) -> tuple[list[int], list[str]]:
-        """For the narrator: one exchange with real dice. It gives the next state, and lines that tell it."""
+        """Play one exchange with real dice. Return the next state, and the lines that tell it."""
 
 
-def joined(a: NDArray[Any], b: NDArray[Any]) -> Wholes:
-    """States from each fighter's wounds and own state, which are on the last axis."""
+def joined(a: Wholes, b: Wholes) -> Wholes:
+    """Return states from each fighter's wounds and own state, which are on the last axis."""
     return np.concatenate([a[..., :1], b[..., :1], a[..., 1:], b[..., 1:]], axis=-1)
 
 
 def parted(states: Wholes) -> tuple[Wholes, Wholes]:
-    """The reverse, for states in which nothing is shared."""
+    """Return A's part and B's of states in which nothing is shared. It is the reverse of `joined`."""
     own = (states.shape[-1] - 2) // 2
     return states[..., [0, *range(2, 2 + own)]], states[..., [1, *range(2 + own, 2 + 2 * own)]]
 
 
-class Shopping(NamedTuple):
-    """A mechanic's defaults for `[prices]` and `[armoury]`. None is for what the designer must give."""
-
-    prices: Mapping[str, float | None]
-    """By stat, of one point of it."""
-    values: Mapping[str, str | None]
-    """By stat, those among the builds."""
-    budgets: str | None = None
-    most_weapons: int = 1
-
-
-class Among(NamedTuple):
-    """The duels of an armoury."""
-
-    situations: Sequence[str]
-    foes: Sequence[set[str]]
-    """Each is the names of all his kit."""
-    most_wounds: int
-
-
-class Printed(NamedTuple):
-    """A weapon or a trait in a rulebook, but for its hands, its traits and its price."""
-
-    stats: Mapping[str, object]
-    rules: str
-
-
 class Mechanic(ABC):
-    """Its fighter has the fields `wounds`, `weapons`, `traits`, `points` and `name`, and its gear has `hands`."""
+    """The fight itself: its settings, how a fighter is armed, and his exchange with another.
+
+    Its fighter has the fields `wounds`, `weapons`, `traits`, `points` and `name`, and its gear has `hands`. Where a
+    method takes `Any`, that is the mechanic's own type of fighter, or of an armed one.
+    """
 
     fighter: type[Record]
     gear_sections: tuple[GearSection, ...]
@@ -232,99 +211,61 @@ class Mechanic(ABC):
     rule_sections: Mapping[str, type[Record]]
     gang_rules: type[Record] = GangSchedule
     start: Setting
-    laws: tuple[Law, ...] = ()
-    gang_laws: tuple[Law, ...] = ()
+    shorthand: Mapping[str, str] = {}
+    """By the letters of a word such as `F3`, its stat."""
     events: tuple[Column, ...] = ()
     """Its own columns, which are about the opening exchange."""
     can_both_fall = True
     wound_pairs_at_once = 50_000
     """Duels times A's wounds times B's, in one call to the solver. More would hold up the progress bar."""
-    shorthand: Mapping[str, str] = {}
-    """By the letters of a word such as `F3`, its stat."""
+
+    description: Description
     shopping: Shopping
-
-    @property
-    @abstractmethod
-    def showcase(self) -> Showcase: ...
+    """These two hold all that is said or asked about the mechanic. No fight reads them."""
 
     @abstractmethod
-    def side(self, fighter: Any, terms: AnyTerms) -> Any:
-        """The numbers that a fighter brings to a fight, with his kit. They are hashable, and have `wounds`."""
+    def side(self, fighter: Any, terms: AnyTerms) -> Armed:
+        """Return the numbers that a fighter brings to a fight, or refuse one who cannot fight on these terms."""
 
     @abstractmethod
-    def exchange(self, terms: AnyTerms, fighters: Sequence[Any]) -> Exchange: ...
-
-    @abstractmethod
-    def stock_league(self, terms: AnyTerms) -> Mapping[str, Mapping[str, Any]]: ...
-
-    @abstractmethod
-    def stock_builds(self, terms: AnyTerms) -> UsualBuilds: ...
-
-    @abstractmethod
-    def skills(self, terms: AnyTerms) -> list[str]:
-        """The stats in which one fighter can lead another, the main one first. A fight changes none of them."""
-
-    @abstractmethod
-    def printed(self, item: Any, terms: AnyTerms) -> Printed: ...
-
-    def stock_gangs(self, terms: AnyTerms) -> Sequence[str]:
-        """The members of the gangs that meet when the designer has none."""
-        return [f"3x {name}" for name in self.stock_league(terms)]
+    def exchange(self, terms: AnyTerms, fighters: Sequence[Any]) -> Exchange:
+        """Return the exchange, made ready for any two of these armed fighters."""
 
     def unnamed_weapon(self, word: str) -> Record | None:
-        """The weapon that a word stands for without being its name."""
+        """Return the weapon that a word stands for without being its name."""
         return None
 
     def weapon(self, name: str, terms: AnyTerms) -> Any:
         return terms.gear.get(name) or self.unnamed_weapon(name)
 
     def carried(self, fighter: Any, names: Names) -> kit.Carried:
+        """Return a fighter's weapons and traits, or refuse a name that is neither."""
         return kit.carried(fighter.weapons, fighter.traits, names, self.unnamed_weapon)
 
     def check_terms(self, terms: AnyTerms) -> None:
         """Refuse rules and gear that are sound piece by piece, but not together."""
         kit.check_armoury(terms)
 
-    def starts(self, terms: AnyTerms) -> Sequence[str]:
-        """Those that a duel on these terms could have."""
-        return [FAIR, *self.start.kind.others(FAIR)]
-
-    def cautions(self, terms: AnyTerms) -> list[str]:
-        """Warnings about rules that are sound, but hardly what was meant."""
-        return []
-
-    def dice_in_words(self, terms: AnyTerms) -> str:
-        """A sentence on what is rolled."""
-        return ""
-
-    def outnumbered_in_words(self, terms: AnyTerms) -> str:
-        """Return what an outnumbered fighter does in a round, if the settings of gang fights do not say so."""
-        return ""
-
     def check_gangs(self, terms: AnyTerms) -> None:
         """Refuse terms under which there can be no gang fight."""
         return
 
+    def starts(self, terms: AnyTerms) -> Sequence[str]:
+        """Return the starts that a duel on these terms could have."""
+        return [FAIR, *self.start.kind.others(FAIR)]
+
     def identity(self, terms: AnyTerms) -> str:
-        """All of the terms that an exchange reads, apart from the start and the fighters' own numbers."""
+        """Return, as text, all of the terms that an exchange reads, apart from the start and the fighters' numbers."""
         return f"{type(self).__name__} {[terms.rules_in(section) for section in self.rule_sections]}"
 
     def even_handed(self, terms: AnyTerms) -> bool:
-        """Whether it makes no difference who is A."""
+        """Return whether it makes no difference who is A."""
         return terms.start == FAIR
 
-    def topics(self, sides: Sequence[Any], terms: AnyTerms) -> set[str]:
-        """The parts of the rules that a fight among these fighters touches, besides their gear."""
-        return set()
+    # The lab still asks the mechanic for these two. They go once it asks the description.
 
-    def situations(self, terms: AnyTerms) -> list[str]:
-        """Those besides the fair one in which a duel can differ from it: CHARGE and OUTNUMBER."""
-        return [CHARGE, OUTNUMBER]
+    def printed(self, item: Any, terms: AnyTerms) -> Printed:
+        return self.description.printed(item, terms)
 
-    def asks_about(self, traits: Sequence[Any], terms: AnyTerms) -> list[str]:
-        """Those of them that the rules, or these traits, ask about."""
-        return self.situations(terms)
-
-    def can_count(self, trait: Any, among: Among, terms: AnyTerms) -> bool:
-        """Whether a trait's `when` may hold in one of these duels."""
-        return True
+    def cautions(self, terms: AnyTerms) -> list[str]:
+        return self.description.cautions(terms)

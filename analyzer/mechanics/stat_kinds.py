@@ -23,7 +23,7 @@ KIT = Choice.of(
 _FLAGS = {"true": 1, "yes": 1, "false": 0, "no": 0}
 _NOTHING = ("", "-", "–", "—", "none", "user", "as user")
 _ROLL = re.compile(r"([0-9]{1,5}) ?\+")
-_OFF = "false"
+SWITCHED_OFF = "false"
 
 
 def as_dice(value: int | str) -> Dice:
@@ -123,7 +123,7 @@ class KitKind(StatKind):
         if text is None:
             return self._as_value(self._number(raw))
         if _FLAGS.get(text) == 0:
-            return _OFF if self.switches_off else self.nothing
+            return SWITCHED_OFF if self.switches_off else self.nothing
         if roll := _ROLL.fullmatch(text):
             return f"{int(roll[1])}+" if self.kit == ADDS else int(roll[1])
         if text.startswith(("+", "-")) and self.kit != ADDS:
@@ -148,7 +148,7 @@ class KitKind(StatKind):
         """
         if value == self.nothing or value is None:
             return None
-        if value == _OFF:
+        if value == SWITCHED_OFF:
             return KitEffect("switches off", as_dice(0))
         text = str(value)
         if text.endswith("+"):

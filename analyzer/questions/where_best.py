@@ -247,7 +247,7 @@ def _extreme_stats(book: Rulebook) -> Iterator[Feature]:
 def _usual_circumstances(book: Rulebook, mechanic: Mechanic) -> list[Circumstance]:
     """Return the fair start, each side of each situation that the game reads, and a foe with each trait."""
     terms = book.terms
-    read = {*mechanic.starts(terms), *mechanic.asks_about(list(terms.gear_in(TRAITS).values()), terms)}
+    read = {*mechanic.starts(terms), *mechanic.shopping.asks_about(list(terms.gear_in(TRAITS).values()), terms)}
     if not book.config.mechanic:  # The stock duel has its own rules for ganging up, whatever its traits ask about.
         read.add(OUTNUMBER)
     circumstances = [Circumstance()]
@@ -263,7 +263,7 @@ def _rarer_circumstances(book: Rulebook, mechanic: Mechanic) -> Iterator[Circums
     yield from (Circumstance(own=trait) for trait in traits)
     yield from (Circumstance(foes=stat) for stat in _extreme_stats(book))
     for trait in traits:
-        for situation in mechanic.asks_about([book.terms.gear_in(TRAITS)[str(trait)]], book.terms):
+        for situation in mechanic.shopping.asks_about([book.terms.gear_in(TRAITS)[str(trait)]], book.terms):
             for as_a in (True, False):
                 yield Circumstance(situation, as_a, foes=trait)
                 yield Circumstance(situation, as_a, own=trait)

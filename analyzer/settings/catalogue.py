@@ -145,7 +145,7 @@ def why_no_gangs(book: Rulebook) -> str:
 def when_outnumbered(book: Rulebook) -> str:
     """Return which of a designer's steps an outnumbered fighter plays, or nothing if the book is not of such gangs."""
     mechanic = book.game.mechanic
-    return mechanic.outnumbered_in_words(book.terms) if mechanic and book.members else ""
+    return mechanic.description.outnumbered_in_words(book.terms) if mechanic and book.members else ""
 
 
 def rests_on(house_rules: Sequence[str]) -> str:

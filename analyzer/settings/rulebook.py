@@ -262,7 +262,7 @@ class Rulebook:
         if self.members or self.game.mechanic is None:
             return books
         counted = [trait for name, trait in terms.gear_in("traits").items() if traits is None or name in traits]
-        for situation in self.game.mechanic.asks_about(counted, terms):
+        for situation in self.game.mechanic.shopping.asks_about(counted, terms):
             books.setdefault(situation, replace(self, situation=situation))
         return books
 

@@ -96,11 +96,11 @@ def _ranges(found: Appraisal) -> pd.DataFrame:
 def _as_printed(market: Market, item: Item) -> dict[str, str]:
     """Return an item's row in a rulebook: its stats, and its own and its special rules in words."""
     mechanic, terms = market.mechanic, market.book.terms
-    stats, own_rule = mechanic.printed(terms.gear_in(item.section)[item.name], terms)
+    stats, own_rule = mechanic.description.printed(terms.gear_in(item.section)[item.name], terms)
     rules = [sentence_case(own_rule)] if own_rule else []
     for name in special_rules(terms, item.name):
         title = sentence_case(name.replace("-", " "))
-        effect = mechanic.printed(terms.gear_in(TRAITS)[name], terms).rules
+        effect = mechanic.description.printed(terms.gear_in(TRAITS)[name], terms).rules
         rules.append(f"{title}: {effect}" if effect else title)
     cells = {stat: str(value) for stat, value in stats.items()}
     return {"item": item.name, **cells, "hands": str(item.hands or ""), "rules": " ".join(f"{rule}." for rule in rules)}

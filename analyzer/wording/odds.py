@@ -160,7 +160,7 @@ def as_odds(found: MatchupOdds, sweep: Sweep) -> Odds:
     """Return one matchup's odds as users get them, with what they rest on."""
     game, matchup = sweep.book.game, sweep.first_matchup
     house_rules, topics = sweep.house_rules(), sweep.topics()
-    dice = game.mechanic.dice_in_words(matchup.terms) if game.mechanic else ""
+    dice = game.mechanic.description.dice_in_words(matchup.terms) if game.mechanic else ""
     outnumbered = when_outnumbered(sweep.book)
     return Odds(
         game=game.name,

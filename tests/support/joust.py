@@ -4,6 +4,7 @@ import numpy as np
 
 from analyzer.mechanics.protocol import Exchange, Outcomes, Rolled
 from analyzer.mechanics.stats import Stat, StatsMechanic
+from analyzer.mechanics.stats_description import StatsDescription, StatsShopping
 
 HITS = np.array([[0, 0], [0, 1], [1, 0], [1, 1]])
 """The wounds that A and B can lose in one pass."""
@@ -42,6 +43,8 @@ class Pass(Exchange):
 class Joust(StatsMechanic):
     def __init__(self):
         super().__init__([Stat("skill", 2, range(1, 6))])
+        self.description = StatsDescription(self)
+        self.shopping = StatsShopping(self.description)
 
     def exchange(self, terms, fighters):
         return Pass(terms, fighters)

@@ -6,7 +6,7 @@ from typing import Any
 from analyzer.games.duel.engine import DuelEngine
 from analyzer.games.duel.rules import fight_of
 from analyzer.games.protocol import Game
-from analyzer.mechanics import kit
+from analyzer.mechanics import fighter_text, kit
 from analyzer.mechanics.protocol import OUTNUMBER, Mechanic
 from analyzer.model import shopping
 from analyzer.model.columns import (
@@ -70,20 +70,24 @@ class Duel(Game):
         self.histograms = (*ENDINGS, "a_damage", "b_damage")
         if mechanic.can_both_fall:
             self.histograms += ("both_rounds",)
-        self.fighter, self.gear_sections, self.showcase = mechanic.fighter, mechanic.gear_sections, mechanic.showcase
+        self.fighter, self.gear_sections, self.showcase = (
+            mechanic.fighter,
+            mechanic.gear_sections,
+            mechanic.description.showcase,
+        )
         self.rule_sections = {
             **mechanic.rule_sections,
             PRICES: shopping.prices_section(mechanic.fighter, mechanic.shopping.prices),
             ARMOURY: _armoury_section(mechanic),
         }
         self.matchup_settings = {"start": mechanic.start, "max_rounds": MAX_ROUNDS}
-        self.laws = (*mechanic.laws, shopping.PRICE_LAW, shopping.LIST_LAW)
+        self.laws = (*mechanic.description.laws, shopping.PRICE_LAW, shopping.LIST_LAW)
 
     def __reduce__(self) -> tuple[object, ...]:
         return Duel, (self.mechanic,)
 
     def read_words(self, words: list[str], names: Names) -> list[tuple[str, object]]:
-        return kit.read_words(words, names, self.mechanic.shorthand, self.mechanic.unnamed_weapon)
+        return fighter_text.read_words(words, names, self.mechanic.shorthand, self.mechanic.unnamed_weapon)
 
     def check_names(self, fighter: Any, names: Names) -> None:
         self.mechanic.carried(fighter, names)
@@ -105,17 +109,17 @@ class Duel(Game):
         return self.mechanic.even_handed(terms)
 
     def stock_league(self, terms: AnyTerms) -> Mapping[str, Mapping[str, object]]:
-        return self.mechanic.stock_league(terms)
+        return self.mechanic.description.stock_league(terms)
 
     def stock_builds(self, terms: AnyTerms) -> UsualBuilds:
-        return self.mechanic.stock_builds(terms)
+        return self.mechanic.shopping.stock_builds(terms)
 
     def topics_among(self, fighters: Sequence[Any], sides: Sequence[Any], terms: AnyTerms) -> set[str]:
-        touched = self.mechanic.topics(sides, terms) | {"wounds" for side in sides if side.wounds > 1}
+        touched = self.mechanic.description.topics(sides, terms) | {"wounds" for side in sides if side.wounds > 1}
         return touched.union(*(self.mechanic.carried(fighter, terms.names).all_names(terms) for fighter in fighters))
 
     def topics(self, fighters: Sequence[Any], matchup: AnyMatchup) -> set[str]:
         return self.topics_among(fighters, matchup[1:], matchup.terms)
 
     def skills(self, terms: AnyTerms) -> list[str]:
-        return self.mechanic.skills(terms)
+        return self.mechanic.description.skills(terms)

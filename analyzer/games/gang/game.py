@@ -55,7 +55,7 @@ class GangFight(Game):
         own = {"gang": self.mechanic.gang_rules, PRICES: duel.rule_sections[PRICES]}
         self.rule_sections = {**self.mechanic.rule_sections, **own}
         self.gear_sections, self.matchup_settings = duel.gear_sections, duel.matchup_settings
-        self.laws = (*model.LAWS, *self.mechanic.gang_laws, *self.mechanic.laws, PRICE_LAW)
+        self.laws = (*model.LAWS, *self.mechanic.description.gang_laws, *self.mechanic.description.laws, PRICE_LAW)
         sliders = {name: _SLIDERS.get(name) for name in settings_of(self.mechanic.gang_rules) if name != "order"}
         stronger, weaker = duel.showcase.sides
         self.showcase = duel.showcase._replace(
@@ -84,7 +84,7 @@ class GangFight(Game):
         return self.member_game.even_handed(terms)
 
     def stock_league(self, terms: AnyTerms) -> Mapping[str, Mapping[str, object]]:
-        return {members: {"members": members} for members in self.mechanic.stock_gangs(terms)}
+        return {members: {"members": members} for members in self.mechanic.description.stock_gangs(terms)}
 
     def stock_builds(self, terms: AnyTerms) -> UsualBuilds:
         raise InputError(

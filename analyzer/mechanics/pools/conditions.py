@@ -8,7 +8,8 @@ from typing import NamedTuple
 from analyzer.dice.arrays import Truth
 from analyzer.errors import InputError, quote, unknown
 from analyzer.mechanics.parts import ALWAYS
-from analyzer.mechanics.protocol import BUSHWHACK, CHARGE, OUTNUMBER, Among
+from analyzer.mechanics.protocol import BUSHWHACK, CHARGE, OUTNUMBER
+from analyzer.mechanics.shopping import Among
 from analyzer.model.fields import Kind, key
 
 MOST_CONDITIONS = 20

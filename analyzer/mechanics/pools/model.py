@@ -72,7 +72,7 @@ class Trait(TraitEffects, _TraitStats):
 
 STOCK_WEAPONS = {"knife": Weapon(1, points=15), "axe": Weapon(2, points=20), "sword": Weapon(3, points=40)}
 SHORTHAND = {"f": "fightin", "b": "body", "w": "wounds"}
-WEAPONS, TRAITS = kit.sections(Weapon, Trait, [*SHORTHAND, "r"], stock=STOCK_WEAPONS, needs=("reach",))
+WEAPONS, TRAITS = kit.sections(Weapon, Trait, [*SHORTHAND, "r"], stock_weapons=STOCK_WEAPONS, a_weapon_needs=("reach",))
 
 
 def unnamed_weapon(word: str) -> Weapon | None:

@@ -1,20 +1,19 @@
 """What a config declares for its own mechanic, and the settings that come of it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
-from typing import NamedTuple
+from functools import cached_property, lru_cache
 
 from analyzer.mechanics.parts import ALWAYS
-from analyzer.mechanics.stats import Stat
-from analyzer.mechanics.steps import script
+from analyzer.mechanics.stats import Stat, when_of
 from analyzer.mechanics.steps.against import AUTO, EACH_FOE, FIRST_FOE, LAST_FOE
 from analyzer.mechanics.steps.names import MOST_NUMBER, WOUNDS, Declared, spelt
-from analyzer.mechanics.steps.script import TOGETHER, TOSS, WrittenStep
+from analyzer.mechanics.steps.script import TOGETHER, TOSS, Script, WrittenStep, checked, condition
 from analyzer.mechanics.steps.source import refuse_raised_digits
 from analyzer.model.charts import Chart
 from analyzer.model.fields import Choice, Flag, Kind, Record, Setting, Text, Whole, key, record_type, setting, show
 from analyzer.model.gear import GearSection
+from analyzer.model.matchups import AnyTerms
 
 STATS, RULES, SHARED, STEPS = SECTIONS = "stats", "rules", "shared", "steps"
 _NUMBER = Whole(-MOST_NUMBER, MOST_NUMBER)
@@ -82,7 +81,7 @@ class WhenKind(Code):
         refuse_raised_digits(typed)
         text = " ".join(spelt(typed).split()) or ALWAYS
         if text != ALWAYS:
-            script.condition(text, self.declared)
+            condition(text, self.declared)
         return text
 
     def describe(self) -> str:
@@ -125,7 +124,8 @@ def _steps_section(steps: tuple[WrittenStep, ...]) -> GearSection:
     return GearSection(STEPS, "step", StepText, stock, needs=("do",), pattern=".+", naming="is text", carried=False)
 
 
-class Design(NamedTuple):
+@dataclass(frozen=True)
+class Design:
     """A designer's mechanic, as he declared it."""
 
     stats: tuple[Stat, ...]
@@ -133,7 +133,7 @@ class Design(NamedTuple):
     shared: tuple[tuple[str, int], ...]
     steps: tuple[WrittenStep, ...]
 
-    @property
+    @cached_property
     def declared(self) -> Declared:
         return Declared(
             stats=tuple(dict.fromkeys([*(stat.name for stat in self.stats), WOUNDS])),
@@ -142,7 +142,7 @@ class Design(NamedTuple):
             shared=tuple(name for name, _ in self.shared),
         )
 
-    @property
+    @cached_property
     def titles(self) -> dict[str, str]:
         """The title of each step, by its name in a path."""
         return {key(step.title): step.title for step in self.steps}
@@ -155,3 +155,22 @@ class Design(NamedTuple):
     @property
     def steps_section(self) -> GearSection:
         return _steps_section(self.steps)
+
+    def script(self, terms: AnyTerms | None = None) -> Script:
+        """Return the checked steps: as they are declared, or as the settings in some terms have changed them."""
+        if terms is None:
+            return checked(self.steps, self.declared)
+        written = tuple(
+            WrittenStep(self.titles.get(name, name), step.do, step.order, step.ties, step.against, step.repeat)
+            for name, step in terms.gear_in(STEPS).items()
+        )
+        return checked(written, self.declared)
+
+    def read_by(self, traits: Iterable[Record]) -> set[str]:
+        """Return the stats and the facts that the `when` of some of these traits reads."""
+        conditions = (condition(when, self.declared) for when in map(when_of, traits) if when != ALWAYS)
+        return {name for one in conditions for name in one.read}
+
+    def read(self, terms: AnyTerms) -> set[str]:
+        """Return the stats and the facts that some step or some trait reads."""
+        return self.read_by(terms.gear_in("traits").values()) | self.script(terms).read

@@ -7,7 +7,7 @@ from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
 from analyzer.errors import InputError
-from analyzer.mechanics.protocol import Among
+from analyzer.mechanics.shopping import Among
 from analyzer.model.prices import ARMOURY
 from analyzer.model.shopping import chosen_situations
 from analyzer.questions.market.goods import TRAITS, special_rules
@@ -33,7 +33,7 @@ def situations_of(market: Market) -> Situations:
     """Return those that the designer chose, or else the start and all that the rules or a build's traits ask about."""
     mechanic, terms = market.mechanic, market.book.terms
     weights = chosen_situations(terms.rules_in(ARMOURY))
-    possible = {*mechanic.starts(terms), *mechanic.situations(terms)}
+    possible = {*mechanic.starts(terms), *mechanic.shopping.situations(terms)}
     for name in weights:
         if name not in possible:
             raise InputError(f"{ARMOURY}.situations: nothing in your steps or traits can tell {name} from a fair start")
@@ -42,7 +42,7 @@ def situations_of(market: Market) -> Situations:
 
     on_builds = {name for kit in market.kits for name in kit.all_names(terms)}
     traits = [trait for name, trait in terms.gear_in(TRAITS).items() if name in on_builds]
-    names = [terms.start, *mechanic.asks_about(traits, terms)]
+    names = [terms.start, *mechanic.shopping.asks_about(traits, terms)]
     return Situations.weighted(dict.fromkeys(names, 1.0), chosen=False)
 
 
@@ -59,7 +59,9 @@ def idle_kit(market: Market, situations: Situations) -> Idle:
     mechanic, terms = market.mechanic, market.book.terms
     wounds = market.stats.get("wounds") or [mechanic.fighter().fields()["wounds"]]
     among = Among(list(situations.chances), [kit.all_names(terms) for kit in market.kits], int(max(wounds)))
-    never_holds = {name for name, trait in terms.gear_in(TRAITS).items() if not mechanic.can_count(trait, among, terms)}
+    never_holds = {
+        name for name, trait in terms.gear_in(TRAITS).items() if not mechanic.shopping.can_count(trait, among, terms)
+    }
     bought = {name for kit in market.kits for name in kit.traits}
 
     items, rules = [], []

@@ -1,7 +1,7 @@
 """Flat prices for each stat and weapon."""
 
 from analyzer.errors import InputError
-from analyzer.mechanics.pools.stock import SECOND_WEAPON
+from analyzer.mechanics.pools.shopping import SECOND_WEAPON
 from analyzer.plots.labels import label
 from analyzer.questions.cost import FlatPrices, flat_prices
 from analyzer.reporting.pieces import Request, Section
