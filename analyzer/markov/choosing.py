@@ -93,7 +93,7 @@ class OpenChoices(Choices):
     def mark_ties(self, leads: Values) -> None:
         scores = self._scores(leads)
         self._good = scores >= scores.take(self._taken)[:, None] - _TIE
-        self.has_ties = np.count_nonzero(self._good) > self._taken.size
+        self.has_ties = int(np.count_nonzero(self._good)) > self._taken.size
 
     def take_the_quickest(self, delays: Values) -> None:
         if self.has_ties:
