@@ -105,7 +105,10 @@ class GameGraph:
         )
 
     def visits(self, play: Play, start: int) -> Values:
-        """Return how often a play comes to each node. A circle that it never leaves counts as gone round once."""
+        """Return how often a play comes to each node, and then to each ending.
+
+        A circle that it never leaves counts as gone round once.
+        """
         row, column = self._rows_and_columns()
         chances = self.chance * np.repeat(play.rows[row] * play.columns[column], self.edge_counts)
         taken = np.flatnonzero(chances)
@@ -118,4 +121,4 @@ class GameGraph:
             absorbing=states >= self.size,
             start=(states == start).astype(float),
         )
-        return chain.to_the_end(timed=False).mean[: self.size, 0]
+        return chain.to_the_end(timed=False).mean[:, 0]

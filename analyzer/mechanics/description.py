@@ -56,6 +56,10 @@ class Description(ABC):
         """Return a sentence on what is rolled."""
         return ""
 
+    def choices(self, terms: AnyTerms) -> Sequence[str]:
+        """Return the names of the choices that the players make in an exchange."""
+        return ()
+
     def outnumbered_in_words(self, terms: AnyTerms) -> str:
         """Return what an outnumbered fighter does in a round, if the settings of gang fights do not say so."""
         return ""

@@ -142,6 +142,12 @@ def why_no_gangs(book: Rulebook) -> str:
     return ""
 
 
+def choices_in(book: Rulebook) -> Sequence[str]:
+    """Return the names of the choices in a designer's steps."""
+    mechanic = book.game.mechanic
+    return mechanic.description.choices(book.terms) if mechanic else ()
+
+
 def when_outnumbered(book: Rulebook) -> str:
     """Return which of a designer's steps an outnumbered fighter plays, or nothing if the book is not of such gangs."""
     mechanic = book.game.mechanic

@@ -14,14 +14,23 @@ from analyzer.mechanics.steps.against import FIRST_FOE, LAST_FOE
 from analyzer.mechanics.steps.exchange import FACT_OF_START
 from analyzer.mechanics.steps.model import RULES, Design
 from analyzer.mechanics.steps.names import ATTACKER, CHARGING, FIRST, HELPERS, LOST, OUTNUMBERED, SURPRISED, WOUNDS
-from analyzer.model.fields import Record
+from analyzer.model.fields import Law, Record
 from analyzer.model.matchups import AnyTerms
 
 _ONLY_IN = {CHARGING: CHARGE, SURPRISED: SURPRISE, HELPERS: OUTNUMBER, OUTNUMBERED: OUTNUMBER}
 """By a fact, the one situation of a duel in which it is not 0."""
+_CHOICES_IN_GANGS = Law(
+    "house",
+    "Where the steps hold a choice, two fighters choose as would be best if their pairing were fought to the end, with "
+    "both playing every step",
+    "choices in gang fights",
+    optional=True,
+)
 
 
 class StepsDescription(StatsDescription):
+    gang_laws = (_CHOICES_IN_GANGS,)
+
     def __init__(self, mechanic: StatsMechanic, design: Design) -> None:
         self._design = design
         super().__init__(mechanic)
@@ -48,6 +57,12 @@ class StepsDescription(StatsDescription):
     def dice_in_words(self, terms: AnyTerms) -> str:
         titles = [step.title for step in self._design.script(terms).steps]
         return f"Each exchange plays the {'steps' if len(titles) > 1 else 'step'} {words.listed(titles, 8)}."
+
+    def choices(self, terms: AnyTerms) -> Sequence[str]:
+        return self._design.script(terms).choices
+
+    def topics(self, sides: Sequence[object], terms: AnyTerms) -> set[str]:
+        return {_CHOICES_IN_GANGS.topic} if self.choices(terms) else set()
 
     def outnumbered_in_words(self, terms: AnyTerms) -> str:
         steps = self._design.script(terms).steps

@@ -15,6 +15,7 @@ from analyzer.mechanics.steps import lowering, narrate, simulate, solve, tree, v
 from analyzer.mechanics.steps.against import FIRST_FOE, LAST_FOE
 from analyzer.mechanics.steps.choices.explore import Explored
 from analyzer.mechanics.steps.choices.policy import Policy
+from analyzer.mechanics.steps.choices.whole_fight import WholeFight
 from analyzer.mechanics.steps.model import RULES, SHARED
 from analyzer.mechanics.steps.names import ATTACKER, CHARGING, FIRST, HELPERS, LOST, OUTNUMBERED, SURPRISED, WOUNDS
 from analyzer.mechanics.steps.program import FIGHTERS, FULL, HURT, ROUNDS_LEFT, Program, named, part_name, skips_name
@@ -207,6 +208,12 @@ class StepsExchange(Exchange):
         assert self.policy
         names = self._program(now, with_events=False).state
         return self.policy.whole_fight(self._given(a, b, now) | dict(zip(names, state, strict=True)))
+
+    def as_a_game(self, a: int, b: int, state: Sequence[int], now: Moment) -> WholeFight:
+        """Return the same duel, ready to say what A's options are worth."""
+        assert self.policy
+        explored = self.whole_fight(a, b, state, now)
+        return WholeFight(explored, self.policy.catalogue.states, self._program(now, with_events=False))
 
     def tell(
         self, a: int, b: int, state: Sequence[int], now: Moment, names: tuple[str, str], rng: np.random.Generator

@@ -12,4 +12,6 @@ keeps the result, and the three readers look each choice up in it as if it were 
 | `points` | Numbers the points |
 | `explore` | Builds the game's graph |
 | `policy` | Solves it as far as fights come to need it, and answers the readers |
+| `whole_fight` | Solves one duel again with A held to some of his options |
+| `situations` | Names the points of one choice as the designer's steps would |
 """

@@ -20,7 +20,7 @@ class Site(NamedTuple):
     """All that follows it in the exchange."""
 
 
-def _branches(operation: Operation) -> list[list[Operation]]:
+def branches(operation: Operation) -> list[list[Operation]]:
     if isinstance(operation, If):
         return [operation.body, operation.otherwise]
     return [operation.body] if isinstance(operation, While | Block) else []
@@ -32,7 +32,7 @@ def _decisions(operations: Sequence[Operation], then: list[Operation]) -> Iterat
         rest = [*operations[number + 1 :], *then]
         if isinstance(operation, Decide):
             yield operation, rest
-        for branch in _branches(operation):
+        for branch in branches(operation):
             yield from _decisions(branch, [operation, *rest] if isinstance(operation, While) else rest)
 
 
