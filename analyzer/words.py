@@ -71,8 +71,8 @@ def count(amount: int, thing: str, plural: str = "") -> str:
     return f"{amount:,} {thing if amount == 1 else plural or thing + 's'}"
 
 
-def listed(items: Iterable[object], most: int = 6) -> str:
+def listed(items: Iterable[object], most: int = 6, *, last: str = "and") -> str:
     names = [str(item) for item in items]
     if len(names) > most:
         names[most - 1 :] = [f"{len(names) - most + 1:,} more"]
-    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+    return f" {last} ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))

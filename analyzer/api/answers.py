@@ -14,6 +14,7 @@ from analyzer.api.session import ConfigSource, Options, Session, load, load_base
 from analyzer.errors import InputError, at, warn
 from analyzer.games import DEFAULT_GAME
 from analyzer.games.brawl.model import Brawler
+from analyzer.questions import choices as choices_question
 from analyzer.questions import claims
 from analyzer.questions import diff as diff_question
 from analyzer.questions import feel as feel_question
@@ -25,12 +26,14 @@ from analyzer.questions.armoury.appraisal import appraise, fit_prices
 from analyzer.questions.armoury.setup import Armoury
 from analyzer.questions.brawl import tactics as tactics_question
 from analyzer.questions.cost import flat_prices
+from analyzer.settings.catalogue import choices_in
 from analyzer.settings.config import Config
 from analyzer.settings.fighters import Spec
 from analyzer.settings.rulebook import Rulebook
 from analyzer.study.finding import Fallback
 from analyzer.study.sweep import Sweep
 from analyzer.wording import armoury_tables
+from analyzer.wording import choices as choices_wording
 from analyzer.wording import claims as claims_wording
 from analyzer.wording import cost as cost_wording
 from analyzer.wording import diff as diff_wording
@@ -55,6 +58,20 @@ def _is_about_the_brawl(config: Config, game: str | None, fighters: Sequence[Spe
     return config.mechanic is None or all(map(is_brawler, fighters))
 
 
+def _book_with_choices(work: Session, game: str | None, plans: Sequence[str]) -> Rulebook:
+    """Return the book in which `tactics` is asked about a designer's steps."""
+    book, the_brawl = work.book(game or DEFAULT_GAME), "add --game brawl to ask about the shipped brawl"
+    if not choices_in(book):
+        raise InputError(
+            "this game has no choices, so it has no tactics: the dice alone decide a fight", advice=the_brawl
+        )
+    if book.members:
+        raise InputError("tactics measures the choices of a duel", advice="name two fighters, and leave out --game")
+    if plans:
+        raise InputError("only the brawl has plans", advice=f"write a habit into your steps, or {the_brawl}")
+    return book
+
+
 @public
 def tactics(
     a: Spec,
@@ -65,19 +82,20 @@ def tactics(
     game: str | None = None,
     **options: Unpack[Options],
 ) -> Answer:
-    """The stock plans, your own and `best` against each other. Tables: `losses`, `actions`, `best_plan`, `break_even`.
+    """What the players' choices are worth, and what best play does.
 
-    The last says what would make each idle action useful. `break_even=False` leaves it out, and saves its time.
-    Only the brawl has tactics. With a config that has steps of its own, give `game="brawl"` or two of its brawlers.
+    In a game of steps: A's score with each option banned, and always taken. Tables: `policy`, `wounds`.
+    `about["score"]` is his score under best play. To ask about the brawl instead, give `game="brawl"` or two brawlers.
+
+    In the brawl: the stock plans, your own `plans` and `best` against each other. Tables: `losses`, `actions`,
+    `best_plan`, `break_even`. The last says what would make each idle action useful, unless `break_even=False`.
     """
+    extra = [plans] if isinstance(plans, str) else list(plans)
     with session(**options) as work:
         if not _is_about_the_brawl(work.config, game, (a, b)):
-            raise InputError(
-                "this game has no choices, so it has no tactics: the dice alone decide a fight. "
-                "Add --game brawl to ask about the shipped brawl"
-            )
+            sweep = Sweep.of(_book_with_choices(work, game, extra), a, b)
+            return choices_wording.answer(choices_question.choices(sweep, work.runner)).signed(sweep)
         sweep = Sweep.of(work.book("brawl"), a, b)
-        extra = [plans] if isinstance(plans, str) else plans
         found = tactics_question.tactics(sweep, extra, work.runner, with_break_evens=break_even)
         return tactics_wording.answer(found).signed(sweep.book)
 

@@ -30,7 +30,7 @@ if TYPE_CHECKING:
 _MOST_ROWS = 300
 _MOST_FURTHER_ROWS = 30
 _NOTABLE = 1e-4
-_WITH_A_NEEDED_VERDICT = ("check", "tune", "diff", "armoury", "feel")
+_WITH_A_NEEDED_VERDICT = ("check", "tune", "diff", "armoury", "feel", "choices")
 """The answers whose rows do not say it all. With --format csv or json, their verdict goes to standard error."""
 _TITLES = {
     "losses": "What each plan of A's gives up against best play",
@@ -306,6 +306,11 @@ def _print_chosen_table(result: "Answer", name: str) -> None:
         terminal.paragraph(result.about["where_best"])
         title = "An average fighter's score with it, against each other weapon"
         _print_matrix(result.tables[name], "item", "situation", "score", title)
+        return
+    if name == "policy":  # The notes are about the main table.
+        terminal.paragraph(result.verdict)
+        terminal.paragraph(result.about["policy_key"])
+        _print_table(result.tables[name], _MOST_ROWS)
         return
     terminal.paragraph(result.verdict)
     _print_table(result.tables[name], _MOST_ROWS)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from matplotlib.axes import Axes
 
 from analyzer.errors import InputError, unknown
-from analyzer.plots import armoury, balance, endings, feel, fights
+from analyzer.plots import armoury, balance, choices, endings, feel, fights
 from analyzer.wording.answer import Answer
 from analyzer.wording.odds import Odds
 
@@ -17,6 +17,7 @@ _CHARTS: Mapping[str, Callable[[Answer], Axes]] = {
     "sequences": fights.sequences,
     "choke": fights.choke,
     "tactics": fights.tactics,
+    "choices": choices.options,
     "feel": feel.feel,
     "worth": balance.worth,
     "league": balance.league,
@@ -28,6 +29,8 @@ _CHARTS: Mapping[str, Callable[[Answer], Axes]] = {
     "diff": balance.diff,
 }
 _OF_TABLES: Mapping[tuple[str, str | None], Callable[[Answer], Axes]] = {
+    ("choices", "policy"): choices.policy,
+    ("choices", "wounds"): choices.policy,
     ("armoury", "situations"): armoury.situations,
     ("armoury", "ranges"): armoury.ranges,
     ("armoury", "stats"): armoury.stats,

@@ -18,6 +18,8 @@ Row = Mapping[Any, Any]
 
 FORMATS, LABELS, MEANS, TRIALS, UNUSED = "formats", "labels", "means", "trials", "unused_columns"
 """Keys of `attrs`. The last lists columns that are there for programs, and are not shown to people."""
+SHOWN_AS = "shown_as"
+"""A key of `attrs`. By a column that is there for programs, it has the column whose words people see in its place."""
 CHANCE, _CHANGE, _LOSS, _CLAIMED = "chance", "change", "loss", "claimed"
 _USUAL_DECIMALS = 2
 SIDE_LETTERS = {1: "A", 0: "", -1: "B"}
@@ -83,7 +85,7 @@ def _chance(table: "pd.DataFrame", row: Row, column: Hashable) -> str:
 
 def cell(table: "pd.DataFrame", row: Row, column: Hashable) -> str:
     """Return one value of a row of the table, as people read it."""
-    value = row[column]
+    value = row.get(table.attrs.get(SHOWN_AS, {}).get(column), row[column])
     if words.missing(value):
         return "–"
     if isinstance(value, bool):

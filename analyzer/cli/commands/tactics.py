@@ -1,4 +1,4 @@
-"""The commands that say how to play a brawl."""
+"""The commands that say how to play a brawl, or a game of steps that has choices."""
 
 from typing import Annotated
 
@@ -17,7 +17,7 @@ from analyzer.cli.options import (
 )
 from analyzer.cli.sections import Section
 
-section = Section("How is a brawl best fought?")
+section = Section("How is a fight best fought?")
 
 
 @section.command(SETUP, ANSWER, TABLE)
@@ -39,15 +39,15 @@ def tactics(
     b: B,
     plan: Annotated[
         list[str] | None,
-        Option("--plan", metavar="PLAN", help="A plan of your own; repeatable."),
+        Option("--plan", metavar="PLAN", help="A brawl plan of your own; repeatable."),
     ] = None,
     no_break_even: Annotated[
         bool, Option("--no-break-even", help="Don't look for what would make each idle action useful. It saves time.")
     ] = False,
     game: Annotated[
-        str | None, Option(metavar="brawl", help="Ask about the brawl, though your config has steps of its own.")
+        str | None, Option(metavar="duel|brawl", help="Default: the duel if your config has steps of its own.")
     ] = None,
 ) -> None:
-    """Brawl plans against each other, and what best play does."""
+    """Whether the choices in your steps matter, or a brawl's best plans."""
     break_even = not no_break_even and call.table not in ("losses", "actions", "best_plan")
     output.answer(call, analyzer.tactics(a, b, plans=plan or (), break_even=break_even, game=game, **call.keywords()))
