@@ -1,13 +1,13 @@
 """What a heatmap can vary, and the values that it tries."""
 
-from collections.abc import Callable
+from collections.abc import Sequence
 from contextlib import suppress
 from itertools import groupby
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from analyzer.games.teams import COPIES, MEMBERS
+from analyzer.games.teams import COPIES, MEMBERS, Members
 from analyzer.laboratory import sides, wording
 from analyzer.laboratory.controls import View, options, stride
 from analyzer.laboratory.setup import Setup
@@ -19,25 +19,50 @@ from analyzer.settings import paths, sizes
 from analyzer.settings.paths import NOT_IN_A_FIGHT, SIDES, Place
 from analyzer.settings.phrasing import sentence_case
 
-_ACROSS = 8
+AXES = ("x", "y")
+_USUAL_VALUES, _MOST_VALUES = 8, 16
+"""Of those that an axis suggests."""
 
 
 class Axis(NamedTuple):
     key: str
-    """That of the change which a cell makes: a path, or a team's number."""
+    """The key of the change that a cell makes: a path, or a team's number."""
     label: str
     place: Place
     """It reads and shows the values."""
     varied: str
     """The path that the grid varies."""
-    setting_of: Callable[[Any], Any]
-    """From a value to that of the varied path."""
     current: object
+    team: Members | None = None
+    """On an axis of numbers of fighters, the team that is made larger and smaller."""
 
-    @property
-    def rank(self) -> int:
-        """A cell makes its two changes in this order, so that neither wipes out the other."""
-        return 0 if self.varied.rpartition(".")[2] == MEMBERS else 2 if self.place.owner else 1
+    def setting_of(self, value: object) -> object:
+        """Return what the varied path is set to for a value of this axis."""
+        if self.team is None:
+            return value
+        assert isinstance(value, int)
+        return str(sizes.resized(self.team, value))
+
+
+def mapped(setup: Setup) -> Setup:
+    """Return the setup that the heatmap is drawn for. It keeps its sides while the reader goes from cell to cell."""
+    if not setup.state.map_a:
+        return setup
+    as_drawn = setup.with_sides(setup.state.map_a, setup.state.map_b)
+    return as_drawn if as_drawn.sweep and setup.sweep else setup
+
+
+def key_of(setup: Setup, axis_name: str) -> str:
+    """Return what one of the AXES varies: the reader's choice, or else the game's usual one."""
+    state = setup.state
+    chosen, values, side = (state.x, state.xs, "a") if axis_name == "x" else (state.y, state.ys, "b")
+    if chosen:
+        return chosen
+    if not setup.book.members:
+        return f"{side}.{setup.showcase.mapped}"
+    if values:  # A link may give values with no path. They are for the members' main stat.
+        return f"{side}.{setup.book.members.game.showcase.mapped}"
+    return f"{side} {NUMBER}"
 
 
 def _number_label(side: str) -> str:
@@ -45,63 +70,75 @@ def _number_label(side: str) -> str:
 
 
 def axis(setup: Setup, key: str) -> Axis:
+    """Return the axis for a path, or for a key such as `a number`."""
     side, _, rest = key.partition(" ")
     if setup.book.members and side in SIDES and rest == NUMBER and setup.sweep:
-        members, place = sizes.listed(setup.book, setup.state.text_of(side), side), paths.locate(setup.game, COPIES)
-        return Axis(
-            key,
-            _number_label(side),
-            place._replace(path=_number_label(side)),
-            f"{side}.{MEMBERS}",
-            lambda number: str(sizes.resized(members, number)),
-            sizes.size(members),
-        )
+        team = sizes.listed(setup.book, setup.state.text_of(side), side)
+        place = paths.locate(setup.game, COPIES)._replace(path=_number_label(side))
+        return Axis(key, _number_label(side), place, f"{side}.{MEMBERS}", sizes.size(team), team)
     place = paths.locate(setup.game, key)
-    current = setup.book.value(place)
-    if place.part == "fighter":
+    if place.part != "fighter":
+        current = setup.book.value(place)
+    else:
         current = sides.side_text(setup, place.owner).in_force(place.field) if place.owner else None
-    return Axis(place.path, wording.label(setup.book, place), place, place.path, lambda value: value, current)
+    return Axis(place.path, wording.label(setup.book, place), place, place.path, current)
 
 
-def usual_key(setup: Setup, side: str, *, with_values: bool) -> str:
-    """A link that has a team's values and no path is from when its first map was of its members' main stat."""
-    if not setup.book.members:
-        return f"{side}.{setup.showcase.mapped}"
-    return f"{side}.{setup.book.members.game.showcase.mapped}" if with_values else f"{side} {NUMBER}"
+# Suggested values
+
+
+def _words_to_try(setup: Setup, along: Axis) -> list[str]:
+    place = along.place
+    if place.field == MEMBERS:
+        offered = [team.name for team in setup.config.rosters.get(setup.game.name, ())[:_USUAL_VALUES]]
+    else:
+        offered = options(setup, place)[:_MOST_VALUES]
+    nothing = place.shown(place.setting.default)
+    if place.field in setup.showcase.lists and nothing not in offered:
+        offered.insert(0, nothing)
+    if along.current is not None and place.shown(along.current) not in offered:
+        offered.append(place.shown(along.current))
+    return offered
+
+
+def _usual_numbers(setup: Setup, place: Place, kind: Whole) -> range:
+    """Return the setting's own usual range, or else a run that starts a little below its default."""
+    declared = place.setting
+    usual = setup.showcase.mapped_values if place.field == COPIES else declared.usual
+    if usual:
+        return usual[:_MOST_VALUES]
+    step = stride(declared)
+    default = declared.default if isinstance(declared.default, int) else 0
+    highest_start = kind.high - (_USUAL_VALUES - 1) * step
+    start = max(min(default - 2 * step, highest_start), kind.low)
+    return range(start, start + _USUAL_VALUES * step, step)
 
 
 def values_to_try(setup: Setup, along: Axis) -> list[str]:
-    """Numbers come in fixed runs, so that a heatmap stays as it is while one moves about in it."""
-    place, current = along.place, along.current
-    declared, kind = place.setting, place.setting.kind
+    """Return the values to suggest. Numbers come in fixed runs: 1 to 8 for any of those, and 9 to 16 for a 9."""
+    kind = along.place.setting.kind
     if not isinstance(kind, Whole) or kind.is_flag:
-        offered = options(setup, place)[: 2 * _ACROSS]
-        if place.field == MEMBERS:
-            offered = [team.name for team in setup.designed.rosters.get(setup.game.name, ())[:_ACROSS]]
-        if place.field in setup.showcase.lists and place.shown(declared.default) not in offered:
-            offered.insert(0, place.shown(declared.default))
-        if current is not None and place.shown(current) not in offered:
-            offered.append(place.shown(current))
-        return offered
-    usual = setup.showcase.mapped_values if place.field == COPIES else declared.usual
-    if not usual:
-        step = stride(declared)
-        first = (declared.default if isinstance(declared.default, int) else 0) - 2 * step
-        first = max(min(first, kind.high - (_ACROSS - 1) * step), kind.low)
-        usual = range(first, first + _ACROSS * step, step)
-    usual = usual[: 2 * _ACROSS]
-    run = len(usual) * usual.step
-    shift = (current - usual[0]) // run * run if isinstance(current, int) else 0
-    return [str(value + shift) for value in usual if kind.low <= value + shift <= kind.high]
+        return _words_to_try(setup, along)
+    usual = _usual_numbers(setup, along.place, kind)
+    length = len(usual) * usual.step
+    runs_away = (along.current - usual[0]) // length if isinstance(along.current, int) else 0
+    shifted = (value + runs_away * length for value in usual)
+    return [str(value) for value in shifted if kind.low <= value <= kind.high]
 
 
-def in_brief(values: list[str]) -> str:
-    """As they would be typed: `1..8`, `30..100..10` or `knife,axe`."""
-    with suppress(ValueError):
-        steps = set(np.diff([int(value) for value in values]).tolist())
-        if len(steps) == 1 and (step := steps.pop()) > 0:
-            return f"{values[0]}..{values[-1]}" + ("" if step == 1 else f"..{step}")
-    return (";" if any("," in value for value in values) else ",").join(values)
+def in_brief(values: Sequence[str]) -> str:
+    """Return some values as they would be typed: `1..8`, `30..100..10` or `knife,axe`."""
+    with suppress(ValueError):  # They are not all numbers, or are not evenly spaced.
+        (step,) = set(np.diff([int(value) for value in values]).tolist())
+        if step == 1:
+            return f"{values[0]}..{values[-1]}"
+        if step > 1:
+            return f"{values[0]}..{values[-1]}..{step}"
+    separator = ";" if any("," in value for value in values) else ","
+    return separator.join(values)
+
+
+# The menu of settings
 
 
 def _group(place: Place) -> str:
@@ -111,34 +148,39 @@ def _group(place: Place) -> str:
 
 
 def _is_useful(setup: Setup, place: Place, touched: set[str]) -> bool:
-    """Whether it is a main setting, or one that this fight makes use of."""
+    """Return whether it is a main setting, or one that this fight makes use of."""
     declared, book = place.setting, setup.book
     if place.part == "fighter":
         if place.field in setup.showcase.lists:
             return place.field != "banned" and bool(options(setup, place))
-        members = book.members or book
-        return place.field in members.game.showcase.fields or (members.game.mechanic is None and not declared.optional)
+        game = (book.members or book).game
+        return place.field in game.showcase.fields or (game.mechanic is None and not declared.optional)
     if place.path in setup.showcase.rules:
         return True
     is_set = book.value(place) != declared.default or not declared.optional
-    return is_set and (place.owner if place.part == "gear" else declared.topic) in touched
+    topic = place.owner if place.part == "gear" else declared.topic
+    return is_set and topic in touched
+
+
+def _can_be_mapped(place: Place) -> bool:
+    """Return whether a rule or a setting of gear has a part in a fight."""
+    is_of_a_fight = place.field not in NOT_IN_A_FIGHT and place.section not in (PRICES, ARMOURY, STEPS)
+    return place.part != "fighter" and is_of_a_fight
 
 
 def menu(setup: Setup) -> list[View]:
-    """Every setting, in groups. The page lists only the `useful` ones until it is asked for all."""
+    """Return every setting, in groups. The page lists only the `useful` ones until it is asked for all."""
     book, touched = setup.book, setup.sweep.topics() if setup.sweep else {""}
-    places = [place for place in paths.stock_places(setup.game).values() if place.part == "fighter" and place.owner]
-    others = (place for place in book.places() if place.part != "fighter" and place.field not in NOT_IN_A_FIGHT)
-    places += [place for place in others if place.section not in (PRICES, ARMOURY, STEPS)]
-    groups = []
-    for label, group in groupby(places, _group):
-        listed = list(group)
+    of_sides = [place for place in paths.stock_places(setup.game).values() if place.part == "fighter" and place.owner]
+    groups: list[View] = []
+    for label, group in groupby([*of_sides, *filter(_can_be_mapped, book.places())], _group):
+        places = list(group)
         offered = [
-            {"value": one.path, "label": wording.label(book, one), "useful": _is_useful(setup, one, touched)}
-            for one in listed
+            {"value": place.path, "label": wording.label(book, place), "useful": _is_useful(setup, place, touched)}
+            for place in places
         ]
-        if book.members and listed[0].part == "fighter":
-            side = listed[0].owner
+        if book.members and places[0].part == "fighter":
+            side = places[0].owner
             offered.insert(0, {"value": f"{side} {NUMBER}", "label": _number_label(side), "useful": True})
         groups.append({"label": label, "options": offered})
     return groups

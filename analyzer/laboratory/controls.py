@@ -1,7 +1,6 @@
 """From a setting's declaration to the control that edits it."""
 
-from typing import Any
-
+from analyzer.laboratory import edits
 from analyzer.laboratory.setup import Setup
 from analyzer.mechanics.kit import UNARMED
 from analyzer.model.fields import Choice, Flag, Setting, Whole, origin_of
@@ -9,7 +8,7 @@ from analyzer.settings.paths import NOT_IN_A_FIGHT, Place, is_new_gear
 from analyzer.settings.phrasing import sentence_case
 from analyzer.wording.verdict import Verdict
 
-View = dict[str, Any]
+View = dict[str, object]
 """Plain data for the page. `web/types.d.ts` gives the shape of each."""
 
 _LARGE = 20
@@ -22,6 +21,7 @@ def concluding(verdict: Verdict, view: View) -> View:
 
 
 def stride(declared: Setting) -> int:
+    """Return how far apart the values of a number are worth trying."""
     kind = declared.kind
     wide = isinstance(kind, Whole) and kind.low <= -1000
     large = isinstance(declared.default, int) and declared.default >= _LARGE
@@ -29,16 +29,16 @@ def stride(declared: Setting) -> int:
 
 
 def names_in(place: Place, value: object) -> list[str]:
-    """Of a field that lists gear."""
+    """Return the names in a field that lists gear."""
     return [name for name in place.shown(value).split("+") if name not in ("none", UNARMED)]
 
 
 def options(setup: Setup, place: Place) -> list[str]:
-    """The values to offer, for a setting that is no number."""
+    """Return the values to offer for a setting that is no number."""
     kind, mechanic = place.setting.kind, setup.game.mechanic
     if kind.is_flag:
         return ["auto", "true", "false"] if place.setting.default is None else ["false", "true"]
-    if place.path == "start" and mechanic and setup.terms:
+    if place.path == "start" and mechanic:
         return list(mechanic.starts(setup.terms))
     if isinstance(kind, Choice):
         return list(kind.choices)
@@ -49,15 +49,17 @@ def options(setup: Setup, place: Place) -> list[str]:
 
 def _meaning(place: Place, option: str) -> str:
     kind = place.setting.kind
-    return " ".join(f"{sentence_case(told)}." for told in (kind.phrase(option), kind.glossary.get(option)) if told)
+    clauses = kind.phrase(option), kind.glossary.get(option)
+    return " ".join(f"{sentence_case(clause)}." for clause in clauses if clause)
 
 
 def _takes_one(setup: Setup, place: Place) -> bool:
-    has_steps = setup.designed.mechanic is not None
+    has_steps = setup.config.mechanic is not None
     return (has_steps and place.field == "weapons") or getattr(place.setting.kind, "just_one", False)
 
 
 def _widget(setup: Setup, place: Place, value: object) -> View:
+    """Return the kind of control that suits a setting, with whatever that kind needs."""
     kind, offered, shown = place.setting.kind, options(setup, place), place.shown(value)
     if kind.is_flag and isinstance(value, bool) and place.setting.default is not None:
         return {"widget": "flag"}
@@ -66,7 +68,8 @@ def _widget(setup: Setup, place: Place, value: object) -> View:
     if isinstance(kind, Flag):
         return {"widget": "menu", "options": offered}
     if isinstance(kind, Choice):
-        offered += [shown] * (shown not in offered and not kind.takes_table)
+        if shown not in offered and not kind.takes_table:
+            offered.append(shown)
         meanings = [{"value": option, "label": _meaning(place, option)} for option in offered]
         return {"widget": "choice", "meanings": meanings, "takesTable": kind.takes_table}
     if place.field in setup.showcase.lists:
@@ -79,29 +82,34 @@ def _widget(setup: Setup, place: Place, value: object) -> View:
 
 
 def _is_carried(setup: Setup, place: Place) -> bool:
-    """Whether it lists what a fighter carries, rather than, say, what he may not do."""
+    """Return whether it lists what a fighter carries, rather than, say, what he may not do."""
     section = setup.showcase.lists.get(place.field)
     return any(one.name == section and one.carried for one in setup.game.gear_sections)
 
 
 def _origin(setup: Setup, place: Place, value: object) -> str:
-    if place.path in setup.state.edits:
+    if edits.is_edited(setup, place):
         return "edited"
     origin = "" if is_new_gear(setup.game, place) else origin_of(place.setting, value)
     return "designer's" if origin == "yours" else origin
 
 
-def control(setup: Setup, place: Place, value: object) -> View:
-    """`main` controls always show, and the others on demand. `compact` ones stand side by side."""
-    declared, widget = place.setting, _widget(setup, place, value)
-    usual = not declared.optional and declared.default is not None and place.field not in NOT_IN_A_FIGHT
+def _is_usual(setup: Setup, place: Place) -> bool:
+    """Return whether a setting is worth showing even at its default."""
+    declared = place.setting
     if place.part in ("rules", "matchup"):
-        usual = not declared.optional or place.path in setup.showcase.rules
-    elif widget["widget"] == "choice":
-        usual = False
-    elif place.field in setup.showcase.lists:
-        usual = _is_carried(setup, place) and bool(options(setup, place))
-    view = {
+        return not declared.optional or place.path in setup.showcase.rules
+    if isinstance(declared.kind, Choice):
+        return False
+    if place.field in setup.showcase.lists:
+        return _is_carried(setup, place) and bool(options(setup, place))
+    return not declared.optional and declared.default is not None and place.field not in NOT_IN_A_FIGHT
+
+
+def control(setup: Setup, place: Place, value: object) -> View:
+    """Return a setting's control. `main` ones always show, and others on demand. `compact` ones stand side by side."""
+    declared, widget, usual = place.setting, _widget(setup, place, value), _is_usual(setup, place)
+    view: View = {
         "key": place.path,
         "label": sentence_case(declared.label),
         "value": place.shown(value),
@@ -113,6 +121,6 @@ def control(setup: Setup, place: Place, value: object) -> View:
     }
     if place.part != "fighter":
         view["origin"] = _origin(setup, place, value)
-    if place.shown(value) == "top" and setup.terms:
+    if place.shown(value) == "top":
         view["inForce"] = str(setup.terms.rules.sides)
     return view

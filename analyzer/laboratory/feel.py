@@ -1,11 +1,15 @@
 """The feel of the rules: A against his like, as the command `feel --fighter` has it."""
 
+from collections.abc import Sequence
+
 from analyzer import words
-from analyzer.laboratory import sides, wording
+from analyzer.laboratory import wording
 from analyzer.laboratory.controls import View
 from analyzer.laboratory.setup import Setup
 from analyzer.model.matchups import Batch
-from analyzer.questions.feel import COLUMNS, edges_in, feel_of
+from analyzer.questions.feel import COLUMNS, LEADS, Edge, edges_in, feel_of
+from analyzer.settings.config import Character
+from analyzer.settings.rulebook import Rulebook
 from analyzer.study import finding
 from analyzer.study.finding import Fallback
 from analyzer.study.runner import Runner
@@ -15,24 +19,48 @@ from analyzer.wording.method import simulation_note
 PRECISION = 0.01
 """Whatever is too big to solve is simulated to this."""
 _QUICK_BRAWL = 200_000
-"""A budget of cases for solving it. Its feel takes tens of times as long."""
+"""A budget of cases for solving one brawl. Its feel takes tens of times as long."""
+_MOST_STATS = 8
+_SLIGHT = 1e-9
+
+
+def _stats_to_lead_in(book: Rulebook, fighter: Character) -> list[str]:
+    """Return the stats whose leads are shown. A brawler has many, so his are the skills that his attacks test."""
+    if book.game.mechanic:
+        return book.game.skills(book.terms)[:_MOST_STATS]
+    attacks = book.side(fighter).repertoire
+    return list(dict.fromkeys("melee" if attack.armed else "unarmed" for attack in attacks))
+
+
+def _row(edges: Sequence[Edge]) -> View:
+    """Return one stat's scores, with a dash for each lead that the game does not allow."""
+    scores = {edge.lead: words.percent(edge.score, 0) for edge in edges}
+    label = edges[0].label if edges[0].change > 0 else f"{edges[0].label} (lower)"
+    return {"stat": edges[0].stat, "label": label, "scores": [scores.get(lead, "–") for lead in LEADS]}
 
 
 def view(setup: Setup) -> View:
-    setup = sides.with_plain_texts(setup)  # A setting of one side alone would make the two unlike.
+    # A setting that the text gives one side alone would make the two unlike.
     book = setup.book.without_places(lambda place: place.part == "fighter" and bool(place.owner))
     fighter, fallback = book.character(setup.state.a, "a"), Fallback(setup.effort.seed, PRECISION)
     matchup = book.matchup(fighter, fighter)
-    who = f"{wording.title(book, setup.state.a, 'a')} against his like."
+    who = f"{wording.title(book, setup.state.a)} against his like."
     if not book.game.mechanic and not finding.is_quick_to_solve(book.game, [Batch.of(matchup)], _QUICK_BRAWL):
         why = "That would take too long here. Save the game, and run `melee-odds feel --game brawl`."
-        return {"who": who, "figures": [], "skill": "", "leads": [], "notes": [why]}
+        return {"who": who, "figures": [], "leads": [], "stats": [], "notes": [why]}
 
-    feel, skills = feel_of(book.game, matchup, fallback), book.game.skills(book.terms)
-    edges = edges_in(skills[0], book, fighter, Runner(jobs=1), fallback) if skills else []
+    feel = feel_of(book.game, matchup, fallback)
+    by_stat = [edges_in(stat, book, fighter, Runner(jobs=1), fallback) for stat in _stats_to_lead_in(book, fighter)]
+    that_help = [edges for edges in by_stat if any(edge.gain > _SLIGHT for edge in edges)]
     notes = [f"Some figures are missing, as {why_empty(feel)}."] if feel.gaps else []
     if fallback.simulated:
         notes.append(simulation_note(fallback))
-    figures = [{"name": name, "label": column.label, "figure": figure(feel, name)} for name, column in COLUMNS.items()]
-    leads = [{"lead": f"{edge.change:+}".replace("-", "−"), "figure": words.percent(edge.score, 0)} for edge in edges]
-    return {"who": who, "figures": figures, "skill": edges[0].label if edges else "", "leads": leads, "notes": notes}
+    return {
+        "who": who,
+        "figures": [
+            {"name": name, "label": column.label, "figure": figure(feel, name)} for name, column in COLUMNS.items()
+        ],
+        "leads": list(LEADS),
+        "stats": [_row(edges) for edges in that_help],
+        "notes": notes,
+    }

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from analyzer import words
 from analyzer.errors import InputError
@@ -32,17 +32,18 @@ class FighterText(NamedTuple):
         return self.setup.book.members or self.setup.book
 
     def _character(self) -> Character:
-        """With its gear unchecked, so that a name that has gone can still be taken off in the form."""
+        """Return him with his gear unchecked, so that a name that has gone can still be taken off in the form."""
         book = self._book
         return fighters.describe(self.text, book.game, book.config, book.names)
 
-    def value(self, field: str) -> Any:
-        """With every layer applied."""
+    def value(self, field: str) -> object:
+        """Return a field as his text, the roster, the config or the default gives it."""
         return getattr(self._book.fighter(self._character(), self.side), field)
 
-    def in_force(self, field: str) -> Any:
-        """For a field on auto, what his kit and his other stats make of it."""
-        if (value := self.value(field)) is not None and field != "plan":
+    def in_force(self, field: str) -> object:
+        """Return a field's value. For one on auto, that is what his kit and his other stats make of it."""
+        value = self.value(field)
+        if value is not None and field != "plan":
             return value
         with suppress(InputError):  # The setup has noted it.
             side = self._book.side(self._character(), self.side)
@@ -50,8 +51,8 @@ class FighterText(NamedTuple):
         return value
 
     def _plan_control(self, value: object, default: object) -> View:
-        has, banned = names_in(self.value("has")), names_in(self.value("banned"))
-        actions = self.setup.terms.gear.items() if self.setup.terms else ()
+        has, banned = names_in(str(self.value("has"))), names_in(str(self.value("banned")))
+        actions = self.setup.terms.gear.items()
         allowed = (f"{name} ({one.ap} AP)" for name, one in actions if has_kit_for(one, has) and name not in banned)
         plan = str(self.in_force("plan") or "")
         hints = [
@@ -61,11 +62,12 @@ class FighterText(NamedTuple):
         return {"value": "" if value is default else value, "placeholder": plan, "main": True, "hints": hints}
 
     def picked(self) -> str:
+        """Return the name from the roster that the text starts with, if any."""
         base = texts.named_in(self._book, self.text)
         return base.name if base else ""
 
     def controls(self, prefix: str) -> list[View]:
-        """Each has the key `prefix` and its field. There are none if the text cannot be read."""
+        """Return his controls, whose keys are `prefix` and a field. There are none if the text cannot be read."""
         try:
             character = self._character()
             values = self._book.fighter(character, self.side).fields()
@@ -79,28 +81,30 @@ class FighterText(NamedTuple):
             view = control(self.setup, place, values[field]) | {"key": f"{prefix}{field}"}
             if field == "plan" and not self._book.game.mechanic:
                 view |= self._plan_control(values[field], declared.default)
-            elif values[field] is None and (in_force := self.in_force(field)) is not None:
-                view["inForce"] = place.shown(in_force)
+            elif values[field] is None and self.in_force(field) is not None:
+                view["inForce"] = place.shown(self.in_force(field))
             controls.append(view)
         return controls
 
     def _says_nothing(self, place: Place, value: object, without: Character) -> bool:
-        """Whether the text can do without this value. Main stats stay in it, as `F3` does."""
+        """Return whether the text can do without this value. Main stats stay in it, as `F3` does."""
         if place.field == "plan" or (type(value) is int and not place.setting.optional):
             return False
         return bool(getattr(self._book.fighter(without, self.side), place.field) == value)
 
     def without_gear(self, gone: Collection[str]) -> str:
+        """Return the text without this gear, and without a plan that names any of it."""
         fields = self._character().fields
         named = [field for field in (*self.setup.showcase.lists, "plan") if isinstance(fields.get(field), str)]
         text = self.text
         for field in named:
-            if (kept := texts.without_names(str(fields[field]), gone)) != fields[field]:
+            kept = texts.without_names(str(fields[field]), gone)
+            if kept != fields[field]:
                 text = self._replace(text=text).with_field(paths.locate(self._book.game, field), kept)
         return text
 
     def with_field(self, place: Place, raw: str) -> str:
-        """An empty value takes the field out of the text, which leaves it to the roster or the default."""
+        """Return the text with another value. An empty one leaves the field to the roster or the default."""
         character, base = self._character(), texts.named_in(self._book, self.text)
         fields = {field: value for field, value in character.fields.items() if field != place.field}
         if base and place.field in base.fields:

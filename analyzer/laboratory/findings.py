@@ -25,7 +25,7 @@ from analyzer.wording.endings import length_verdict
 from analyzer.wording.odds import Line, Odds, as_odds
 from analyzer.wording.who_wins import who_wins
 
-QUICK_TO_SOLVE = 2_000_000
+QUICK_TO_SOLVE = 4_000_000
 """A budget of cases. A browser is a few times slower than the command."""
 _MOST_BARS = 24
 _USUAL = 0.99
@@ -163,23 +163,21 @@ def _members(setup: Setup, endings: Endings) -> list[View]:
     book = setup.book.members
     if book is None:
         return []
-    members = []
+    members: list[View] = []
     for fate in endings.fates():
-        name = wording.title(book, fate.name, fate.side)
-        if fate.count > 1:
-            name = f"{fate.count} × {name}"
+        name = wording.so_many(fate.count, wording.title(book, fate.name))
         falls, knockouts = _seen(fate.falls), words.number(fate.knockouts)
         members.append({"side": fate.side, "name": name, "falls": falls, "knockouts": knockouts})
     return members
 
 
 def titles(setup: Setup) -> list[str]:
-    return [wording.title(setup.book, setup.state.text_of(side), side) for side in SIDES]
+    return [wording.title(setup.book, setup.state.text_of(side)) for side in SIDES]
 
 
 def view(setup: Setup, sweep: Sweep, now: Found, before: Before | None) -> View:
     found, (a, b), topics = now.odds, titles(setup), sweep.topics()
-    figures = {
+    figures: View = {
         "names": [a, b],
         "prices": [_price(setup, sweep.a), _price(setup, sweep.b)],
         "members": _members(setup, now.endings),

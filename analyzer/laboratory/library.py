@@ -1,104 +1,102 @@
-"""The games that the page can open, and what opening or rewriting one does to the state."""
+"""The games that the page can open, and what opening one, or rewriting its text, does to the sides."""
 
 from dataclasses import replace
 from functools import cached_property
 
-from analyzer.errors import quote, unknown
+from analyzer.errors import unknown
 from analyzer.files.examples import examples
 from analyzer.games import DEFAULT_GAME
-from analyzer.laboratory import source
+from analyzer.laboratory import changes, source
 from analyzer.laboratory.controls import View
-from analyzer.laboratory.heatmap import Heatmap
 from analyzer.laboratory.payload import Payload
-from analyzer.laboratory.setup import Setup
+from analyzer.laboratory.setup import Setup, playable
 from analyzer.laboratory.source import Source
-from analyzer.laboratory.state import State
+from analyzer.laboratory.state import FROM_DISK, State
 from analyzer.settings import paths
-from analyzer.settings.config import Config
-from analyzer.settings.paths import SIDES
 from analyzer.settings.phrasing import sentence_case
-from analyzer.settings.rulebook import Rulebook
-
-FROM_DISK = "file"
-
-
-def _as_written(config: Config, path: str) -> str | None:
-    """None if the config has no such setting."""
-    for book in Rulebook.all_of(config).values():
-        place = paths.find(book.game, path)
-        if place and (place.part != "gear" or place.owner in book.names[place.section]):
-            return place.shown(book.value(place))
-    return None
 
 
 def _title(name: str) -> str:
     return "From a file" if name == FROM_DISK else sentence_case(name.replace("-", " "))
 
 
+def _main_game(game_source: Source) -> str:
+    """Return the first game that a text has a roster for, or else the first that it has rules for."""
+    with_a_roster = [game for game in playable(game_source) if game in game_source.config.rosters]
+    designed = [game for game, book in game_source.books.items() if book.is_designed]
+    return [*with_a_roster, *designed, DEFAULT_GAME][0]
+
+
 class Library:
+    """The page's own game, whose name is empty, and those of the gallery."""
+
     def __init__(self, payload: Payload) -> None:
         self._gallery, self._payload = examples(), payload
 
-    @cached_property
-    def _texts(self) -> dict[str, str]:
-        return {"": self._payload.text} | {name: one.file.read_text("utf-8") for name, one in self._gallery.items()}
-
     def listing(self) -> list[View]:
-        own = {"value": "", "label": "This page's own game", "about": "The one that the page was made with."}
-        return [
-            own,
-            *({"value": name, "label": _title(name), "about": one.about} for name, one in self._gallery.items()),
+        own: View = {"value": "", "label": "This page's own game", "about": "The one that the page was made with."}
+        others: list[View] = [
+            {"value": name, "label": _title(name), "about": example.about} for name, example in self._gallery.items()
         ]
+        return [own, *others]
+
+    def has(self, name: str) -> bool:
+        return not name or name in self._gallery
 
     def title(self, state: State) -> str:
-        """Empty for the page's own game as it came."""
+        """Return the name of the state's game, which is empty for the page's own as it came."""
+        is_edited = bool(state.as_opened if state.opened == FROM_DISK else state.toml)
         if not state.opened:
-            return "Rewritten" * bool(state.toml)
-        return _title(state.opened) + ", rewritten" * bool(state.toml and state.opened != FROM_DISK)
+            return "Edited" if is_edited else ""
+        return f"{_title(state.opened)}, edited" if is_edited else _title(state.opened)
 
-    def source(self, opened: str, toml: str = "") -> Source:
-        if not toml and opened not in self._texts:
-            raise unknown("game of the gallery", opened, self._gallery)
-        if not toml and not opened:
-            return source.read(self._payload.text, tuple(self._payload.opening.edits.items()))
-        return source.read(toml or self._texts[opened])
+    @cached_property
+    def _own(self) -> Source:
+        return source.read(self._payload.text, tuple(self._payload.settings.items()))
+
+    def _as_opened(self, state: State) -> Source:
+        if state.opened == FROM_DISK:
+            return source.read(state.as_opened or state.toml)
+        if not state.opened:
+            return self._own
+        if state.opened not in self._gallery:
+            raise unknown("game of the gallery", state.opened, self._gallery)
+        return source.read(self._gallery[state.opened].file.read_text("utf-8"))
+
+    def source(self, state: State) -> Source:
+        return source.read(state.toml) if state.toml else self._as_opened(state)
 
     def setup(self, state: State) -> Setup:
-        return Setup(self.source(state.opened, state.toml).config, state)
+        return Setup(state, self.source(state), self._as_opened(state))
 
-    def unchanged(self, state: State) -> State:
-        """As the game was opened: with no edits, and with the text that it had."""
-        return replace(state, edits={}, toml="" if state.opened in self._texts else state.toml)
+    @cached_property
+    def opening(self) -> Setup:
+        """What the page opens on: its own game, with the settings that it was made with written in."""
+        setup = self.setup(self._payload.opening)
+        for_this_game = paths.for_game(setup.game, self._payload.settings, setup.config.games)
+        settings = {
+            path: raw
+            for path, raw in self._payload.settings.items()
+            if path in for_this_game or not changes.is_of_a_side(setup, path)
+        }
+        return changes.with_settings(setup, settings)
 
-    def first(self, opened: str, toml: str = "", game: str = "") -> State:
-        """The matchup that a game opens on. With no `game`, it is of the first that the text is about."""
-        config, opening = self.source(opened, toml).config, self._payload.opening
-        if not opened and not toml and game in ("", opening.game):
-            return opening
-        designed = (name for name, book in Rulebook.all_of(config).items() if book.is_designed)
-        playable = Setup(config, State.first(DEFAULT_GAME, config)).playable
-        game = game or next((name for name in playable if name in config.rosters), next(designed, DEFAULT_GAME))
-        return replace(State.first(game, config), opened=opened, toml=toml)
+    def first(self, opened: str, file: str = "", game: str = "") -> Setup:
+        """Return the matchup that a game of the library opens on, or that the text of a `file` does."""
+        if not opened and game in ("", self._payload.opening.game):
+            return self.opening
+        text = State(game, "", "", opened=opened, toml=file)
+        game_source = self.source(text)
+        return self.setup(State.first(game or _main_game(game_source), game_source.config).with_text_of(text))
 
-    def rewritten(self, old: Setup, text: str, told: list[str]) -> State:
-        """With a new text. Whatever else no longer fits gives way, and `told` says so."""
-        config = source.read(text).config
-        state = replace(old.state, toml="" if text == self._texts.get(old.state.opened) else text)
-        # What is typed last wins, so an edit in the forms must not hide a change of the same setting in the text.
-        state = state.without_edits(
-            *(path for path in state.edits if _as_written(old.designed, path) != _as_written(config, path))
-        )
-        state = state.without_edits(*Setup(config, state).unknown_paths)
-        if state.game not in Setup(config, state).playable:
-            told.append("These rules have no gang fights, so this is a duel.")
-            return replace(self.first(state.opened, state.toml, DEFAULT_GAME), edits=state.edits)
-        before, first = State.first(state.game, old.designed), State.first(state.game, config)
-        if (state.a, state.b) == (before.a, before.b):
-            state = replace(state, a=first.a, b=first.b)
-        for side in SIDES:
-            if side in Setup(config, state).problems and state.text_of(side) != first.text_of(side):
-                told.append(f"These rules have no {quote(state.text_of(side))}, so {side.upper()} is somebody else.")
-                state = state.with_own({side: first.text_of(side)})
-        if Heatmap(Setup(config, state)).problems:
-            state = replace(state, x="", xs="", y="", ys="", show="")
-        return state
+
+def rewritten(setup: Setup, text: str) -> Setup:
+    """Return the setup with a text that was typed, or raise BadText.
+
+    Sides that the reader chose stay, even if the text has no room for them now: he may be halfway through a word.
+    """
+    after, state = setup.with_text(text), setup.state
+    old_first, new_first = State.first(state.game, setup.config), State.first(state.game, after.config)
+    if (state.a, state.b) == (old_first.a, old_first.b):
+        return after.with_state(replace(after.state, a=new_first.a, b=new_first.b))
+    return after

@@ -7,17 +7,20 @@ import io
 import json
 import re
 import tarfile
-from collections.abc import Sequence
 from dataclasses import replace
+from importlib import metadata
 from pathlib import Path
 from string import Template
+from typing import NamedTuple
+from urllib.parse import urlencode
 
 from analyzer.errors import InputError
 from analyzer.games import DEFAULT_GAME
 from analyzer.laboratory import payload, runtime, texts
 from analyzer.laboratory.controls import View
-from analyzer.laboratory.session import EXPORT, Session
-from analyzer.laboratory.setup import Setup
+from analyzer.laboratory.session import Question, Session
+from analyzer.laboratory.setup import Setup, playable
+from analyzer.laboratory.source import Source
 from analyzer.laboratory.state import OWN_KEYS, State
 from analyzer.laboratory.teams import TeamText
 from analyzer.settings import paths
@@ -30,31 +33,31 @@ from analyzer.version import __version__
 
 _PACKAGE = Path(__file__).parents[1]
 _WEB = Path(__file__).parent / "web"
-_ENGINE = (
-    "dice",
-    "markov",
-    "model",
-    "mechanics",
-    "games",
-    "settings",
-    "study",
-    "questions",
-    "wording",
-    "files",
-    "laboratory",
-)
-_CARRIED = "*.py", "files/starters/examples/*.toml", *(f"{name}/**/*.py" for name in _ENGINE)
-_NOT_CARRIED = "questions/armoury/*.py", "questions/brawl/*.py", "wording/armoury*.py", "wording/tactics.py"
-"""These answer questions that the page does not ask."""
+_NOT_CARRIED = ("api", "cli", "plots", "reporting")
+"""The packages that the page has no use for."""
+_LIBRARIES = ("tomli", "tomli_w", "tomlkit")
+"""They are pure Python, and ride in the page. Pyodide brings numpy."""
 _PATIENCE = 3.0
 """After so many seconds, the rest of the first heatmap is left for the page to draw."""
 
 
-def _sources(patterns: Sequence[str]) -> set[Path]:
-    return {source for pattern in patterns for source in _PACKAGE.glob(pattern)}
+class Opening(NamedTuple):
+    state: State
+    settings: dict[str, str]
+
+    @property
+    def address(self) -> str:
+        """A link with no seal, whose values the report may change."""
+        pairs = {}
+        for path, raw in self.settings.items():
+            is_a_stat_named_like_a_key = path in OWN_KEYS
+            for key in [f"{side}.{path}" for side in SIDES] if is_a_stat_named_like_a_key else [path]:
+                pairs[key] = raw
+        return "&".join(filter(None, [self.state.address, urlencode(pairs, safe=",:")]))
 
 
 def _text(setup: Setup, spec: Spec, side: str) -> str:
+    """Return the text of a side, which may have come as a Python object."""
     if setup.book.members and not isinstance(spec, str):
         return TeamText(setup, side, spec).text
     return texts.of_spec(setup.book, spec, side)
@@ -62,41 +65,48 @@ def _text(setup: Setup, spec: Spec, side: str) -> str:
 
 def opening(
     config: Config, settings: Settings | None, game: str | None = None, a: Spec | None = None, b: Spec | None = None
-) -> State:
-    """With no sides given, they are the first two of the roster, or else the game's own example."""
+) -> Opening:
+    """Return what the page opens on. With no sides given, it is the first two of the roster, or else an example."""
     if (a is None) != (b is None):
         raise InputError("give both sides, or neither")
     if game is None and a is None:
-        playable = Setup(config, State.first(DEFAULT_GAME, config)).playable
-        game = next((name for name in playable if name in config.rosters), None)
-    chosen = config.game(DEFAULT_GAME if game is None else game)
-    book = Rulebook.all_of(config, settings)[chosen.name]
-    first = State.first(chosen.name, config)
+        game = next((name for name in playable(Source("", config)) if name in config.rosters), None)
+    first = State.first(config.game(DEFAULT_GAME if game is None else game).name, config)
     if a is None or b is None:
         a, b = first.a, first.b
-    _ = Sweep.of(book, a, b).expanded
-    edits = {}
-    for path, value in paths.flatten(settings).items():
-        name = paths.anywhere(path, config.games).path
-        # A designer's stat may be named like a key of the address.
-        for each in [f"{side}.{name}" for side in SIDES] if name in OWN_KEYS else [name]:
-            edits[each] = payload.as_text(path, value, config)
-    setup = Setup(config, replace(first, edits=edits))
-    return replace(setup.state, a=_text(setup, a, "a"), b=_text(setup, b, "b"))
+    _ = Sweep.of(Rulebook.all_of(config, settings)[first.game], a, b).expanded  # It refuses any bad input.
+
+    typed = payload.as_typed(paths.flatten(settings), config)
+    of_gear = {path: raw for path, raw in typed.items() if paths.anywhere(path, config.games).part == "gear"}
+    with_that_gear = Source("", replace(config, settings={**config.settings, **of_gear}))
+    setup = Setup(first, with_that_gear, with_that_gear)
+    return Opening(replace(first, a=_text(setup, a, "a"), b=_text(setup, b, "b")), typed)
 
 
 def _base64(data: bytes) -> str:
     return base64.b64encode(data).decode()
 
 
-def _package(packed: str) -> str:
-    """Return an archive of the modules that run in the page, with the payload. The same input gives the same bytes."""
-    sources = sorted(_sources(_CARRIED) - _sources(_NOT_CARRIED))
-    files = {f"analyzer/{source.relative_to(_PACKAGE).as_posix()}": source.read_text("utf-8") for source in sources}
+def _modules() -> dict[str, str]:
+    """Return the files that run in the page, and the libraries' licences, by their names there."""
+    files = {}
+    for source in sorted([*_PACKAGE.glob("**/*.py"), *_PACKAGE.glob("files/starters/examples/*.toml")]):
+        name = source.relative_to(_PACKAGE)
+        if name.parts[0] not in _NOT_CARRIED:
+            files[f"analyzer/{name.as_posix()}"] = source.read_text("utf-8")
     files["analyzer/__init__.py"] = ""  # The page uses none of the public names, and has no lazy_loader.
+    for library in _LIBRARIES:
+        for file in sorted(metadata.files(library) or ()):
+            if file.suffix == ".py" or file.name == "LICENSE":
+                files[f"{library}/{file.name}"] = file.read_text("utf-8")
+    return files
+
+
+def _archive(packed: str) -> str:
+    """Return the modules and the payload as one archive. The same input gives the same bytes."""
     data = io.BytesIO()
     with tarfile.open(fileobj=data, mode="w:bz2") as archive:
-        for name, text in {**files, **payload.libraries(), "payload.json": packed}.items():
+        for name, text in {**_modules(), "payload.json": packed}.items():
             content, member = text.encode(), tarfile.TarInfo(name)
             member.size = len(content)
             archive.addfile(member, io.BytesIO(content))
@@ -104,7 +114,7 @@ def _package(packed: str) -> str:
 
 
 def _import_map() -> dict[str, object]:
-    """Each script stays a module of its own. One at a data: address cannot import by a relative path, so by a name."""
+    """Return each script as a module of its own. One at a data: address cannot import by a path, but can by a name."""
     imports = {}
     for source in sorted(_WEB.glob("*.js")):
         text = re.sub(r'(from )"\./', r'\1"lab/', source.read_text("utf-8"))
@@ -112,20 +122,23 @@ def _import_map() -> dict[str, object]:
     return {"imports": imports}
 
 
-def _first_view(session: Session) -> View:
+def _first_view(session: Session) -> tuple[View, str]:
+    """Return all that the page shows before its engine has loaded, and its verdict."""
     view: View = {"map": None}
-    for part in session.parts("", [(EXPORT, "")], patience=_PATIENCE):
+    for part in session.parts(Question(""), _PATIENCE):
         view |= part
-    if "odds" not in view:
-        raise InputError("; ".join(view["problems"].values()))
-    return view
+    odds, problems = view.get("odds"), view["problems"]
+    if not isinstance(odds, dict):
+        assert isinstance(problems, dict)
+        raise InputError("; ".join(message["text"] for messages in problems.values() for message in messages))
+    return view, odds["verdict"]
 
 
-def page(config: Config, state: State, runtime_url: str | None = None) -> str:
-    """The text of the lab's HTML file."""
-    pyodide, packed = runtime.at(runtime_url), payload.packed(config, state)
+def page(config: Config, first: Opening, runtime_url: str | None = None) -> str:
+    """Return the text of the lab's HTML file."""
+    pyodide, packed = runtime.at(runtime_url), payload.packed(config, first.state, first.settings)
     session = Session(packed)
-    view = _first_view(session)
+    view, verdict = _first_view(session)
     data = {
         "runtime": pyodide._asdict(),
         "worker": (_WEB / "worker" / "worker.js").read_text("utf-8"),
@@ -139,8 +152,8 @@ def page(config: Config, state: State, runtime_url: str | None = None) -> str:
     return Template((_WEB / "page.html").read_text("utf-8")).substitute(
         policy=html.escape(runtime.policy(pyodide, [imports, start], style)),
         style=f"<style>{style}</style>",
-        verdict=html.escape(view["odds"]["verdict"]),
+        verdict=html.escape(verdict),
         scripts=f'<script type="importmap">{imports}</script><script type="module">{start}</script>',
         data=_base64(gzip.compress(json.dumps(data, allow_nan=False).encode(), mtime=0)),
-        package=_package(packed),
+        package=_archive(packed),
     )

@@ -23,7 +23,7 @@ HASHES = {
 
 
 class Runtime(NamedTuple):
-    """Its folders are web addresses, or paths from the page."""
+    """A copy of Pyodide. Its folders are web addresses, or paths from the page."""
 
     core: str
     wheels: str
@@ -37,13 +37,14 @@ _CDN = Runtime(
 
 
 def at(url: str | None) -> Runtime:
-    """A copy of one's own may have another numpy, so its lock file is taken on trust."""
+    """Return the copy at this address, or else the CDN's. One's own may have another numpy, so its lock is trusted."""
     if url is None:
         return _CDN
     try:
         parts = urlsplit(url.strip())
         on_the_web = parts.scheme in ("http", "https") and bool(parts.hostname)
-        sound = (on_the_web or bool(parts.path and not parts.scheme)) and not (parts.query or parts.fragment)
+        beside_the_page = bool(parts.path) and not parts.scheme
+        sound = (on_the_web or beside_the_page) and not parts.query and not parts.fragment
     except ValueError:
         sound = False
     if not sound:
@@ -53,12 +54,14 @@ def at(url: str | None) -> Runtime:
 
 
 def _allowed(folder: str) -> str:
+    """Return a folder as a content security policy names it."""
     parts = urlsplit(folder)
     if not parts.netloc:
         return "'self'"
     if not re.fullmatch(r"[a-zA-Z0-9.-]+(:[0-9]+)?", parts.netloc):  # A policy cannot name an IPv6 address.
         return f"{parts.scheme or 'https'}:"
-    return f"{parts.scheme}://" * bool(parts.scheme) + parts.netloc + escaped(parts.path, "/@%")
+    scheme = f"{parts.scheme}://" if parts.scheme else ""
+    return scheme + parts.netloc + escaped(parts.path, "/@%")
 
 
 def _hashed(text: str) -> str:
@@ -66,7 +69,7 @@ def _hashed(text: str) -> str:
 
 
 def policy(runtime: Runtime, scripts: Iterable[str], style: str) -> str:
-    """The content security policy of a page with these inline scripts and this style."""
+    """Return the content security policy of a page with these inline scripts and this style."""
     return "; ".join(
         [
             "default-src 'none'",

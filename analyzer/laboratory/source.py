@@ -2,7 +2,9 @@
 
 import hashlib
 import warnings
-from functools import lru_cache
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from analyzer import words
@@ -24,53 +26,100 @@ from analyzer.settings.spoiled import SeveralFaults
 NAME = "balance.toml"
 
 
-class Source(NamedTuple):
+class Mistake(NamedTuple):
+    line: int | None
+    error: InputError
+    """It has no place in the file, but may have one among the settings or in a step."""
+
+    def __str__(self) -> str:
+        told = " ".join(str(self.error).splitlines())
+        return f"Line {self.line}: {told}" if self.line else sentence_case(told)
+
+
+class BadText(InputError):
+    """A game's text has mistakes. The message has a line for each."""
+
+    mistakes: Sequence[Mistake] = ()
+
+    @classmethod
+    def of(cls, faults: Sequence[InputError], text: str) -> "BadText":
+        lines = KeyLines(text)
+        mistakes = [_mistake(fault, lines) for fault in faults]
+        error = cls("\n".join(map(str, mistakes)))
+        error.mistakes = mistakes
+        return error
+
+
+def _mistake(fault: InputError, lines: KeyLines) -> Mistake:
+    line = fault.line
+    if line is None and fault.path:  # Settings that do not go together are found after the text is read.
+        line = lines.where(*fault.path.split(".")).line
+    error = InputError(fault.explanation)
+    error.places = tuple(place for place in fault.places if not place.file)
+    return Mistake(line, error)
+
+
+@dataclass(frozen=True, eq=False)
+class Source:
+    """A text that has no mistakes."""
+
     text: str
     config: Config
-    digest: str
-    cautions: list[str]
 
-    def at_its_line(self, failure: InputError) -> InputError | None:
-        """Return what a fight came to in one of the steps as a mistake of the text, or None for any other failure."""
+    @cached_property
+    def books(self) -> Mapping[str, Rulebook]:
+        """By game."""
+        return Rulebook.all_of(self.config)
+
+    @cached_property
+    def facts(self) -> Mapping[str, list[object]]:
+        """By game, all that a fight can rest on. Comments, claims and spelling do not count."""
+        return {game: _facts(book) for game, book in self.books.items()}
+
+    @cached_property
+    def digest(self) -> str:
+        """A hash of the facts. Stored links hold it, so the same game must always have the same one."""
+        every_fact = [fact for facts in self.facts.values() for fact in facts]
+        return hashlib.sha256(repr(every_fact).encode(errors="replace")).hexdigest()[:8]
+
+    @cached_property
+    def cautions(self) -> list[str]:
+        """What is allowed in the steps, but is likely to be a slip."""
+        if self.config.mechanic is None:
+            return []
+        cautions = self.config.mechanic.cautions(self.books[DEFAULT_GAME].terms)
+        return [f"{sentence_case(caution)}." for caution in cautions]
+
+    def at_its_line(self, failure: InputError) -> BadText | None:
+        """Return what a fight came to in the steps as a mistake of the text, or None for any other failure."""
         if not isinstance(failure, RulesFail) or not isinstance(self.config.mechanic, Steps):
             return None
         titles = [step.title for step in self.config.mechanic.design.steps]
         located = design.at_its_line(failure, titles, KeyLines(self.text, NAME))
-        return InputError(_mistake(located, self.text)) if located.line else None
+        bad_text = BadText.of([located], self.text)
+        return bad_text if bad_text.mistakes[0].line else None
 
 
-def digest(config: Config) -> str:
-    """Return a hash of all that a fight can rest on, with our own defaults. Comments and claims do not count."""
-    facts: list[object] = []
-    for book in Rulebook.all_of(config).values():
-        places = [*book.places(), *(place for place, _ in book.filed.values() if place.owner in paths.SIDES)]
-        values = ((place, book.value(place)) for place in places)
-        facts += [
-            book.names,
-            sorted(
-                (place.path, place.shown(value))
-                for place, value in values
-                if value != place.setting.default or not place.setting.optional
-            ),
-            [
-                (one.name, sorted((field, show(value)) for field, value in one.fields.items() if field != "name"))
-                for one in config.rosters.get(book.game.name, ())
-            ],
-        ]
-    return hashlib.sha256(repr(facts).encode(errors="replace")).hexdigest()[:8]
-
-
-def _mistake(fault: InputError, text: str) -> str:
-    """Return a fault as `Line 12: …`, which the page shows at that line."""
-    line = fault.line
-    if line is None and fault.path:  # Settings that do not go together are found after the text is read.
-        line = KeyLines(text).where(*fault.path.split(".")).line
-    inner_places = [str(place) for place in fault.places if not place.file]
-    told = " ".join(": ".join([*inner_places, fault.explanation]).splitlines())
-    return f"Line {line}: {told}" if line else sentence_case(told)
+def _facts(book: Rulebook) -> list[object]:
+    """Return a game's gear, its settings with our own defaults among them, and its roster."""
+    of_one_side = [place for place, _ in book.filed.values() if place.owner in paths.SIDES]
+    settings = []
+    for place in [*book.places(), *of_one_side]:
+        value = book.value(place)
+        if value != place.setting.default or not place.setting.optional:
+            settings.append((place.path, place.shown(value)))
+    roster = []
+    for character in book.config.rosters.get(book.game.name, ()):
+        fields = [(field, show(value)) for field, value in character.fields.items() if field != "name"]
+        roster.append((character.name, sorted(fields)))
+    return [book.names, sorted(settings), roster]
 
 
 def _config_of(text: str, added: dict[str, str]) -> Config:
+    if not text.strip():
+        raise InputError("the text is empty. Write a game, or open one.")
+    if len(text) > MOST_CHARACTERS:
+        raise InputError(f"a game's text has at most {MOST_CHARACTERS:,} characters.")
     faults = Faults()
     document = parse_config(text, NAME, faults)
     if document.rosters:
@@ -78,27 +127,14 @@ def _config_of(text: str, added: dict[str, str]) -> Config:
         cure = "Take this line out, or run `melee-odds lab` beside the file, which puts its rosters in the page"
         faults.add(document.lines.where("roster"), f"the page cannot read {files}. {cure}")
     faults.refuse()
-    with warnings.catch_warnings(action="ignore", category=OddsWarning):  # The page gets them from `_cautions`.
+    with warnings.catch_warnings(action="ignore", category=OddsWarning):  # The page gets them as `cautions`.
         return loading.load(document, settings=added).config
-
-
-def _cautions(config: Config) -> list[str]:
-    if config.mechanic is None:
-        return []
-    terms = Rulebook.open(config.game(DEFAULT_GAME), config).terms
-    return [f"{sentence_case(caution)}." for caution in config.mechanic.cautions(terms)]
 
 
 @lru_cache(maxsize=16)
 def read(text: str, added: tuple[tuple[str, str], ...] = ()) -> Source:
-    """Read a game's text, whose fighters may carry gear of the `added` settings. An error lists each mistake."""
-    if not text.strip():
-        raise InputError("The text is empty. Write a game, or open one.")
-    if len(text) > MOST_CHARACTERS:
-        raise InputError(f"A game's text has at most {MOST_CHARACTERS:,} characters.")
+    """Read a game's text, or raise BadText. Its fighters may carry gear that the `added` settings bring in."""
     try:
-        config = _config_of(text, dict(added))
+        return Source(text, _config_of(text, dict(added)))
     except InputError as error:
-        faults = error.faults if isinstance(error, SeveralFaults) else (error,)
-        raise InputError("\n".join(_mistake(fault, text) for fault in faults)) from None
-    return Source(text, config, digest(config), _cautions(config))
+        raise BadText.of(error.faults if isinstance(error, SeveralFaults) else [error], text) from None

@@ -1,7 +1,6 @@
 """A team's text as a form with a line for each member, and what an edit in the form does to the text."""
 
 from collections.abc import Collection, Mapping, Sequence
-from typing import Any
 
 from analyzer.errors import InputError, at
 from analyzer.games.teams import COPIES, COUNT, MEMBERS, Member, Members
@@ -22,7 +21,7 @@ _MOST_LINES = 50
 
 
 class TeamText:
-    """Raises an InputError if the text does not even list members."""
+    """One side of a gang fight. Making it raises an InputError if the text does not even list members."""
 
     def __init__(self, setup: Setup, side: str, spec: Spec) -> None:
         book = setup.book
@@ -32,9 +31,11 @@ class TeamText:
         self._base = texts.named_in(book, spec) if isinstance(spec, str) else None
         self._members = self._listed(self._character.fields[MEMBERS])
 
-    def _listed(self, members: Any) -> list[Member]:
+    def _listed(self, members: object) -> list[Member]:
         book = self._member_book
-        listed = teams.MemberReader(self._setup.game, book.game, book.config).members(members)
+        listed = teams.MemberReader(self._setup.game, book.game, book.config).members(
+            teams.members_in({MEMBERS: members})
+        )
         return [Member(count, texts.of_spec(book, who, self._side)) for count, who in listed]
 
     def _member(self, number: int) -> FighterText:
@@ -43,16 +44,16 @@ class TeamText:
     def _is_own(self, field: str) -> bool:
         return field in settings_of(self._setup.game.fighter)
 
-    def value(self, field: str) -> Any:
-        """Of a field of the team's own."""
+    def value(self, field: str) -> object:
+        """Return a field of the team's own, as its text, the config or the default gives it."""
         if field == MEMBERS:
             return str(Members(self._members))
         book, place = self._setup.book, paths.locate(self._setup.game, f"{self._side}.{field}")
         filed = book.value(place if place.path in book.filed else paths.locate(book.game, field))
-        return book.value(place) if place.path in book.given else self._character.fields.get(field, filed)
+        return self._character.fields.get(field, filed)
 
-    def in_force(self, field: str) -> Any:
-        """A member's field has a value only if all of them agree on it."""
+    def in_force(self, field: str) -> object:
+        """Return a field's value. A member's field has one only if all of them agree on it."""
         if self._is_own(field):
             return self.value(field)
         values = {self._member(number).in_force(field) for number in range(len(self._members))}
@@ -62,7 +63,7 @@ class TeamText:
         return self._base.name if self._base else ""
 
     def controls(self, prefix: str) -> list[View]:
-        """The team's own. One shows unasked if it is set, or if the fight has come to touch its topic."""
+        """Return the team's own controls. One shows unasked if it is set, or if the fight touches its topic."""
         sweep, controls = self._setup.sweep, []
         touched = sweep.topics() - {""} if sweep else set()
         for field, declared in settings_of(self._setup.game.fighter).items():
@@ -70,15 +71,15 @@ class TeamText:
                 view = control(self._setup, paths.locate(self._setup.game, prefix + field), self.value(field))
                 view["main"] = declared.topic in touched or self.value(field) != declared.default
                 if field == COPIES:
-                    view["label"] = wording.COPIES_LABEL
+                    view["label"] = wording.label(self._setup.book, paths.locate(self._setup.game, COPIES))
                 controls.append(view | {"compact": False})
         return controls
 
     def lines(self) -> list[View]:
-        """A member's keys are the side, his place in the list, and what is changed: `a 0 count`, `a 0 fightin`."""
+        """Return each member's form. Its keys are the side, his place in the list and a field, as in `a 0 count`."""
         if len(self._members) > _MOST_LINES:
             return []
-        lines = []
+        lines: list[View] = []
         for number, (count, text) in enumerate(self._members):
             key = f"{self._side} {number}"
             how_many = control(self._setup, Place(f"{key} count", "fighter", "", "", _HOW_MANY), count)
@@ -87,16 +88,16 @@ class TeamText:
             )
         return lines
 
-    def _written(self, members: Sequence[Member], fields: Mapping[str, Any]) -> str:
-        """It keeps the name from the roster for as long as it has those members."""
+    def _written(self, members: Sequence[Member], fields: Mapping[str, object]) -> str:
+        """Return a team's text. It keeps the name from the roster for as long as it has those members."""
         if self._base and members == self._members:
             start, unsaid = self._base.name, dict(self._base.fields)
         else:
             start, unsaid = str(Members(members)), {}
         own = {field: value for field, value in fields.items() if field not in (MEMBERS, *NOT_IN_A_FIGHT)}
         said = [texts.spelt_out(field, value) for field, value in own.items() if (field, value) not in unsaid.items()]
-        # After the last of several members, a count could be taken for his own.
-        return (", " if COPIES in own and len(members) > 1 and not unsaid else " ").join([start, *said])
+        count_could_be_the_last_members = COPIES in own and len(members) > 1 and not unsaid
+        return (", " if count_could_be_the_last_members else " ").join([start, *said])
 
     @property
     def text(self) -> str:
@@ -105,7 +106,7 @@ class TeamText:
         return self._written(self._members, fields)
 
     def with_field(self, place: Place, raw: str) -> str:
-        """A member's field changes every one of them."""
+        """Return the text with another value. A member's field changes every one of them."""
         fields = dict(self._character.fields)
         if place.field == MEMBERS:
             return self._written(self._listed(place.parse(raw)), fields)
@@ -120,10 +121,14 @@ class TeamText:
         return self._written(self._members, fields)
 
     def with_number(self, raw: str) -> str:
+        """Return the text with this many fighters in all."""
         copies, fields = self.value(COPIES), {**self._character.fields}
+        assert isinstance(copies, int)
         members = sizes.resized(sizes.written_out(self._members, copies), COUNT.parse(raw) or 1)
         fields.pop(COPIES, None)
-        return self._written(list(members), fields | ({COPIES: 1} if self._base and copies > 1 else {}))
+        if self._base and copies > 1:  # The roster's own count must not multiply them again.
+            fields[COPIES] = 1
+        return self._written(list(members), fields)
 
     def without_gear(self, gone: Collection[str]) -> str:
         members = [Member(one.count, self._member(at).without_gear(gone)) for at, one in enumerate(self._members)]
@@ -132,7 +137,7 @@ class TeamText:
         return self._written(members, self._character.fields)
 
     def with_another(self, text: str) -> str:
-        """One more of somebody who is there already joins his line."""
+        """Return the text with one more fighter. If his like is there already, he joins that line."""
         members = list(self._members)
         number = next((number for number, member in enumerate(members) if member.fighter == text), None)
         if number is None:
@@ -142,7 +147,7 @@ class TeamText:
         return self._written(members, self._character.fields)
 
     def with_member(self, number: int, what: str, raw: str) -> str:
-        """`what` is `count`, `text`, `remove` or one of his fields. `remove` is given his text."""
+        """Return the text with a change to his `count`, his `text` or a field. `remove` is given his text."""
         members = list(self._members)
         if number >= len(members):
             raise InputError("that member is no longer there")

@@ -33,7 +33,7 @@ def view(duel: Rulebook, seed: int) -> View:
         }
         for weapon, scores, bests in zip(found.weapons, found.scores.tolist(), found.best.tolist(), strict=True)
     ]
-    table = {
+    table: View = {
         "situations": [sentence_case(circumstance.name) for circumstance in found.circumstances],
         "rows": rows if len(rows) > 1 else [],
         "method": simulation_note(fallback),

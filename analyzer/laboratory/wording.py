@@ -1,85 +1,119 @@
 """Sides, settings and messages in players' words, for a reader who has never seen a config."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import replace
-from typing import Any
 
 from analyzer import words
 from analyzer.errors import InputError, Where, quote
 from analyzer.games.teams import COPIES, MEMBERS
-from analyzer.laboratory import texts
+from analyzer.laboratory import edits, texts
+from analyzer.laboratory.setup import Setup
+from analyzer.laboratory.source import BadText
+from analyzer.laboratory.state import FROM_DISK, TEXT
 from analyzer.mechanics.kit import ForeignStats
 from analyzer.model.fields import settings_of
 from analyzer.settings import fighters, paths, teams
+from analyzer.settings.config import Character
 from analyzer.settings.paths import NOT_IN_A_FIGHT, Place
 from analyzer.settings.phrasing import clause, sentence_case
 from analyzer.settings.rulebook import Rulebook
 
-COPIES_LABEL = "Copies of the list"
 _MOST_LINES = 4
 _FLAGS = {"true": "yes", "false": "no"}
 
 
 def label(book: Rulebook, place: Place) -> str:
     if book.members and place.part == "fighter" and place.field == COPIES:
-        place = place._replace(setting=replace(place.setting, label=COPIES_LABEL))
+        return f"{place.owner.upper()}'s copies of the list" if place.owner else "Copies of the list"
     return sentence_case(place.label)
 
 
-def _said(book: Rulebook, fields: Mapping[str, Any], *, kit: bool) -> Iterator[str]:
-    """Either what he carries, or all the rest."""
+# Sides
+
+
+def _stats_and_kit(book: Rulebook, fields: Mapping[str, object]) -> tuple[list[str], list[str]]:
+    """Return a fighter's fields as phrases: those such as "Body 4", and those of what he carries."""
     carried = {section.name for section in book.game.gear_sections if section.carried}
+    stats, kit = [], []
     for field, declared in settings_of(book.game.fighter).items():
-        is_kit = book.game.showcase.lists.get(field) in carried or declared.kind.is_flag
-        if field not in fields or field in (MEMBERS, *NOT_IN_A_FIGHT) or is_kit != kit:
+        if field not in fields or field in (MEMBERS, *NOT_IN_A_FIGHT):
             continue
-        value, name = fields[field], declared.label
-        if not kit:
-            yield f"the plan “{value}”" if field == "plan" else f"{name} {'auto' if value is None else value}"
+        value = fields[field]
+        is_kit = book.game.showcase.lists.get(field) in carried or declared.kind.is_flag
+        if field == "plan" and not is_kit:
+            stats.append(f"the plan “{value}”")
+        elif not is_kit:
+            stats.append(f"{declared.label} {'auto' if value is None else value}")
         elif isinstance(value, str) and value != declared.default:
-            yield from value.split("+")
+            kit += value.split("+")
+        elif value is True:
+            kit.append(declared.label.lower())
         elif value is not None:
-            yield name.lower() if value is True else f"no {name.lower()}"
+            kit.append(f"no {declared.label.lower()}")
+    return stats, kit
 
 
-def _fighter(book: Rulebook, text: str, side: str) -> str:
-    given = {place.field: value for place, value in book.given.values() if place.owner in ("", side)}
-    fields = {**fighters.describe(text, book.game, book.config, book.names).fields, **given}
+def _fighter(book: Rulebook, text: str) -> str:
+    fields = fighters.describe(text, book.game, book.config, book.names).fields
     base = texts.named_in(book, text)
-    if fields.get("name") and not base:
+    if base:
+        stats, kit = _stats_and_kit(book, texts.unlike(fields, base))
+        start, rest = base.name, [*stats, *kit]
+    elif fields.get("name"):
         return str(fields["name"])
-    fields = {field: value for field, value in fields.items() if not base or (field, value) not in base.fields.items()}
-    stats, kit = list(_said(book, fields, kit=False)), list(_said(book, fields, kit=True))
-    start, rest = (base.name, [*stats, *kit]) if base else (", ".join(stats) or "Average", kit)
+    else:
+        stats, kit = _stats_and_kit(book, fields)
+        start, rest = ", ".join(stats) or "Average", kit
     return f"{start} with {words.listed(rest, 20)}" if rest else start
 
 
-def _team(book: Rulebook, members: Rulebook, text: str, side: str) -> str:
-    fields = teams.describe(text, book.game, members.game, book.config).fields
-    if base := texts.named_in(book, text):
-        start, fields = base.name, {field: one for field, one in fields.items() if base.fields.get(field) != one}
-    else:
-        listed = teams.MemberReader(book.game, members.game, book.config).members(teams.members_in(fields))
-        lines = [f"{count} × " * (count > 1) + title(members, str(who), side) for count, who in listed[:_MOST_LINES]]
-        more = sum(count for count, _ in listed[_MOST_LINES:])
-        start = " + ".join([*lines, *[f"{more:,} more"] * bool(more)])
-    copies = [f"{fields[COPIES]} times over"] if fields.get(COPIES, 1) != 1 else []
-    others = _said(book, {field: one for field, one in fields.items() if field != COPIES}, kit=False)
-    return ", ".join([start, *copies, *others])
+def so_many(count: int, who: str) -> str:
+    return f"{count} × {who}" if count > 1 else who
 
 
-def title(book: Rulebook, text: str, side: str = "") -> str:
-    """As "Mad Maud with Body 4", for `Mad Maud body=4`."""
+def _members(book: Rulebook, members: Rulebook, team: Character) -> str:
+    listed = teams.MemberReader(book.game, members.game, book.config).members(teams.members_in(team.fields))
+    lines = [so_many(count, title(members, str(who))) for count, who in listed[:_MOST_LINES]]
+    more = sum(count for count, _ in listed[_MOST_LINES:])
+    if more:
+        lines.append(f"{more:,} more")
+    return " + ".join(lines)
+
+
+def _team(book: Rulebook, members: Rulebook, text: str) -> str:
+    team, base = teams.describe(text, book.game, members.game, book.config), texts.named_in(book, text)
+    fields = texts.unlike(team.fields, base)
+    parts = [base.name if base else _members(book, members, team)]
+    copies = fields.pop(COPIES, 1)
+    if copies != 1:
+        parts.append(f"{copies} times over")
+    stats, _ = _stats_and_kit(book, fields)
+    return ", ".join([*parts, *stats])
+
+
+def title(book: Rulebook, text: str) -> str:
+    """Return a side's text in words, as "Mad Maud with Body 4" for `Mad Maud body=4`."""
     with suppress(InputError):
-        return _team(book, book.members, text, side) if book.members else _fighter(book, text, side)
+        return _team(book, book.members, text) if book.members else _fighter(book, text)
     return text
 
 
-def edit(book: Rulebook, place: Place, raw: str) -> str:
-    if place.part in ("matchup", "rules") and place.setting.kind.phrase(raw):
-        return sentence_case(clause(place.path, raw, book.config.games))
-    return f"{label(book, place)}: {_FLAGS.get(raw, raw)}"
+# Edits
+
+
+def edits_in(setup: Setup) -> dict[str, str]:
+    """Return in words, by the key that undoes each, how the text differs from the one that was opened."""
+    told = {gear.key: f"New {gear.noun}: {gear.name}" for gear in edits.new_gear_in(setup)}
+    for place, value in edits.edits_in(setup):
+        shown = place.shown(value)
+        if place.part in ("matchup", "rules") and place.setting.kind.phrase(shown):
+            told[place.path] = sentence_case(clause(place.path, shown, setup.config.games))
+        else:
+            told[place.path] = f"{label(setup.book, place)}: {_FLAGS.get(shown, shown)}"
+    return told
+
+
+# Messages
 
 
 def _place_in_words(book: Rulebook, where: Where) -> str:
@@ -98,6 +132,8 @@ def _place_in_words(book: Rulebook, where: Where) -> str:
 
 def plain(book: Rulebook, error: InputError) -> str:
     """Return the library's error with labels for its paths, and without the advice that is about the shell."""
+    if isinstance(error, BadText):  # It is of a text that a form wrote, whose lines nobody has seen.
+        error = error.mistakes[0].error
     explanation = error.explanation
     if isinstance(error, paths.UnknownPath):
         explanation = InputError(f"there is no setting {quote(error.typed)}", suggestion=error.suggestion).explanation
@@ -105,3 +141,14 @@ def plain(book: Rulebook, error: InputError) -> str:
         explanation = error.cause
     places = [_place_in_words(book, where) for where in error.places]
     return sentence_case(": ".join([*places, explanation]))
+
+
+def messages(book: Rulebook, errors: Mapping[str, InputError]) -> dict[str, list[dict[str, object]]]:
+    """Return the messages for each control. Only the game's text can have several, and only they have lines."""
+    told: dict[str, list[dict[str, object]]] = {}
+    for key, error in errors.items():
+        if key in (TEXT, FROM_DISK) and isinstance(error, BadText):
+            told[key] = [{"text": str(mistake), "line": mistake.line} for mistake in error.mistakes]
+        else:
+            told[key] = [{"text": plain(book, error), "line": None}]
+    return told

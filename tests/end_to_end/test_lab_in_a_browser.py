@@ -8,8 +8,12 @@ import io
 import itertools
 import json
 import os
+import random
 import re
 import shlex
+import tomllib
+from functools import reduce
+from operator import getitem
 from pathlib import Path
 from urllib.parse import quote, urlencode
 
@@ -211,7 +215,7 @@ def test_bad_input_is_told_beside_its_field_and_loses_nothing(lab):
     lab.follow(f"{DUEL}&weapons.knife.reach=2")
     odds, address = lab.column("estimate"), lab.page.url
     lab.type("a.wounds", "0")
-    expect(lab.message("a.wounds")).to_have_text("A's Wounds must be a whole number from 1 to 100, not '0'")
+    expect(lab.message("a.wounds")).to_have_text("A's Wounds: must be a whole number from 1 to 100, not '0'")
     expect(lab.field("a.wounds")).to_have_value("0")
     expect(lab.page.locator("#odds .stale-mark")).to_be_visible()
     assert (lab.column("estimate"), lab.page.url) == (odds, address)
@@ -220,26 +224,150 @@ def test_bad_input_is_told_beside_its_field_and_loses_nothing(lab):
 
 
 def test_a_damaged_link_can_be_mended_and_its_names_stay_text(lab):
-    lab.follow(f"game=duel&a={quote(MARKUP)}&b=F3&trials=1000&duel.hit_on=lots&{quote('<b>x</b>')}=1")
+    lab.follow(f"game=duel&a={quote(MARKUP)}&b=F3+kni&trials=1000&{quote('<b>x</b>')}=1")
+    expect(lab.page.locator(".notice.doubt")).to_contain_text("'<b>x</b>=1' was left out")
     lab.press("Show me")
-    expect(lab.field("duel.hit_on")).to_be_focused()
-    expect(lab.message("duel.hit_on")).to_contain_text("not 'lots'")
-    lab.type("duel.hit_on", "4")
-    lab.press("Undo <b>x</b>=1")
-    assert MARKUP in lab.page.inner_text("#verdict") and not lab.page.locator("img, .stale").count()
+    expect(lab.field("b")).to_be_focused()
+    lab.type("b", "F3 knife")
+    assert MARKUP in lab.page.inner_text("#verdict") and not lab.page.locator("img, .stale, .notice").count()
 
 
-def test_long_work_shows_progress_and_can_be_stopped(lab):
-    lab.follow(DUEL)
-    lab.page.evaluate("location.hash = 'game=brawl&a=hp%3D900&b=hp%3D900&trials=1e9'")
+def start_long_work(lab):
+    lab.page.evaluate("location.hash = 'game=brawl&a=hp%3D900&b=hp%3D900&trials=1e9&xs=50&ys=50'")
     lab.page.wait_for_selector("progress[value]")
-    lab.press("Stop")
-    expect(lab.page.locator(".notice.stopped")).to_be_visible()
+
+
+def test_stop_keeps_what_was_typed_needs_no_network_and_saving_does_not_start_the_work_again(lab, files):
+    start_long_work(lab)
+    away = {name: files.pop(name) for name in list(files)}  # The server now has nothing.
+    try:
+        lab.field("a.strength").fill("9")
+        lab.press("Stop")
+    finally:
+        files.update(away)
+    expect(lab.field("a")).to_have_value("strength=9 hp=900")
     expect(lab.page.locator("#odds .stale-mark")).to_be_visible()
-    lab.travel("history.back()")
+
+    lab.field("b.strength").fill("many")
+    assert '"strength=9 hp=900" "hp=900"' in lab.copied("Copy as TOML")
+    expect(lab.page.locator(".toast")).to_contain_text("lacks one value")
+    lab.field("b.strength").press("Escape")
+    assert b"[kit.club]" in lab.saved("Save")
+    expect(lab.page.locator(".notice.stopped")).to_be_visible()
+
+    lab.follow(DUEL)
     assert_shows(
         lab, analyzer.duel("F6 knife", "F3 sword", trials=10_000, explain=True, beside_exact=True, config=CONFIG)
     )
+
+
+def test_a_fatal_error_starts_the_engine_again_and_keeps_the_text(lab):
+    lab.press("Write", "tab")
+    deep = STEPS.replace("-= 1", f"-= {'(' * 190}1{')' * 190}")
+    lab.write(deep)
+    assert lab.text == deep
+    expect(lab.page.locator(".notice.failed, .mistakes .message")).to_have_count(1)
+    lab.write(STEPS)
+    assert lab.page.inner_text("#a-victory") == "50.00%"
+    lab.trouble.clear()  # Pyodide logs its end.
+
+
+def test_each_text_is_a_step_of_the_history_and_a_draft_outlasts_back_forward_and_a_reload(lab):
+    texts = [lab.text, STEPS, STEPS.replace("d6", "d8"), STEPS.replace("foe.wounds", "foe.wonds")]
+    for text in texts[1:]:
+        lab.write(text)
+    for text in reversed(texts[:-1]):
+        lab.travel("history.back()")
+        assert lab.text == text
+    lab.travel("history.go(3)")
+    lab.page.reload()
+    lab.settle()
+    assert lab.text == texts[-1]
+    expect(lab.page.locator("#line-14")).to_be_attached()
+
+    lab.travel("history.back()")
+    lab.write(STEPS.replace("d6", "d10"))  # Forward now leads nowhere.
+    lab.press("Bring it back")
+    assert lab.text == texts[-1]
+
+
+def test_write_keeps_its_place_and_its_indent(lab):
+    lab.press("Write", "tab")
+    lab.write("# A remark.\n" * 100 + STEPS)
+    editor, frame = lab.field("toml"), lab.page.locator(".code")
+    editor.evaluate("field => { field.selectionStart = field.selectionEnd = field.value.indexOf('-= 1') + 4; }")
+    editor.focus()
+    frame.evaluate("frame => new Promise(done => { frame.onscrollend = done; frame.scrollTop = 900; })")
+    lab.press("Sides", "tab")
+    lab.press("Write", "tab")
+    assert frame.evaluate("frame => frame.scrollTop") == 900
+    editor.focus()
+    lab.page.keyboard.type("\nif first:\nfoe.wounds -= 1")
+    assert "    foe.wounds -= 1\n    if first:\n        foe.wounds -= 1\n" in lab.text
+
+
+def test_a_random_run_of_forms_typing_back_and_forward_loses_no_comment_and_no_value(lab):
+    """Beside the page, a list holds what each step of the history should have: its comments and its values."""
+    chance, keys = random.Random(32), ["rules.edge", "weapons.club.skill", "weapons.pike.skill"]
+    lab.open(
+        write("balance.toml", STEPS.replace("[weapons.club]\nskill = 1", "[weapons]\nclub = { skill = 1 } # Oak."))
+    )
+    lab.follow(lab.page.url.partition("#")[2].partition("&")[2] + "&trials=100&xs=1&ys=1")
+    lab.press("Weapons", "tab")
+    for weapon in ("club", "pike"):
+        lab.unfold(weapon)
+    steps, here = (
+        [{"comments": ["# Oak.", "# Added to"], "values": dict(zip(keys, (0, 1, 2), strict=True)), "slip": ""}],
+        0,
+    )
+    for turn in range(24):
+        now, move = steps[here], chance.choice(["form", "form", "comment", "slip", "back", "forward"])
+        if move in ("back", "forward"):
+            there = min(max(here + (-1 if move == "back" else 1), 0), len(steps) - 1)
+            if there != here:
+                lab.travel(f"history.{move}()")
+            here = there
+        elif now["slip"]:  # The mended text takes over its draft's step.
+            lab.write(lab.text.replace(now["slip"], f"# Mended {turn}.\n"))
+            steps[here] = now | {"slip": "", "comments": [*now["comments"], f"# Mended {turn}."]}
+        else:
+            if move == "form":
+                key = chance.choice(keys)
+                value = chance.choice([other for other in range(4) if other != now["values"][key]])
+                lab.press(key.partition(".")[0].title(), "tab")
+                lab.type(key, str(value))
+                step = now | {"values": now["values"] | {key: value}}
+            elif move == "comment":
+                lab.write(lab.text.replace("[rules]", f"# Remark {turn}.\n[rules]"))
+                step = now | {"comments": [*now["comments"], f"# Remark {turn}."]}
+            else:
+                lab.write(lab.text.replace("[rules]", f"slip {turn}\n[rules]"))
+                step = now | {"slip": f"slip {turn}\n"}
+            steps[here + 1 :] = [step]
+            here += 1
+        now, text = steps[here], lab.text
+        assert all(comment in text for comment in now["comments"]) and now["slip"] in text
+        table = tomllib.loads(text.replace(now["slip"], "") if now["slip"] else text)
+        assert {key: reduce(getitem, key.split("."), table) for key in keys} == now["values"]
+
+
+def test_a_cell_of_traits_by_weapons_opens_the_fight_that_it_shows(lab):
+    kit = "weapons.maul.reach=3&weapons.maul.hands=2&traits.shield.parry=1&traits.shield.hands=1"
+    lab.follow(f"game=duel&a=F4+sword+shield&b=F3&trials=100&{kit}&x=a.weapons&xs=maul&y=a.traits&ys=none")
+    shown = lab.page.inner_text("#cell-0-0")
+    lab.page.click("#cell-0-0")
+    lab.settle()
+    expect(lab.field("a")).to_have_value("F4 maul")
+    assert f"{float(lab.page.inner_text('#a-victory')[:-1]):.0f}%" == shown
+
+
+def test_save_csv_waits_for_a_value_that_is_still_being_typed(lab):
+    lab.follow(f"{DUEL}&xs=2&ys=3")
+    lab.field("xs").fill("4,5")
+    assert [row["a.fightin"] for row in csv.DictReader(io.StringIO(lab.saved("Save CSV").decode()))] == ["4", "5"]
+    lab.field("xs").fill("4..")
+    assert lab.saved("Save CSV").count(b"\n") == 3
+    expect(lab.page.locator(".toast")).to_contain_text("without the last change")
 
 
 def test_every_tab_fits_a_phone_and_names_its_controls(lab):
@@ -325,6 +453,7 @@ def test_a_link_that_is_cut_or_is_for_other_rules_says_so(lab, runtime):
     address = lab.copied("Copy link").partition("#")[2]
     lab.follow(address[: address.index("&b=")])
     expect(lab.page.locator(".notice.doubt")).to_contain_text("not whole")
+    assert lab.copied("Copy link").endswith(address[: address.index("&b=")])
     # These two were sealed outside the browser.
     lab.follow(Visit().view["address"])
     expect(lab.page.locator(".notice")).to_have_count(0)
@@ -340,6 +469,15 @@ def test_a_cell_with_members_on_one_axis_leads_to_its_own_odds(lab):
     there = analyzer.gang("2x F8", "F4 axe", exact=True, config=CONFIG)
     expect(lab.page.locator("#cell-0-0")).to_have_text(f"{there.a_victory:.0%}")
     assert lab.page.inner_text("#a-victory") == headline(there)
+
+
+def test_cells_of_a_mixed_gangs_map_keep_its_members_and_the_map(lab):
+    lab.follow("game=gang&a=F5+sword,+2x+F2&b=F3&trials=100&x=a+number&xs=1,3&y=b+number&ys=1")
+    cells = lab.page.locator(".cells button").all_inner_texts()
+    for cell, text in (("#cell-0-0", "F5 sword"), ("#cell-1-0", "F5 sword, 2x F2")):
+        lab.page.click(cell)
+        lab.settle()
+        assert (lab.field("a").input_value(), lab.page.locator(".cells button").all_inner_texts()) == (text, cells)
 
 
 def test_edits_hold_while_the_browser_refuses_to_change_its_address(lab):
@@ -399,12 +537,11 @@ def test_a_double_click_removes_one_member(lab):
     expect(lab.field("a")).to_have_value("F3, F4")
 
 
-def test_show_me_finds_the_bad_edit_and_undo_all_takes_new_gear_off_a_side(lab):
-    lab.follow("game=duel&a=F6+pike&b=F3&trials=100&weapons.pike.reach=4&duel.nonsense=1")
-    lab.press("Show me")
-    expect(lab.page.get_by_role("button", name="Undo duel.nonsense=1")).to_be_focused()
+def test_undo_all_takes_new_gear_off_a_side(lab):
+    lab.follow("game=duel&a=F6+pike&b=F3&trials=100&weapons.pike.reach=4&duel.hit_on=4")
     lab.press("Undo all")
     expect(lab.field("a")).to_have_value("F6")
+    assert lab.text == (DATA / "lab.toml").read_text("utf-8")
     expect(lab.page.locator(".stale, .notice")).to_have_count(0)
 
 

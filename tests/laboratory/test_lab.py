@@ -14,7 +14,7 @@ from urllib.parse import parse_qsl
 
 import pytest
 from support.helpers import DATA, write
-from support.lab_visit import CONFIG, Visit
+from support.lab_visit import CONFIG, Visit, cell
 
 import analyzer
 from analyzer import InputError
@@ -58,9 +58,9 @@ def test_a_form_rewrites_the_text(game, text, key, value, expected):
 
 
 def test_a_setting_for_a_side_does_not_win_over_the_form():
-    visit = Visit(edits={"a.body": "5", "body": "4"})
+    visit = Visit(settings={"a.body": "5", "body": "4"})
     visit.change(("a.fightin", "2"))
-    assert (visit.state.a, visit.state.b, visit.state.edits) == ("F2 B5 knife", "F3 B4 sword", {})
+    assert (visit.state.a, visit.state.b, visit.edits) == ("F2 B5 knife", "F3 B4 sword", [])
 
 
 def test_gear_is_added_edited_and_undone():
@@ -68,9 +68,10 @@ def test_gear_is_added_edited_and_undone():
     visit.change(("add weapons", "Sword 2"), ("weapons.sword-2.reach", "5"), ("a.weapons", "sword-2"))
     expected = analyzer.duel("F6 R5", "F3 sword", exact=True, config=CONFIG)
     assert visit.view["odds"]["shares"][0] == pytest.approx(expected.a_victory, abs=1e-12)
-    assert "already" in visit.change(("add traits", "axe"))["refused"]["add traits"]
-    visit.change(("weapons.axe.reach", "1"), ("weapons.axe.reach", "2"), ("undo", "weapons.sword-2"))
-    assert (visit.state.edits, visit.state.a, visit.view["problems"]) == ({}, "F6", {})
+    visit.change(("add traits", "axe"))
+    assert "already" in visit.said("add traits")
+    visit.change(("weapons.axe.reach", "1"), ("weapons.axe.reach", "2"), ("undo one", "weapons.sword-2"))
+    assert (visit.state.toml, visit.state.a, visit.view["problems"]) == ("", "F6", {})
 
 
 def test_before_is_the_unedited_game_or_the_opening_or_the_pin():
@@ -83,7 +84,7 @@ def test_before_is_the_unedited_game_or_the_opening_or_the_pin():
     assert visit.change(("duel.hit_on", "4"))["odds"]["before"]["shares"][0] == exact("F4 knife")
     change = exact("F4 knife", **{"duel.hit_on": 4}) - exact("F4 knife")
     assert visit.line("a_victory")["change"] == f"+{100 * change:.1f} in 100"
-    pinned = visit.change(("pin", "yes"), ("duel.hit_on", "3"))["odds"]["before"]
+    pinned = visit.change(("pin odds", "yes"), ("duel.hit_on", "3"))["odds"]["before"]
     assert pinned["shares"][0] == exact("F4 knife", **{"duel.hit_on": 4})
 
 
@@ -93,7 +94,7 @@ def test_noise_is_seldom_told_as_a_change(monkeypatch):
     monkeypatch.setattr(findings, "QUICK_TO_SOLVE", 0)
     visit, told = Visit("brawl", "average", "average"), []
     for athletics in range(20):
-        visit.change(("a.athletics", str(athletics)), ("pin", "yes"), ("a.athletics", str(100 + athletics)))
+        visit.change(("a.athletics", str(athletics)), ("pin odds", "yes"), ("a.athletics", str(100 + athletics)))
         told.append(visit.line("a_victory")["change"])
     assert sum(change.endswith("in 100") for change in told) <= 2 and "too small to tell" in told
     visit.change(("a.unarmed", "90"))
@@ -106,7 +107,7 @@ def test_each_game_is_found_as_it_was_left():
     visit.change(("a.fightin", "2"), ("duel.hit_on", "4"), ("game", "brawl"), ("trials", "1,000"))
     assert (visit.state.a, visit.state.b) == ("Ox", "Eel")
     visit.change(("game", "duel"))
-    assert (visit.state.a, visit.state.edits) == ("F2 knife", {"duel.hit_on": "4"})
+    assert (visit.state.a, visit.edits) == ("F2 knife", ["duel.hit_on"])
 
 
 @pytest.mark.parametrize(
@@ -115,11 +116,6 @@ def test_each_game_is_found_as_it_was_left():
         ("game=dual", "game", "did you mean 'duel'"),
         ("a=F6+kni", "a", "did you mean 'knife'"),
         ("b=", "b", "the text is empty"),
-        ("duel.hit_on=lots", "duel.hit_on", "whole number"),
-        ("duel.hit_on=7", "duel.hit_on", "from 1 to sides (6)"),
-        ("game=brawl&duel.hit_on=7", "duel.hit_on", "from 1 to sides (6)"),
-        ("duel.hit", "duel.hit", "did you mean"),
-        ("%ff%=%", "\ufffd%", "There is no setting"),
         ("trials=1e99", "trials", "whole number"),
         ("seed=-1", "seed", "whole number"),
         ("game=gang&a=0x+F3", "a", "count"),
@@ -134,15 +130,34 @@ def test_each_game_is_found_as_it_was_left():
 def test_a_damaged_link_gets_a_message_at_its_field_and_is_kept(address, key, said):
     visit = Visit()
     view = visit.go(address)
-    assert list(view["problems"]) == [key] and said in view["problems"][key]
+    assert list(view["problems"]) == [key] and said in visit.said(key)
     assert set(parse_qsl(address, keep_blank_values=True)) <= set(parse_qsl(view["address"], keep_blank_values=True))
+
+
+@pytest.mark.parametrize(
+    ("address", "said"),
+    [
+        ("duel.hit_on=lots", "whole number"),
+        ("duel.hit_on=7", "from 1 to sides (6)"),
+        ("game=brawl&duel.hit_on=7", "from 1 to sides (6)"),
+        ("duel.hit", "did you mean"),
+        ("a.body=lots", "whole number"),
+        ("%ff%=%", "There is no setting"),
+    ],
+)
+def test_a_setting_of_a_link_that_cannot_be_made_is_told_and_the_others_are_made(address, said):
+    visit = Visit()
+    address += "&trials=100&weapons.axe.reach=4"
+    view = visit.go(address)
+    assert "was left out" in view["doubt"] and said in view["doubt"]
+    assert (visit.edits, view["address"]) == (["weapons.axe.reach"], address)
 
 
 def test_a_refused_change_changes_nothing():
     visit = Visit()
     address = visit.view["address"]
     view = visit.change(("a.fightin", "many"))
-    assert view["address"] == address and "whole number from 0 to 500" in view["refused"]["a.fightin"]
+    assert view["address"] == address and "whole number from 0 to 500" in visit.said("a.fightin")
 
 
 @pytest.mark.parametrize(
@@ -167,7 +182,6 @@ def test_suggested_values_keep_to_what_the_game_takes_and_stay_put():
     visit = Visit(x="duel.hit_on")
     assert visit.change(whole=True)["map"]["x"] == {
         "key": "duel.hit_on",
-        "rank": 1,
         "label": "Hits on",
         "values": ["3", "4", "5", "6"],
         "here": 2,
@@ -177,11 +191,11 @@ def test_suggested_values_keep_to_what_the_game_takes_and_stay_put():
 
 
 def test_the_copied_toml_keeps_claims_and_its_command_keeps_a_sides_settings(cli):
-    visit = Visit(a=JUVE, b="F3\nsword", edits={"a.fightin": "7"}, seed="3")
-    visit.change(("export", ""))
-    write("balance.toml", visit.view["toml"])
+    visit = Visit(a=JUVE, b="F3\nsword", settings={"a.fightin": "7"}, seed="3")
+    saved = visit.view["source"]["file"]
+    write("balance.toml", saved)
     assert analyzer.load("balance.toml").claims == CONFIG.claims
-    _, *words = shlex.split(visit.view["toml"].splitlines()[1].removeprefix("#"))
+    _, *words = shlex.split(saved.splitlines()[1].removeprefix("#"))
     expected = analyzer.duel("F7 knife", "F3 sword", trials=2000, seed=3, config=CONFIG)
     assert cli(*words, "--format", "json").rows[0]["a_victory"] == expected.a_victory
 
@@ -193,8 +207,8 @@ def test_every_game_has_a_showcase_whose_lists_name_its_gear():
 
 def test_python_objects_open_as_text():
     fighter = analyzer.Fighter(fightin=5, weapons="axe", name="Big Al")
-    assert page.opening(analyzer.Config(), None, "duel", fighter, "knife").a == 'F5 axe name="Big Al"'
-    assert page.opening(CONFIG, None, "gang", [(2, analyzer.Fighter(fightin=5)), "axe"], RATS).a == "2x F5, axe"
+    assert page.opening(analyzer.Config(), None, "duel", fighter, "knife").state.a == 'F5 axe name="Big Al"'
+    assert page.opening(CONFIG, None, "gang", [(2, analyzer.Fighter(fightin=5)), "axe"], RATS).state.a == "2x F5, axe"
 
 
 @pytest.mark.parametrize(
@@ -240,7 +254,8 @@ for module in (session, sys.modules["tomli_w"]):
     assert os.path.realpath(module.__file__).startswith(os.path.realpath("."))
 lab = session.Session(open("payload.json").read())
 for address in ("game=duel", "game=gang", "game=brawl", "game=brawl&a=plan%3Dbest", "opened=opposed-d20"):
-    view = {name: one for part in lab.parts(address + "&trials=100&xs=3&ys=3") for name, one in part.items()}
+    question = session.Question(address + "&trials=100&xs=3&ys=3&max_rounds=90")
+    view = {name: one for part in lab.parts(question) for name, one in part.items()}
     print(view["problems"] or view["map"]["whole"])
 """
     ran = subprocess.run([sys.executable, "-c", script], cwd="carried", capture_output=True, text=True)
@@ -305,7 +320,7 @@ def test_the_feel_is_the_commands(game, a):
 
 
 def test_a_setting_of_one_side_leaves_the_two_of_the_feel_alike():
-    edited = Visit(a="F3", edits={"a.wounds": "3", "b.fightin": "9"}).change(whole=True)["feel"]
+    edited = Visit(a="F3", settings={"a.wounds": "3", "b.fightin": "9"}).change(whole=True)["feel"]
     assert edited == Visit(a="F3 W3").change(whole=True)["feel"]
 
 
@@ -329,13 +344,14 @@ def test_a_new_weapon_joins_the_table_of_where_each_is_best():
     ],
 )
 @pytest.mark.slow
-def test_every_cell_of_a_gangs_map_leads_to_its_own_odds(x, xs, y, ys):
+def test_each_cell_of_a_gangs_map_in_turn_leads_to_its_own_odds_and_leaves_the_map_as_it_is(x, xs, y, ys):
     visit = Visit("gang", "F5 sword, F2", "F4 axe", x=x, xs=xs, y=y, ys=ys)
-    address, drawn = visit.view["address"], visit.change(whole=True)["map"]
+    drawn = visit.change(whole=True)["map"]
     places = list(product(drawn["x"]["values"], drawn["y"]["values"]))
     for values, row in zip(places, csv.DictReader(io.StringIO(drawn["csv"])), strict=True):
-        changes = sorted(zip((drawn["x"], drawn["y"]), values, strict=True), key=lambda pair: pair[0]["rank"])
-        odds = visit.go(address, *((axis["key"], value) for axis, value in changes))["odds"]
+        view = visit.change(cell(**dict(zip((x, y), values, strict=True))), whole=True)
+        odds = view["odds"]
+        assert view["map"]["cells"] == drawn["cells"]
         assert odds["exact"] and odds["shares"][0] == pytest.approx(float(row["a_victory"]), abs=1e-12)
 
 
@@ -349,3 +365,47 @@ def test_a_gangs_map_opens_on_its_numbers_which_do_not_multiply_its_list():
 def test_a_warning_about_a_sides_text_is_shown_once():
     view = Visit("gang", "F5 sword, mail", "F3", xs="1", ys="1").change(whole=True)
     assert ["is one more fighter" in note for note in view["odds"]["notes"]].count(True) == 1
+
+
+def test_the_two_changes_of_a_cell_are_checked_together():
+    """He cannot hold a shield and a maul, so the one must go as the other comes."""
+    config = analyzer.load(DATA / "underhive.toml")
+    visit = Visit(a="F4 sword shield", config=config)
+    two_handed = next(
+        path.split(".")[1] for path, value in config.settings.items() if path.endswith("hands") and value == 2
+    )
+    view = visit.change(cell(**{"a.weapons": two_handed, "a.traits": "none"}))
+    expected = analyzer.duel(f"F4 {two_handed}", "F3 sword", exact=True, config=config).a_victory
+    assert not view["refused"] and visit.a_victory == pytest.approx(expected, abs=1e-12)
+
+
+def test_a_change_of_side_draws_the_map_for_the_new_side():
+    visit = Visit("gang", "F5 sword, 2x F2", "F3", x="a number", xs="1,3", y="b number", ys="1")
+    assert visit.change(cell(**{"a number": "1", "b number": "1"}), whole=True)["map"]["x"]["here"] == 0
+    assert "Fightin' 9" in visit.change(("a", "2x F9"), whole=True)["map"]["sides"]
+
+
+def test_skill_is_measured_in_what_the_fighter_uses():
+    def leads(visit):
+        return {row["stat"]: row["scores"] for row in visit.change(whole=True)["feel"]["stats"]}
+
+    clubman = leads(Visit("brawl", "hp=12 club", "hp=5", xs="50", ys="50"))
+    ahead = analyzer.brawl("hp=12 club melee=54", "hp=12 club", exact=True, config=CONFIG)
+    assert list(clubman) == ["melee"] and clubman["melee"][3] == f"{ahead.a_victory:.0%}"
+
+    text = (DATA / "lab-steps.toml").read_text("utf-8").replace("[stats]", "[stats]\nmove = 4")
+    text = text.replace("+ edge", "+ edge + 0 * me.move")
+    visit = Visit(a="average", b="average", config=analyzer.load(write("balance.toml", text)), xs="1", ys="1")
+    assert leads(visit)["skill"][0] == "62%"  # Of 24 deciding exchanges, 3 against 2 wins 12 and shares 6.
+    assert "move" not in leads(visit)
+
+
+@pytest.mark.parametrize("game", STOCK_GAMES)
+def test_a_new_piece_of_each_kind_of_gear_is_written_and_taken_out_again(game):
+    visit = Visit(game, "average", "average")
+    text = visit.text
+    for section in [section["key"] for section in visit.view["forms"]["gear"]]:
+        assert not visit.change((f"add {section}", f"new {section}"), forms_only=True)["refused"]
+        assert f"[{section}.new-{section}]" in visit.text
+    visit.change(("undo all", ""), forms_only=True)
+    assert visit.text == text

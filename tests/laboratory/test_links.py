@@ -1,5 +1,6 @@
 """A link must tell that it is whole, and which game it was made for."""
 
+import json
 from urllib.parse import parse_qsl, quote, urlencode
 
 import pytest
@@ -8,9 +9,11 @@ from support.lab_visit import CONFIG, Visit
 
 import analyzer
 from analyzer.laboratory import links
+from analyzer.laboratory.links import NOT_WHOLE
 from analyzer.laboratory.state import packed
 
 TEXT = (DATA / "lab.toml").read_text("utf-8")
+STORED = json.loads((DATA / "lab-links.json").read_text("utf-8"))
 
 
 def version(old, new):
@@ -18,12 +21,12 @@ def version(old, new):
     return Visit(config=analyzer.load(write("balance.toml", TEXT.replace(old, new))))
 
 
-@pytest.mark.parametrize("change", [("weapons.axe.reach", "3"), ("toml", "format = 1\n[duel]\nhit_on = 4\n")])
+@pytest.mark.parametrize("change", [("a.body", "4"), ("toml", "format = 1\n[duel]\nhit_on = 4\n")])
 def test_a_link_that_is_cut_anywhere_says_so(change):
     visit = Visit()
     address, library = visit.change(change)["address"], visit.session.library
-    assert not links.read(address, library).doubt
-    assert not [end for end in range(1, len(address)) if "not whole" not in links.read(address[:end], library).doubt]
+    assert not links.read(address, library).doubts
+    assert not [end for end in range(1, len(address)) if NOT_WHOLE not in links.read(address[:end], library).doubts]
 
 
 def test_a_link_that_a_mail_program_encodes_anew_is_whole():
@@ -41,10 +44,15 @@ def test_a_link_tells_of_other_rules_until_the_first_edit_but_not_of_a_new_comme
 
 
 def test_an_edit_to_a_weapon_that_was_renamed_is_told():
-    sealed = Visit().change(("weapons.mr. pointy.reach", "1"))["address"]
-    newer = version("mr. pointy", "spike")
-    for address in (sealed, sealed.partition("&")[2]):
-        assert "which this game does not have" in newer.go(address)["doubt"]
+    view = version("mr. pointy", "spike").go("game=duel&a=F6&b=F3&trials=100&weapons.mr.+pointy.reach=1")
+    assert "which this game does not have" in view["doubt"]
+
+
+def test_a_link_that_is_in_doubt_is_not_sealed_anew():
+    visit = Visit()
+    whole = visit.view["address"]
+    for address in (whole[:-2], version("0 = 0.5", "0 = 0.6").view["address"]):
+        assert visit.go(address)["address"] == address and visit.change(("a.body", "lots"))["doubt"]
 
 
 @pytest.mark.slow
@@ -80,6 +88,17 @@ def test_links_of_the_first_release_give_the_same_odds(address, a_victory, befor
     assert shares == pytest.approx((a_victory, before), abs=within)
 
 
+@pytest.mark.parametrize("link", STORED, ids=[f"{link['release']}: {link['what']}" for link in STORED])
+def test_a_stored_link_opens_on_the_odds_that_its_sender_saw(link):
+    visit = Visit()
+    view = visit.go(link["address"], ("trials", "100"))
+    assert (view["problems"], visit.go(link["address"], forms_only=True)["doubt"]) == ({}, "")
+    within = 1e-10 if link["exact"] else 0.0025  # Five standard errors of a million fights.
+    before = view["odds"]["before"]
+    assert visit.a_victory == pytest.approx(link["a_victory"], abs=within)
+    assert (before and before["shares"][0]) == pytest.approx(link["before"], abs=within)
+
+
 @pytest.mark.parametrize(
     "address",
     [
@@ -94,6 +113,4 @@ def test_links_of_the_first_release_give_the_same_odds(address, a_victory, befor
 def test_a_game_in_a_link_that_cannot_be_read_gives_way_to_the_pages_own(address):
     write("gang.csv", "name\nAl\n")
     visit = Visit()
-    own = visit.view["address"]
-    view = visit.go(address)
-    assert "the page's own game" in view["doubt"] and view["address"] == own
+    assert "the page's own game" in visit.go(address)["doubt"] and visit.text == TEXT

@@ -64,8 +64,15 @@ class LabPage:
         page.set_default_timeout(PATIENCE)
         page.on("console", lambda said: said.type in ("error", "warning") and self.trouble.append(said.text))
         page.on("pageerror", lambda error: self.trouble.append(error))
-        page.on("dialog", lambda dialog: self.trouble.append(dialog.message) or dialog.dismiss())
+        page.on("dialog", self._answer)
         page.on("request", lambda request: request.url.startswith(own) or self.trouble.append(request.url))
+
+    def _answer(self, dialog):
+        if dialog.type == "beforeunload":
+            dialog.accept()
+        else:
+            self.trouble.append(dialog.message)
+            dialog.dismiss()
 
     def settle(self):
         self.page.wait_for_selector("main[data-status=live][data-working=false]")
@@ -80,6 +87,18 @@ class LabPage:
         self.field(key).fill(text)
         self.field(key).press("Enter")
         self.settle()
+
+    def write(self, text):
+        """Type a whole text in Write, and leave the editor, which plays it without the usual pause."""
+        self.field("toml").fill(text)
+        self.field("toml").blur()
+        self.settle()
+
+    @property
+    def text(self):
+        """The game's text, as Write shows it."""
+        self.press("Write", "tab")
+        return self.page.locator("textarea").input_value()
 
     def choose(self, key, value):
         self.page.locator(f'[name="field-{key}"][value="{value}"]').click()
@@ -106,9 +125,9 @@ class LabPage:
 
     def open(self, file):
         self.press("Open…")
-        before = self.page.url
+        before = self.page.evaluate("history.state?.step")
         self.page.set_input_files("#file", file)
-        self.page.wait_for_function("url => location.href !== url || document.querySelector('.wrong-line')", arg=before)
+        self.page.wait_for_function("step => history.state?.step !== step", arg=before)
         self.settle()
 
     def press(self, name, role="button"):
@@ -120,7 +139,7 @@ class LabPage:
 
     def travel(self, script, argument=None):
         """Run a script that changes the address, and wait until the page has followed."""
-        moved = "new Promise(done => addEventListener('hashchange', () => done(), {once: true}))"
+        moved = "new Promise(done => addEventListener('popstate', () => done(), {once: true}))"
         self.page.evaluate(f"argument => {{ const moved = {moved}; {script}; return moved; }}", argument)
         self.settle()
 

@@ -9,7 +9,7 @@ import { h } from "./dom.js";
  * @param {"odds" | "feel" | "map" | "standings"} results
  */
 export function isStale(lab, results) {
-  return lab.stale.has(results) || Boolean(lab.refusal) || lab.drafts.has(lab.textKey);
+  return lab.stale.has(results) || Boolean(lab.refusal) || Boolean(lab.draft.typed);
 }
 
 /**

@@ -15,7 +15,7 @@ const PLAIN_WORDS = new Map([
 export function number(lab, { key, label, value, inForce, low = 0, high = 0, step = 1 }) {
   /** @param {number} direction */
   function move(direction) {
-    const now = Number.parseInt(lab.drafts.get(key) || (inForce ?? value), 10);
+    const now = Number.parseInt(lab.pending.get(key) || (inForce ?? value), 10);
     const next = Number.isNaN(now) ? 0 : now + direction * step;
     lab.change([key, String(Math.min(Math.max(next, low), high))]);
   }
@@ -42,7 +42,7 @@ export function number(lab, { key, label, value, inForce, low = 0, high = 0, ste
 
 /** @type {Widget} */
 function flag(lab, { key, value }) {
-  const checked = (lab.drafts.get(key) ?? value) === "true";
+  const checked = (lab.pending.get(key) ?? value) === "true";
   const onchange = () => lab.change([key, String(!checked)]);
   return h("input.switch", { ...tied(lab, key), type: "checkbox", role: "switch", checked, onchange });
 }
@@ -62,7 +62,7 @@ function menu(lab, { key, value, inForce, options = [] }) {
 
 /** @type {Widget} */
 function choice(lab, { key, label, value, meanings = [], takesTable }) {
-  const chosen = lab.drafts.get(key) ?? value;
+  const chosen = lab.pending.get(key) ?? value;
   const listed = meanings.some((meaning) => meaning.value === value);
   const radios = meanings.map((meaning) =>
     h(

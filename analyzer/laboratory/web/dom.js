@@ -11,7 +11,8 @@ const drawn = new WeakMap();
 
 /**
  * @param {string} tag With its classes, as in `p.small`.
- * @param {Record<string, any>} props Attributes, `on…` handlers, and a `key` by which to know the element again.
+ * @param {Record<string, any>} props Attributes, `on…` handlers, a `key` by which to know the element again, and
+ *   `whenMade`, which is given the element once it is new in the page.
  * @param {(Maybe | Maybe[])[]} children
  * @returns {Tag}
  */
@@ -44,7 +45,7 @@ function update(element, wanted) {
   const before = drawn.get(element)?.props ?? {};
   for (const name of Object.keys({ ...before, ...wanted.props })) {
     const changed = before[name] !== wanted.props[name];
-    if (changed && name !== "key" && !LIVE.has(name)) setProp(element, name, wanted.props[name]);
+    if (changed && name !== "key" && name !== "whenMade" && !LIVE.has(name)) setProp(element, name, wanted.props[name]);
   }
   patch(element, wanted.children);
   for (const name of LIVE) {
@@ -52,6 +53,7 @@ function update(element, wanted) {
     const unset = element instanceof HTMLOptionElement && !element.hasAttribute(name);
     if (value !== undefined && (unset || Reflect.get(element, name) !== value)) Reflect.set(element, name, value);
   }
+  if (!drawn.has(element) && wanted.props.whenMade) queueMicrotask(() => wanted.props.whenMade(element));
   drawn.set(element, wanted);
 }
 

@@ -1,11 +1,10 @@
-/** The tabs in which the question is built, and the list of edits under them. */
+/** The tabs in which the question is built, and under them the list of what has changed in the game. */
 
 /** @import { Lab } from "./lab.js" */
 import { form } from "./controls.js";
 import { button, h, idOf, once } from "./dom.js";
 import { gearPanel } from "./gear.js";
-import { message } from "./inputs.js";
-import { keysByTab, keysInTabs } from "./keys.js";
+import { keysByTab } from "./keys.js";
 import { sidesPanel } from "./sides.js";
 import { writingPanel } from "./writing.js";
 
@@ -34,15 +33,15 @@ function tabsOf(lab) {
 /**
  * @param {Lab} lab
  * @param {string} key
- * @returns {(() => void) | null} What leads to the key's control, or else to the undoing of its edit.
+ * @returns {(() => void) | null} What leads to the key's control, if it has one.
  */
 export function wayTo(lab, key) {
   const tab = tabsOf(lab).find(({ keys }) => keys.includes(key))?.key;
-  if (!tab && !["game", "story", ...lab.view.forms.edits.map((edit) => edit.key)].includes(key)) return null;
+  if (!tab && !["game", "story"].includes(key)) return null;
   return () => {
     lab.tab = tab ?? lab.tab;
     lab.redraw();
-    (document.getElementById(idOf(key)) ?? document.getElementById(idOf(`undo ${key}`)))?.focus();
+    document.getElementById(idOf(key))?.focus();
   };
 }
 
@@ -50,17 +49,15 @@ export function wayTo(lab, key) {
 function editList(lab) {
   const { edits } = lab.view.forms;
   const disabled = lab.offline;
-  const inTabs = keysInTabs(lab.view.forms);
   const chips = edits.map(({ key, text }) =>
     h(
       "li",
       { key },
       button(
         text,
-        once(() => lab.change(["undo", key])),
-        { id: idOf(`undo ${key}`), class: "chip", disabled, "aria-label": `Undo ${text}` },
+        once(() => lab.change(["undo one", key])),
+        { class: "chip", disabled, "aria-label": `Undo ${text}` },
       ),
-      !inTabs.has(key) && message(lab, key),
     ),
   );
   const undoAll = button("Undo all", () => lab.change(["undo all", ""]), { class: "link", disabled });

@@ -1,4 +1,7 @@
-/** The page's end of the worker: it starts it, asks it one question at a time, and replaces it if it is stuck. */
+/**
+ * The page's end of the worker: it starts it, asks it one question at a time, and replaces it if it is stuck or
+ * has crashed. It keeps the runtime's files, so that a new worker needs no network.
+ */
 
 /** Milliseconds that a worker may stay in one step while a message waits. Only ending it can cut a step short. */
 const PATIENCE = { forQuestion: 4000, forStop: 500 };
@@ -18,6 +21,7 @@ export class Engine {
   #ready = false;
   #watch = 0;
   #script;
+  /** @type {ToWorker} */
   #start;
   #listener;
 
@@ -53,7 +57,9 @@ export class Engine {
 
   #send() {
     this.#worker?.postMessage(this.#latest);
-    this.#watch ||= setTimeout(() => this.start(), this.#latest.question ? PATIENCE.forQuestion : PATIENCE.forStop);
+    const isAStop = this.#latest.question?.forms_only ?? true;
+    if (isAStop) this.#endWatch();
+    this.#watch ||= setTimeout(() => this.start(), isAStop ? PATIENCE.forStop : PATIENCE.forQuestion);
   }
 
   #endWatch() {
@@ -65,8 +71,11 @@ export class Engine {
   #hear(message) {
     if (message.kind === "ready") {
       this.#ready = true;
+      this.#start.files = message.files;
       if (this.#latest.question) this.#send();
     }
+    if (message.kind === "crashed") this.start();
+    if (message.kind === "done" && message.id === this.#latest.id) this.#latest = { id: message.id };
     const current = message.id === this.#latest.id;
     if (message.kind === "heard") {
       if (current) this.#endWatch();

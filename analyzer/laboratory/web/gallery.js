@@ -23,15 +23,15 @@ async function openFile(lab, input) {
   close();
   try {
     const text = new TextDecoder("utf-8", { fatal: true }).decode(await file.arrayBuffer());
-    lab.forgetDrafts();
-    lab.type(FROM_DISK, text.replace(/\r\n?/g, "\n"));
+    lab.leaveThisGame();
+    lab.draft.set(text.replace(/\r\n?/g, "\n"), FROM_DISK);
   } catch {
     return lab.say(`${file.name} could not be read as text. The lab opens a balance.toml that is saved as UTF-8.`);
   } finally {
     input.value = "";
   }
   lab.change();
-  await lab.answered();
+  await lab.takeInWhatIsTyped();
   if (lab.refused.has(FROM_DISK)) lab.tab = "write";
   lab.redraw();
 }
@@ -42,20 +42,17 @@ export function galleryDialog(lab) {
   function entry({ value, label, about }) {
     function onclick() {
       close();
-      lab.forgetDrafts();
-      lab.change(["open", value]);
+      lab.leaveThisGame();
+      lab.change(["open game", value]);
     }
     return h("button", { type: "button", onclick, "data-game": value }, h("b", {}, label), h("span.small", {}, about));
   }
   const onchange = (/** @type {Event} */ event) => openFile(lab, /** @type {HTMLInputElement} */ (event.target));
-  const warning = "The text that you are writing has mistakes, so Back will not bring it back. Save it first.";
   return h(
     "dialog",
     { "aria-labelledby": "gallery-title" },
     h("div.card-head", {}, h("h2", { id: "gallery-title" }, "Open a game"), h("div.tools", {}, button("Close", close))),
-    lab.drafts.has(lab.textKey)
-      ? h("p.note", {}, warning)
-      : h("p.small", {}, "Back returns to the game that is open now."),
+    h("p.small", {}, "Back returns to the game that is open now."),
     h("label.file", {}, h("b", {}, "Your own balance.toml"), h("input", { id: "file", type: "file", onchange })),
     h("div.gallery", {}, lab.data.gallery.map(entry)),
   );

@@ -10,11 +10,11 @@ import { message, textInput } from "./inputs.js";
  * @param {Item} item
  */
 function itemRow(lab, { key, name, summary, edited, added, controls }) {
-  // What was added in the lab starts unfolded, and the rest folded.
+  // What is new since the game was opened starts unfolded, and the rest folded.
   const open = lab.open.has(key) !== added || controls.some((control) => lab.messageFor(control.key));
   const undo = button(
     added ? `Remove ${name}` : `Undo the edits to ${name}`,
-    once(() => lab.change(["undo", key])),
+    once(() => lab.change(["undo one", key])),
     {
       class: "link undo",
       disabled: lab.offline,
@@ -44,8 +44,8 @@ function nameForm(lab, section) {
   async function onsubmit(event) {
     event.preventDefault();
     const known = new Set(section.items.map((item) => item.key));
-    lab.change([key, lab.drafts.get(key) ?? ""]);
-    await lab.answered();
+    lab.change([key, lab.pending.get(key) ?? ""]);
+    await lab.takeInWhatIsTyped();
     const added = lab.view.forms.gear
       .find((one) => one.key === section.key)
       ?.items.find((item) => !known.has(item.key));

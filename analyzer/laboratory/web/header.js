@@ -5,13 +5,13 @@
 import { button, h, idOf } from "./dom.js";
 import { wayTo } from "./editor.js";
 import { showGallery } from "./gallery.js";
-import { isName, isText, MAP_KEYS } from "./keys.js";
+import { isName, isText, RESULT_KEYS } from "./keys.js";
 import { copyLink, copyToml, saveToml } from "./sharing.js";
 
 /** @param {Lab} lab */
 function games(lab) {
   const { forms } = lab.view;
-  const chosen = lab.drafts.get("game") ?? forms.game;
+  const chosen = lab.pending.get("game") ?? forms.game;
   const buttons = forms.games.map(({ value, label }) =>
     button(label, () => lab.change(["game", value]), {
       id: value === chosen ? idOf("game") : null,
@@ -84,13 +84,18 @@ function slow(lab) {
 
 /** @param {Lab} lab */
 function wrongInput(lab) {
-  const all = [...lab.refused, ...Object.entries(lab.view.problems)];
-  const first = all.find(([key]) => ![...MAP_KEYS, "feel", "standings"].includes(key) && !isName(key));
-  if (!first || (isText(first[0]) && lab.tab === "write")) return null;
-  const [key, text] = first;
+  const keys = [...lab.refused.keys(), ...Object.keys(lab.view.problems)];
+  const key = keys.find((one) => !RESULT_KEYS.includes(one) && !isName(one));
+  if (!key || (isText(key) && lab.tab === "write")) return null;
+  const text = lab.messageFor(key);
   if (key === "odds") return notice("wrong", "These odds cannot be worked out here:", text);
   const show = wayTo(lab, key);
-  return notice("wrong", "The odds wait for this to be mended:", text, show && button("Show me", show));
+  const isASide = ["a", "b"].includes(key) && !lab.refused.has(key);
+  const actions = [
+    show && button("Show me", show),
+    isASide && button("Use the game's own sides", () => lab.change(["first sides", ""])),
+  ];
+  return notice("wrong", "The odds wait for this to be mended:", text, h("div.tools", {}, actions));
 }
 
 /** @param {Lab} lab */
@@ -117,7 +122,7 @@ export function notices(lab) {
  * @param {Lab} lab
  */
 export function progress(lab) {
-  if (!lab.working || lab.status !== "live") return null;
+  if (!lab.working || lab.stopped || lab.status !== "live") return null;
   const label = lab.stale.has("odds") ? "Working out the odds" : "Working out the rest";
   const meter = h("progress", { key: String(lab.share === null), "aria-label": label, value: lab.share ?? undefined });
   return h(

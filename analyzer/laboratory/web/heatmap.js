@@ -92,12 +92,7 @@ function cellAt(lab, { x, y, cells, scale }, across, up) {
     document.getElementById(`cell-${across + move.across}-${up + move.up}`)?.focus();
   }
   function go() {
-    /** @type {Change[]} */
-    const changes = [
-      [x.key, xValue],
-      [y.key, yValue],
-    ];
-    if (!lab.offline) lab.change(...(x.rank > y.rank ? changes.reverse() : changes));
+    if (!lab.offline) lab.change(["cell", JSON.stringify({ [x.key]: xValue, [y.key]: yValue })]);
   }
   const props = {
     id: `cell-${across}-${up}`,
@@ -144,16 +139,28 @@ function plot(lab, map) {
   ];
 }
 
+/**
+ * The press may have ended the typing of a value, so the map for that is waited for.
+ * @param {Lab} lab
+ * @param {(map: Heatmap) => unknown} save
+ */
+async function whenDrawn(lab, save) {
+  await lab.takeInWhatIsTyped();
+  await lab.until(() => !lab.working || Boolean(!lab.stale.has("map") && lab.view.map?.whole));
+  const { map } = lab.view;
+  if (!map?.whole) return lab.say("Nothing was saved, as the map has not been worked out.");
+  if (isStale(lab, "map")) lab.say("The map is saved as it is shown, which is without the last change.");
+  save(map);
+}
+
 /** @param {Lab} lab */
 export function heatmapCard(lab) {
   const { map } = lab.view;
-  const stale = isStale(lab, "map");
-  const disabled = stale || !map?.whole;
+  const csv = (/** @type {Heatmap} */ whole) => download("heatmap.csv", forSpreadsheets(whole.csv));
+  const png = async (/** @type {Heatmap} */ whole) => download("heatmap.png", await picture(whole));
   const tools = map
-    ? [
-        button("Save CSV", () => download("heatmap.csv", forSpreadsheets(map.csv)), { disabled }),
-        button("Save picture", async () => download("heatmap.png", await picture(map)), { disabled }),
-      ]
+    ? [button("Save CSV", () => whenDrawn(lab, csv)), button("Save picture", () => whenDrawn(lab, png))]
     : [button("Draw it", () => lab.resume(), { disabled: lab.offline })];
+  const stale = isStale(lab, "map");
   return card({ id: "heatmap", title: "What if?", stale, tools, form: axesForm(lab) }, map && plot(lab, map));
 }

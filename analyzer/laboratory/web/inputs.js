@@ -41,10 +41,10 @@ export function textInput(lab, key, value, props = {}) {
     autocomplete: "off",
     autocapitalize: "off",
     spellcheck: "false",
-    value: lab.drafts.get(key) ?? value,
+    value: lab.pending.get(key) ?? value,
     oninput: (/** @type {Event} */ event) => lab.type(key, valueIn(event)),
     onchange: () => lab.change(),
-    onblur: () => lab.drafts.has(key) && lab.change(),
+    onblur: () => lab.pending.has(key) && lab.change(),
     onkeyup: (/** @type {KeyboardEvent} */ event) => event.key === "Escape" && lab.abandon(key),
     ...props,
   });
@@ -63,7 +63,7 @@ export function optionOf({ value, label }) {
  */
 export function select(lab, key, value, options) {
   const onchange = (/** @type {Event} */ event) => lab.change([key, valueIn(event)]);
-  return h("select", { ...tied(lab, key), value: lab.drafts.get(key) ?? value, onchange }, options);
+  return h("select", { ...tied(lab, key), value: lab.pending.get(key) ?? value, onchange }, options);
 }
 
 /**

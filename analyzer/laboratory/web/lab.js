@@ -1,8 +1,9 @@
 /** What the page knows, and all that can happen to it. The address is the state; Python reads and writes it. */
 
 import { Address } from "./address.js";
+import { Draft } from "./draft.js";
 import { Engine } from "./engine.js";
-import { FROM_DISK, isName, isText, keysInTabs, TEXT } from "./keys.js";
+import { isName, isText, keysInTabs, TEXT } from "./keys.js";
 
 /** Milliseconds of loading after which the page says that it is slow. */
 const SLOW = 30_000;
@@ -13,6 +14,7 @@ export class Lab {
   status = "loading";
   slow = false;
   working = false;
+  /** After Stop, the forms follow what is typed, but no result is worked out until the next edit or Go on. */
   stopped = false;
   /** @type {number | null} How much of the step in hand is done, if that is known. */
   share = null;
@@ -20,26 +22,27 @@ export class Lab {
   failure = "";
   /** @type {Set<string>} The results that are not for the address, in the order in which they come. */
   stale = new Set();
+  /** The result that has been asked for by its button, and has not come yet. */
+  requested = "";
   /** @type {Map<string, string>} By control, a value that is not yet in the state. */
-  drafts = new Map();
-  /** @type {Map<string, string>} By control, why its typed draft was refused. */
+  pending = new Map();
+  /** @type {Map<string, Message[]>} By control, why what was typed in it was refused. */
   refused = new Map();
   tab = "sides";
   /** @type {Set<string>} The keys of whatever has been unfolded. */
   open = new Set();
   toast = "";
   address = new Address();
+  draft = new Draft(this.address);
 
-  /** @type {Map<string, "unsent" | "sent">} The drafts that were typed, rather than chosen. */
+  /** @type {Map<string, "unsent" | "sent">} The pending values that were typed, rather than chosen. */
   #typed = new Map();
   /** @type {Change[]} */
   #waiting = [];
   /** @type {Change[] | null} The changes of the question whose new address is not yet known. */
   #sent = null;
-  /** @type {((answered: boolean) => void)[]} */
+  /** @type {{ test: () => boolean, resolve: () => void }[]} */
   #listeners = [];
-  /** Whether the last step of the history was typed in the game's text. */
-  #writing = false;
   #toastTimer = 0;
   #slowTimer = 0;
   #engine;
@@ -54,6 +57,7 @@ export class Lab {
     this.view = data.view;
     this.redraw = redraw;
     this.#engine = new Engine(data, archive, (message) => this.#hear(message));
+    if (this.draft.typed) this.tab = "write";
   }
 
   start() {
@@ -66,7 +70,8 @@ export class Lab {
       this.redraw();
     }, SLOW);
     this.#engine.start();
-    if (!this.working && (this.linkIsElsewhere || this.stale.size || this.#typed.size)) this.resume();
+    const hasWork = this.linkIsElsewhere || this.stale.size || this.#typed.size || this.draft.typed;
+    if (hasWork && !this.working) this.resume();
     this.redraw();
   }
 
@@ -79,29 +84,51 @@ export class Lab {
     return (this.address.value || this.data.view.address) !== this.view.address;
   }
 
-  /** A file that has mistakes is still being opened while they are mended. */
-  get textKey() {
-    return this.drafts.has(FROM_DISK) ? FROM_DISK : TEXT;
-  }
-
   /** Why the forms show something that is not in the state. Empty if they do not. */
   get refusal() {
-    return [...this.refused].find(([key]) => !isName(key))?.[1] ?? "";
+    const key = [...this.refused.keys()].find((one) => !isName(one));
+    return key ? this.messageFor(key) : "";
   }
+
+  /**
+   * @param {string} key
+   * @returns {Message[]} What the library says of a control. Only the game's text can have several.
+   */
+  messagesFor(key) {
+    const { problems } = this.view;
+    return this.refused.get(key) ?? (Object.hasOwn(problems, key) ? (problems[key] ?? []) : []);
+  }
+
+  /** @param {string} key */
+  messageFor(key) {
+    return this.messagesFor(key)[0]?.text ?? "";
+  }
+
+  // What the reader does
 
   /** After Back, Forward or a pasted link. */
   followAddress() {
+    const hadDraft = Boolean(this.draft.typed);
     this.address.read();
-    this.#writing = false;
-    this.forgetDrafts();
-    if (!this.offline) this.#ask([]);
+    this.#forgetAll();
+    this.draft.follow();
+    this.requested = "";
+    if (!this.offline) this.resume();
+    if (hadDraft && !this.draft.typed) this.say("The text that you were writing is kept. Write can bring it back.");
     this.redraw();
   }
 
   /** Works out whatever is out of date. */
   resume() {
-    this.#ask(this.#unsent());
-    this.redraw();
+    this.stopped = false;
+    this.draft.sent = false;
+    this.#send(this.#unsent());
+  }
+
+  /** @param {string} result One that is worked out only when it is asked for. */
+  request(result) {
+    this.requested = result;
+    this.resume();
   }
 
   /**
@@ -109,7 +136,7 @@ export class Lab {
    * @param {string} text It goes with the next change.
    */
   type(key, text) {
-    this.drafts.set(key, text);
+    this.pending.set(key, text);
     this.#typed.set(key, "unsent");
   }
 
@@ -119,45 +146,53 @@ export class Lab {
    */
   change(...chosen) {
     for (const [key, value] of chosen) {
-      this.drafts.set(key, value);
+      this.pending.set(key, value);
       if (isName(key)) this.#typed.set(key, "sent");
       else this.#typed.delete(key);
     }
     const changes = this.offline ? [] : [...this.#unsent(), ...chosen];
-    // Each change builds on the last one's address, so it waits for that.
-    if (this.#sent) this.#waiting.push(...changes);
-    else if (changes.length) this.#ask(changes);
-    this.redraw();
+    if (!changes.length) return this.redraw();
+    this.stopped = false;
+    this.requested = "";
+    this.#send([...changes, ...this.#refusedBefore(changes)]);
   }
 
-  /** @returns {Promise<boolean>} Once every change has been made or refused; false if the work was cut off first. */
-  answered() {
-    return this.#sent ? new Promise((resolve) => this.#listeners.push(resolve)) : Promise.resolve(true);
+  /** Sends whatever has been typed, and waits until the text and the address have it. A stopped run stays stopped. */
+  async takeInWhatIsTyped() {
+    const changes = this.offline ? [] : this.#unsent();
+    if (changes.length) this.#send(changes);
+    await this.until(() => !this.#sent);
   }
 
-  /** @param {string} key */
+  /**
+   * @param {() => boolean} test It is tried now, and after each message of the engine.
+   * @returns {Promise<void>}
+   */
+  until(test) {
+    return test() ? Promise.resolve() : new Promise((resolve) => this.#listeners.push({ test, resolve }));
+  }
+
+  /** @param {string} key What was typed in this control is given up. */
   abandon(key) {
+    if (isText(key)) this.draft.drop();
     this.#forget(key);
     this.redraw();
   }
 
-  forgetDrafts() {
-    this.#waiting = [];
-    for (const key of this.drafts.keys()) this.#forget(key);
+  /** Before another game is opened. */
+  leaveThisGame() {
+    this.#forgetAll();
+    this.draft.leave();
   }
 
+  /** The changes that are not yet answered are still made, but nothing more is worked out. */
   stop() {
-    this.#cutOff();
     this.stopped = true;
+    const unanswered = [...(this.#sent ?? []), ...this.#waiting.splice(0), ...this.#unsent()];
+    if (this.#sent || unanswered.length) this.#ask(unanswered);
+    else this.#halt();
+    this.#tellListeners();
     this.redraw();
-  }
-
-  /**
-   * @param {string} key
-   * @returns {string} The library's message about a control.
-   */
-  messageFor(key) {
-    return this.refused.get(key) ?? (Object.hasOwn(this.view.problems, key) ? (this.view.problems[key] ?? "") : "");
   }
 
   /** @param {string} key */
@@ -174,52 +209,106 @@ export class Lab {
     this.redraw();
   }
 
-  /** @returns {Change[]} */
+  // Asking the engine
+
+  /** @returns {Change[]} What has been typed since the last question, with the game's text first. */
   #unsent() {
-    const keys = [...this.#typed.keys()].filter((key) => this.#typed.get(key) === "unsent" && !isName(key));
-    for (const key of keys) this.#typed.set(key, "sent");
-    return keys.map((key) => [key, this.drafts.get(key) ?? ""]);
-  }
-
-  /** @param {string} key */
-  #forget(key) {
-    this.drafts.delete(key);
-    this.refused.delete(key);
-    this.#typed.delete(key);
-  }
-
-  /** @param {boolean} answered */
-  #tellListeners(answered) {
-    for (const listener of this.#listeners.splice(0)) listener(answered);
-  }
-
-  /** The changes that were not answered are dropped, but for the game's text, which may be long work. */
-  #cutOff() {
-    this.#engine.ask();
-    for (const [key] of [...(this.#sent ?? []), ...this.#waiting.splice(0)]) {
-      if (isText(key)) this.#typed.set(key, "unsent");
-      else this.#forget(key);
+    /** @type {Change[]} */
+    const changes = [];
+    if (this.draft.typed && !this.draft.sent) changes.push([this.draft.typed.key, this.draft.typed.text]);
+    this.draft.sent = true;
+    for (const [key, state] of this.#typed) {
+      if (state === "sent" || isName(key)) continue;
+      this.#typed.set(key, "sent");
+      changes.push([key, this.pending.get(key) ?? ""]);
     }
-    this.#sent = null;
-    this.working = false;
-    this.#tellListeners(false);
+    return changes;
+  }
+
+  /**
+   * A value that was refused is tried again after other changes: a die hits on 7 once it has 8 sides.
+   * @param {Change[]} changes
+   * @returns {Change[]}
+   */
+  #refusedBefore(changes) {
+    const changed = new Set(changes.map(([key]) => key));
+    const isOfTheText = (/** @type {string} */ key) => key.includes(".") && !/^[ab][. ]/.test(key);
+    const keys = [...this.refused.keys()].filter((key) => isOfTheText(key) && !changed.has(key));
+    return keys.map((key) => [key, this.pending.get(key) ?? ""]);
+  }
+
+  /** @param {Change[]} changes Each change builds on the last one's address, so they may have to wait for that. */
+  #send(changes) {
+    if (!this.#sent?.length) this.#ask(changes);
+    else this.#waiting.push(...changes);
+    this.redraw();
   }
 
   /** @param {Change[]} changes */
   #ask(changes) {
     this.#sent = changes;
     this.working = true;
-    this.stopped = false;
     this.share = null;
     this.failure = "";
-    this.stale = new Set(RESULTS);
-    this.#engine.ask({ address: this.address.value, changes });
+    if (!this.stopped) this.stale = new Set(RESULTS);
+    this.#engine.ask({
+      address: this.address.value,
+      changes,
+      has_draft: Boolean(this.draft.typed),
+      forms_only: this.stopped,
+      requested: this.requested,
+    });
+  }
+
+  #halt() {
+    this.#engine.ask();
+    this.#sent = null;
+    this.working = false;
+  }
+
+  /** @param {string} key */
+  #forget(key) {
+    this.pending.delete(key);
+    this.refused.delete(key);
+    this.#typed.delete(key);
+  }
+
+  #forgetAll() {
+    if (this.#sent) this.#halt();
+    this.#waiting = [];
+    this.pending.clear();
+    this.refused.clear();
+    this.#typed.clear();
+  }
+
+  // Hearing its answers
+
+  #tellListeners() {
+    for (const listener of this.#listeners.splice(0)) {
+      if (listener.test()) listener.resolve();
+      else this.#listeners.push(listener);
+    }
   }
 
   /**
-   * @param {View} part The first of an answer, which has the new address and the forms.
-   * @returns {string} What the user must be told of it.
+   * @param {Change} change
+   * @param {Message[] | undefined} refusal
    */
+  #settle([key, value], refusal) {
+    this.refused.delete(key);
+    if (isText(key)) {
+      if (refusal && this.draft.typed) this.refused.set(key, refusal);
+      else if (this.draft.typed?.text === value) this.draft.drop();
+      else if (this.draft.typed) this.draft.typed.key = TEXT; // The file is open, and he has typed on.
+    } else if (refusal && this.#typed.has(key)) {
+      this.refused.set(key, refusal);
+    } else {
+      if (this.pending.get(key) === value) this.#forget(key);
+      if (refusal) this.say(`That was not done. ${refusal[0]?.text}.`); // A choice leaves nothing to mend.
+    }
+  }
+
+  /** @param {View} part The first of an answer, which has the new address and the forms. */
   #arrive(part) {
     const changes = this.#sent ?? [];
     const refusals = new Map(Object.entries(part.refused));
@@ -227,48 +316,58 @@ export class Lab {
     // What was refused is forgotten when its control has gone, or has come to stand for something else.
     const stillThere = part.forms.game === this.view.forms.game ? keysInTabs(part.forms) : new Set();
     for (const key of this.refused.keys()) if (!stillThere.has(key) && !isText(key)) this.#forget(key);
-    let { told } = part;
-    for (const [key, value] of changes) {
-      const why = refusals.get(key);
-      this.refused.delete(key);
-      if (why && this.#typed.has(key)) this.refused.set(key, why);
-      else if (this.drafts.get(key) === value) this.#forget(key);
-      // A choice that is refused leaves nothing to mend.
-      if (why && !this.refused.has(key)) told = `That was not done. ${why}.`;
-    }
-    if (changes.length && part.address !== this.view.address) {
-      const writing = changes.every(([key]) => key === TEXT);
-      this.address.set(part.address, writing && this.#writing);
-      this.#writing = writing;
-    }
-    return told;
+    for (const change of changes) this.#settle(change, refusals.get(change[0]));
+
+    if (part.address !== this.view.address) this.stale = new Set(RESULTS);
+    const hasMoved = part.address !== (this.address.value || this.data.view.address);
+    const made = changes.map(([key]) => key).filter((key) => !refusals.has(key));
+    if (!hasMoved || !made.length) return;
+    if (made.some(isText))
+      this.address.replace(part.address); // Its draft has made the step.
+    else this.address.push(part.address);
+    this.draft.keepWithThisStep();
   }
 
   /** @param {Partial<View>} part */
   #take(part) {
-    const told = part.forms && this.#arrive(/** @type {View} */ (part));
+    if (part.forms) this.#arrive(/** @type {View} */ (part));
     for (const name of Object.keys(part)) this.stale.delete(name);
+    if (Object.hasOwn(part, this.requested)) this.requested = "";
     this.share = part.map ? part.map.cells.length / (part.map.x.values.length * part.map.y.values.length) : null;
     this.view = { ...this.view, ...part };
     if (part.forms && this.#waiting.length) this.#ask(this.#waiting.splice(0));
-    else if (part.forms) this.#tellListeners(true);
-    if (told) this.say(told);
+  }
+
+  /**
+   * The changes that were not answered are dropped, but for the game's text, which may be long work.
+   * @param {string} why
+   */
+  #fail(why) {
+    const unanswered = [...(this.#sent ?? []), ...this.#waiting.splice(0)];
+    for (const [key] of unanswered) this.#forget(key);
+    this.#halt();
+    this.requested = "";
+    if (unanswered.length && !this.offline) this.#ask([]); // The state before them is likely to be sound.
+    this.failure = why;
   }
 
   /** @param {FromWorker} message */
   #hear(message) {
     if (message.kind === "ready") this.status = "live";
     if (message.kind === "part") this.#take(JSON.parse(message.json));
-    if (message.kind === "progress" && this.stale.has("odds")) this.share = message.share;
-    if (message.kind === "done") this.working = false;
-    if (message.kind === "failed" || message.kind === "unavailable") {
-      this.#cutOff();
-      this.failure = message.why;
+    if (message.kind === "progress" && (this.stale.has("odds") || !this.stale.size)) this.share = message.share;
+    if (message.kind === "done") {
+      this.working = false;
+      if (this.requested && !this.stopped) this.resume(); // It was asked for while a change was being made.
     }
     if (message.kind === "unavailable") {
       this.status = "offline";
       if (this.view === this.data.view) this.stale.clear();
     }
+    if (message.kind === "failed" || message.kind === "crashed" || message.kind === "unavailable") {
+      this.#fail(message.why);
+    }
+    this.#tellListeners();
     this.redraw();
   }
 }

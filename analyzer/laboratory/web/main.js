@@ -75,7 +75,7 @@ function redraw() {
 }
 
 const lab = new Lab(await pageData(), carried("package"), redraw);
-addEventListener("hashchange", () => lab.followAddress());
-addEventListener("beforeunload", (event) => lab.drafts.has(lab.textKey) && event.preventDefault());
+addEventListener("popstate", () => lab.followAddress());
+addEventListener("beforeunload", (event) => lab.draft.typed && event.preventDefault());
 lab.start();
 document.getElementById("plain")?.remove();

@@ -67,10 +67,14 @@ function houseRules({ houseRules: rules, basis }) {
 export function oddsCard(lab) {
   const { odds, forms } = lab.view;
   const stale = isStale(lab, "odds");
-  const pin = button(forms.pinned ? "Unpin" : "Pin to compare", () => lab.change(["pin", forms.pinned ? "" : "yes"]), {
-    disabled: lab.offline,
-    title: "Keep these odds, and compare later ones with them",
-  });
+  const pin = button(
+    forms.pinned ? "Unpin" : "Pin to compare",
+    () => lab.change(["pin odds", forms.pinned ? "" : "yes"]),
+    {
+      disabled: lab.offline,
+      title: "Keep these odds, and compare later ones with them",
+    },
+  );
   return card(
     { id: "odds", title: "Who wins?", stale, tools: [pin] },
     h("p.verdict", { id: "verdict", "aria-live": "polite" }, odds.verdict),

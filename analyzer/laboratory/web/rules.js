@@ -14,6 +14,23 @@ function tiles(figures) {
   return h("dl.tiles", {}, each);
 }
 
+/** @param {Feel} feel */
+function leadsTable({ leads, stats }) {
+  const heads = ["A lead in", ...leads.map((lead) => `of ${lead}`)].map((text) => h("th", { scope: "col" }, text));
+  const rows = stats.map(({ stat, label, scores }) =>
+    h(
+      "tr",
+      { "data-stat": stat },
+      h("th", { scope: "row" }, label),
+      scores.map((score) => h("td", {}, score)),
+    ),
+  );
+  return [
+    h("p.small", {}, "How far skill beats luck: his score with a lead in each stat that helps him."),
+    h("table.outcomes", {}, h("tbody", {}, h("tr.heads", {}, heads), rows)),
+  ];
+}
+
 /** @param {Lab} lab */
 export function feelCard(lab) {
   const { feel } = lab.view;
@@ -24,9 +41,7 @@ export function feelCard(lab) {
     feel && [
       h("p.small", {}, feel.who),
       tiles(feel.figures),
-      feel.leads.length > 0 && h("p.small", {}, `Skill against luck: his score with a lead in ${feel.skill}.`),
-      feel.leads.length > 0 &&
-        tiles(feel.leads.map(({ lead, figure }) => ({ label: `${feel.skill} ${lead}`, figure }))),
+      ...(feel.stats.length > 0 ? leadsTable(feel) : []),
       ...feel.notes.map((note) => h("p.small", {}, note)),
     ],
   );

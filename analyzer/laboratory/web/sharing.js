@@ -1,4 +1,4 @@
-/** Taking things out of the lab: a link, the config, and files. */
+/** Taking things out of the lab: a link, the game's text, and files. */
 
 /** @import { Lab } from "./lab.js" */
 
@@ -25,34 +25,36 @@ export function forSpreadsheets(csv) {
 /** @typedef {{ text: string, note: string }} Taken If there is no text, the note says why. */
 
 /**
+ * A link that the page doubts, or could not open, is passed on as it came. Its next reader is then warned too.
  * @param {Lab} lab
  * @returns {Promise<Taken>}
  */
 async function link(lab) {
-  lab.change();
-  if (!(await lab.answered())) return { text: "", note: "The last edit has not been made." };
-  if (lab.refusal) return { text: "", note: `A link would lack what you typed. ${lab.refusal}` };
-  const onFile = "Elsewhere, put its part from the # on after the file's own address.";
-  return {
-    text: new URL(`#${lab.view.address}`, location.href).href,
-    note: location.protocol === "file:" ? onFile : "",
-  };
+  await lab.takeInWhatIsTyped();
+  if (lab.refusal || lab.draft.typed) return { text: "", note: `A link would lack what you typed. ${lab.refusal}` };
+  const address = lab.offline && lab.linkIsElsewhere ? lab.address.value : lab.view.address;
+  if (address !== lab.address.value) lab.address.replace(address);
+  const notes = [
+    lab.view.doubt && "It is the link that you opened, and carries the same warning.",
+    location.protocol === "file:" && "Elsewhere, put its part from the # on after the file's own address.",
+  ];
+  return { text: new URL(`#${address}`, location.href).href, note: notes.filter(Boolean).join(" ") };
 }
 
 /**
- * A text that has mistakes is given as it stands, so that no work is lost.
+ * Nothing keeps the text from being saved, so that no work is lost.
  * @param {Lab} lab
  * @returns {Promise<Taken>}
  */
 async function toml(lab) {
-  if (!lab.offline && (lab.drafts.size || lab.working || !lab.view.toml)) lab.change(["export", ""]);
-  const answered = await lab.answered();
-  const draft = lab.drafts.get(lab.textKey);
-  if (draft)
-    return { text: draft, note: "It is the text as it stands, with its mistakes, and without the forms' edits." };
-  if (answered && lab.view.toml && !lab.refusal) return { text: lab.view.toml, note: "" };
-  const [problem = "The engine has not answered."] = Object.values(lab.view.problems);
-  return { text: "", note: lab.refusal || problem };
+  await lab.takeInWhatIsTyped();
+  const { file, heading } = lab.view.source;
+  const draft = lab.draft.typed?.text;
+  if (draft !== undefined) {
+    const hasHeading = draft.startsWith(heading.slice(0, heading.indexOf("\n")));
+    return { text: hasHeading ? draft : heading + draft, note: "It is the text as it stands, with its mistakes." };
+  }
+  return { text: file, note: lab.refusal && `It lacks one value that you typed. ${lab.refusal}.` };
 }
 
 /**
@@ -82,11 +84,7 @@ async function copy(lab, taken, { done, withheld }) {
 /** @param {Lab} lab */
 export function copyLink(lab) {
   const withheld = "The browser withholds the clipboard, so copy the link from the address bar.";
-  const taken = link(lab).then((found) => {
-    if (found.text && lab.address.value !== lab.view.address && !lab.offline) lab.address.set(lab.view.address, true);
-    return found;
-  });
-  return copy(lab, taken, { done: "The link is copied.", withheld });
+  return copy(lab, link(lab), { done: "The link is copied.", withheld });
 }
 
 /** @param {Lab} lab */
@@ -98,6 +96,6 @@ export function copyToml(lab) {
 /** @param {Lab} lab */
 export async function saveToml(lab) {
   const { text, note } = await toml(lab);
-  if (text) download("balance.toml", text);
-  lab.say(text ? `The game is saved as balance.toml. ${note}` : `Nothing was saved. ${note}`);
+  download("balance.toml", text);
+  lab.say(`The game is saved as balance.toml. ${note}`);
 }

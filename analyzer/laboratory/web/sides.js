@@ -51,7 +51,7 @@ function sideCard(lab, side) {
 
 /** @param {Lab} lab */
 export function sidesPanel(lab) {
-  const swap = button("⇅ Swap sides", () => lab.change(["swap", ""]), {
+  const swap = button("⇅ Swap sides", () => lab.change(["swap sides", ""]), {
     class: "link swap",
     disabled: lab.offline,
   });

@@ -2,7 +2,14 @@
 
 /** A control's key, and the text that it now holds. */
 type Change = [key: string, value: string];
-type Messages = Record<string, string>;
+
+interface Message {
+  text: string;
+  /** The line of the game's text that it is about. */
+  line: number | null;
+}
+
+type Messages = Record<string, Message[]>;
 
 interface Control {
   key: string;
@@ -133,8 +140,6 @@ interface Odds {
 
 interface Axis {
   key: string;
-  /** Of a cell's two changes, that of the lower rank is made first. */
-  rank: number;
   label: string;
   values: string[];
   /** The place of the matchup's own value, or -1. */
@@ -168,8 +173,8 @@ interface Heatmap {
 interface Feel {
   who: string;
   figures: { name: string; label: string; figure: string }[];
-  skill: string;
-  leads: { lead: string; figure: string }[];
+  leads: number[];
+  stats: { stat: string; label: string; scores: string[] }[];
   notes: string[];
 }
 
@@ -184,12 +189,9 @@ interface View {
   address: string;
   /** Why the odds of a link may not be those that its sender saw. */
   doubt: string;
-  /** What else had to change with the game's text. */
-  told: string;
   forms: Forms;
-  source: { title: string; text: string; cautions: string[] };
-  /** The file to save. It is empty unless it was asked for. */
-  toml: string;
+  /** `file` is the text to save, under a `heading` that gives the command for these odds. */
+  source: { title: string; text: string; cautions: string[]; heading: string; file: string };
   /** What is wrong with the state, by the key of its control. */
   problems: Messages;
   /** Why some changes were not made. */
@@ -207,6 +209,9 @@ interface Runtime {
   hashes: Record<string, string>;
 }
 
+/** By address, every file that Pyodide needs. */
+type Files = Map<string, ArrayBuffer>;
+
 interface PageData {
   runtime: Runtime;
   worker: string;
@@ -216,9 +221,13 @@ interface PageData {
   view: View;
 }
 
+/** As in session.py. */
 interface Question {
   address: string;
   changes: Change[];
+  has_draft: boolean;
+  forms_only: boolean;
+  requested: string;
 }
 
 /** A message with neither `runtime` nor `question` stops the work in hand. */
@@ -226,12 +235,15 @@ interface ToWorker {
   id: number;
   runtime?: Runtime;
   archive?: Uint8Array;
+  /** The runtime's files, if an earlier worker has fetched them. */
+  files?: Files;
   question?: Question;
 }
 
 type FromWorker = { id: number } & (
-  | { kind: "ready" | "heard" | "done" }
+  | { kind: "heard" | "done" }
+  | { kind: "ready"; files: Files }
   | { kind: "part"; json: string }
   | { kind: "progress"; share: number }
-  | { kind: "failed" | "unavailable"; why: string }
+  | { kind: "failed" | "crashed" | "unavailable"; why: string }
 );

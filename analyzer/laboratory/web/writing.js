@@ -28,6 +28,30 @@ const LANGUAGE = [
 
 let timer = 0;
 
+/** Where the reader was in the text. The editor is made anew each time that its tab is chosen. */
+const place = { top: 0, left: 0, start: 0, end: 0 };
+
+/** @param {HTMLElement} frame */
+function goBackToThePlace(frame) {
+  frame.querySelector("textarea")?.setSelectionRange(place.start, place.end);
+  frame.scrollTo(place.left, place.top);
+}
+
+/**
+ * A new line starts with the indent of the last, and with one more after `if …:` and its like.
+ * @param {InputEvent} event
+ */
+function keepIndent(event) {
+  if (event.inputType !== "insertLineBreak") return;
+  const { value, selectionStart } = /** @type {HTMLTextAreaElement} */ (event.target);
+  const line = value.slice(0, selectionStart).split("\n").at(-1) ?? "";
+  const opensABlock = /^\s*(if|elif|else|for)\b.*:\s*$/.test(line);
+  const indent = line.slice(0, line.length - line.trimStart().length) + (opensABlock ? "    " : "");
+  if (!indent) return;
+  event.preventDefault();
+  document.execCommand("insertText", false, `\n${indent}`); // No other way leaves Ctrl+Z working.
+}
+
 /**
  * @param {HTMLElement | null} editor
  * @param {number} line From 1.
@@ -54,13 +78,24 @@ function code(lab, text, wrong) {
   }
   /** @param {Event} event */
   function oninput(event) {
-    lab.type(lab.textKey, valueIn(event));
+    lab.draft.set(valueIn(event));
     clearTimeout(timer);
     timer = setTimeout(play, PAUSE);
     lab.redraw();
   }
+  /** @param {FocusEvent} event */
+  function onblur(event) {
+    const { selectionStart, selectionEnd } = /** @type {HTMLTextAreaElement} */ (event.target);
+    Object.assign(place, { start: selectionStart, end: selectionEnd });
+    queueMicrotask(play);
+  }
+  /** @param {Event} event */
+  function onscroll(event) {
+    const { scrollTop, scrollLeft } = /** @type {HTMLElement} */ (event.target);
+    Object.assign(place, { top: scrollTop, left: scrollLeft });
+  }
   const editor = h("textarea", {
-    ...tied(lab, lab.textKey),
+    ...tied(lab, lab.draft.key),
     "aria-label": "The game's text",
     wrap: "off",
     spellcheck: "false",
@@ -69,25 +104,48 @@ function code(lab, text, wrong) {
     style: `--lines: ${lines.length + 1}; --letters: ${lines.reduce((most, line) => Math.max(most, line.length), 0) + 4}`,
     value: text,
     oninput,
-    onblur: () => queueMicrotask(play),
+    onbeforeinput: keepIndent,
+    onblur,
   });
   const marks = [...wrong].map((line) =>
     h("div.wrong-line", { key: line, id: `line-${line}`, style: `--line-number: ${line}` }),
   );
-  const numbers = h("pre.numbers", { "aria-hidden": true }, lines.map((_, place) => place + 1).join("\n"));
-  return h("div.code", {}, h("div.sheet", {}, numbers, editor, marks));
+  const numbers = h("pre.numbers", { "aria-hidden": true }, lines.map((_, index) => index + 1).join("\n"));
+  return h("div.code", { onscroll, whenMade: goBackToThePlace }, h("div.sheet", {}, numbers, editor, marks));
+}
+
+/** @param {Lab} lab */
+function leftBehind(lab) {
+  const { left } = lab.draft;
+  if (!left) return null;
+  const bringBack = () => {
+    lab.draft.set(left.text, left.key);
+    lab.draft.discardLeft();
+    lab.change();
+  };
+  const discard = () => {
+    lab.draft.discardLeft();
+    lab.redraw();
+  };
+  return h(
+    "p.small.note",
+    {},
+    "You left a text that had a mistake. ",
+    button("Bring it back", bringBack, { class: "link", disabled: lab.offline }),
+    " or ",
+    button("discard it", discard, { class: "link" }),
+  );
 }
 
 /** @param {Lab} lab */
 export function writingPanel(lab) {
-  const { source, forms } = lab.view;
-  const key = lab.textKey;
-  const text = lab.drafts.get(key) ?? source.text;
-  const mistakes = lab.messageFor(key).split("\n").filter(Boolean);
-  const lineOf = (/** @type {string} */ mistake) => Number(/^Line (\d+): /.exec(mistake)?.[1] ?? 0);
-  const told = mistakes.map((mistake) =>
-    lineOf(mistake)
-      ? button(mistake, () => goTo(document.getElementById(idOf(key)), lineOf(mistake)), { class: "message" })
+  const { source } = lab.view;
+  const { key, typed } = lab.draft;
+  const text = typed?.text ?? source.text;
+  const mistakes = lab.messagesFor(key);
+  const told = mistakes.map(({ text: mistake, line }) =>
+    line
+      ? button(mistake, () => goTo(document.getElementById(idOf(key)), line), { class: "message" })
       : h("p.message", {}, mistake),
   );
   const revert = button(
@@ -98,19 +156,18 @@ export function writingPanel(lab) {
   const stock =
     "This game has no [[steps]], so it plays the stock duel. For dice of your own, start from one that has: ";
   return [
+    leftBehind(lab),
     text.includes("[[steps]]")
-      ? h("p.small", {}, "This text is the whole game. The odds follow it as you type.")
+      ? h("p.small", {}, "This text is the whole game. The odds follow it as you type, and the forms write into it.")
       : h("p.small", {}, stock, button("see the gallery", showGallery, { class: "link", disabled: lab.offline })),
-    code(lab, text, new Set(mistakes.map(lineOf).filter(Boolean))),
+    code(lab, text, new Set(mistakes.flatMap(({ line }) => line ?? []))),
     h(
       "div.mistakes",
       { id: `${idOf(key)}-message`, role: "status" },
       told,
-      lab.refused.has(key) && revert,
+      typed && (lab.refused.has(key) || Boolean(lab.failure)) && revert,
       !mistakes.length && source.cautions.map((caution) => h("p.note", {}, caution)),
     ),
-    forms.edits.length > 0 &&
-      h("p.small.edited", {}, "The edits below are not in this text, and win over it. Save writes them in."),
     glossary("How to write stats and steps", LANGUAGE),
   ];
 }

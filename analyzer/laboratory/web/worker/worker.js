@@ -9,13 +9,16 @@ from analyzer.laboratory.session import Session
 Session(Path("payload.json").read_text("utf-8"))
 `;
 
-/** @type {Promise<Session> | undefined} */
+/** @type {Session | undefined} */
 let session;
 let latest = 0;
 
-/** @param {FromWorker} message */
-function tell(message) {
-  postMessage(message);
+/**
+ * @param {FromWorker} message
+ * @param {Transferable[]} transfer
+ */
+function tell(message, transfer = []) {
+  postMessage(message, transfer);
 }
 
 /** Why the engine cannot start, in words for the page. */
@@ -43,7 +46,7 @@ async function checked(url, sha256) {
 
 /**
  * @param {Runtime} runtime
- * @returns {Promise<Map<string, ArrayBuffer>>} By address, every file that Pyodide needs.
+ * @returns {Promise<Files>}
  */
 async function fetched({ core, wheels, hashes }) {
   const files = new Map();
@@ -84,13 +87,11 @@ function failureOfWasm() {
 /**
  * Pyodide is given the files that were checked, and no way to fetch others.
  * @param {Runtime} runtime
+ * @param {Files} files
  * @param {Uint8Array} archive
  * @returns {Promise<Session>}
  */
-async function load(runtime, archive) {
-  if (!globalThis.WebAssembly) throw new Cause("This browser has WebAssembly turned off.");
-  const { core, wheels } = runtime;
-  const files = await fetched(runtime);
+async function load({ core, wheels }, files, archive) {
   globalThis.fetch = async (url) =>
     new Response(files.get(String(url)), { status: files.has(String(url)) ? 200 : 404 });
   /** @type {typeof import("pyodide")} */
@@ -98,9 +99,21 @@ async function load(runtime, archive) {
   const createPyodideModule = (await imported(files.get(`${core}pyodide.asm.mjs`))).default;
   const options = { indexURL: core, packageBaseUrl: wheels, packages: ["numpy"], createPyodideModule };
   const pyodide = await Promise.race([failureOfWasm(), loadPyodide(options)]);
-  files.clear();
   pyodide.unpackArchive(archive, "bztar");
   return pyodide.runPython(START);
+}
+
+/**
+ * @param {number} id
+ * @param {Runtime} runtime
+ * @param {Uint8Array} archive
+ * @param {Files} [known] They are handed to the page once they have served, for the next worker.
+ */
+async function start(id, runtime, archive, known) {
+  if (!globalThis.WebAssembly) throw new Cause("This browser has WebAssembly turned off.");
+  const files = known ?? (await fetched(runtime));
+  session = await load(runtime, files, archive);
+  tell({ id, kind: "ready", files }, [...files.values()]);
 }
 
 /** Lets a waiting message in. */
@@ -114,19 +127,15 @@ function pause() {
  * @param {Question} question
  */
 async function answer(id, question) {
-  const loaded = await session;
-  if (!loaded) return;
-  const parts = loaded.serve(JSON.stringify(question), (share) => tell({ id, kind: "progress", share }));
-  try {
-    while (id === latest) {
-      const part = parts.next();
-      if (part.done) break;
-      tell({ id, kind: "part", json: part.value });
-      await pause();
-    }
-  } finally {
-    parts.destroy();
+  if (!session) return;
+  const parts = session.serve(JSON.stringify(question), (share) => tell({ id, kind: "progress", share }));
+  while (id === latest) {
+    const part = parts.next();
+    if (part.done) break;
+    tell({ id, kind: "part", json: part.value });
+    await pause();
   }
+  parts.destroy();
   tell({ id, kind: "done" });
 }
 
@@ -142,17 +151,26 @@ function whyNotLoaded(error) {
     : `Its files came, but did not start in this browser (${lastLine(error)}).`;
 }
 
+/**
+ * Python goes on after an exception of its own. Any other error, such as a stack that has overflowed, is its end.
+ * @param {unknown} error
+ */
+function tellFailure(error) {
+  if (error instanceof Error && error.name === "PythonError") {
+    tell({ id: latest, kind: "failed", why: lastLine(error) });
+  } else {
+    const why = "That was too much for the engine, which has been started again. Is something nested very deeply?";
+    tell({ id: latest, kind: "crashed", why });
+  }
+}
+
 addEventListener("message", (/** @type {MessageEvent<ToWorker>} */ { data }) => {
-  const { id, runtime, archive, question } = data;
+  const { id, runtime, archive, files, question } = data;
   latest = id;
   tell({ id, kind: "heard" });
   if (runtime && archive) {
-    session = load(runtime, archive);
-    session.then(
-      () => tell({ id, kind: "ready" }),
-      (error) => tell({ id, kind: "unavailable", why: whyNotLoaded(error) }),
-    );
+    start(id, runtime, archive, files).catch((error) => tell({ id, kind: "unavailable", why: whyNotLoaded(error) }));
   } else if (question) {
-    answer(id, question).catch((error) => tell({ id, kind: "failed", why: lastLine(error) }));
+    answer(id, question).catch(tellFailure);
   }
 });
