@@ -41,9 +41,11 @@ Values = NDArray[np.float64]
 
 @dataclass(frozen=True)
 class Findings:
-    """The first three are shaped (matchups, columns). The interval of an exact value is the value itself."""
+    """`value`, `low` and `high` are shaped (matchups, columns). The interval of an exact value is the value itself."""
 
     game: Game
+    names: Sequence[str]
+    """Of the columns: all the game's, or just those of VERDICT."""
     value: Values
     low: Values
     high: Values
@@ -53,7 +55,7 @@ class Findings:
     """Those of a single matchup that was simulated."""
 
     def column(self, name: str) -> Estimates:
-        return Estimates(*(table[:, self.game.column_number(name)] for table in (self.value, self.low, self.high)))
+        return Estimates(*(table[:, self.names.index(name)] for table in (self.value, self.low, self.high)))
 
     @property
     def verdicts(self) -> list[Values]:
@@ -135,7 +137,7 @@ def vet(game: Game, batches: Iterable[AnyBatch], *, exact: bool, advise: bool = 
 def solved_within(game: Game, matchup: AnyMatchup, cases: float) -> Findings:
     """Solve one matchup in this process, within a budget of cases. Past that it raises OverBudget, or else TooBig."""
     table = solving.solve(game, [Batch.of(matchup)], Runner(jobs=1), cases=cases)
-    return Findings(game, table, table, table, np.zeros(1, np.int64))
+    return Findings(game, solving.column_names(game, verdict_only=False), table, table, table, np.zeros(1, np.int64))
 
 
 def is_quick_to_solve(game: Game, batches: Sequence[AnyBatch], cases: float) -> bool:
@@ -161,38 +163,40 @@ def _chosen(batches: Sequence[AnyBatch], marked: Mask) -> Sequence[AnyBatch]:
     return [Batch(batch.terms, batch.sides, batch.a[own], batch.b[own]) for batch, own in marks if own.any()]
 
 
-def _solved_instead(game: Game, batches: Sequence[AnyBatch], runner: Runner) -> Values:
+def _solved_instead(game: Game, batches: Sequence[AnyBatch], runner: Runner) -> Findings:
     """Of the fights that are too long to simulate."""
     try:
-        vet(game, batches, exact=True, advise=False)
-        table = solving.solve(game, batches, runner)
+        found = find(game, batches, EXACTLY, runner)
     except TooBig as error:
         unsolved = f"it is too big to solve, as {error.why}"
         raise InputError(f"{too_long()}, and {unsolved}. Set max_rounds, to ask who has won by then") from None
-    which = "this matchup was" if len(table) == 1 else f"{len(table):,} matchups were"
+    which = "this matchup was" if len(found.value) == 1 else f"{len(found.value):,} matchups were"
     warn(f"{which} solved exactly, as fights that can last thousands of rounds take too long to simulate")
-    return table
+    return found
 
 
 def _with_simulations(
-    game: Game, batches: Sequence[AnyBatch], solved: Values, unsolved: Mask, effort: Effort, runner: Runner
+    solved: Findings, batches: Sequence[AnyBatch], unsolved: Mask, effort: Effort, runner: Runner
 ) -> Findings:
     """Fill in the unsolved rows by simulation. A fight that is too long for that is solved after all, or refused."""
+    game, names = solved.game, solved.names
     rest = _chosen(batches, unsolved)
     vet(game, rest, exact=False, advise=False)
     totals, histograms, too_long = sampling.simulate(game, rest, effort, runner)
 
-    value, low, high = solved, solved.copy(), solved.copy()
-    trials = np.zeros(len(solved), np.int64)
+    value, low, high = solved.value, solved.value.copy(), solved.value.copy()
+    trials = np.zeros(len(value), np.int64)
     played = np.flatnonzero(unsolved)[~too_long]
     trials[played] = totals.trials[~too_long]
     for name, estimate in estimates(game, totals.rows(np.flatnonzero(~too_long))).items():
-        cells = played, game.column_number(name)
-        value[cells], low[cells], high[cells] = estimate
+        if name in names:
+            cells = played, names.index(name)
+            value[cells], low[cells], high[cells] = estimate
     if too_long.any():
         rows = np.flatnonzero(unsolved)[too_long]
-        value[rows] = low[rows] = high[rows] = _solved_instead(game, _chosen(rest, too_long), runner)
-    return Findings(game, value, low, high, trials, histograms)
+        instead = _solved_instead(game, _chosen(rest, too_long), runner)
+        value[rows] = low[rows] = high[rows] = np.column_stack([instead.column(name).value for name in names])
+    return Findings(game, names, value, low, high, trials, histograms)
 
 
 def find(
@@ -200,20 +204,19 @@ def find(
 ) -> Findings:
     """Find the odds of batch after batch. With a Fallback, only what is too big to solve is simulated."""
     asked = effort.effort if isinstance(effort, Fallback) else effort
-    size = sum(map(len, batches))
+    size, names = sum(map(len, batches)), solving.column_names(game, verdict_only=verdict_only)
     if asked.method == SIMULATION:
-        solved = np.full((size, len(game.columns)), np.nan)
+        solved = np.full((size, len(names)), np.nan)
     else:
         must_solve = asked.method == EXACT
         vet(game, batches, exact=must_solve, advise=False)
         solved = solving.solve(game, batches, runner, verdict_only=verdict_only, strict=must_solve)
-    unsolved = np.isnan(solved[:, game.column_number(VERDICT[0])])
+    unsolved = np.isnan(solved[:, names.index(VERDICT[0])])
     if isinstance(effort, Fallback):
         effort.asked += size
         effort.simulated += int(unsolved.sum())
-    if unsolved.any():
-        return _with_simulations(game, batches, solved, unsolved, asked, runner)
-    return Findings(game, solved, solved, solved, np.zeros(size, np.int64))
+    found = Findings(game, names, solved, solved, solved, np.zeros(size, np.int64))
+    return _with_simulations(found, batches, unsolved, asked, runner) if unsolved.any() else found
 
 
 def find_each(

@@ -20,15 +20,20 @@ Results = NDArray[np.float64]
 """Shape (matchups, columns)."""
 
 
+def column_names(game: Game, *, verdict_only: bool) -> Sequence[str]:
+    return VERDICT if verdict_only else [column.name for column in game.columns]
+
+
 def _solve(game: Game, batch: AnyBatch, *, verdict_only: bool, strict: bool, cases: float) -> Results:
     """Solve a batch, within so many cases for each matchup. Unless it is `strict`, one that is too big gets NaN."""
+    width = len(column_names(game, verdict_only=verdict_only))
     try:
         with budget.limit(cases * len(batch), OverBudget()):
-            return game.engine.exact(batch, verdict_only=verdict_only)
+            return game.engine.exact(batch, verdict_only=verdict_only)[:, :width]
     except TooBig:
         if len(batch) == 1 and strict:
             raise
-    unsolved = np.full((len(batch), len(game.columns)), np.nan)
+    unsolved = np.full((len(batch), width), np.nan)
     if len(batch) == 1:
         return unsolved
 
@@ -48,20 +53,20 @@ def _identity(game: Game, batch: AnyBatch) -> str:
     return f"{game.engine.identity(batch[0])} {batch.sides} {digest(str([batch.a.tolist(), batch.b.tolist()]))}"
 
 
-def _settle(game: Game, table: Results) -> None:
+def _settle(game: Game, names: Sequence[str], table: Results) -> None:
     """In place, leave a chance of 1 only for what is certain, whatever floating point made of it.
 
     A small chance keeps its digits where one near 1 loses them. So a chance near 1 is in doubt if a rival has a chance
     too small to show in it. A verdict's rivals are the other verdicts. Any other's may be any column of its span.
     """
-    columns = game.chance_columns
+    columns = [column for column in game.chance_columns if column.name in names]
     for column in columns:
-        number = game.column_number(column.name)
+        number = names.index(column.name)
         rows = np.flatnonzero(table[:, number] > 1 - ROUNDING)
         if not rows.size:
             continue
         rivals = VERDICT if column.name in VERDICT else [other.name for other in columns if other.span == column.span]
-        chances = table[rows[:, None], [game.column_number(name) for name in rivals]]
+        chances = table[rows[:, None], [names.index(name) for name in rivals]]
         doubtful = ((chances > 0) & (chances < 2 * ROUNDING)).any(axis=1)
         table[rows, number] = settled(table[rows, number], doubtful)
 
@@ -93,12 +98,13 @@ def solve(
                 yield Unit(first_row + start, key, len(part), work)
             first_row += len(batch)
 
-    table = np.empty((sum(map(len, batches)), len(game.columns)), order="F")
+    names = column_names(game, verdict_only=verdict_only)
+    table = np.empty((sum(map(len, batches)), len(names)), order="F")
 
     def take(first_row: int, result: Results) -> None:
-        rows = result.reshape(-1, len(game.columns))
+        rows = result.reshape(-1, len(names))
         table[first_row : first_row + len(rows)] = rows
 
     runner.run("Solving", units(), take, size=len(table), kind=f"solving {game.name}")
-    _settle(game, table)
+    _settle(game, names, table)
     return table

@@ -10,11 +10,7 @@ from analyzer.games.duel import course, narrate, simulate, solve
 from analyzer.games.duel.rules import fight_of, watched_fight
 from analyzer.games.engine import Engine
 from analyzer.mechanics.protocol import OUTNUMBER, Mechanic
-from analyzer.model.columns import (
-    Column,
-    Counts,
-    Histograms,
-)
+from analyzer.model.columns import VERDICT, Column, Counts, Histograms
 from analyzer.model.matchups import AnyBatch, AnyMatchup
 
 
@@ -39,7 +35,8 @@ class DuelEngine(Engine):
         return max(self._mechanic.wound_pairs_at_once // most_wounds**2, 1)
 
     def exact(self, batch: AnyBatch, *, verdict_only: bool = False) -> NDArray[np.float64]:
-        return solve.solve(self._mechanic, batch, self._column_names, verdict_only=verdict_only)
+        names = list(VERDICT) if verdict_only else self._column_names
+        return solve.solve(self._mechanic, batch, names, verdict_only=verdict_only)
 
     def exact_histograms(self, matchup: AnyMatchup) -> Histograms:
         return solve.histograms(fight_of(self._mechanic, matchup))
