@@ -34,6 +34,7 @@ notebooks: .venv/.notebooks
 
 bench: .venv/.dev node_modules/.numpy/.fetched ## Run it while nothing else does.
 	$(BIN)/python benchmarks/speed.py
+	$(BIN)/python benchmarks/experts.py
 	$(BIN)/python benchmarks/kit.py
 	$(BIN)/python benchmarks/brawls.py
 	$(BIN)/python benchmarks/steps.py

@@ -3,10 +3,13 @@
 import os
 import subprocess
 import sys
+import tempfile
 import time
 import tracemalloc
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
 from statistics import median
+from typing import NamedTuple
 
 
 def side_by_side(contenders: Mapping[str, Callable[[], object]], repeats: int = 5) -> dict[str, float]:
@@ -33,16 +36,46 @@ def python(*arguments: str) -> subprocess.Popen[bytes]:
     return subprocess.Popen([sys.executable, *arguments], stdout=subprocess.DEVNULL)
 
 
+def _wait(process: subprocess.Popen[bytes]) -> float:
+    """Wait for a process, and return its peak of memory in MB. That of its workers counts only where it is higher."""
+    _, process.returncode, usage = os.wait4(process.pid, 0)
+    return usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
+
+
 def finish(*processes: subprocess.Popen[bytes]) -> float:
     """Wait for them all, and return the highest peak of memory in MB."""
     peak = 0.0
     for process in processes:
-        _, status, usage = os.wait4(process.pid, 0)
-        process.returncode = status
-        if status:
+        peak = max(peak, _wait(process))
+        if process.returncode:
             raise SystemExit(f"{process.args} failed")
-        peak = max(peak, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3))
     return peak
+
+
+class Cost(NamedTuple):
+    seconds: float
+    megabytes: float
+
+
+class Failed(Exception):
+    def __init__(self, message: str, cost: Cost) -> None:
+        super().__init__(message)
+        self.cost = cost
+
+
+def from_the_shell(source: Path, arguments: Sequence[str]) -> Cost:
+    """Run a command of the package that is in `source`, in an empty folder. The start of the process is counted."""
+    environment = os.environ | {"PYTHONPATH": str(source), "OPENBLAS_NUM_THREADS": "1", "PYTHONDONTWRITEBYTECODE": ""}
+    command = [sys.executable, "-m", "analyzer", *arguments]
+    with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryFile("w+") as errors:
+        began = time.perf_counter()
+        process = subprocess.Popen(command, cwd=folder, env=environment, stdout=subprocess.DEVNULL, stderr=errors)
+        megabytes = _wait(process)
+        cost = Cost(time.perf_counter() - began, megabytes)
+        if process.returncode:
+            errors.seek(0)
+            raise Failed(errors.read(), cost)
+    return cost
 
 
 def against(label: str, value: float, *, at_least: float | None = None, at_most: float | None = None) -> None:
