@@ -5,6 +5,7 @@ its chance. A draw that lands in a spare bucket is settled by a second, full-pre
 so even the rarest outcome keeps its true chance.
 """
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -28,6 +29,21 @@ def raw(rng: np.random.Generator, size: int, dtype: type[np.unsignedinteger[Any]
     """Return the generator's own output, cut into narrow numbers."""
     per_word = 8 // np.dtype(dtype).itemsize
     return rng.bit_generator.random_raw((size + per_word - 1) // per_word).view(dtype)[:size]
+
+
+def below(rng: np.random.Generator, highs: NDArray[np.uint32]) -> NDArray[np.uint32]:
+    """Return a fair number from 0 to below each of the `highs`, which are small. For a high of 0 it is 0.
+
+    It is the top of a random 16-bit number times the high, and the few products that would bias it are drawn again:
+    Lemire, "Fast Random Integer Generation in an Interval" (2019).
+    """
+    products = raw(rng, highs.size, np.uint16) * highs
+    (doubtful,) = (products.astype(np.uint16) < highs).nonzero()
+    biased = doubtful[products[doubtful] % (1 << 16) < (1 << 16) % highs[doubtful]]
+    products >>= 16
+    if biased.size:
+        products[biased] = below(rng, highs[biased])
+    return products
 
 
 def few(marked: NDArray[np.bool_]) -> NDArray[np.intp]:
@@ -138,6 +154,17 @@ def _added_up_by_row(weights: Chances, row: NDArray[np.intp], last_of_each_row: 
     return within_row
 
 
+def _written(array: NDArray[Any], start: int, values: NDArray[Any]) -> NDArray[Any]:
+    """Return the array with the values written from `start`. If they do not fit, it is a copy with room to spare."""
+    end = start + values.size
+    if array.size < end:
+        longer = np.empty(2 * end, array.dtype)
+        longer[:start] = array[:start]
+        array = longer
+    array[start:end] = values
+    return array
+
+
 class RowSampler:
     """Draws in which each has a distribution of its own: a *row*, with its own run of the table's buckets.
 
@@ -150,6 +177,8 @@ class RowSampler:
         self.rows = 1
         """Row 0 always draws 0, so that a start of 0 can stand for a row that is missing."""
         self._table = np.zeros(1 << bits, dtype)
+        self._count = 0
+        """How many values there are. The arrays have room for more."""
         self._values = np.empty(0, dtype)
         self._left = np.empty(0)
         """What is left over for each value, added up so that row r runs from r to r + 1."""
@@ -162,18 +191,25 @@ class RowSampler:
         whole = np.floor(scaled.round(9)).astype(np.intp)  # Rounded, so that a last bit cannot move a bucket.
         left_over = _added_up_by_row(np.maximum(scaled - whole, 0), row, last_of_each_row)
         values = values.astype(self._values.dtype)
-        self._left = np.append(self._left, left_over + (self.rows + row))
-        self._values = np.append(self._values, values)
+        self._left = _written(self._left, self._count, left_over + (self.rows + row))
+        self._values = _written(self._values, self._count, values)
+        self._count += values.size
 
         # In the table, each value fills its whole buckets, and the spare ones follow at the end of its row.
         spare = buckets - np.bincount(row, whole).astype(np.intp)
         owners = np.insert(values, last_of_each_row + 1, self._spare)
         owned = np.insert(whole, last_of_each_row + 1, spare)
         first, self.rows = self.rows, self.rows + last_of_each_row.size
-        if self._table.size < self.rows * buckets:
-            self._table = np.append(self._table, np.empty(self.rows * buckets, self._table.dtype))
-        self._table[first * buckets : self.rows * buckets] = np.repeat(owners, owned)
+        self._table = _written(self._table, first * buckets, np.repeat(owners, owned))
         return np.arange(first, self.rows) << self._bits
+
+    def recode(self, recoded: Callable[[NDArray[Any]], NDArray[Any]]) -> None:
+        """Replace the values of every row with others, which may be of a wider type."""
+        table = self._table[: self.rows << self._bits]
+        is_spare = table == self._spare
+        self._table, self._values = recoded(table), recoded(self._values[: self._count])
+        self._spare = np.iinfo(self._table.dtype).max
+        self._table[is_spare] = self._spare
 
     def draw(self, rng: np.random.Generator, starts: NDArray[Any]) -> NDArray[Any]:
         """Return one draw from the row at each of the `starts`. It overwrites them."""
@@ -186,5 +222,5 @@ class RowSampler:
         if spare.size:
             rows = starts.take(spare) >> self._bits
             places = rows + rng.random(spare.size) * (1 - 1e-9)
-            drawn[spare] = self._values.take(self._left.searchsorted(places, side="right"))
+            drawn[spare] = self._values.take(self._left[: self._count].searchsorted(places, side="right"))
         return drawn

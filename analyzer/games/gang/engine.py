@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from analyzer.errors import InputError
 from analyzer.games.course import Course
 from analyzer.games.engine import Engine
-from analyzer.games.gang import narrate, rules, simulate, size
+from analyzer.games.gang import narrate, rules, size, tally
 from analyzer.games.gang.sides import Fight, gang_rules
 from analyzer.games.gang.solve import Solution
 from analyzer.games.gang.table import OutcomeTable
@@ -35,7 +35,9 @@ class GangEngine(Engine):
 
     def identity(self, matchup: Fight) -> str:
         terms, schedule = matchup.terms, gang_rules(matchup.terms)
-        gangs = [(side.kinds, side.line, rules.morale(side, schedule)) for side in (matchup.a, matchup.b)]
+        gangs = [
+            (side.kinds, side.line, rules.morale(side.size, side.nerve, schedule)) for side in (matchup.a, matchup.b)
+        ]
         return f"gang {self._mechanic.identity(terms)} {schedule} {terms.start} {terms.max_rounds} {gangs}"
 
     def stream_key(self, matchup: Fight) -> str:
@@ -56,7 +58,7 @@ class GangEngine(Engine):
         return self._solution(matchup).histograms()
 
     def simulate(self, matchup: Fight, stream: np.random.Generator, trials: int) -> Counts:
-        return simulate.simulate(self._mechanic, matchup, stream, trials)
+        return tally.simulate(self._mechanic, matchup, stream, trials)
 
     def narrate(self, matchup: Fight, stream: np.random.Generator) -> list[str]:
         return narrate.narrate(matchup, self._table(matchup), stream)

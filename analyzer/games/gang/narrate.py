@@ -7,8 +7,8 @@ import numpy as np
 from analyzer import words
 from analyzer.dice.notation import Dice
 from analyzer.games.gang import rules
+from analyzer.games.gang.clusters import Clusters
 from analyzer.games.gang.model import NERVE_DICE
-from analyzer.games.gang.positions import Rounds
 from analyzer.games.gang.rules import BUSHWHACK_ROUND, Pairing
 from analyzer.games.gang.sides import Fight, gang_rules
 from analyzer.games.gang.table import OutcomeTable
@@ -40,9 +40,10 @@ class _Man:
 class _Story:
     def __init__(self, fight: Fight, table: OutcomeTable, rng: np.random.Generator) -> None:
         self._fight, self._table, self._rng, self._rules = fight, table, rng, gang_rules(fight.terms)
-        self._gangs, self._exact = (fight.a, fight.b), Rounds(fight, table)
+        self._gangs, self._clusters = (fight.a, fight.b), Clusters(table)
         self._men = [self._line_up(side) for side in (A, B)]
-        self._morale = [rules.morale(gang, self._rules) for gang in self._gangs]
+        self._start = fight.terms.start
+        self._morale = [rules.morale(gang.size, gang.nerve, self._rules) for gang in self._gangs]
         self.lines = [table.exchange.key] if table.exchange.key else []
         for name, men in zip(_NAMES, self._men, strict=True):
             self.lines.append(f"{name} lines up: {'; '.join(f'{man.tag} {man.name}' for man in men)}.")
@@ -70,7 +71,7 @@ class _Story:
             self.lines.append(f"  {idle.tag} has nobody to fight: {out.tag} is already out.")
             return
         fighters, state = (a.kind, b.kind + self._table.offsets[B]), joined(np.array(a.state), np.array(b.state))
-        now = self._exact.moment(number, pairing.place)
+        now = self._table.moment(self._start, number, pairing.place)
         following, lines = self._table.exchange.tell(*fighters, state.tolist(), now, (a.tag, b.tag), self._rng)
         a.state, b.state = (own.tolist() for own in parted(np.array(following)))
         if number != BUSHWHACK_ROUND:
@@ -99,7 +100,7 @@ class _Story:
         dice, failed = Dice.parse(NERVE_DICE), []
         for side in self._testing():
             gang, faces = self._gangs[side], self._rng.integers(1, dice.sides + 1, dice.count).tolist()
-            fails = rules.fails_test(sum(faces), gang)
+            fails = rules.fails_test(sum(faces), gang.nerve)
             if fails:
                 failed.append(side)
             self.lines.append(
@@ -120,14 +121,14 @@ class _Story:
         many, attackers, defenders = (A, a, b) if len(a) >= len(b) else (B, b, a)
         for place, defender in enumerate(defenders):
             his_attackers = attackers[place :: len(defenders)][: self._rules.most_attackers]
-            if self._exact.can_fall(many, defender + his_attackers):
+            if self._clusters.can_fall(many, defender + his_attackers):
                 return True
         return False
 
     def _line(self, side: int) -> str:
         """Return those who stand, as the exact solver writes them."""
         men = self._men[side]
-        return "".join(self._exact.man(self._table.status(side, man.kind, man.state), man.state[0]) for man in men)
+        return "".join(self._clusters.man(self._table.status(side, man.kind, man.state), man.state[0]) for man in men)
 
     def _victory(self, winner: int, how: str) -> str:
         standing = f"{self._standing[winner]} of {self._gangs[winner].size} standing"

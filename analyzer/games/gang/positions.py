@@ -12,6 +12,7 @@ import numpy as np
 from analyzer import budget
 from analyzer.dice.pool import Chances
 from analyzer.games.gang import rules
+from analyzer.games.gang.clusters import OUT, Cluster, Clusters, Line
 from analyzer.games.gang.rules import BUSHWHACK_ROUND, Place
 from analyzer.games.gang.sides import Fight, gang_rules
 from analyzer.games.gang.size import POSITION_STEPS
@@ -21,14 +22,8 @@ from analyzer.markov.graph import Numbering
 from analyzer.mechanics.protocol import Fault, Moment, first_round
 from analyzer.model.matchups import A, B
 
-Line = str
-"""Those of a gang who stand, in order. Each is one character, as text is quick to join and to look up."""
-OUT = ""
-_FALLS, _KNOCKOUTS = 0, 1
 _LATER_SHARE = 0.5
 """The first positions have the most fighters in them, so the others are counted at this share of their cost."""
-_MOST_TRIED = 300
-"""In a search for a way in which one of a cluster can fall. Past it, there is taken to be one."""
 
 
 class Position(NamedTuple):
@@ -63,28 +58,15 @@ def _orders(left: Counter[Line]) -> Iterator[Line]:
         yield from (first + rest for rest in _orders(left - Counter(first)))
 
 
-class _Cluster(NamedTuple):
-    """What can come of one fighter and all those who attack him in a round."""
-
-    outcomes: list[tuple[tuple[Line, ...], float]]
-    """The defender and then each attacker, with the chance."""
-    fates: Chances
-    faults: dict[tuple[Fault, int, int], float]
-
-
 class Rounds:
     """The exact outcomes of whole rounds."""
 
     def __init__(self, fight: Fight, table: OutcomeTable) -> None:
         self._fight, self._table, self._rules = fight, table, gang_rules(fight.terms)
-        self._morale = [rules.morale(side, self._rules) for side in (fight.a, fight.b)]
-        self._men = Numbering[tuple[int, int]]()
-        """The status and the wounds that each character stands for."""
-        self._no_fates = np.zeros((2, 2, max(len(fight.a.kinds), len(fight.b.kinds))))
+        self._morale = [rules.morale(side.size, side.nerve, self._rules) for side in (fight.a, fight.b)]
+        self._clusters = Clusters(table, self._spend)
         # Each of these is worked out once for each case that comes up.
-        self._exchange, self._cluster = cache(self._exchange_once), cache(self._cluster_once)
         self._plan, self._verdicts = cache(self._plan_once), cache(self._verdicts_once)
-        self.can_fall = cache(self._can_fall_once)
         self._steps = self._explored = 0
         self._most_positions = 0.0
 
@@ -95,70 +77,18 @@ class Rounds:
         mean_cases = self._steps / (self._explored + 1) * budget.PYTHON_STEP
         budget.require((self._most_positions - self._explored) * mean_cases * _LATER_SHARE)
 
-    def man(self, status: int, wounds: int) -> Line:
-        return chr(self._men[status, wounds]) if wounds > 0 else OUT
-
-    def moment(self, number: int, place: Place) -> Moment:
-        return self._table.exchange.simplest(Moment.of(self._fight.terms.start, number, *place))
-
-    def _exchange_once(self, now: Moment, a: Line, b: Line) -> dict[tuple[Line, Line], float]:
-        (a_status, a_wounds), (b_status, b_wounds) = self._men.states[ord(a)], self._men.states[ord(b)]
-        found: dict[tuple[Line, Line], float] = defaultdict(float)
-        for (a_next, b_next), (a_lost, b_lost), chance in self._table.outcomes(now, a_status, b_status):
-            found[self.man(a_next, a_wounds - a_lost), self.man(b_next, b_wounds - b_lost)] += chance
-        return found
-
-    def _count_falls(self, fates: Chances, statuses: tuple[int, int], after: tuple[Line, Line], chance: float) -> None:
-        for side, foe in ((A, B), (B, A)):
-            if after[side] == OUT:
-                fates[side, _FALLS, self._table.kind(side, statuses[side])] += chance
-                fates[foe, _KNOCKOUTS, self._table.kind(foe, statuses[foe])] += chance
-
-    def _cluster_once(self, many: int, moments: tuple[Moment, ...], men: Line, waves: int) -> _Cluster:
-        """Fight one cluster. `men` is the defender and then his attackers. A wave that does not reach him gets OUT."""
-        so_far: dict[tuple[Line, ...], float] = {(men[0],): 1.0}
-        fates, faults = self._no_fates.copy(), defaultdict[tuple[Fault, int, int], float](float)
-        for now, attacker in zip(moments, men[1:], strict=True):
-            following: dict[tuple[Line, ...], float] = defaultdict(float)
-            for (defender, *earlier), chance in so_far.items():
-                if defender == OUT:
-                    following[defender, *earlier, attacker] += chance
-                    continue
-                pair = (attacker, defender) if many == A else (defender, attacker)
-                a_status, b_status = (self._men.states[ord(man)][0] for man in pair)
-                outcomes = self._exchange(now, *pair)
-                self._spend(len(outcomes))
-                for after, share in outcomes.items():
-                    following[after[1 - many], *earlier, after[many]] += chance * share
-                    if OUT in after:
-                        self._count_falls(fates, (a_status, b_status), after, chance * share)
-                if (now, a_status, b_status) in self._table.faults:
-                    fault, share = self._table.faults[now, a_status, b_status]
-                    faults[fault, a_status, b_status] += chance * share
-            so_far = following
-        nobody = (OUT,) * (waves - len(moments))
-        return _Cluster([(after + nobody, chance) for after, chance in so_far.items()], fates, faults)
-
-    def _can_fall_once(self, many: int, men: Line) -> bool:
-        """Say whether the defender or one of his attackers can ever fall, if they go on meeting after round 1."""
-        places = rules.places_around(many, len(men) - 1)
-        moments, found = tuple(self.moment(2, place) for place in places), Numbering([men])
-        for state in found.states:
-            cluster = self._cluster(many, moments, state, len(places))
-            if cluster.fates.any() or cluster.faults or len(found) > _MOST_TRIED:
-                return True
-            found.of("".join(after) for after, _ in cluster.outcomes)
-        return False
+    def _moment(self, number: int, place: Place) -> Moment:
+        return self._table.moment(self._fight.terms.start, number, place)
 
     def _plan_once(self, number: int, standing: tuple[int, int]) -> tuple[int, list[dict[int, Moment]]]:
         """Return the attacking side and, for each defender, where his attackers stand and how each meets him."""
         many = A if number == BUSHWHACK_ROUND or standing[A] >= standing[B] else B
         attackers: list[dict[int, Moment]] = [{} for _ in range(standing[1 - many])]
         for fighters, place in rules.pairings(standing, self._rules, bushwhack=number == BUSHWHACK_ROUND):
-            attackers[fighters[1 - many]][fighters[many]] = self.moment(number, place)
+            attackers[fighters[1 - many]][fighters[many]] = self._moment(number, place)
         return many, attackers
 
-    def _round(self, position: Position) -> tuple[dict[tuple[Line, Line], float], list[_Cluster]]:
+    def _round(self, position: Position) -> tuple[dict[tuple[Line, Line], float], list[Cluster]]:
         """Return the chances of the two lines after a round, and its clusters. Those share nobody, so they multiply."""
         lines = position.a, position.b
         many, plan = self._plan(position.round, (len(position.a), len(position.b)))
@@ -167,7 +97,7 @@ class Rounds:
         so_far: dict[tuple[Line, ...], float] = {(OUT,) * (1 + waves): 1.0}
         for defender, attackers in zip(lines[1 - many], plan, strict=True):
             men = defender + "".join(lines[many][place] for place in attackers)
-            cluster = self._cluster(many, tuple(attackers.values()), men, waves)
+            cluster = self._clusters.fought(many, tuple(attackers.values()), men, waves)
             clusters.append(cluster)
             self._spend(len(so_far) * len(cluster.outcomes))
             following: dict[tuple[Line, ...], float] = defaultdict(float)
@@ -198,12 +128,12 @@ class Rounds:
 
     def _line_ups(self, side: int) -> list[Line]:
         wounds = self._table.starts[side][:, 0].tolist()
-        line = "".join(self.man(kind, wounds[kind]) for kind in self._fight.sides[side].line)
+        line = "".join(self._clusters.man(kind, wounds[kind]) for kind in self._fight.sides[side].line)
         return list(_orders(Counter(line))) if self._rules.order == "random" else [line]
 
     def _last_distinct_round(self) -> int:
         """Return the number by which all later rounds go: 1 if round 1 is like the rest, and otherwise 2."""
-        alike = all(self.moment(1, place) == self.moment(2, place) for place in rules.places(self._fight))
+        alike = all(self._moment(1, place) == self._moment(2, place) for place in rules.places(self._fight))
         return 1 if alike else 2
 
     def explore(self, most_positions: float) -> Explored:
@@ -217,7 +147,7 @@ class Rounds:
         targets, chances = array("q"), array("d")  # The edges are packed, since there may be millions.
         for number, state in enumerate(found.states):
             edges: dict[int, float] = defaultdict(float)
-            clusters: list[_Cluster] = []
+            clusters: list[Cluster] = []
             if isinstance(state, Position):
                 outcomes, clusters = self._round(state)
                 next_round = min(state.round + 1, last_round)
@@ -228,7 +158,7 @@ class Rounds:
             sizes.append(len(edges))
             targets.extend(edges)
             chances.extend(edges.values())
-            fates.append(sum((cluster.fates for cluster in clusters), self._no_fates))
+            fates.append(sum((cluster.fates for cluster in clusters), self._clusters.no_fates))
             faults += [(number, *fault) for cluster in clusters for fault in cluster.faults.items()]
 
         states = np.arange(len(found))

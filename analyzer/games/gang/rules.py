@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from analyzer.dice.notation import Dice
 from analyzer.games.gang.model import NERVE_DICE
-from analyzer.games.gang.sides import Fight, Side, gang_rules
+from analyzer.games.gang.sides import Fight, gang_rules
 from analyzer.mechanics.protocol import Moment, first_round
 from analyzer.model.gangs import GangSchedule
 from analyzer.model.matchups import A, B
@@ -97,9 +97,10 @@ class Morale(NamedTuple):
     fails: float
 
 
-def morale(side: Side, rules: GangSchedule) -> Morale:
-    bearable = side.size * (100 - rules.rout_at) // 100
-    fails = sum(chance for total, chance in Dice.parse(NERVE_DICE).totals() if fails_test(total, side))
+@lru_cache(maxsize=4096)
+def morale(size: int, nerve: int, rules: GangSchedule) -> Morale:
+    bearable = size * (100 - rules.rout_at) // 100
+    fails = sum(chance for total, chance in Dice.parse(NERVE_DICE).totals() if fails_test(total, nerve))
     # Rounded, so that the chance of a sure failure is 1.
     return Morale(bearable, round(float(fails), 14)) if bearable and fails else Morale(0, 0.0)
 
@@ -109,5 +110,5 @@ def rout_chances(a_fails: Chance, b_fails: Chance) -> tuple[Chance, Chance, Chan
     return b_fails * (1 - a_fails), a_fails * (1 - b_fails), a_fails * b_fails + (1 - a_fails) * (1 - b_fails)
 
 
-def fails_test(rolled: int, side: Side) -> bool:
-    return rolled > side.nerve
+def fails_test(rolled: int, nerve: int) -> bool:
+    return rolled > nerve

@@ -1,25 +1,24 @@
-"""Many gang fights at once, round by round."""
+"""Many gang fights at once, round by round. They may be of many different *bouts*: one gang against another."""
 
-from collections.abc import Iterator
-from functools import cached_property, lru_cache
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
 from itertools import count
-from threading import get_ident
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
 from analyzer.dice.arrays import grouped
 from analyzer.games.gang import rules
-from analyzer.games.gang.positions import Rounds
+from analyzer.games.gang.clusters import Clusters
 from analyzer.games.gang.ranks import Ranks, Tokens
-from analyzer.games.gang.rules import BUSHWHACK_ROUND, SINGLE_COMBAT, Place
-from analyzer.games.gang.sides import Fight, gang_rules
-from analyzer.games.gang.table import Kinds, OutcomeTable
-from analyzer.games.gang.tokens import Exchanges, Outgrown
+from analyzer.games.gang.rules import BUSHWHACK_ROUND, SINGLE_COMBAT, Morale, Place
+from analyzer.games.gang.sides import gang_rules
+from analyzer.games.gang.tokens import Exchanges, InPlay
 from analyzer.games.length import Watch
-from analyzer.mechanics.protocol import Mechanic, Moment, first_round
-from analyzer.model.columns import Counts
+from analyzer.markov.graph import Index
+from analyzer.mechanics.protocol import Moment, first_round
 from analyzer.model.matchups import A, AnyTerms, B
 
 _FIGHTS_AT_ONCE, _FIGHTERS_AT_ONCE = 100_000, 1 << 21
@@ -28,11 +27,50 @@ _EXCHANGES_AT_ONCE = 1 << 15
 """Few enough to stay in the processor's cache."""
 _WORTH_DROPPING = 0.3
 """Fights that are over keep their columns until they are this share of all."""
-_NOBODY = 2
+NOBODY = 2
 """As a winner."""
 
 Flags = NDArray[np.bool_]
 Lines = tuple[Ranks, Ranks]
+
+
+def most_at_once(fighters: int) -> int:
+    """Return how many fights of so many fighters may be played side by side."""
+    return min(_FIGHTS_AT_ONCE, _FIGHTERS_AT_ONCE // fighters)
+
+
+@dataclass
+class Fights:
+    """Some fights that have all come to the same round."""
+
+    lines: Lines
+    bout: NDArray[np.int32]
+    going: Flags
+    """Both are by fight."""
+    in_play: InPlay
+
+    @classmethod
+    def side_by_side(cls, parts: Sequence["Fights"]) -> "Fights":
+        a, b = (Ranks.side_by_side([part.lines[side] for part in parts]) for side in (A, B))
+        a_kinds, b_kinds = (np.unique(np.concatenate([part.in_play[side] for part in parts])) for side in (A, B))
+        bout, going = np.concatenate([part.bout for part in parts]), np.concatenate([part.going for part in parts])
+        return cls((a, b), bout, going, (a_kinds, b_kinds))
+
+    def drop_those_over(self) -> None:
+        kept = np.flatnonzero(self.going)
+        for line in self.lines:
+            line.keep(kept)
+        self.bout, self.going = self.bout.take(kept), np.ones(kept.size, bool)
+
+
+class Tally(Protocol):
+    """What is counted of some fights."""
+
+    def exchanges(self, pairs: NDArray[np.unsignedinteger], following: Sequence[Tokens]) -> None:
+        """Count some exchanges, from the pair of statuses in each and, by side, the token that it left."""
+
+    def endings(self, winner: int, ended: Flags, number: int, fights: Fights, *, rout: bool = False) -> None:
+        """Count the fights that have ended in the round of this number."""
 
 
 class _Wave(NamedTuple):
@@ -65,53 +103,23 @@ def _later_wave(lines: Lines, many: int, wave: int, reached: Flags) -> tuple[NDA
     return (attackers, foes) if many == A else (foes, attackers)
 
 
-class _Tally:
-    def __init__(self, fight: Fight, exchanges: Exchanges) -> None:
-        self._exchanges = exchanges
-        self._rounds: list[list[int]] = []
-        """By round and winner."""
-        self._left = [np.zeros((2, side.size + 1), np.int64) for side in (fight.a, fight.b)]
-        """By side, whether it won, and how many of it stood at the end."""
-        self._routs = [0, 0]
-        self.falls = np.zeros((2, exchanges.room[A] * exchanges.room[B]), np.int64)
-        """By the side of the one who fell, and the pair of statuses in that exchange."""
-
-    def endings(self, winner: int, ended: Flags, number: int, lines: Lines, *, rout: bool = False) -> None:
-        (fights,) = ended.nonzero()
-        self._rounds += [[0, 0, 0] for _ in range(len(self._rounds), number + 1)]
-        self._rounds[number][winner] += fights.size
-        if rout:
-            self._routs[winner] += fights.size
-        for side, left in enumerate(self._left):
-            if rout or side == winner:
-                left[int(side == winner)] += np.bincount(lines[side].standing.take(fights), minlength=left.shape[1])
-            else:
-                left[0, 0] += fights.size
-
-    def counts(self, trials: int) -> Counts:
-        rounds, table = np.array(self._rounds, np.int64).T, self._exchanges.table
-        falls = self.falls.reshape(2, *self._exchanges.room)
-        events = {"undecided": trials - int(rounds[:_NOBODY].sum()), "both_fall": int(rounds[_NOBODY].sum())}
-        histograms = {"both_rounds": rounds[_NOBODY]}
-        for side, name in enumerate("ab"):
-            events[f"{name}_victory"], events[f"{name}_rout"] = int(rounds[side].sum()), self._routs[side]
-            histograms[f"{name}_rounds"], histograms[f"{name}_left"] = rounds[side], self._left[side][1]
-            histograms[f"{name}_losses"] = self._left[side].sum(0)[::-1]
-            kinds = [kind for kind, *_ in table.statuses[side].states][: self._exchanges.room[side]]
-            for fate, fallen in (("falls", side), ("knockouts", 1 - side)):
-                by_status = falls[fallen].sum(axis=1 - side)[: len(kinds)]
-                histograms[f"{name}_{fate}"] = np.bincount(kinds, by_status).astype(np.int64)
-        return Counts(events, histograms)
-
-
-class _Simulation:
-    def __init__(self, fight: Fight, exchanges: Exchanges, rng: np.random.Generator) -> None:
-        self._fight, self._exchanges, self._rng, self.tally = fight, exchanges, rng, _Tally(fight, exchanges)
-        self._rules = gang_rules(fight.terms)
-        self._morale = [rules.morale(side, self._rules) for side in (fight.a, fight.b)]
+class Simulation:
+    def __init__(
+        self,
+        terms: AnyTerms,
+        exchanges: Exchanges,
+        morale: Sequence[Sequence[Morale]],
+        tally: Tally,
+        rng: np.random.Generator,
+    ) -> None:
+        """`morale` is by side and bout."""
+        self._exchanges, self._tally, self._rng = exchanges, tally, rng
+        self._rules, self._start, self._max_rounds = gang_rules(terms), terms.start, terms.max_rounds
+        self._tests_from = np.array([[one.tests_from for one in own] for own in morale], np.int16)
+        self._fails = np.array([[one.fails for one in own] for own in morale])
 
     def _moment(self, number: int, place: Place) -> Moment:
-        return self._exchanges.table.exchange.simplest(Moment.of(self._fight.terms.start, number, *place))
+        return self._exchanges.table.moment(self._start, number, place)
 
     def _wave_sizes(self, lines: Lines, many: int) -> list[NDArray[np.int16]]:
         return list(rules.waves(lines[many].standing, lines[1 - many].standing, self._rules))
@@ -149,46 +157,47 @@ class _Simulation:
                 place = SINGLE_COMBAT if number == BUSHWHACK_ROUND else last
                 yield _Wave(place, _later_wave(lines, many, wave, reached))
 
-    def _fight_some(self, lines: Lines, spots: list[NDArray[np.intp]], now: Moment) -> None:
-        ranks = [line.tokens.ravel() for line in lines]
+    def _fight_some(self, fights: Fights, spots: list[NDArray[np.intp]], now: Moment) -> None:
+        ranks = [line.tokens.ravel() for line in fights.lines]
         places = [_as_slice(own) or own for own in spots]
         tokens = [
             rank[own] if isinstance(own, slice) else rank.take(own) for rank, own in zip(ranks, places, strict=True)
         ]
-        following, pairs = self._exchanges.fight(now, tokens, self._rng)
-        for rank, own, token, falls in zip(ranks, places, following, self.tally.falls, strict=True):
+        following, pairs = self._exchanges.fight(now, tokens, fights.in_play, self._rng)
+        for rank, own, token in zip(ranks, places, following, strict=True):
             rank[own] = token
-            np.add.at(falls, pairs.compress(token == 0), 1)
+        self._tally.exchanges(pairs, following)
 
-    def _round(self, lines: Lines, number: int) -> None:
-        for place, spots in self._waves(lines, number):
+    def _round(self, fights: Fights, number: int) -> None:
+        for place, spots in self._waves(fights.lines, number):
             now = self._moment(number, place)
             for start in range(0, spots[A].size, _EXCHANGES_AT_ONCE):
-                self._fight_some(lines, [some[start : start + _EXCHANGES_AT_ONCE] for some in spots], now)
-        for line in lines:
+                self._fight_some(fights, [some[start : start + _EXCHANGES_AT_ONCE] for some in spots], now)
+        for line in fights.lines:
             line.close_up()
 
-    def _testing(self, lines: Lines, going: Flags) -> list[Flags]:
-        return [going & (line.standing <= own.tests_from) for line, own in zip(lines, self._morale, strict=True)]
+    def _testing(self, fights: Fights, side: int) -> Flags:
+        testing: Flags = fights.going & (fights.lines[side].standing <= self._tests_from[side].take(fights.bout))
+        return testing
 
-    def _routs(self, lines: Lines, going: Flags, number: int) -> Flags:
+    def _routs(self, fights: Fights, number: int) -> Flags:
         """Roll the rout tests, and mark the fights that end in a flight."""
-        failed = self._testing(lines, going)
-        for fails, morale in zip(failed, self._morale, strict=True):
+        failed = [self._testing(fights, side) for side in (A, B)]
+        for fails, chances in zip(failed, self._fails, strict=True):
             (testing,) = fails.nonzero()
-            fails[testing] = self._rng.random(testing.size) < morale.fails
+            fails[testing] = self._rng.random(testing.size) < chances.take(fights.bout.take(testing))
         for winner in (A, B):
-            self.tally.endings(winner, failed[1 - winner] & ~failed[winner], number, lines, rout=True)
+            self._tally.endings(winner, failed[1 - winner] & ~failed[winner], number, fights, rout=True)
         return failed[A] ^ failed[B]
 
     @cached_property
-    def _exact(self) -> Rounds:
-        return Rounds(self._fight, self._exchanges.table)
+    def _clusters(self) -> Clusters:
+        return Clusters(self._exchanges.table)
 
     def _men(self, side: int, tokens: Tokens) -> list[str]:
         """Return the fighters of some tokens as the exact solver writes them."""
         statuses, wounds = self._exchanges.statuses(tokens), self._exchanges.wounds(side, tokens)
-        return list(map(self._exact.man, statuses.tolist(), wounds.tolist()))
+        return list(map(self._clusters.man, statuses.tolist(), wounds.tolist()))
 
     def _with_a_fall_to_come(self, lines: Lines, many: int, attacking: Flags) -> NDArray[np.intp]:
         """Return those of the fights that the gang `many` is attacking in, in which somebody can still fall."""
@@ -205,13 +214,14 @@ class _Simulation:
 
         sample, which = grouped([defenders, *attackers], place.size)
         men = [self._men(1 - many, defenders[sample]), *(self._men(many, own[sample]) for own in attackers)]
-        can_fall = np.array([self._exact.can_fall(many, "".join(cluster)) for cluster in zip(*men, strict=True)])
+        can_fall = np.array([self._clusters.can_fall(many, "".join(cluster)) for cluster in zip(*men, strict=True)])
         fights: NDArray[np.intp] = fight[can_fall[which]]
         return fights
 
-    def _can_end(self, lines: Lines, going: Flags) -> Flags:
+    def _can_end(self, fights: Fights) -> Flags:
         """Mark the fights in which somebody can still fall, or one gang alone can flee."""
-        fails = (tests * own.fails for tests, own in zip(self._testing(lines, going), self._morale, strict=True))
+        lines, going = fights.lines, fights.going
+        fails = (self._testing(fights, side) * self._fails[side].take(fights.bout) for side in (A, B))
         b_flees, a_flees, _ = rules.rout_chances(*fails)
         can_end: Flags = a_flees + b_flees > 0
         a_attacks = lines[A].standing >= lines[B].standing
@@ -219,60 +229,51 @@ class _Simulation:
         can_end[self._with_a_fall_to_come(lines, B, going & ~a_attacks)] = True
         return can_end
 
-    def _still_going(self, lines: Lines, going: Flags, number: int, watch: Watch) -> Flags:
-        """Count the fights that a round has ended, by a wipe-out, a rout or a stalemate, and mark the others."""
-        a, b = lines
+    def _end_those_over(self, fights: Fights, number: int, watch: Watch) -> None:
+        """Count the fights that a round has ended, by a wipe-out, a rout or a stalemate, and mark them as over."""
+        a, b = fights.lines
         a_stands, b_stands = a.standing > 0, b.standing > 0
-        self.tally.endings(A, going & a_stands & ~b_stands, number, lines)
-        self.tally.endings(B, going & b_stands & ~a_stands, number, lines)
-        self.tally.endings(_NOBODY, going & ~a_stands & ~b_stands, number, lines)
-        going = going & a_stands & b_stands
+        self._tally.endings(A, fights.going & a_stands & ~b_stands, number, fights)
+        self._tally.endings(B, fights.going & b_stands & ~a_stands, number, fights)
+        self._tally.endings(NOBODY, fights.going & ~a_stands & ~b_stands, number, fights)
+        fights.going &= a_stands & b_stands
 
         # A fight that ends with both lines standing has A's emptied, so that no more exchanges are fought in it.
-        if number != BUSHWHACK_ROUND and any(morale.tests_from for morale in self._morale):
-            going &= ~self._routs(lines, going, number)
-            a.empty(~going)
+        if number != BUSHWHACK_ROUND and self._tests_from.any():
+            fights.going &= ~self._routs(fights, number)
+            a.empty(~fights.going)
         if number == watch.next_look:
-            wounds = sum(int(self._exchanges.wounds(side, lines[side].tokens).sum(dtype=np.int64)) for side in (A, B))
-            if watch.stalled(number, int(np.count_nonzero(going)), wounds):
-                going &= self._can_end(lines, going)
-                a.empty(~going)
-                watch.check(int(np.count_nonzero(going)))
-        return going
+            left = (self._exchanges.wounds(side, fights.lines[side].tokens) for side in (A, B))
+            wounds = sum(int(own.sum(dtype=np.int64)) for own in left)
+            if watch.stalled(number, int(np.count_nonzero(fights.going)), wounds):
+                fights.going &= self._can_end(fights)
+                a.empty(~fights.going)
+                watch.check(int(np.count_nonzero(fights.going)))
 
-    def play(self, fights: int) -> None:
-        terms = self._fight.terms
+    def _play(self, fights: Fights, numbers: Iterable[int]) -> bool:
+        """Play the rounds of these numbers, and say whether any fight goes on after them."""
+        watch = Watch(fights.going.size, self._max_rounds)
+        for number in numbers:
+            self._round(fights, number)
+            self._end_those_over(fights, number, watch)
+            left = np.count_nonzero(fights.going)
+            if not left or number == self._max_rounds:
+                return False
+            if left < (1 - _WORTH_DROPPING) * fights.going.size:
+                fights.drop_those_over()
+        return True
+
+    def lined_up(self, lines: Sequence[Tokens], in_play: InPlay, sizes: Index) -> Fights:
+        """Return so many fights of each bout. `lines` has each side's tokens, by (place, bout)."""
         shuffler = self._rng if self._rules.order == "random" else None
-        a, b = (Ranks(self._fight.sides[side].line, self._exchanges.fresh[side], fights, shuffler) for side in (A, B))
-        going, watch = np.ones(fights, bool), Watch(fights, terms.max_rounds)
-        for number in count(first_round(terms.start)):
-            self._round((a, b), number)
-            going = self._still_going((a, b), going, number, watch)
-            left = np.count_nonzero(going)
-            if not left or number == terms.max_rounds:
-                return
-            if left < (1 - _WORTH_DROPPING) * going.size:
-                kept = np.flatnonzero(going)
-                a.keep(kept)
-                b.keep(kept)
-                going = np.ones(left, bool)
+        a, b = (Ranks.lined_up(own, sizes, shuffler) for own in lines)
+        bout = np.arange(sizes.size, dtype=np.int32).repeat(sizes)
+        return Fights((a, b), bout, np.ones(bout.size, bool), in_play)
 
+    def open(self, fights: Fights) -> bool:
+        """Play the rounds in which the start counts, and say whether any fight goes on after them."""
+        return self._play(fights, range(first_round(self._start), 2))
 
-@lru_cache(maxsize=2)
-def _kept(mechanic: Mechanic, terms: AnyTerms, kinds: Kinds, thread: int) -> list[Exchanges]:
-    """Return the rows that earlier fights of these kinds built. They change in place, so each thread has its own."""
-    return [Exchanges(OutcomeTable(mechanic, terms, kinds))]
-
-
-def simulate(mechanic: Mechanic, fight: Fight, rng: np.random.Generator, trials: int) -> Counts:
-    kept = _kept(mechanic, fight.terms, (fight.a.kinds, fight.b.kinds), get_ident())
-    stream = rng.bit_generator.state
-    at_once = min(_FIGHTS_AT_ONCE, _FIGHTERS_AT_ONCE // (fight.a.size + fight.b.size))
-    while True:
-        simulation = _Simulation(fight, kept[0], rng)
-        try:
-            for done in range(0, trials, at_once):
-                simulation.play(min(at_once, trials - done))
-            return simulation.tally.counts(trials)
-        except Outgrown:  # The same draws give the same fights with wider tokens, so it starts again.
-            kept[0], rng.bit_generator.state = Exchanges(kept[0].table), stream
+    def finish(self, fights: Fights) -> None:
+        """Play out fights that have been opened, with this start or any other."""
+        self._play(fights, count(2))

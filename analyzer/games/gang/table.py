@@ -12,6 +12,7 @@ import numpy as np
 from analyzer.dice.arrays import Wholes, grouped
 from analyzer.dice.pool import Chances
 from analyzer.errors import TooBig
+from analyzer.games.gang.rules import Place
 from analyzer.markov.graph import Index, Numbering, runs, starts_of
 from analyzer.mechanics.protocol import Fault, Mechanic, Moment, joined, parted
 from analyzer.model.matchups import A, AnyTerms, B
@@ -54,17 +55,34 @@ class Outcome(NamedTuple):
 
 
 class OutcomeTable:
-    def __init__(self, mechanic: Mechanic, terms: AnyTerms, kinds: Kinds) -> None:
-        self.exchange = mechanic.exchange(terms, [*kinds[A], *kinds[B]])
-        self.offsets = 0, len(kinds[A])
+    def __init__(self, mechanic: Mechanic, terms: AnyTerms, kinds: Kinds, *, pooled: bool = False) -> None:
+        """A `pooled` table is for many gangs, which all draw on the same kinds and may be either side.
+
+        Its two sides share their statuses, and a kind has none until he is `enlisted`.
+        """
+        self.exchange = mechanic.exchange(terms, kinds[A] if pooled else [*kinds[A], *kinds[B]])
+        self.offsets = 0, 0 if pooled else len(kinds[A])
         """By side, the number in `exchange` of its kind 0."""
         self.starts = [self.exchange.starts(side)[self.offsets[side] :][: len(kinds[side])] for side in (A, B)]
         """By side and kind: his wounds and the rest of his state."""
-        self.statuses = [Numbering((kind, *start) for kind, start in enumerate(own.tolist())) for own in self.starts]
-        """By side: kind, wounds and the rest of the state. Status k is kind k as he starts."""
+        self.statuses = [Numbering[tuple[int, ...]]() for _ in (A, B)]
+        """By side: kind, wounds and the rest of the state. Unless it is pooled, status k is kind k as he starts."""
+        if pooled:
+            self.statuses[B] = self.statuses[A]
+        else:
+            for side, starts in enumerate(self.starts):
+                self.enlisted(side, np.arange(len(starts)), starts)
         self._listed: dict[tuple[Moment, int, int], list[Outcome]] = {}
         self.faults: dict[tuple[Moment, int, int], tuple[Fault, float]] = {}
         """For the listed rows that have one: the likeliest, and the chance of any."""
+
+    def enlisted(self, side: int, kinds: Index, starts: Wholes) -> Index:
+        """Return the statuses of some kinds as a fight begins. `starts` has the state of every kind."""
+        return self.statuses[side].of(map(tuple, np.column_stack([kinds, starts[kinds]]).tolist()))
+
+    def moment(self, start: str, number: int, place: Place) -> Moment:
+        """Return the moment of an exchange in the round of this number, without the facts that change nothing."""
+        return self.exchange.simplest(Moment.of(start, number, *place))
 
     def kind(self, side: int, status: int) -> int:
         return self.statuses[side].states[status][0]
