@@ -8,7 +8,6 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, cached_property, lru_cache
-from itertools import count
 from typing import NamedTuple
 
 import numpy as np
@@ -218,58 +217,84 @@ def _effect_tables(effects: Sequence[_Effect]) -> tuple[Index, Values, Index]:
     return numbers, chances, np.array([victim for victim, _ in distinct])
 
 
-def _explore(fight: Fight, options: Callable[[Situation], Offer], bands: tuple[Index, Index]) -> Graph:
-    """Find every situation that the actions on offer can lead to."""
-    numbers, effects = Numbering([Situation(A), Situation(B)]), Numbering[_Effect]()
-    options, actions_of = cache(options), _actions_of(fight)
+class _Explorer:
+    """Finds every situation that the actions on offer can lead to, breadth first."""
 
-    @cache
-    def number_of(after: Situation | None) -> int:
+    def __init__(self, fight: Fight, options: Callable[[Situation], Offer]) -> None:
+        self._fight, self._options, self._actions_of = fight, cache(options), _actions_of(fight)
+        self._found = Numbering([Situation(A), Situation(B)])
+        """To look a situation up gives it a number, if it has none, and so adds it to those to be explored."""
+        self._number_of = cache(self._new_number_of)
+        self._effects = Numbering[_Effect]()
+
+        self._situations: list[Situation] = []
+        self._actions: list[list[str]] = []
+        self._ranks: list[int | Ranks] = []
+        """These three have an entry for each situation that has been explored."""
+        self._moves = 0
+        self._outcomes: list[tuple[int, int, int]] = []
+        """The numbers of each one's move, of its next situation and of its effect."""
+
+    def _new_number_of(self, after: Situation | None) -> int:
+        """Return the number of the situation that an outcome leads to. A turn with nothing left to do ends at once."""
         if after is None:
             return BLACKOUT
-        has_nothing_to_do = after.ap != NOT_BEGUN and options(after)[0] == [END]
-        return numbers[rules.end_turn(after) if has_nothing_to_do else after]
+        has_nothing_to_do = after.ap != NOT_BEGUN and self._options(after)[0] == [END]
+        return self._found[rules.end_turn(after) if has_nothing_to_do else after]
 
-    situations, actions, ranks = [], [], []
-    moves = count()
-    outcomes: list[int] = []  # Three numbers for each: its move, its next situation and its effect.
-    for now in numbers.states:
-        if len(numbers) > MOST_SITUATIONS:
-            raise InputError(
-                f"this brawl has over {MOST_SITUATIONS:,} situations, which is the limit; "
-                "use fewer AP, dearer actions, or fixed plans with fewer actions"
-            )
-        if now.ap == NOT_BEGUN and not now.choked():  # With no test to roll, the turn starts at its first choice.
-            now = _outcomes(actions_of[now.turn][BEGIN], now)[0][0] or now
-        names, taken = ([BEGIN], 0) if now.ap == NOT_BEGUN else options(now)
-        situations.append(now)
-        actions.append(names)
-        ranks.append(taken)
-        for name, move in zip(names, moves, strict=False):
-            for after, effect in _outcomes(actions_of[now.turn][name], now):
-                outcomes += move, number_of(after), effects[effect]
+    def _at_its_first_choice(self, now: Situation) -> Situation:
+        """Return the situation, with its turn begun if that takes no roll. Only a choked fighter must roll."""
+        if now.ap != NOT_BEGUN or now.choked():
+            return now
+        ((begun, _),) = _outcomes(self._actions_of[now.turn][BEGIN], now)
+        assert begun is not None, "only a choked fighter can black out"
+        return begun
 
-    policy = Policy(np.empty((bands[A].max() + 1, bands[B].max() + 1, len(numbers)), np.int8), bands)
-    for number, taken in enumerate(ranks):
-        policy.ranks[..., number] = taken
-    effect_numbers, chances, victims = _effect_tables(effects.states)
-    move_of, after_of, effect_of = np.array(outcomes, np.intp).reshape(-1, 3).T
-    order = np.lexsort((after_of, move_of))
-    a_first = rules.chance_a_is_first(fight)
-    return Graph(
-        hp=(fight.a.hp, fight.b.hp),
-        starts=np.array([0, 1]),
-        start_chances=np.array([a_first, 1 - a_first]),
-        situations=situations,
-        begins_turn=np.array([found.ap == NOT_BEGUN for found in numbers.states]),
-        actions=actions,
-        policy=policy,
-        move=move_of[order],
-        after=after_of[order],
-        effect=effect_numbers[effect_of[order]],
-        chances=chances,
-        victim=victims,
-    )
+    def _add(self, now: Situation) -> None:
+        """Add a situation's moves and their outcomes."""
+        names, taken = ([BEGIN], 0) if now.ap == NOT_BEGUN else self._options(now)
+        self._situations.append(now)
+        self._actions.append(names)
+        self._ranks.append(taken)
+        for name in names:
+            for after, effect in _outcomes(self._actions_of[now.turn][name], now):
+                self._outcomes.append((self._moves, self._number_of(after), self._effects[effect]))
+            self._moves += 1
+
+    def _policy(self, bands: tuple[Index, Index]) -> Policy:
+        ranks = np.empty((bands[A].max() + 1, bands[B].max() + 1, len(self._ranks)), np.int8)
+        for situation, taken in enumerate(self._ranks):
+            ranks[..., situation] = taken
+        return Policy(ranks, bands)
+
+    def explore(self, bands: tuple[Index, Index]) -> Graph:
+        while len(self._situations) < len(self._found):
+            if len(self._found) > MOST_SITUATIONS:
+                raise InputError(
+                    f"this brawl has over {MOST_SITUATIONS:,} situations, which is the limit; "
+                    "use fewer AP, dearer actions, or fixed plans with fewer actions"
+                )
+            next_to_explore = self._found.states[len(self._situations)]
+            self._add(self._at_its_first_choice(next_to_explore))
+
+        effect_numbers, chances, victims = _effect_tables(self._effects.states)
+        move, after, effect = np.array(list(zip(*self._outcomes, strict=True)), np.intp)
+        order = np.lexsort((after, move))
+        a_first = rules.chance_a_is_first(self._fight)
+        return Graph(
+            hp=(self._fight.a.hp, self._fight.b.hp),
+            starts=np.array([0, 1]),
+            start_chances=np.array([a_first, 1 - a_first]),
+            situations=self._situations,
+            begins_turn=np.array([as_found.ap == NOT_BEGUN for as_found in self._found.states]),
+            actions=self._actions,
+            policy=self._policy(bands),
+            move=move[order],
+            after=after[order],
+            effect=effect_numbers[effect[order]],
+            chances=chances,
+            victim=victims,
+        )
 
 
 @lru_cache(maxsize=4)
@@ -287,7 +312,7 @@ def explored(fight: Fight) -> Graph:
             return [*names, END], FREE if names else 0
         return _only_those_taken([*(entry.action for entry in me.plan), END], chooser.entries(now))
 
-    return _explore(fight, options, chooser.bands)
+    return _Explorer(fight, options).explore(chooser.bands)
 
 
 def _only_those_taken(names: Sequence[str], taken: int | Index | Ranks) -> Offer:
@@ -309,4 +334,4 @@ def trimmed(fight: Fight, graph: Graph) -> Graph:
             return [END], 0
         return _only_those_taken(graph.actions[numbers[now]], graph.policy.ranks[..., numbers[now]])
 
-    return _explore(fight, options, graph.policy.bands)
+    return _Explorer(fight, options).explore(graph.policy.bands)

@@ -45,6 +45,7 @@ def _action_told(fight: Fight, now: Situation, action: str, story: str, ap_left:
 
 
 def narrate(fight: Fight, graph: Graph, rng: np.random.Generator) -> list[str]:
+    """Play one fight by the graph's policy, and return the lines that tell it."""
     numbers = {situation: number for number, situation in enumerate(graph.situations)}
     hp = list(graph.hp)
     now = Situation(int(rng.random() >= graph.start_chances[0]))
@@ -63,7 +64,7 @@ def narrate(fight: Fight, graph: Graph, rng: np.random.Generator) -> list[str]:
         elif now in numbers:
             rank = graph.policy.at(*hp)[numbers[now]]
             action = graph.actions[numbers[now]][rank]
-        else:
+        else:  # The graph leaves out each situation in which all that he can do is to end his turn.
             action = END
 
         # 2. Roll it, and tell it.
@@ -76,7 +77,7 @@ def narrate(fight: Fight, graph: Graph, rng: np.random.Generator) -> list[str]:
             lines.append(f"  {me}'s turn{_state(now)}: {branch.after.ap} AP.{choking}")
         elif action != END:
             told = _action_told(fight, now, action, branch.story, branch.after.ap)
-            if branch.story.startswith("lands"):
+            if branch.lands:
                 hp[1 - now.turn] -= damage
                 told += f": {damage} damage, {foe} has {max(hp[1 - now.turn], 0)} hit points"
             lines.append(f"{told}.")

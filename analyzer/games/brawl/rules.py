@@ -71,6 +71,9 @@ Damages = tuple[tuple[int, float], ...]
 """Each amount of damage with its share of a branch."""
 
 
+_LANDS = "lands"
+
+
 class Branch(NamedTuple):
     """One way that things can go. `after` is None for a blackout. `critical` is for strikes alone."""
 
@@ -81,6 +84,11 @@ class Branch(NamedTuple):
     """How many are rolled on the way, on average. A D100 is one."""
     damages: Damages = ((0, 1.0),)
     critical: bool = False
+
+    @property
+    def lands(self) -> bool:
+        """Whether it is a strike that lands. Armour may still leave it no damage."""
+        return self.story.startswith(_LANDS)
 
 
 def as_they_meet(fight: Fight) -> list[Combatant]:
@@ -257,7 +265,7 @@ def _land(
     multiplier = rules.critical_multiplier if critical else 1
     armour = 0 if critical and rules.critical_ignores_armour else max(foe.armour - attack.pierce, 0)
     damages = _damages(attack.damage, attack.bonus, multiplier, armour)
-    story = "lands a critical" if critical else "lands"
+    story = f"{_LANDS} a critical" if critical else _LANDS
     dice += _dice(attack.damage).count
     if not attack.floors:
         yield Branch(chance, now, story, dice, damages, critical)

@@ -3,9 +3,15 @@
 One random draw is a *step*. It takes a fight through all the misses up to the next blow that lands, and counts the
 turns on the way. It stops sooner where the next move depends on hit points, and after an unusually long run of misses.
 
-A fight is one 64-bit integer, and a step adds to it what was drawn. From the low bits up, it holds the counts of A's
-and B's criticals, the situation, A's damage, B's damage and the turns begun. Each of the last three starts just so
-far below the top of its field that it carries into the bit above, its *flag*, when that fighter is out or time is up.
+A fight is one 64-bit integer, and a step adds to it what was drawn. From the high bits to the low, it holds:
+
+    | flag | turns begun | flag | B's damage | flag | A's damage | situation | spare | B's criticals | A's criticals |
+
+Each of the first three starts just so far below the top of its field that it carries into the bit above, its *flag*,
+when time is up or that fighter is out.
+
+Steps are drawn from a table, in which each move has a *row* of equally likely *buckets*. The situation's field begins
+at the bit whose value is the length of a row. So where nobody has a choice, that field is where the row starts.
 """
 
 from collections import Counter
@@ -32,6 +38,10 @@ _CRITICAL = (0x01, 0x10)
 """What one of A's adds to a fight, and one of B's. Each count has four bits."""
 _MOST_MISSES, _LEAST_BUCKETS = 24, 200
 """A step goes on through so many moves at most, and only while its chance is worth so many of its row's buckets."""
+_TABLE_BITS, _TABLE_BITS_WITH_CHOICES = 19, 20
+"""The table has about 2 to this power of buckets. More fall out of the cache, but with choices few rows are busy."""
+_FEWEST_ROW_BITS, _MOST_ROW_BITS = 8, 14
+"""The fewest leave room for the counts of criticals."""
 _MOST_TABULATED = 1 << 23
 """Up to this many states, each one's row is looked up rather than worked out."""
 _LONG_TURNS, _LOOKS_BETWEEN_CHECKS = 64, 8
@@ -89,6 +99,13 @@ def _cap_criticals(fights: Fights) -> None:
     fights -= counts - (a_has + b_has)
 
 
+def _row_bits(graph: Graph) -> int:
+    """Return the power of 2 that is the number of buckets in a row. The more moves there are, the fewer it is."""
+    table_bits = _TABLE_BITS if graph.policy.ignores_hit_points else _TABLE_BITS_WITH_CHOICES
+    moves = graph.owner.size
+    return min(max(table_bits - moves.bit_length(), _FEWEST_ROW_BITS), _MOST_ROW_BITS)
+
+
 class _Tally:
     def __init__(self, situation: _Field, damage: tuple[_Field, _Field], turns: _Field) -> None:
         self._situation, self._damage, self._turns, self._events = situation, damage, turns, Counter[str]()
@@ -133,20 +150,18 @@ class Simulator:
     def __init__(self, graph: Graph, max_rounds: int | None) -> None:
         self._graph, self._limited = graph, max_rounds is not None
         self._order = sampler(graph.start_chances)
-        moves, fixed = graph.owner.size, graph.policy.ignores_hit_points
-        # Each move has a row of buckets. A big table falls out of the cache, but few of best play's rows are busy.
-        table_bits = 19 if fixed else 20
-        self._bits = min(max(table_bits - moves.bit_length(), 8), 14)
+        self._row_bits = _row_bits(graph)
         self._lay_out_fields(max_rounds or MOST_ROUNDS)
 
-        self._sampler = RowSampler(self._bits, np.int64)
+        self._sampler = RowSampler(self._row_bits, np.int64)
         rows, changes, chances = self._steps()
-        self._idle_row = self._sampler.add(np.append(rows, moves), np.append(chances, 1), np.append(changes, 0))[-1]
-        """The last row, which changes nothing. It is for the fights in which somebody is out."""
+        self._sampler.add(rows, chances, changes)
+        self._idle_row = self._add_idle_row()
+        """Where the last row starts, which changes nothing. It is for the fights in which somebody is out."""
         self._rows_by_state: NDArray[np.int32] | None = None
-        states = 1 << (self._turns.shift - self._bits)
-        if not fixed and states <= _MOST_TABULATED:
-            self._rows_by_state = self._rows(self._situation.put(np.arange(states))).astype(np.int32)
+        """It is needed only where the move depends on hit points. Until it is made, `_rows` works each one out."""
+        if not graph.policy.ignores_hit_points:
+            self._rows_by_state = self._tabulated_rows()
 
         self._reachable = np.full(graph.policy.ranks.shape, 0xFF, np.uint8)
         """By A's band, B's band and situation: the bits of what can still happen. They are worked out when needed."""
@@ -155,7 +170,7 @@ class Simulator:
     def _lay_out_fields(self, most_rounds: int) -> None:
         """Place the parts of a fight in its 64 bits, as the top of this file describes."""
         graph = self._graph
-        self._situation = _Field(self._bits, graph.size.bit_length() - 1)
+        self._situation = _Field(self._row_bits, graph.size.bit_length() - 1)
         """It holds the situation's number plus 1, so 0 for a blackout. With no choices, that is its row's number."""
         a_damage = self._situation.above(graph.hp[A])
         b_damage = a_damage.above(graph.hp[B])
@@ -166,6 +181,17 @@ class Simulator:
         start = sum(field.put(field.start) for field in (a_damage, b_damage, self._turns))
         self._starts = start + self._situation.put(graph.starts + 1)
         """A new fight in which A goes first, and one in which B does."""
+
+    def _add_idle_row(self) -> int:
+        (start,) = self._sampler.add(row=np.zeros(1, np.intp), chances=np.ones(1), values=np.zeros(1, np.int64))
+        return int(start)
+
+    def _tabulated_rows(self) -> NDArray[np.int32] | None:
+        """Return `_rows` of every *state*: a fight's bits from its situation to B's flag. None if they are too many."""
+        states = 1 << (self._turns.shift - self._row_bits)
+        if states > _MOST_TABULATED:
+            return None
+        return self._rows(np.arange(states, dtype=np.int64) << self._row_bits).astype(np.int32)
 
     def _steps(self) -> tuple[Index, Fights, Values]:
         """Return, for each move, the changes that a step which starts with it can make, and their chances."""
@@ -183,7 +209,7 @@ class Simulator:
         for misses in range(_MOST_MISSES + 1):
             run, branch = branches.of(moves)
             rows, changes, chances = rows[run], changes[run] + adds[branch], chances[run] * branches.chance[branch]
-            is_likely = chances * (1 << self._bits) >= _LEAST_BUCKETS
+            is_likely = chances * (1 << self._row_bits) >= _LEAST_BUCKETS
             going = goes_on[branch] & is_likely & (misses < _MOST_MISSES)
             found.append((rows[~going], changes[~going], chances[~going]))
             if not going.any():
@@ -208,11 +234,11 @@ class Simulator:
             return _index(np.minimum(rows, self._idle_row, out=rows))
         if self._rows_by_state is not None:
             states = fights & ~self._turns.bits
-            states >>= self._bits
+            states >>= self._row_bits
             return _index(self._rows_by_state.take(_index(states), mode="clip"))
         band_a, band_b, situation = self._states(fights)
         moves = self._graph.first_move[situation] + self._graph.policy.ranks[band_a, band_b, situation]
-        return np.where(fights & self._out, self._idle_row, (moves + 1) << self._bits)
+        return np.where(fights & self._out, self._idle_row, (moves + 1) << self._row_bits)
 
     def _step(self, fights: Fights, rng: np.random.Generator) -> None:
         changes = self._sampler.draw(rng, self._rows(fights))

@@ -1,4 +1,13 @@
-"""A brawl's exact odds: from the end of the fight back, or else forward, round by round."""
+"""A brawl's exact odds: from the end of the fight back, or else forward, round by round.
+
+A *cell* is one pair of hit points. Going backward, each situation in each cell gets some *quantities*, such as the
+chance that A will win by a KO. The cells with the fewest hit points come first, and for each there are two parts:
+
+1. A move's *gain* is what it has from its blows. Those lead to lower cells, whose quantities are known.
+2. A miss stays in the cell. So the situations' quantities are the solution of linear equations in the gains.
+
+The last cell is the one in which nobody is hurt, and its quantities are the fight's. levels.py has the parts.
+"""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -9,9 +18,9 @@ from analyzer import budget, progress
 from analyzer.games.brawl import best
 from analyzer.games.brawl.forward import Forward, chances_of, change
 from analyzer.games.brawl.graph import Graph
-from analyzer.games.brawl.levels import Blows, misses, solvable, staged
+from analyzer.games.brawl.levels import Blows, Cells, misses, solvable, staged
 from analyzer.games.brawl.rules import Fight, uses_best
-from analyzer.markov.decisions import Decisions
+from analyzer.markov.decisions import Decisions, Stages
 from analyzer.markov.elimination import Values
 from analyzer.markov.graph import Index
 from analyzer.model.columns import LONGEST_TABLE, RAREST_ROUND, Histograms
@@ -84,43 +93,81 @@ def _columns_from_the_start(graph: Graph, by_first_mover: Values) -> dict[str, f
     return sums.columns(undecided if undecided > 1e-12 else 0.0)
 
 
+class _Verdicts:
+    """Works out the chances of the four endings. Each array is by (move or situation, cell, quantity)."""
+
+    quantities = _ENDINGS
+
+    def __init__(self, graph: Graph, stages: Stages) -> None:
+        self._graph = graph
+        self.blows = Blows(graph, _ending_values(graph)[..., : self.quantities])
+        self._solve = _solver_of(graph, misses(graph, stages))
+
+    def _moves_taken(self, cells: Cells) -> Index:
+        """Return the move that is taken, by (situation, cell)."""
+        moves: Index = self._graph.first_move[:-1, None] + self._graph.policy.at(*cells).T
+        return moves
+
+    def _by_situation(self, by_move: Values, taken: Index) -> Values:
+        """Return the gains of the moves that are taken."""
+        if len(by_move) == self._graph.size:  # Each situation has just one move.
+            return by_move
+        return by_move[taken, np.arange(taken.shape[1])]
+
+    def values(self, cells: Cells) -> Values:
+        """Return the quantities of some cells, once all the lower ones are stored in `blows`."""
+        taken = self._moves_taken(cells)
+        return self._solve(taken, self._by_situation(self.blows.gains(cells), taken))
+
+
+class _Everything(_Verdicts):
+    """Works out all the quantities of `_Sums`."""
+
+    quantities = len(_Sums._fields)
+
+    def __init__(self, graph: Graph, stages: Stages) -> None:
+        super().__init__(graph, stages)
+        self._lands_critical: list[Values] = []
+        """By striker, and then by move."""
+        self._own_solvers = {}
+        """By quantity. A critical that does no damage stays in its cell, though it is no miss to this quantity."""
+        for striker in (A, B):
+            by_damage = graph.criticals(striker)
+            self._lands_critical.append(graph.by_move(by_damage.sum(axis=1)))
+            if by_damage[:, 0].any():
+                until_he_lands_one = misses(graph, stages, until_a_critical_on=1 - striker)
+                self._own_solvers[_CRITICALS[striker]] = _solver_of(graph, until_he_lands_one)
+
+    def values(self, cells: Cells) -> Values:
+        # A fighter's first critical gains 1, and nothing that follows it counts.
+        by_move = self.blows.gains(cells, without_criticals=_CRITICALS)
+        for striker in (A, B):
+            by_move[..., _CRITICALS[striker]] += self._lands_critical[striker][:, None]
+
+        taken = self._moves_taken(cells)
+        gains = self._by_situation(by_move, taken)
+        values = self._solve(taken, gains)
+        for quantity, solve in self._own_solvers.items():
+            values[..., [quantity]] = solve(taken, gains[..., [quantity]])
+
+        # Each turn that is begun counts in so far as the fight will end.
+        will_end = values[..., :_ENDINGS] @ np.ones((_ENDINGS, 1))
+        turns_begun = self._graph.begins_turn[:, None, None] * will_end
+        values[..., [_TURNS]] += self._solve(taken, turns_begun)
+        return values
+
+
 def _backward(graph: Graph, *, verdict_only: bool) -> dict[str, float]:
-    """Return the columns of a fight with no round limit, working upward through the hit points."""
+    """Return the columns of a fight with no round limit."""
     graph, stages = staged(graph)
-    endings = _ending_values(graph)
-    blows = Blows(graph, endings[..., :_ENDINGS] if verdict_only else endings)
-    solved = _solver_of(graph, misses(graph, stages))
-
-    # A fighter's first critical gains 1, and nothing counts after it. If a critical can do no damage, it leaves the
-    # fight in the same cell, so that quantity needs a solver of its own.
-    criticals = [graph.criticals(striker) for striker in (A, B)]
-    lands_critical = np.stack([graph.by_move(chances.sum(1)) for chances in criticals], axis=1)
-    own_solvers = {}
-    for striker in (A, B):
-        if criticals[striker][:, 0].any() and not verdict_only:
-            own_solvers[_CRITICALS[striker]] = _solver_of(graph, misses(graph, stages, until_a_critical_on=1 - striker))
-
-    with progress.task("Working out the odds", blows.cells.size) as advance:
-        for cells in blows.levels():
-            taken = graph.first_move[:-1, None] + graph.policy.at(*cells).T
-            if verdict_only:
-                gains = blows.gains(cells)
-            else:
-                gains = blows.gains(cells, without_criticals=_CRITICALS)
-                gains[..., _CRITICALS[A] : _TURNS] += lands_critical[:, None]
-            if len(gains) > graph.size:  # Some situations have several moves.
-                gains = gains[taken, np.arange(cells.size)]
-
-            values = solved(taken, gains)
-            for quantity, solver in own_solvers.items():
-                values[..., [quantity]] = solver(taken, gains[..., [quantity]])
-            if not verdict_only:
-                # Each turn that is begun counts in so far as the fight will end.
-                will_end = values[..., :_ENDINGS] @ np.ones((_ENDINGS, 1))
-                values[..., _TURNS : _TURNS + 1] += solved(taken, graph.begins_turn[:, None, None] * will_end)
-            blows.store(cells, values)
+    solver = _Verdicts(graph, stages) if verdict_only else _Everything(graph, stages)
+    with progress.task("Working out the odds", solver.blows.cells.size) as advance:
+        for cells in solver.blows.levels():
+            values = solver.values(cells)
+            solver.blows.store(cells, values)
             advance(cells.size)
-    return _columns_from_the_start(graph, values[graph.starts, -1])
+    with_nobody_hurt = values[:, -1]
+    return _columns_from_the_start(graph, with_nobody_hurt[graph.starts])
 
 
 def _played(forward: Forward, most_rounds: int, enough: float = np.inf) -> Forward:

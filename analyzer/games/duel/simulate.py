@@ -12,6 +12,9 @@ from analyzer.mechanics.protocol import Rolled
 from analyzer.model.columns import Counts
 from analyzer.model.matchups import A, B
 
+_WITH_EVENTS, _WITHOUT_EVENTS = True, False
+"""Whether the roller counts events, such as criticals. Only those of the opening exchange are reported."""
+
 
 def _histogram(values: Wholes, fights: Wholes, size: int = 0) -> Wholes:
     return np.bincount(values.astype(np.intp), fights, size).astype(np.int64)
@@ -47,17 +50,29 @@ def _endings(ended: list[tuple[Wholes, Wholes]], fight: Fight, trials: int) -> C
     return Counts(events, histograms)
 
 
-def _without_stalemates(fight: Fight, states: Wholes, fights: Wholes) -> tuple[Wholes, Wholes]:
+def _worth_playing_on(fight: Fight, watch: Watch, number: int, states: Wholes, fights: Wholes) -> tuple[Wholes, Wholes]:
+    """Take the watch's look after a round, which also sets its next one.
+
+    If nobody has been hurt for long, drop the fights that can never end. Raise TooLong if the rest would take too long.
+    """
+    all_wounds = int(fights @ (states[:, A] + states[:, B]))
+    if not watch.stalled(number, int(fights.sum()), all_wounds):
+        return states, fights
     endless = stalemates(fight)
     can_end = np.array([tuple(state) not in endless for state in states.tolist()], bool)
+    watch.check(int(fights[can_end].sum()))
     return states[can_end], fights[can_end]
 
 
 def simulate(fight: Fight, rng: np.random.Generator, trials: int) -> Counts:
-    """Play the fights round by round. Those in one state are alike, so only their number is kept."""
+    """Play the fights round by round. Those in one state are alike, so only their number is kept.
+
+    A state is a row of numbers: A's wounds, B's wounds, and then whatever else the mechanic remembers.
+    """
     roll, schedule = fight.exchange.roller(A, B, rng), fight.schedule
     max_rounds = fight.exchange.terms.max_rounds
-    rolled = roll(fight.start[None], np.array([trials], np.int64), schedule.at(schedule.first_round), True)
+    all_at_the_start = fight.start[None], np.array([trials], np.int64)
+    rolled = roll(*all_at_the_start, schedule.at(schedule.first_round), _WITH_EVENTS)
     opening = _opening(rolled, fight.start)
 
     watch, ended = Watch(trials, max_rounds), []
@@ -67,13 +82,10 @@ def simulate(fight: Fight, rng: np.random.Generator, trials: int) -> Counts:
         ended.append((rolled.states.take(over, axis=0), rolled.fights[over]))
         states, fights = rolled.states.take(going, axis=0), rolled.fights[going]
         if number == watch.next_look:
-            all_wounds = int(fights @ states[:, :2].sum(1))
-            if watch.stalled(number, int(fights.sum()), all_wounds):
-                states, fights = _without_stalemates(fight, states, fights)
-                watch.check(int(fights.sum()))
+            states, fights = _worth_playing_on(fight, watch, number, states, fights)
         if number == max_rounds or not fights.size:
             break
-        rolled = roll(states, fights, schedule.at(number + 1), False)
+        rolled = roll(states, fights, schedule.at(number + 1), _WITHOUT_EVENTS)
 
     whole = _endings(ended, fight, trials)
     return Counts({**opening.events, **whole.events}, {**opening.histograms, **whole.histograms})
