@@ -33,6 +33,13 @@ def test_a_loop_that_dice_end_is_solved():
     assert equals(game, exact=True, settings={"max_rounds": 1}).a_damage == pytest.approx(1 / 5)
 
 
+@pytest.mark.parametrize("how", [{"exact": True}, {"trials": 20_000}], ids=["solved", "simulated"])
+def test_a_fight_that_has_left_a_while_loop_does_not_come_back(how):
+    # It goes round at least once with a chance of 1/2, and twice with 1/4.
+    odds = equals(one_step("while n < 2 and d2 == 1:\n    n += 1\nfoe.wounds -= n", "[stats]\nwounds = 2\n"), **how)
+    assert [odds.a_wound, odds.a_ko] == pytest.approx([1 / 2, 1 / 4], abs=0.015 if "trials" in how else 1e-12)
+
+
 def test_a_step_repeats_while_its_test_holds_for_either_and_its_own_names_start_afresh():
     # A has 3 blows and B has 1. Each blow is one wound, however often `dealt` was added to before.
     blows = "if me.blows:\n    dealt += 1\n    me.blows -= 1\nfoe.wounds -= dealt"

@@ -95,8 +95,11 @@ def annotate(operations: list[Operation], later: Names, guarded: Names = frozens
                 # The fights that pass the body by have yet to run the other branch, and then all that is later.
                 annotate(body, later, guarded | needs(otherwise, later) | {mask})
                 annotate(otherwise, later, guarded | later | {mask})
-            case While(mask, _, body):
-                annotate(body, before, guarded | later | {mask})
+            case While(mask, test, body):
+                # A fight that has left the loop must keep its verdict, or it could come back in. The count of a `for`
+                # needs no guard, as it only rises.
+                verdict = {test} if isinstance(test, str) else set()
+                annotate(body, before, guarded | later | {mask} | verdict)
             case Block(body):
                 operation.outputs = later.intersection(targets(body))
                 operation.inputs = needs(body, operation.outputs)
