@@ -18,7 +18,7 @@ from analyzer.games import STOCK_GAMES, games_of
 from analyzer.games.protocol import Game
 from analyzer.locations import user_path
 from analyzer.mechanics.protocol import Mechanic
-from analyzer.mechanics.steps.model import SECTIONS, STEPS
+from analyzer.mechanics.steps.model import OWN_DICE, SECTIONS, STEPS
 from analyzer.model.fields import key, settings_of
 from analyzer.model.gear import GearSection
 from analyzer.settings import paths
@@ -90,7 +90,7 @@ def parse_config(text: str, path: PathLike, faults: Faults) -> Document:
     with faults.at(lines.where("roster")):
         document.rosters = _roster_paths(table.pop("roster", []), Path(path).parent)
     _refuse_misspelt_steps(table, lines)
-    own_sections = {name.lower(): table.pop(name) for name in list(table) if name.lower() in SECTIONS}
+    own_sections = {name.lower(): table.pop(name) for name in list(table) if _is_of_a_design(name, table[name])}
     if own_sections:
         document.mechanic = read_mechanic(own_sections, lines, faults)
     games = games_of(document.mechanic)
@@ -101,6 +101,11 @@ def parse_config(text: str, path: PathLike, faults: Faults) -> Document:
         document.claims = read_claims(table.pop("claims", []), games, lines, faults)
     _SettingsReader(document).read(table, faults)
     return document
+
+
+def _is_of_a_design(name: str, value: object) -> bool:
+    """Return whether a key at the top of a config helps to declare a designer's mechanic."""
+    return name.lower() in SECTIONS or (name.lower() == OWN_DICE and isinstance(value, dict))
 
 
 def _check_format(version: object, where: Where) -> None:
@@ -186,7 +191,7 @@ class _SettingsReader:
     def _unknown_key(self, name: str, value: object) -> InputError:
         """Return the error for a key at the top of the file. It may be a setting that lacks its [section]."""
         people = [game.fighter_section for game in self._games.values()]
-        known = [*_TOP_KEYS, "claims", *SECTIONS, *people, *self._sections, *self._bare_paths]
+        known = [*_TOP_KEYS, "claims", *SECTIONS, OWN_DICE, *people, *self._sections, *self._bare_paths]
         error = unknown("key", name, known)
         if error.suggestion or isinstance(value, dict | list):
             return error

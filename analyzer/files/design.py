@@ -1,4 +1,4 @@
-"""Reading a designer's own mechanic from a config: `[stats]`, `[rules]`, `[shared]` and `[[steps]]`."""
+"""Reading a designer's own mechanic from a config: `[stats]`, `[rules]`, `[shared]`, `[dice]` and `[[steps]]`."""
 
 import keyword
 import re
@@ -12,15 +12,16 @@ from analyzer.mechanics.stat_kinds import ADDS, KIT
 from analyzer.mechanics.stats import Stat
 from analyzer.mechanics.steps.mechanic import Steps
 from analyzer.mechanics.steps.mistakes import Mistake
-from analyzer.mechanics.steps.model import RULES, SECTIONS, SHARED, STATS, STEPS, Design, StepText, kind_of
+from analyzer.mechanics.steps.model import OWN_DICE, RULES, SECTIONS, SHARED, STATS, STEPS, Design, StepText, kind_of
 from analyzer.mechanics.steps.names import DICE, FACTS, FIRST, FOE, ME, WOUNDS, spelt
+from analyzer.mechanics.steps.own_dice import FacesKind, OwnFaces
 from analyzer.mechanics.steps.script import MOST_STEPS, WrittenStep
 from analyzer.model.charts import Chart
 from analyzer.model.fields import Text, key, settings_of, with_fields
 from analyzer.model.ranges import span
 
 MOST_NAMES = 100
-"""In each of the three tables."""
+"""In each of the four tables."""
 _STAT_KEYS = ("default", "range", "label", "short", "kit")
 _OUR_KEYS = (
     *("name", "points", "hands", "weapons", "traits", "when", "fields", "average", "gang", "count", "members", "nerve"),
@@ -32,7 +33,7 @@ _OUR_KEYS = (
 _LONGEST_NAME = 40
 _TAKEN_BY_STATS = (*FACTS, FIRST, *_OUR_KEYS)
 _TAKEN_IN_STEPS = (ME, FOE, FIRST, "true", "false", "fields")
-"""What a rule or a shared value may not be called, since a step writes it with no `me.` in front."""
+"""What a rule, a shared value or a die may not be called, since a step writes it with no `me.` in front."""
 
 
 def read_mechanic(sections: Mapping[str, object], lines: KeyLines, faults: Faults) -> Steps:
@@ -44,12 +45,13 @@ def read_mechanic(sections: Mapping[str, object], lines: KeyLines, faults: Fault
     stats = _stats(_entries(sections, STATS, lines, faults), lines, faults)
     rules = _plain_values(RULES, _entries(sections, RULES, lines, faults), (), lines, faults)
     shared = _plain_values(SHARED, _entries(sections, SHARED, lines, faults), rules, lines, faults)
+    dice = _dice(_entries(sections, OWN_DICE, lines, faults), [*rules, *shared], lines, faults)
     steps = _steps(sections[STEPS], lines, faults)
     faults.refuse()
 
     shared_numbers = tuple((name, value) for name, value in shared.items() if not isinstance(value, Chart))
     try:
-        return Steps(Design(tuple(stats), tuple(rules.items()), shared_numbers, tuple(steps)))
+        return Steps(Design(tuple(stats), tuple(rules.items()), shared_numbers, tuple(steps), tuple(dice.items())))
     except Mistake as mistake:
         raise at_its_line(mistake, [step.title for step in steps], lines) from None
 
@@ -68,7 +70,7 @@ def at_its_line(error: InputError, titles: Sequence[str], lines: KeyLines) -> In
 
 
 def _entries(sections: Mapping[str, object], section: str, lines: KeyLines, faults: Faults) -> dict[str, object]:
-    """Return the lines of `[stats]`, `[rules]` or `[shared]`."""
+    """Return the lines of `[stats]`, `[rules]`, `[shared]` or `[dice]`."""
     table = sections.get(section, {})
     if isinstance(table, dict) and len(table) <= MOST_NAMES:
         return table
@@ -77,7 +79,7 @@ def _entries(sections: Mapping[str, object], section: str, lines: KeyLines, faul
 
 
 def _name(typed: str, section: str, earlier: Collection[str]) -> str:
-    """Return the name that steps know a stat, a rule or a shared value by."""
+    """Return the name that steps know a stat, a rule, a shared value or a die by."""
     name = spelt(typed)
     if not name.isidentifier() or name.startswith("_") or len(name) > _LONGEST_NAME:
         usable = re.sub(r"\W+", "_", name).strip("_0123456789")[:_LONGEST_NAME] or "skill"
@@ -110,7 +112,7 @@ def _one_line(raw: object) -> str:
     return " ".join(Text().parse(raw).split())
 
 
-# Stats, rules and shared values
+# Stats, rules, shared values and dice
 
 
 def _stats(entries: Mapping[str, object], lines: KeyLines, faults: Faults) -> list[Stat]:
@@ -161,10 +163,25 @@ def _plain_values(
             name = _name(typed, section, [*taken, *values])
             if section == SHARED and isinstance(raw, dict):
                 raise InputError("must be a number or a flag", advice="a chart belongs under [rules]")
+            if isinstance(raw, list):
+                advice = "a die belongs under [dice], and a chart is written as { 1 = 5, 2 = 4 }"
+                raise InputError("cannot be a list", advice=advice)
             value = kind_of(raw).parse(raw)
             assert isinstance(value, int | Chart)
             values[name] = value
     return values
+
+
+def _dice(
+    entries: Mapping[str, object], taken: Collection[str], lines: KeyLines, faults: Faults
+) -> dict[str, OwnFaces]:
+    """Return the designer's own dice, by name. `taken` are the names of the rules and the shared values."""
+    dice: dict[str, OwnFaces] = {}
+    for typed, raw in entries.items():
+        with faults.at(lines.where(OWN_DICE, typed), Where(path=f"{OWN_DICE}.{typed}")):
+            name = _name(typed, OWN_DICE, [*taken, *dice])
+            dice[name] = FacesKind().parse(raw)
+    return dice
 
 
 # Steps

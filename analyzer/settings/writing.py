@@ -11,7 +11,8 @@ from analyzer.errors import quote
 from analyzer.mechanics.stat_kinds import ADDS
 from analyzer.mechanics.stats import Stat
 from analyzer.mechanics.steps.mechanic import Steps
-from analyzer.mechanics.steps.model import RULES, SECTIONS, SHARED, STATS, STEPS, Design, StepText, kind_of
+from analyzer.mechanics.steps.model import OWN_DICE, RULES, SECTIONS, SHARED, STATS, STEPS, Design, StepText, kind_of
+from analyzer.mechanics.steps.own_dice import OwnFaces
 from analyzer.model.charts import Chart
 from analyzer.model.fields import key, show
 from analyzer.model.ranges import show_range
@@ -38,6 +39,8 @@ def _plain(value: object) -> object:
         return {str(name): _plain(item) for name, item in value.items()}
     if isinstance(value, Chart):
         return _plain(value.as_table())
+    if isinstance(value, OwnFaces):
+        return value.as_list()
     if isinstance(value, list | tuple | range):
         return [_plain(item) for item in value]
     return show(value)
@@ -115,7 +118,10 @@ def config_text(config: Config) -> str:
     document: _Table = {"format": FORMAT}
     if isinstance(config.mechanic, Steps):
         document |= _own_sections(config.mechanic.design, values)
-        values = {path: value for path, value in values.items() if path.partition(".")[0] not in SECTIONS}
+        own_paths = tuple(f"{section}." for section in (*SECTIONS, OWN_DICE))
+        values = {path: value for path, value in values.items() if not path.startswith(own_paths)}
+        if OWN_DICE in document and OWN_DICE in values:  # A stat of that name cannot stand beside the section.
+            values = dict.fromkeys((f"{side}.{OWN_DICE}" for side in paths.SIDES), values.pop(OWN_DICE)) | values
     document |= _sections(((paths.anywhere(path, config.games), value) for path, value in values.items()), Config())
 
     for game, roster in config.rosters.items():
@@ -139,7 +145,7 @@ def _claim_table(claim: Claim) -> _Table:
 def _own_sections(design: Design, values: Mapping[str, object]) -> _Table:
     """Return the sections that declare a designer's mechanic, with those of the `values` that change it written in."""
     sections: _Table = {STATS: {stat.name: _stat_entry(stat) for stat in design.stats}}
-    for section, declared in ((RULES, design.rules), (SHARED, design.shared)):
+    for section, declared in ((RULES, design.rules), (SHARED, design.shared), (OWN_DICE, design.dice)):
         sections[section] = {
             name: kind_of(default).parse(values.get(f"{section}.{name}", default)) for name, default in declared
         }

@@ -124,8 +124,6 @@ def test_a_mistake_around_the_steps_is_refused(text, error):
     [
         (HIT + "sum(roll(1001, 6))", 1, "over 1,000 dice"),
         (HIT + "d1001", 1, "from 1 to 1,000 sides"),
-        (HIT + "sum(roll(1000, 1000))", 1, "over 20,000 totals"),
-        (HIT + "highest(roll(1000, 1000), 500)", 1, "too large"),
         (HIT + "sum(roll(2, 6, explode=1))", 1, "explodes on every face"),
         (HIT + "6 // (d6 - 1)", 1, "divides by zero"),
         ("for i in range(1001):\n    foe.wounds -= 1", 1, "loops over 1,000 times"),

@@ -14,8 +14,9 @@ from support.helpers import DATA, assert_count_fits, assert_simulation_fits, cha
 
 import analyzer
 from analyzer import InputError, duel
+from analyzer.dice.joint import joint
 from analyzer.dice.pool import Die, Pool
-from analyzer.dice.readings import Reading, joint
+from analyzer.dice.readings import Reading
 from analyzer.errors import TooBig
 from analyzer.games.duel.rules import fight_of
 from analyzer.settings.rulebook import Rulebook
@@ -103,8 +104,11 @@ def test_readings_of_one_pool_have_the_joint_chances_of_its_dice(seed):
             ">=": lambda k, faces=faces: sum(f >= k for f in faces),
             "<": lambda k, faces=faces: sum(f < k for f in faces),
         }
-        truth[tuple(read[kind](number) for kind, number in readings)] += dice[0][1] * (dice[1][1] if dice[1:] else 1)
-    found = dict(zip(map(tuple, joint(roll, readings)[0].tolist()), joint(roll, readings)[1], strict=True))
+        truth[tuple(read[kind](number) for kind, number, *_ in readings)] += dice[0][1] * (
+            dice[1][1] if dice[1:] else 1
+        )
+    together = joint((roll,), readings)
+    found = dict(zip(map(tuple, together.values.tolist()), together.chances, strict=True))
     assert max(abs(found.get(values, 0) - truth[values]) for values in {*found, *truth}) < 1e-9
 
 

@@ -16,6 +16,9 @@ class Pool:
     def __init__(self, faces=()):
         self.faces = sorted(faces)
 
+    def __add__(self, other):
+        return Pool(self.faces + other.faces)
+
 
 for _name in ("lt", "le", "gt", "ge", "eq", "ne"):
     _compare = getattr(operator, _name)
@@ -35,10 +38,18 @@ class _InPython(ast.NodeTransformer):
     def visit_Call(self, node):
         """A name that holds no pool yet is 0, and reads as an empty pool."""
         self.generic_visit(node)
-        if node.func.id == "count":
-            test = node.args[0]
+        test = node.args[0] if node.args else None
+        if node.func.id == "count" and isinstance(test, ast.Compare) and len(test.ops) == 2:
+            ends = [ast.Constant(type(op).__name__) for op in test.ops]
+            return ast.Call(ast.Name("between", ast.Load()), [test.left, *test.comparators, *ends], [])
+        if node.func.id == "count" and isinstance(test, ast.Compare):
             test.left = ast.Call(ast.Name("as_pool", ast.Load()), [test.left], [])
         return node
+
+
+def _between(left, pool, right, *ops):
+    first, second = ({"Lt": operator.lt, "LtE": operator.le, "Gt": operator.gt, "GtE": operator.ge}[op] for op in ops)
+    return sum(first(left, face) and second(face, right) for face in pool.faces)
 
 
 def _compiled(text, mode):
@@ -98,17 +109,19 @@ class Game:
         self.rules = {
             name: _Chart(one) if isinstance(one, dict) else one for name, one in config.get("rules", {}).items()
         }
+        self.rules |= config.get("dice", {})
 
     def _die(self, sides):
+        """`sides` is their number, or the list of the faces."""
         self.dice_rolled += 1
-        return self.die(sides)
+        return sides[self.die(len(sides)) - 1] if isinstance(sides, list) else self.die(sides)
 
     def roll(self, dice, sides, reroll=0, explode=0, compound=0):
         faces = []
         for _ in range(dice):
             face = self._die(sides)
-            run = [self._die(sides) if face <= reroll else face]
-            while 0 < (explode or compound) <= run[-1]:
+            run = [self._die(sides) if reroll and face <= reroll else face]
+            while (explode or compound) and (explode or compound) <= run[-1]:
                 run.append(self._die(sides))
             faces += [sum(run)] if compound else run
         return Pool(faces)
@@ -126,8 +139,11 @@ class Game:
             return pool if isinstance(pool, Pool) else Pool()
 
         names = defaultdict(int, self.rules | shared)
-        names.update(bool=bool, min=min, max=max, abs=abs, range=range, roll=self.roll, as_pool=as_pool, count=sum)
+        names.update(bool=bool, min=min, max=max, abs=abs, range=range, roll=self.roll, as_pool=as_pool)
         names.update(first=self.first, true=1, false=0, event=lambda name: self.events.add(f"{'ab'[side]}_{name}"))
+        names["count"] = lambda of, symbol="": " ".join(as_pool(of).faces).split().count(symbol) if symbol else sum(of)
+        names["between"] = lambda left, pool, *rest: _between(left, as_pool(pool), *rest)
+        names["matches"] = lambda pool: max(Counter(as_pool(pool).faces).values(), default=0)
         names["sum"] = lambda pool: sum(as_pool(pool).faces)
         names["highest"] = lambda pool, dice=1: sum(as_pool(pool).faces[::-1][: max(dice, 0)])
         names["lowest"] = lambda pool, dice=1: sum(as_pool(pool).faces[: max(dice, 0)])

@@ -27,7 +27,7 @@ class Hits(NamedTuple):
 
 @lru_cache(maxsize=256)
 def _scores(sides: int, hit_on: int) -> totals.Scores:
-    return Reading(">=", hit_on).scores(sides)
+    return Reading(">=", hit_on).scores(Die(sides))
 
 
 @lru_cache(maxsize=256)
@@ -88,10 +88,10 @@ class HitPool(NamedTuple):
         """Roll it die by die."""
         hits, texts, rerolls_left = 0, [], self.rerolls
         for _ in range(self.dice):
-            faces, (text,) = self.die.throw(rng)
+            faces, (text,), _ = self.die.throw(rng)
             if rerolls_left and faces[0] < self.hit_on:
                 rerolls_left -= 1
-                faces, (second_text,) = self.rerolled_die.throw(rng)
+                faces, (second_text,), _ = self.rerolled_die.throw(rng)
                 text = f"{text}>{second_text}"
             hits += sum(face >= self.hit_on for face in faces)
             texts.append(text)

@@ -17,8 +17,8 @@ from analyzer.errors import InputError, TooBig, Where
 from analyzer.markov.graph import Index, Numbering, runs
 from analyzer.mechanics.protocol import Fault
 from analyzer.mechanics.steps import values
-from analyzer.mechanics.steps.draws import Drawable, Draws, pool_of
-from analyzer.mechanics.steps.program import Block, Decide, Draw, How, Names, Operation
+from analyzer.mechanics.steps.draws import Drawable, Draws, mean_dice
+from analyzer.mechanics.steps.program import Block, Decide, Draw, Names, Operation
 from analyzer.mechanics.steps.reader import BestPlay, Reader
 from analyzer.mechanics.steps.values import Value, apply, choose, spread, taken
 
@@ -159,12 +159,15 @@ class Cases(Reader):
 
     def _drawable(self, draw: Draw, args: Sequence[int]) -> tuple[Drawable, float]:
         """Return what a draw can give with these arguments, and the mean dice that it rolls."""
-        self.ledger.spend(_WORK_OF_A_ROLL, draw)
+        draws = self.ledger.draws
+        work_before = draws.work
         try:
-            drawable = self.ledger.draws.outcomes(draw, args)
+            drawable = draws.outcomes(draw.form, args)
         except TooWide as error:
             raise TooBig(f"in {draw.place}, {error}") from None
-        return drawable, pool_of(args).mean_dice if draw.how in (How.FRESH, How.HOLD) else 0
+        self.ledger.spend(0, draw)
+        budget.spend(draws.work - work_before)
+        return drawable, mean_dice(draw.form, args)
 
     def draw(self, draw: Draw) -> None:
         self.merge(draw.keep)
@@ -172,6 +175,8 @@ class Cases(Reader):
             return
         args = [self.value(arg) for arg in draw.args]
         sample, case = self.distinct(args)
+        self.ledger.spend(sample.size * _WORK_OF_A_ROLL, draw)
+        budget.spend(sample.size * _WORK_OF_A_ROLL)
         args_by_case = np.array([spread(taken(arg, sample), sample.size) for arg in args]).T.tolist()
         found, dice = [], np.zeros(sample.size)
         for number, own_args in enumerate(args_by_case):

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from analyzer.errors import nearest, quote
 from analyzer.mechanics.steps.mistakes import Mistake
 from analyzer.mechanics.steps.names import FACTS, FIRST, FOE, ME, Declared
-from analyzer.mechanics.steps.tree import Name
+from analyzer.mechanics.steps.tree import Name, Roll
 from analyzer.mechanics.steps.uses import StepUses, Uses
 
 _COLUMNS = ("victory", "wound", "ko", "damage", "left", "points", "rounds")
@@ -46,6 +46,9 @@ def check_plain_reads(uses: Uses, declared: Declared, in_other_steps: Collection
             raise _nothing_gives(name, (), f"write me.{name} or foe.{name}")
         if name.name in in_other_steps:
             raise _nothing_gives(name, (), f"a plain name lasts for one step, so make it a note in both: me.{name}")
+        if any(isinstance(node, Roll) and node.sides is name for node in uses.nodes):
+            dice = [die.name for die in declared.dice]
+            raise _nothing_gives(name, [*dice, *known], "declare the die under [dice], or give a number of sides")
         raise _nothing_gives(name, known, "assign it, or declare it under [rules]")
 
 

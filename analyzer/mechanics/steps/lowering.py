@@ -86,7 +86,7 @@ class _Exchange:
             operations.append(Block(turn.operations, Telling(step.title, side, {rank: "order"})))
         operations.append(Assign(lead, Binary("-", Binary(">", a_rank, b_rank), Binary("<", a_rank, b_rank))))
         if not step.together:
-            toss = program.Draw(lead, program.How.COIN, (1, 2, 0, 0, 0, 0), SUM)
+            toss = program.Draw(lead, program.Form(program.How.COIN, SUM, dice=(None,)), (1, 2, 0, 0, 0))
             from_1_or_2 = Assign(lead, Binary("-", 3, Binary("*", lead, 2)))
             operations.append(self._if(Binary("==", lead, 0), [toss, from_1_or_2]))
         a_skips, b_skips = self._skips(step, A), self._skips(step, B)

@@ -8,6 +8,7 @@ from analyzer.mechanics.parts import ALWAYS
 from analyzer.mechanics.stats import Stat, when_of
 from analyzer.mechanics.steps.against import AUTO, EACH_FOE, FIRST_FOE, LAST_FOE
 from analyzer.mechanics.steps.names import MOST_NUMBER, WOUNDS, Declared, spelt
+from analyzer.mechanics.steps.own_dice import FacesKind, OwnFaces
 from analyzer.mechanics.steps.script import TOGETHER, TOSS, Script, WrittenStep, checked, condition
 from analyzer.mechanics.steps.source import refuse_raised_digits
 from analyzer.model.charts import Chart
@@ -16,6 +17,8 @@ from analyzer.model.gear import GearSection
 from analyzer.model.matchups import AnyTerms
 
 STATS, RULES, SHARED, STEPS = SECTIONS = "stats", "rules", "shared", "steps"
+OWN_DICE = "dice"
+"""It is a section only where it is a table, since a stat may have this name too."""
 _NUMBER = Whole(-MOST_NUMBER, MOST_NUMBER)
 _TIES = Choice.of({TOSS: "equals toss a coin", TOGETHER: "equals act at once"})
 _AGAINST = Choice.of(
@@ -104,13 +107,15 @@ class StepText(Record):
 
 
 def kind_of(default: object) -> Kind:
-    """Return the kind of a rule or a shared value that is declared with this default."""
+    """Return the kind of a rule, a shared value or a die that is declared with this default."""
     if isinstance(default, Chart | Mapping):
         return ChartKind()
+    if isinstance(default, OwnFaces):
+        return FacesKind()
     return Flag() if isinstance(default, bool) else _NUMBER
 
 
-def _section(title: str, defaults: Sequence[tuple[str, int | Chart[int]]], about: str) -> type[Record]:
+def _section(title: str, defaults: Sequence[tuple[str, int | Chart[int] | OwnFaces]], about: str) -> type[Record]:
     settings = {
         name: Setting(default, kind_of(default), name.replace("_", " ").capitalize(), "yours", about)
         for name, default in defaults
@@ -132,6 +137,7 @@ class Design:
     rules: tuple[tuple[str, int | Chart[int]], ...]
     shared: tuple[tuple[str, int], ...]
     steps: tuple[WrittenStep, ...]
+    dice: tuple[tuple[str, OwnFaces], ...] = ()
 
     @cached_property
     def declared(self) -> Declared:
@@ -140,6 +146,7 @@ class Design:
             rules=tuple(name for name, default in self.rules if not isinstance(default, Chart)),
             charts=tuple(name for name, default in self.rules if isinstance(default, Chart)),
             shared=tuple(name for name, _ in self.shared),
+            dice=tuple(faces.die(name) for name, faces in self.dice),
         )
 
     @cached_property
@@ -150,7 +157,10 @@ class Design:
     @property
     def rule_sections(self) -> dict[str, type[Record]]:
         shared = _section("Shared", self.shared, "A shared value, as a fight begins")
-        return {RULES: _section("Rules", self.rules, "A rule of this game, which its steps read"), SHARED: shared}
+        sections = {RULES: _section("Rules", self.rules, "A rule of this game, which its steps read"), SHARED: shared}
+        if self.dice:
+            sections[OWN_DICE] = _section("Dice", self.dice, "The faces of a die of this game")
+        return sections
 
     @property
     def steps_section(self) -> GearSection:
@@ -164,7 +174,10 @@ class Design:
             WrittenStep(self.titles.get(name, name), step.do, step.order, step.ties, step.against, step.repeat)
             for name, step in terms.gear_in(STEPS).items()
         )
-        return checked(written, self.declared)
+        if not self.dice:
+            return checked(written, self.declared)
+        dice = tuple(faces.die(name) for name, faces in terms.rules_in(OWN_DICE).fields().items())
+        return checked(written, self.declared._replace(dice=dice))
 
     def read_by(self, traits: Iterable[Record]) -> set[str]:
         """Return the stats and the facts that the `when` of some of these traits reads."""

@@ -4,6 +4,8 @@ import re
 import unicodedata
 from typing import NamedTuple
 
+from analyzer.dice.pool import Die
+
 ME, FOE = "me", "foe"
 WOUNDS = "wounds"
 FIRST = "first"
@@ -36,6 +38,8 @@ class Declared(NamedTuple):
     """Those that are numbers or flags."""
     charts: tuple[str, ...]
     shared: tuple[str, ...]
+    dice: tuple[Die, ...] = ()
+    """The designer's own, each with its name."""
 
     @property
     def of_a_fighter(self) -> tuple[str, ...]:

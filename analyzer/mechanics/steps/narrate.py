@@ -6,14 +6,14 @@ from typing import NamedTuple
 import numpy as np
 
 from analyzer import words
-from analyzer.dice.pool import Pool, Thrown
-from analyzer.dice.readings import HIGHEST, LOWEST, SUM, Reading
+from analyzer.dice.pool import Handful, Pool, Thrown
+from analyzer.dice.readings import BETWEEN, HIGHEST, LOWEST, MATCHES, SUM, SYMBOL, Reading
 from analyzer.errors import InputError
 from analyzer.mechanics.protocol import Fault
 from analyzer.mechanics.steps import values
 from analyzer.mechanics.steps.choices.plans import Plan
 from analyzer.mechanics.steps.choices.policy import Policy
-from analyzer.mechanics.steps.draws import pool_of
+from analyzer.mechanics.steps.draws import handful_of, parted, reading_of
 from analyzer.mechanics.steps.names import WOUNDS
 from analyzer.mechanics.steps.program import (
     FULL,
@@ -55,9 +55,10 @@ def _first_of(texts: Sequence[str]) -> list[str]:
 
 
 def _dice_told(pool: Pool, thrown: Thrown) -> str:
-    """Return a roll as `3d6 [2 5 6]`."""
+    """Return a roll as `3d6 [2 5 6]`, or with a designer's own die as `2 heavy [blank hit+edge]`."""
     count = pool.dice if pool.dice > 1 else ""
-    return f"{count}d{pool.die.sides} [{' '.join(_first_of(thrown.texts))}]"
+    dice = f"{pool.dice} {pool.die.name}" if pool.die.name else f"{count}d{pool.die.sides}"
+    return f"{dice} [{' '.join(_first_of(thrown.texts))}]"
 
 
 def _reading_told(reading: Reading, value: int) -> str:
@@ -67,6 +68,12 @@ def _reading_told(reading: Reading, value: int) -> str:
         return f"({which}: {value})"
     if reading.kind == SUM:
         return f"(sum {value})"
+    if reading.kind == SYMBOL:
+        return f"({reading.symbol}: {value})"
+    if reading.kind == MATCHES:
+        return f"({value} of a kind)" if value > 1 else "(no two alike)"
+    if reading.kind == BETWEEN:
+        return f"({value} from {reading.number} to {reading.up_to})"
     return f"({value} {_COUNTED[reading.kind].format(reading.number)})"
 
 
@@ -95,7 +102,7 @@ def _deeds_told(deeds: Sequence[tuple[str, str]]) -> str:
 
 
 class Narrator(Reader):
-    """It has one row, so every value is a plain number. A held pool is a place in its list of real faces."""
+    """It has one row, so every value is a plain number. A held pool is a place in its list of real dice."""
 
     def __init__(
         self,
@@ -110,7 +117,7 @@ class Narrator(Reader):
         self._policy = policy
         self._mixes: dict[int, str] = {}
         """By side, the line on the mix that his plan was drawn from, until his turn is told."""
-        self._held: list[list[int]] = [[]]
+        self._held: list[Thrown] = [Thrown([], [])]
         self._deeds: list[tuple[str, str]] = []
         """The rolls and the choices of the present turn, each as a verb and what follows it."""
         self._step = ""
@@ -127,14 +134,15 @@ class Narrator(Reader):
         if draw.how is How.LEARN:
             return
         if draw.how is How.READ:
-            self.store(draw, draw.target, self._read(self._held[args[0]], Reading(draw.reading, args[1])))
+            self.store(draw, draw.target, self._read(self._held[args[0]], reading_of(draw.form, args[1:])))
             return
         try:
-            pool = pool_of(args)
+            handful = handful_of(draw.form, args)
         except InputError as error:
             self.refuse(1, error.explanation)
         else:
-            self.store(draw, draw.target, self._roll(pool, draw.how, Reading(draw.reading, args[-1])))
+            _, numbers = parted(draw.form, args)
+            self.store(draw, draw.target, self._roll(handful, draw.how, reading_of(draw.form, numbers)))
 
     def decide(self, decision: Decide) -> None:
         assert self._policy
@@ -161,26 +169,27 @@ class Narrator(Reader):
         else:
             super().store(operation, target, value)
 
-    def _read(self, faces: list[int], reading: Reading) -> int:
-        value = reading.of(faces)
-        if faces:
+    def _read(self, thrown: Thrown, reading: Reading) -> int:
+        value = reading.of(thrown)
+        if thrown.faces:
             self._deeds.append(("", _reading_told(reading, value)))
         return value
 
-    def _roll(self, pool: Pool, how: How, reading: Reading) -> int:
-        thrown = pool.throw(self._rng)
+    def _roll(self, handful: Handful, how: How, reading: Reading) -> int:
+        by_pool = [pool.throw(self._rng) for pool in handful]
+        thrown = Thrown.together(by_pool)
         if how is How.COIN:
             (face,) = thrown.faces
             self.lines.append(f"    They are level, and {self._fighters[face - 1].name} wins the toss.")
             return face
-        if pool.dice:
-            self._deeds.append(("rolls", _dice_told(pool, thrown)))
+        if handful:
+            self._deeds.append(("rolls", " + ".join(map(_dice_told, handful, by_pool))))
         if how is How.HOLD:
-            self._held.append(thrown.faces)
+            self._held.append(thrown)
             return len(self._held) - 1
         if reading.kind == SUM and thrown.texts == [str(sum(thrown.faces))]:  # One plain die is its own sum.
             return sum(thrown.faces)
-        return self._read(thrown.faces, reading)
+        return self._read(thrown, reading)
 
     def _change_told(self, actor: int, subject: Subject, amount: int) -> str:
         """Return what a turn does to one value, or nothing if it leaves the wounds as they were."""

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import NamedTuple
 
-from analyzer.dice.pool import Chances
+from analyzer.dice.pool import Chances, Die
 from analyzer.errors import Where
 from analyzer.markov.graph import Index
 from analyzer.mechanics.parts import Part
@@ -136,19 +136,44 @@ class Reset(Assign):
     """It sets a turn's own name back to 0, as if nothing had set it, before a step is played again."""
 
 
+ROLL_ARGUMENTS = 5
+"""They are dice, sides, reroll, explode and compound."""
+
+
 class How(Enum):
-    """What a Draw does. "A roll" is five arguments: dice, sides, reroll, explode and compound."""
+    """What a Draw does. "A roll" is the arguments of each `roll` that is joined in it, one after another."""
 
     FRESH = auto()
-    """From a roll and the number of a reading, it gives the reading's value."""
+    """From a roll and the numbers of a reading, it gives the reading's value."""
     COIN = auto()
     """It is the same for the d2 that settles a tie, which counts among nobody's dice."""
     HOLD = auto()
     """From a roll, it gives a held pool, which is a number that only READ and LEARN understand."""
     READ = auto()
-    """From a held pool and the number of a reading, it gives the reading's value."""
+    """From a held pool and the numbers of a reading, it gives the reading's value."""
     LEARN = auto()
-    """From those two and that value, it gives the held pool whose later readings agree with this one."""
+    """From those and that value, it gives the held pool whose later readings agree with this one."""
+
+
+class Form(NamedTuple):
+    """All that a draw is besides its arguments."""
+
+    how: How
+    reading: str = ""
+    """The kind of its reading."""
+    symbol: str = ""
+    """The one that its reading counts."""
+    dice: tuple[Die | None, ...] = ()
+    """For each `roll`, the designer's own die, or None for a plain one. A draw from a held pool has no roll."""
+
+
+class Foreseen(NamedTuple):
+    """A reading that a held pool may get."""
+
+    form: Form
+    numbers: tuple[Expression, ...]
+    repeats: bool
+    """Whether a loop may read one roll with ever new numbers."""
 
 
 @dataclass
@@ -156,10 +181,14 @@ class Draw(Operation):
     """An operation whose result is left to the dice."""
 
     target: str
-    how: How
+    form: Form
     args: tuple[Expression, ...]
-    reading: str = ""
-    """The kind of its reading."""
+    foreseen: list[Foreseen] = field(default_factory=list)
+    """Of a HOLD, every reading of its pool. The simulator goes by them."""
+
+    @property
+    def how(self) -> How:
+        return self.form.how
 
 
 @dataclass

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import NamedTuple
 
+from analyzer.dice.pool import Die
 from analyzer.errors import quote
 from analyzer.mechanics.steps import against, checks, syntax, tree
 from analyzer.mechanics.steps.against import AUTO
@@ -76,18 +77,18 @@ class Script:
     """Whether some step reads `helpers` other than in `not foe.helpers`, which only means "once a round"."""
 
 
-def _parsed(written: WrittenStep) -> Step:
+def _parsed(written: WrittenStep, dice: Sequence[Die]) -> Step:
     with in_step(written.title, "order"):
-        order = syntax.expression(written.order) if written.order.strip() else None
+        order = syntax.expression(written.order, dice) if written.order.strip() else None
     with in_step(written.title, "ties"):
         if written.ties == TOGETHER and order is None:
             raise Mistake("it needs an order", advice="with none, both fighters always act at once")
     with in_step(written.title, "do"):
-        statements = syntax.statements(written.do)
+        statements = syntax.statements(written.do, dice)
         if not statements:
             raise Mistake("it does nothing")
     with in_step(written.title, "repeat"):
-        repeat = syntax.expression(written.repeat) if written.repeat.strip() else None
+        repeat = syntax.expression(written.repeat, dice) if written.repeat.strip() else None
         if any(isinstance(node, tree.Roll) for node in tree.walk(repeat)):
             raise Mistake("it can roll no dice", advice="roll them in the step, and keep the result in a note")
         if isinstance(repeat, int) and repeat:
@@ -188,7 +189,7 @@ def _script(steps: tuple[Step, ...], declared: Declared) -> Script:
 @lru_cache(maxsize=256)
 def checked(written: tuple[WrittenStep, ...], declared: Declared) -> Script:
     """Return the script of some steps, or raise the first mistake in them."""
-    steps = [_parsed(step) for step in written]
+    steps = [_parsed(step, declared.dice) for step in written]
     _check(steps, declared)
     return _script(_with_against(steps, [step.against for step in written], declared), declared)
 
@@ -204,7 +205,7 @@ class Condition(NamedTuple):
 @lru_cache(maxsize=1024)
 def condition(text: str, declared: Declared) -> Condition:
     """Return a trait's `when`, or raise the first mistake in it."""
-    test = syntax.expression(text)
+    test = syntax.expression(text, declared.dice)
     uses = Uses(test)
     choice_checks.refuse_choices(test)
     if any(isinstance(node, tree.Roll) for node in uses.nodes):

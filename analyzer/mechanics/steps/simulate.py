@@ -7,12 +7,14 @@ A draw is made in the quickest of three ways that fits it:
 | are the same in every fight | one sampler |
 | can have only a few combinations | a table with a row for each, which a fight finds by arithmetic |
 | are anything else | a table that grows as fights come to new combinations, in which a fight looks its row up |
+
+Where those tables would take long to work out, it rolls real dice. See `rolls.py`.
 """
 
 import math
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from functools import lru_cache
 from itertools import product
 from typing import NamedTuple
@@ -24,11 +26,12 @@ from analyzer.dice.sampler import AnySampler, RowSampler, sampler
 from analyzer.errors import InputError
 from analyzer.markov.graph import Index, starts_of
 from analyzer.mechanics.protocol import DICE, Fault, Rolled
-from analyzer.mechanics.steps import values
-from analyzer.mechanics.steps.draws import Drawable, Draws, pool_of
-from analyzer.mechanics.steps.program import Decide, Draw, How, Mixes, Program
+from analyzer.mechanics.steps import rolls, values
+from analyzer.mechanics.steps.draws import Drawable, Draws, handful_of, mean_dice, parted, reading_of
+from analyzer.mechanics.steps.program import Decide, Draw, Form, How, Mixes, Program
 from analyzer.mechanics.steps.reader import BestPlay, Fail, Reader
-from analyzer.mechanics.steps.values import Many, Value, spread
+from analyzer.mechanics.steps.rolls import Bounds, RealRoll
+from analyzer.mechanics.steps.values import Many, Value, apply, choose, spread
 
 _AT_ONCE = 1 << 18
 """Fights. It bounds the memory, and keeps the arrays in the processor's cache."""
@@ -40,8 +43,25 @@ _GROWING_BITS, _MOST_ROWS, _MOST_INDEXES = 10, 20_000, 50
 """For the third way. Past the last two, its table is begun afresh."""
 
 Arguments = tuple[int, ...]
-Bounds = tuple[tuple[int, int], ...]
-"""Of each argument of a draw."""
+
+
+class _TablesTooLarge(Exception):
+    """Real dice are quicker for a draw. It is raised before anything is drawn, so the change of way biases nothing."""
+
+
+class _FreshTables:
+    """The distributions of one fresh roll, for as long as they take little work in all."""
+
+    def __init__(self, form: Form) -> None:
+        self._form, self._work = form, 0
+
+    def outcomes(self, args: Arguments) -> Drawable:
+        _, numbers = parted(self._form, args)
+        table = rolls.small_joint(handful_of(self._form, args), (reading_of(self._form, numbers),))
+        if table is None or self._work > rolls.MOST_WORK:
+            raise _TablesTooLarge
+        self._work += table.work + rolls.WORK_OF_A_ROW
+        return Drawable(table.values[:, 0], table.chances)
 
 
 @lru_cache(maxsize=512)
@@ -54,6 +74,10 @@ def _add_rows(table: RowSampler, rows: Sequence[Drawable]) -> Index:
     row_of_value = np.repeat(np.arange(len(rows)), [row.values.size for row in rows])
     chances = np.concatenate([row.chances for row in rows])
     return table.add(row_of_value, chances, np.concatenate([row.values for row in rows]))
+
+
+def _bounds(args: Sequence[Value]) -> Bounds:
+    return tuple(map(values.bounds, args))
 
 
 def _extremes(rows: Sequence[Drawable]) -> tuple[int, int]:
@@ -74,12 +98,12 @@ class _WholeTable(NamedTuple):
 
 
 @lru_cache(maxsize=256)
-def _whole_table(reading: str, bounds: Bounds) -> _WholeTable | None:
-    """Return the table of a fresh roll, or None if some combination within the bounds cannot be rolled."""
-    draw, draws = Draw("", How.FRESH, (), reading), Draws()
+def _whole_table(form: Form, bounds: Bounds) -> _WholeTable | None:
+    """Return the table of a fresh roll, or None if some combination within the bounds has no small one."""
+    tables = _FreshTables(form)
     try:
-        rows = [draws.outcomes(draw, args) for args in product(*(range(low, high + 1) for low, high in bounds))]
-    except InputError:
+        rows = [tables.outcomes(args) for args in product(*(range(low, high + 1) for low, high in bounds))]
+    except (InputError, _TablesTooLarge):
         return None
     low, high = _extremes(rows)
     table = RowSampler(_FEW_BITS, values.narrowest(low, high + 1))
@@ -107,7 +131,7 @@ class _GrowingTable:
         if values.combinations(args) > _MOST_CODES:
             sample, which = grouped(map(values.raw, args), fights)
             return np.zeros(sample.size, np.intp), which
-        bounds = tuple(map(values.bounds, args))
+        bounds = _bounds(args)
         if bounds not in self._indexes:
             self._indexes[bounds] = np.zeros(values.combinations(args), np.intp)
         return self._indexes[bounds], spread(values.coded(args), fights)
@@ -172,19 +196,32 @@ class Fights(Reader):
         self._fights = 0
         self._dice_rolled = 0.0
         self._draws = Draws()
-        self._drawers: dict[tuple[How, str, Arguments], Callable[[int], Value]] = {}
+        self._drawers: dict[tuple[Form, Arguments], Callable[[int], Value]] = {}
         self._growing: dict[int, tuple[Draw, _GrowingTable]] = {}
         """By the `id` of a draw. The draw is kept too, so that no other can come to have its id."""
+        self._fresh_tables: dict[Form, _FreshTables] = {}
+        self._needs_real_dice: set[tuple[Form, Bounds]] = set()
+        """The fresh rolls whose tables have proved too large."""
+        self._real_rolls: dict[str, dict[int, RealRoll]] = {}
+        """By the name of a held pool, and then by the number below 0 that it holds for real dice."""
 
     def fail(self, rows: Value, fault: Fault) -> None:
         self._fail(fault)
 
-    def _outcomes(self, draw: Draw, args: Arguments) -> Drawable:
+    @contextmanager
+    def _refusing(self) -> Iterator[None]:
+        """Fail at the present line if a roll inside cannot be made."""
         try:
-            return self._draws.outcomes(draw, args)
+            yield
         except InputError as error:
             self.refuse(1, error.explanation)
             raise
+
+    def _outcomes(self, draw: Draw, args: Arguments) -> Drawable:
+        with self._refusing():
+            if draw.how is How.FRESH:
+                return self._fresh_tables.setdefault(draw.form, _FreshTables(draw.form)).outcomes(args)
+            return self._draws.outcomes(draw.form, args)
 
     def _drawer(self, draw: Draw, args: Arguments) -> Callable[[int], Value]:
         """Return a function that makes the draw for a number of fights, all with these arguments."""
@@ -201,33 +238,80 @@ class Fights(Reader):
             self._growing[id(draw)] = draw, _GrowingTable(lambda args: self._outcomes(draw, args))
         return self._growing[id(draw)][1]
 
-    def _drawn(self, draw: Draw, args: Sequence[Value]) -> Value:
+    def _from_tables(self, draw: Draw, args: Sequence[Value]) -> Value:
         alike = tuple(arg for arg in args if isinstance(arg, int))
         if len(alike) == len(args):
-            key = draw.how, draw.reading, alike
+            key = draw.form, alike
             if key not in self._drawers:
                 self._drawers[key] = self._drawer(draw, alike)
             return self._drawers[key](self._fights)
         if draw.how is How.FRESH and values.combinations(args) <= _FEW_COMBINATIONS:
-            table = _whole_table(draw.reading, tuple(map(values.bounds, args)))
+            table = _whole_table(draw.form, _bounds(args))
             if table:
                 return table.draw(args, self._rng)
         return self._growing_table(draw).draw(args, self.active, self._fights, self._rng)
 
-    def _count_dice(self, args: Sequence[Value]) -> None:
+    def _roll(self, draw: Draw, args: Sequence[Value]) -> RealRoll:
+        return RealRoll.of(draw.form, args, self.active, self._fights, self._rng)
+
+    def _fresh(self, draw: Draw, args: Sequence[Value]) -> Value:
+        if not self._needs_real_dice or (draw.form, _bounds(args)) not in self._needs_real_dice:
+            try:
+                return self._from_tables(draw, args)
+            except _TablesTooLarge:
+                self._needs_real_dice.add((draw.form, _bounds(args)))
+        _, numbers = parted(draw.form, args)
+        with self._refusing():
+            return self._roll(draw, args).read(draw.form, numbers)
+
+    def _held(self, draw: Draw, args: Sequence[Value]) -> Value:
+        if rolls.suits_tables(draw.form, _bounds(args), tuple(draw.foreseen)):
+            return self._from_tables(draw, args)
+        # Earlier dice are let go, but for those that some fight may still read.
+        self._real_rolls = {name: held for name, held in self._real_rolls.items() if name in draw.keep}
+        earlier = self._real_rolls.get(draw.target, {})
+        in_other_fights = choose(self.active, 0, self.get(draw.target))
+        kept = {number: earlier[number] for number in earlier if values.anywhere(apply("==", in_other_fights, number))}
+        number = min(kept, default=0) - 1
+        with self._refusing():
+            self._real_rolls[draw.target] = kept | {number: self._roll(draw, args)}
+        return number
+
+    def _from_held(self, draw: Draw, args: Sequence[Value]) -> Value:
+        """Return what a READ or a LEARN gives. The pool may be real dice in some fights, and tables in others."""
+        held, *numbers = args
+        lowest, highest = values.bounds(held)
+        if lowest >= 0:
+            return self._from_tables(draw, args)
+        found = self._from_tables(draw, [apply("max", held, 0), *numbers]) if highest > 0 else 0
+        if draw.how is How.LEARN:
+            return choose(apply("<", held, 0), held, found) if highest > 0 else held
+        for number, roll in self._real_rolls.get(str(draw.args[0]), {}).items():
+            with self._refusing():
+                found = choose(apply("==", held, number), roll.read(draw.form, numbers), found)
+        return found
+
+    def _count_dice(self, form: Form, args: Sequence[Value]) -> None:
         """Add a roll's dice to the total. Each counts for its mean, since a table does not say how many exploded."""
-        rolls, which = cases(*(spread(arg, self._fights) for arg in args[:5]))
+        of_rolls, _ = parted(form, args)
+        distinct, which = cases(*(spread(arg, self._fights) for roll in of_rolls for arg in roll))
         fights_by_roll = np.bincount(np.broadcast_to(which, self._fights), spread(self.active, self._fights))
         with suppress(InputError):  # The draw itself says what is wrong.
-            for roll, fights in zip(rolls, fights_by_roll, strict=True):
+            for roll, fights in zip(distinct, fights_by_roll, strict=True):
                 if fights:
-                    self._dice_rolled += pool_of(roll).mean_dice * fights
+                    self._dice_rolled += mean_dice(form, roll) * fights
 
     def draw(self, draw: Draw) -> None:
-        args = [self.value(arg) for arg in draw.args]
-        if self._counts_dice and draw.how in (How.FRESH, How.HOLD):
-            self._count_dice(args)
-        self.store(draw, draw.target, self._drawn(draw, args))
+        args, how = [self.value(arg) for arg in draw.args], draw.how
+        if self._counts_dice and draw.form.dice:
+            self._count_dice(draw.form, args)
+        if how is How.FRESH or how is How.COIN:
+            drawn = self._fresh(draw, args)
+        elif how is How.HOLD:
+            drawn = self._held(draw, args)
+        else:
+            drawn = self._from_held(draw, args)
+        self.store(draw, draw.target, drawn)
 
     def decide(self, decision: Decide) -> None:
         assert self._best_play
@@ -241,7 +325,7 @@ class Fights(Reader):
 
     def _play(self, program: Program, given: Mapping[str, int], state: Sequence[Value], fights: Index) -> None:
         """Run one exchange. `state` has a row for each of some states, and `fights` the number of fights in each."""
-        self.values = dict(given)
+        self.values, self._real_rolls = dict(given), {}
         for name, value in zip(program.state, state, strict=True):
             self.values[name] = value if isinstance(value, int) else value._replace(array=value.array.repeat(fights))
         self.run(program.traits)

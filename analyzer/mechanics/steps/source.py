@@ -10,7 +10,7 @@ import textwrap
 import unicodedata
 import warnings
 
-from analyzer.errors import quote
+from analyzer.errors import InputError, quote
 from analyzer.mechanics.steps.mistakes import Mistake, Spot
 from analyzer.mechanics.steps.names import spelt
 
@@ -125,6 +125,16 @@ class Source:
         """Return the text of a node in the language's own spelling, as far as its first line goes."""
         end = node.end_col_offset if node.end_lineno == node.lineno else None
         return self._lines[node.lineno - 1].encode()[node.col_offset : end].decode()
+
+    def quoted(self, node: ast.expr | ast.stmt) -> str:
+        return quote(self.text_of(node))
+
+    def mistake(self, node: ast.expr | ast.stmt, cause: str, advice: str = "") -> Mistake:
+        return Mistake(cause, self.spot(node), advice=advice)
+
+    def placed(self, node: ast.expr, error: InputError) -> Mistake:
+        """Return an error as a mistake at this node."""
+        return Mistake(error.cause, self.spot(node), suggestion=error.suggestion, advice=error.advice)
 
     def attribute_of(self, node: ast.Attribute) -> str:
         """Return the word after the full stop."""

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from analyzer.dice.pool import Die
 from analyzer.mechanics.steps.mistakes import Spot
 
 
@@ -74,11 +75,12 @@ class Kept(Node):
 
 @dataclass(frozen=True)
 class Read(Node):
-    """A reading of a pool. `kind` and `number` are those of a `dice.readings.Reading`. `2d6` is the sum of a Roll."""
+    """A reading of a pool. It has the parts of a `dice.readings.Reading`. `2d6` is the sum of a Roll."""
 
     pool: "Pool"
     kind: str
-    number: "Number"
+    numbers: tuple["Number", ...] = ()
+    symbol: str = ""
 
 
 @dataclass(frozen=True)
@@ -104,10 +106,19 @@ class Roll(Node):
     reroll: Number = 0
     explode: Number = 0
     compound: Number = 0
+    own: Die | None = None
+    """The die, if it is one of the designer's own."""
 
     @property
     def arguments(self) -> tuple[Number, ...]:
         return self.dice, self.sides, self.reroll, self.explode, self.compound
+
+
+@dataclass(frozen=True)
+class Joined(Node):
+    """`roll(...) + roll(...)`."""
+
+    rolls: tuple[Roll, ...]
 
 
 @dataclass(frozen=True)
@@ -119,7 +130,7 @@ class EitherRoll(Node):
     if_false: "NewPool"
 
 
-NewPool = Roll | EitherRoll
+NewPool = Roll | Joined | EitherRoll
 Pool = NewPool | Name
 """A Name stands for the pool that was last assigned to it."""
 
@@ -154,7 +165,8 @@ class If(Node):
 class For(Node):
     spot: Spot
     target: Name
-    times: Number
+    start: Number
+    stop: Number
     body: tuple["Statement", ...]
 
 

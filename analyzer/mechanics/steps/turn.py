@@ -4,6 +4,7 @@ A turn changes no stat, note or shared value itself. It adds up a *change* for e
 added. `lowering.py` applies the changes afterwards, which is how two fighters can act at once.
 """
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -15,7 +16,7 @@ from analyzer.mechanics.parts import ALWAYS, Part
 from analyzer.mechanics.steps import program, tree
 from analyzer.mechanics.steps.mistakes import START, Spot
 from analyzer.mechanics.steps.names import FACTS, FIRST, LOST, ME, WOUNDS
-from analyzer.mechanics.steps.program import FULL, Binary, Expression, How, Operation, Subject, named
+from analyzer.mechanics.steps.program import FULL, Binary, Expression, Foreseen, Form, How, Operation, Subject, named
 from analyzer.mechanics.steps.reader import ENDLESS_LOOP, MOST_LOOPS
 from analyzer.mechanics.steps.script import Script
 from analyzer.model.charts import Chart
@@ -68,6 +69,12 @@ class Turn:
         self._spot = START
         self._times_round: list[Expression] = []
         """Of the loops that the present line stands in."""
+        self._loops: tuple[str, ...] = ()
+        """The names of those loops, and of any `while`, from the outermost."""
+        self._rolled_in: dict[str, tuple[str, ...]] = {}
+        """By a held pool, the loops around the latest line that rolls it."""
+        self._foreseen: dict[str, list[Foreseen]] = defaultdict(list)
+        """By a held pool, its readings so far. Each of its draws has this very list, and so gets the later ones."""
 
     @property
     def own_names(self) -> list[str]:
@@ -80,8 +87,9 @@ class Turn:
         self.operations.append(program.Assign(target, value, place=self._place(self._spot)))
         return target
 
-    def _draw(self, target: str, how: How, args: Sequence[Expression], reading: str = "") -> str:
-        self.operations.append(program.Draw(target, how, tuple(args), reading, place=self._place(self._spot)))
+    def _draw(self, target: str, form: Form, args: Sequence[Expression]) -> str:
+        foreseen = self._foreseen[target] if form.how is How.HOLD else []
+        self.operations.append(program.Draw(target, form, tuple(args), foreseen, place=self._place(self._spot)))
         return target
 
     @contextmanager
@@ -89,6 +97,13 @@ class Turn:
         outer, self.operations = self.operations, operations
         yield
         self.operations = outer
+
+    @contextmanager
+    def _inside(self, loop: program.While) -> Iterator[None]:
+        self._loops += (loop.mask,)
+        with self._adding_to(loop.body):
+            yield
+        self._loops = self._loops[:-1]
 
     def _branch(self, test: Expression) -> program.If:
         """Return an `if` whose two branches are still empty. It is not yet among the operations."""
@@ -123,7 +138,7 @@ class Turn:
         value: Expression = context.in_force(side, stat, 0)
         for sides in sorted({part.sides for part in context.parts if part.stat == stat and part.sides}):
             roll = context.in_force(side, stat, sides), sides, 0, 0, 0
-            value = Binary("+", value, self._draw(context.fresh(), How.FRESH, (*roll, 0), SUM))
+            value = Binary("+", value, self._draw(context.fresh(), Form(How.FRESH, SUM, dice=(None,)), roll))
         return value
 
     def _name(self, name: tree.Name) -> Expression:
@@ -192,9 +207,16 @@ class Turn:
         self.operations.append(branch)
         return result
 
+    def _roll(self, target: str, pool: tree.Roll | tree.Joined, form: Form, numbers: Sequence[tree.Number] = ()) -> str:
+        rolls = pool.rolls if isinstance(pool, tree.Joined) else (pool,)
+        arguments = [*(argument for roll in rolls for argument in roll.arguments), *numbers]
+        form = form._replace(dice=tuple(roll.own for roll in rolls))
+        return self._draw(target, form, [self.value(argument) for argument in arguments])
+
     def _hold(self, target: str, pool: tree.NewPool) -> str:
-        if isinstance(pool, tree.Roll):
-            return self._draw(target, How.HOLD, [self.value(argument) for argument in pool.arguments])
+        if not isinstance(pool, tree.EitherRoll):
+            self._rolled_in[target] = self._loops
+            return self._roll(target, pool, Form(How.HOLD))
         branch = self._branch(self.value(pool.test))
         with self._adding_to(branch.body):
             self._hold(target, pool.if_true)
@@ -205,13 +227,15 @@ class Turn:
 
     def _reading(self, node: tree.Read) -> Expression:
         result, pool = self._context.fresh(), node.pool
-        if isinstance(pool, tree.Roll):
-            args = [self.value(argument) for argument in (*pool.arguments, node.number)]
-            return self._draw(result, How.FRESH, args, node.kind)
+        if isinstance(pool, tree.Roll | tree.Joined):
+            return self._roll(result, pool, Form(How.FRESH, node.kind, node.symbol), node.numbers)
         held = self._own(pool.name) if isinstance(pool, tree.Name) else self._hold(self._context.fresh(), pool)
-        number = self.value(node.number)
-        self._draw(result, How.READ, (held, number), node.kind)
-        self._draw(held, How.LEARN, (held, number, result), node.kind)
+        form, numbers = Form(How.READ, node.kind, node.symbol), tuple(map(self.value, node.numbers))
+        is_rolled_each_time = self._rolled_in.get(held, ())[: len(self._loops)] == self._loops
+        can_vary = any(not isinstance(number, int) for number in numbers)
+        self._foreseen[held].append(Foreseen(form, numbers, repeats=can_vary and not is_rolled_each_time))
+        self._draw(result, form, (held, *numbers))
+        self._draw(held, form._replace(how=How.LEARN), (held, *numbers, result))
         return result
 
     # Statements
@@ -261,9 +285,9 @@ class Turn:
             self.statements(statement.otherwise)
         self.operations.append(branch)
 
-    def _times(self, node: tree.Number) -> str:
+    def _times(self, wanted: Expression) -> str:
         """Return the name of the times round a loop. A fight fails if that, with the loops around it, is too many."""
-        times = self.assign(self._context.fresh(), Binary("max", self.value(node), 0))
+        times = self.assign(self._context.fresh(), Binary("max", wanted, 0))
         in_all = program.joined("*", Binary("min", times, MOST_LOOPS + 1), *self._times_round)
         failure = program.Failure(ENDLESS_LOOP)
         return self.assign(times, program.Conditional(Binary(">", in_all, MOST_LOOPS), failure, times))
@@ -280,20 +304,24 @@ class Turn:
         going = self.assign(self._context.fresh(), self.value(statement.test))
         loop = program.While(self._context.fresh(), going, [], place=self._place(statement.spot))
         self._name_changes_in(statement.body)
-        with self._adding_to(loop.body):
+        with self._inside(loop):
             self.statements(statement.body)
             self._spot = statement.spot
             self.assign(going, self.value(statement.test))
         self.operations.append(loop)
 
     def _for(self, statement: tree.For) -> None:
-        times = self._times(statement.times)
+        start = self.value(statement.start)
+        if not isinstance(start, int):  # The loop may change what it was worked out from.
+            start = self.assign(self._context.fresh(), start)
+        stop = self.value(statement.stop)
+        times = self._times(Binary("-", stop, start) if start else stop)
         done = self.assign(self._context.fresh(), 0)
         loop = program.While(self._context.fresh(), Binary("<", done, times), [], place=self._place(self._spot))
         self._name_changes_in(statement.body)
         self._times_round.append(times)
-        with self._adding_to(loop.body):
-            self.assign(self._own(statement.target.name), done)
+        with self._inside(loop):
+            self.assign(self._own(statement.target.name), Binary("+", done, start) if start else done)
             self.assign(done, Binary("+", done, 1))
             self.statements(statement.body)
         self._times_round.pop()

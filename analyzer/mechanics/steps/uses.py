@@ -20,8 +20,8 @@ def _write_of(node: tree.Node) -> Write | None:
             return Write(target, op, value)
         case tree.PoolAssignment(_, target, pool):
             return Write(target, "=", pool)
-        case tree.For(_, target, times):
-            return Write(target, "for", times)
+        case tree.For(_, target, start, stop):
+            return Write(target, "for", tree.Arithmetic("-", stop, start))
     return None
 
 

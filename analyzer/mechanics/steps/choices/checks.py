@@ -61,9 +61,9 @@ def check_pools_are_read_first(statements: tuple[tree.Statement, ...]) -> None:
             case tree.Read(tree.Name() as pool) if (pool.name, True) in pools:
                 cause = f"the pool {quote(pool)} is rolled before a choice and read after it"
                 raise Mistake(cause, pool.spot, advice=_READ_IT_FIRST)
-            case tree.Read(pool, _, number) if not isinstance(pool, tree.Name) and choices_in(number):
+            case tree.Read(pool, _, numbers) if not isinstance(pool, tree.Name) and choices_in(numbers):
                 cause = "a pool is rolled before this choice and read after it"
-                raise Mistake(cause, choices_in(number)[0].spot, advice="choose first, on a line of its own")
+                raise Mistake(cause, choices_in(numbers)[0].spot, advice="choose first, on a line of its own")
         return pools
 
     _follow(statements, frozenset(), visit)
