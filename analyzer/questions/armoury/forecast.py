@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from analyzer.questions.armoury import programs
 from analyzer.questions.armoury.values import EVEN, Measured, loss_weight
 from analyzer.study.finding import Values
 
@@ -72,11 +73,9 @@ class Forecast:
     def _best_move_in_fractions(self, most_down: Values, most_up: Values) -> Values:
         """Return the best changes to the prices, by a linear program.
 
-        Its variables are how far each price is above the designer's and how far below, in budgets; then each value;
-        and last the worst value.
+        Its variables are how far each price is above the designer's and how far below, in budgets; then how far each
+        value falls short of 50%; and last how far the worst one does.
         """
-        from scipy.optimize import linprog
-
         goal = self._goal
         measurements, values, items = self._slopes.shape
         slopes = self._slopes.reshape(-1, items)
@@ -84,22 +83,19 @@ class Forecast:
 
         by_price = slopes * goal.budget
         which_value = np.tile(np.eye(values), (measurements, 1))
-        value_under_plane = np.column_stack([-by_price, by_price, which_value, np.zeros(len(slopes))])
-        heights_at_own_prices = self._heights.ravel() - slopes @ moved
+        value_under_plane = np.column_stack([by_price, -by_price, which_value, np.zeros(len(slopes))])
+        shortfalls_at_own_prices = EVEN - (self._heights.ravel() - slopes @ moved)
         worst_under_value = np.column_stack([np.zeros((values, 2 * items)), -np.eye(values), np.ones(values)])
-
+        each_price = np.column_stack([np.eye(items), -np.eye(items), np.zeros((items, values + 1))])
         lowest, highest = (moved - most_down) / goal.budget, (moved + most_up) / goal.budget
-        bounds_above = np.maximum(np.column_stack([lowest, highest]), 0)
-        bounds_below = np.maximum(np.column_stack([-highest, -lowest]), 0)
-        costs = [np.full(2 * items, _COST_OF_A_MOVE), np.full(values, -goal.mean_weight / values), -np.ones(1)]
-        result = linprog(
+
+        costs = [np.full(2 * items, _COST_OF_A_MOVE), np.full(values, goal.mean_weight / values), np.ones(1)]
+        best = programs.least(
             np.concatenate(costs),
-            A_ub=np.vstack([value_under_plane, worst_under_value]),
-            b_ub=np.concatenate([heights_at_own_prices, np.zeros(values)]),
-            bounds=[*bounds_above, *bounds_below, *[(None, EVEN)] * (values + 1)],
+            rows=np.vstack([value_under_plane, worst_under_value, each_price, -each_price]),
+            at_least=np.concatenate([shortfalls_at_own_prices, np.zeros(values), lowest, -highest]),
         )
-        assert result.x is not None, "leaving the prices as they are is always a solution"
-        above, below = result.x[:items], result.x[items : 2 * items]
+        above, below = best[:items], best[items : 2 * items]
         move: Values = (above - below) * goal.budget - moved
         return move
 

@@ -187,7 +187,8 @@ class _GrowingGame:
         share_of_the_tenth = 0 if self._match.a.forced is None else FORCED_SHARE
         return Program(
             gains=np.append(np.zeros(builds.size), [1, 0]),
-            at_most_0=np.vstack([against_each_foe, whole_in_budget, rest_in_budget]),
+            limited=np.vstack([against_each_foe, whole_in_budget, rest_in_budget]),
+            limits=np.zeros(foes.size + 2),
             sums=np.array([np.append(in_the_tenth, [0, 0]), np.append(~in_the_tenth, [0, 0])]),
             totals=np.array([share_of_the_tenth, 1 - share_of_the_tenth]),
         )
