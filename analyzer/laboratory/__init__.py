@@ -7,5 +7,5 @@ and some changes to the `session`, which answers with the new address, the forms
 
 - `links` reads the address into a `state`, whose text `source` reads into a config. Together they are a `setup`.
 - `changes` makes each change: to the text through `edits`, and to a side through `sides`.
-- `forms` gives the controls, and `results` the odds and the rest.
+- `forms` gives the controls, and `results` the odds and the rest. The longer answers are `requests`.
 """

@@ -5,20 +5,25 @@ from contextlib import contextmanager, suppress
 from dataclasses import replace
 from typing import TypeVar, cast
 
-from analyzer.errors import InputError
+from analyzer import budget
+from analyzer.errors import InputError, OverBudget
 from analyzer.laboratory import feel, findings, links, saving, weapons, wording
 from analyzer.laboratory.controls import View
 from analyzer.laboratory.findings import Before, Found
 from analyzer.laboratory.heatmap import Heatmap, Kept
 from analyzer.laboratory.library import Library
 from analyzer.laboratory.notes import noted
+from analyzer.laboratory.requests import REQUESTS, on_offer
 from analyzer.laboratory.setup import Setup
 from analyzer.laboratory.state import TEXT
+from analyzer.study.runner import Runner
 from analyzer.study.sweep import Sweep
 
 ODDS, MAP, FEEL, WEAPONS = "odds", "map", "feel", "standings"
 """The results. Each is also the key of a problem that belongs to no one field."""
 _MOST_RESULTS_KEPT, _MOST_CELLS_KEPT = 300, 10_000
+_QUICK_ANSWER = 3 * findings.QUICK_TO_SOLVE
+"""A budget of cases, for an answer that was not asked for."""
 
 Result = TypeVar("Result")
 
@@ -42,6 +47,8 @@ class Results:
         self._library = library
         self._results: dict[Hashable, object] = {}
         self._cells: Kept = {}
+        self._runner = Runner(jobs=1)
+        """It keeps an armoury's duels, which no change of prices alters."""
 
     def _kept(self, setup: Setup, question: Hashable, work: Callable[[], Result]) -> Result:
         """Return what the work gives. It is done only once for one question about one version of the game."""
@@ -111,6 +118,21 @@ class Results:
             standings = self._standings(setup)
         yield {WEAPONS: standings}
 
+    def _answer(self, setup: Setup, name: str, subject: str, is_requested: bool) -> View | None:
+        """Return one of the REQUESTS if it is asked for, known already, or about the sides and quick to find."""
+        request, question = REQUESTS[name], (name, subject)
+
+        def answer() -> View:
+            found = self._kept(setup, question, lambda: request.work(setup, self._runner))
+            return found | {"subject": subject, "opened": setup.state.opened}
+
+        if is_requested or (setup.source.digest, question) in self._results:
+            return answer()
+        if request.is_about_the_sides:
+            with suppress(OverBudget), budget.limit(_QUICK_ANSWER, OverBudget()):
+                return answer()
+        return None
+
     def parts(self, setup: Setup, heatmap: Heatmap, requested: str, patience: float) -> Iterator[View]:
         """Yield each result as it is ready, the heatmap as it fills, and last any failures."""
         if len(self._results) > _MOST_RESULTS_KEPT or len(self._cells) > _MOST_CELLS_KEPT:
@@ -118,6 +140,10 @@ class Results:
         failures: dict[str, InputError] = {}
         if setup.sweep:
             yield from self._of_the_matchup(setup, setup.sweep, heatmap, patience, failures)
+        for name, subject in on_offer(setup).items():
+            with noted(failures, name):
+                if answer := self._answer(setup, name, subject, name == requested):
+                    yield {name: answer}
         for failure in list(failures.values()):
             if bad_text := setup.source.at_its_line(failure):
                 failures.setdefault(TEXT, bad_text)

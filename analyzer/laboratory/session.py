@@ -5,6 +5,7 @@ import math
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from typing import NamedTuple
 
 from analyzer import progress
@@ -16,6 +17,7 @@ from analyzer.laboratory.heatmap import Heatmap
 from analyzer.laboratory.library import Library, rewritten
 from analyzer.laboratory.links import Link
 from analyzer.laboratory.notes import noted
+from analyzer.laboratory.requests import on_offer
 from analyzer.laboratory.results import Results
 from analyzer.laboratory.setup import Setup
 from analyzer.laboratory.state import FROM_DISK, TEXT, State
@@ -34,6 +36,25 @@ class Question(NamedTuple):
     """Whether no result is wanted, as after Stop."""
     requested: str = ""
     """The name of a result that is worked out only on request."""
+
+
+@contextmanager
+def _unseen(label: str, total: float) -> Iterator[progress.Advance]:
+    yield lambda amount: None
+
+
+@contextmanager
+def _reported(report: Callable[[float], None], label: str, total: float) -> Iterator[progress.Advance]:
+    """Report the share that is done of a long step. The page has one bar, so the steps inside this one go unseen."""
+    done = 0.0
+
+    def advance(amount: float) -> None:
+        nonlocal done
+        done += amount
+        report(min(done / total, 1) if total else 1)
+
+    with progress.shown_by(_unseen):
+        yield advance
 
 
 class Session:
@@ -91,12 +112,14 @@ class Session:
             "doubt": " ".join(link.doubts),
             "forms": forms(setup) | {"heatmap": heatmap.form()},
             "source": {
+                "opened": setup.state.opened,
                 "title": self.library.title(setup.state),
                 "text": setup.source.text,
                 "cautions": setup.source.cautions,
                 "heading": saving.heading(setup),
                 "file": saving.file_of(setup),
             },
+            "offers": on_offer(setup),
             "problems": wording.messages(setup.book, setup.problems | heatmap.problems),
             "refused": wording.messages(setup.book, refused),
         }
@@ -119,20 +142,9 @@ class Session:
     def serve(self, request: str, report: Callable[[float], None]) -> Iterator[str]:
         """Yield the parts as JSON, for the page's worker. `report` hears the share that is done of a long step."""
 
-        @contextmanager
-        def display(label: str, total: float) -> Iterator[progress.Advance]:
-            done = 0.0
-
-            def advance(amount: float) -> None:
-                nonlocal done
-                done += amount
-                report(min(done / total, 1) if total else 1)
-
-            yield advance
-
         parts = self.parts(Question(**json.loads(request)))
         while True:
-            with progress.shown_by(display):
+            with progress.shown_by(partial(_reported, report)):
                 part = next(parts, None)
             if part is None:
                 return

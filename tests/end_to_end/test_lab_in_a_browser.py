@@ -27,6 +27,8 @@ from support.lab_visit import Visit
 
 import analyzer
 from analyzer.laboratory import runtime as pinned
+from analyzer.laboratory.saving import HEADING
+from analyzer.words import percent
 
 CONFIG = analyzer.load(DATA / "lab.toml")
 MARKUP = "</script><img src=x onerror=alert(1)>"
@@ -543,6 +545,34 @@ def test_undo_all_takes_new_gear_off_a_side(lab):
     expect(lab.field("a")).to_have_value("F6")
     assert lab.text == (DATA / "lab.toml").read_text("utf-8")
     expect(lab.page.locator(".stale, .notice")).to_have_count(0)
+
+
+def test_the_armoury_is_the_commands_and_its_fitted_prices_are_applied_and_undone(lab):
+    spoon = DATA / "armouries" / "spoon.toml"
+    lab.open(spoon)
+    lab.press("Check the prices")
+    expected = analyzer.armoury(config=spoon)
+    expect(lab.page.locator("#answer-armoury .verdict")).to_have_text(expected.verdict)
+    values = [text.rpartition(" ")[2] for text in lab.page.locator("#answer-armoury .value").all_text_contents()]
+    assert values == [percent(value) for value in expected[["forced", "banned"]].to_numpy().ravel()]
+
+    lab.press("Fit the prices")
+    fitted = analyzer.armoury(config=spoon, fit=True)
+    expect(lab.page.locator("#answer-fit .verdict")).to_have_text(fitted.verdict)
+    lab.press("Apply these prices")
+    assert list(analyzer.armoury(config=write("balance.toml", lab.text))["points"]) == list(fitted["points"])
+    lab.press("Undo")
+    assert lab.text == spoon.read_text("utf-8")
+    expect(lab.page.locator(".stale, .notice")).to_have_count(0)
+
+
+def test_choices_are_told_as_tactics_tells_them(lab):
+    config = DATA / "choices" / "strike-or-parry.toml"
+    command = '#   melee-odds duel "wounds=3" "wounds=3" --trials 100'
+    lab.open(write("balance.toml", f"{HEADING.splitlines()[0]}\n{command}\n{config.read_text()}"))
+    expect(lab.field("a")).to_have_value("wounds=3")
+    expected = analyzer.tactics("wounds=3", "wounds=3", config=config)
+    expect(lab.page.locator("#choices .verdict")).to_have_text(expected.verdict)
 
 
 @pytest.fixture(scope="module")

@@ -123,7 +123,8 @@ export function notices(lab) {
  */
 export function progress(lab) {
   if (!lab.working || lab.stopped || lab.status !== "live") return null;
-  const label = lab.stale.has("odds") ? "Working out the odds" : "Working out the rest";
+  const rest = lab.requested && !lab.stale.size ? "Working out the answer" : "Working out the rest";
+  const label = lab.stale.has("odds") ? "Working out the odds" : rest;
   const meter = h("progress", { key: String(lab.share === null), "aria-label": label, value: lab.share ?? undefined });
   return h(
     "div.progress",

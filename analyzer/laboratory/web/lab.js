@@ -22,7 +22,7 @@ export class Lab {
   failure = "";
   /** @type {Set<string>} The results that are not for the address, in the order in which they come. */
   stale = new Set();
-  /** The result that has been asked for by its button, and has not come yet. */
+  /** The result that has been asked for by its button, until it has come or failed. */
   requested = "";
   /** @type {Map<string, string>} By control, a value that is not yet in the state. */
   pending = new Map();
@@ -125,8 +125,9 @@ export class Lab {
     this.#send(this.#unsent());
   }
 
-  /** @param {string} result One that is worked out only when it is asked for. */
-  request(result) {
+  /** @param {Requested} result */
+  async request(result) {
+    await this.takeInWhatIsTyped();
     this.requested = result;
     this.resume();
   }
@@ -332,7 +333,6 @@ export class Lab {
   #take(part) {
     if (part.forms) this.#arrive(/** @type {View} */ (part));
     for (const name of Object.keys(part)) this.stale.delete(name);
-    if (Object.hasOwn(part, this.requested)) this.requested = "";
     this.share = part.map ? part.map.cells.length / (part.map.x.values.length * part.map.y.values.length) : null;
     this.view = { ...this.view, ...part };
     if (part.forms && this.#waiting.length) this.#ask(this.#waiting.splice(0));
@@ -358,7 +358,7 @@ export class Lab {
     if (message.kind === "progress" && (this.stale.has("odds") || !this.stale.size)) this.share = message.share;
     if (message.kind === "done") {
       this.working = false;
-      if (this.requested && !this.stopped) this.resume(); // It was asked for while a change was being made.
+      if (!this.stopped) this.requested = "";
     }
     if (message.kind === "unavailable") {
       this.status = "offline";

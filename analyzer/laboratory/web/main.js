@@ -1,5 +1,6 @@
 /** Unpacks what the file carries, draws the first finding at once, and starts the engine. */
 
+import { choicesCard, pricesCard } from "./answers.js";
 import { h, patch } from "./dom.js";
 import { editor } from "./editor.js";
 import { membersCard, roundsCard, storyCard } from "./fights.js";
@@ -37,7 +38,9 @@ function page(lab) {
     roundsCard(lab),
     storyCard(lab),
     membersCard(lab),
+    choicesCard(lab),
     feelCard(lab),
+    pricesCard(lab),
     weaponsCard(lab),
     outcomesCard(lab),
   ];

@@ -185,13 +185,67 @@ interface Standings {
   method: string;
 }
 
-interface View {
+interface Table {
+  caption: string;
+  heads: string[];
+  rows: string[][];
+  open: boolean;
+}
+
+/** A value, and its place on a chart's scale from 0 to 1. */
+interface Mark {
+  at: number | null;
+  text: string;
+}
+
+interface ChartRow {
+  name: string;
+  detail: string;
+  verdict: string;
+  isAFault: boolean;
+  why: string;
+  marks: Mark[];
+}
+
+interface Chart {
+  caption: string;
+  keys: string[];
+  ends: [low: string, high: string];
+  line: Mark;
+  rows: ChartRow[];
+}
+
+/** Settings that an answer proposes, those that undo them, and the subject that the game then has. */
+interface Proposal {
+  apply: Record<string, string>;
+  undo: Record<string, string>;
+  leadsTo: string;
+}
+
+/** As in requests.py. */
+type Requested = "choices" | "armoury" | "fit" | "warband";
+
+interface Answer {
+  /** What it was worked out for: where the game came from, and which version of it this was. */
+  opened: string;
+  subject: string;
+  verdict: string;
+  warnings: string[];
+  charts: Chart[];
+  tables: Table[];
+  notes: string[];
+  proposal?: Proposal;
+}
+
+interface View extends Partial<Record<Requested, Answer>> {
   address: string;
   /** Why the odds of a link may not be those that its sender saw. */
   doubt: string;
   forms: Forms;
   /** `file` is the text to save, under a `heading` that gives the command for these odds. */
-  source: { title: string; text: string; cautions: string[]; heading: string; file: string };
+  source: { opened: string; title: string; text: string; cautions: string[]; heading: string; file: string };
+  /** The answers that can be asked for, each with the subject that it would be for. */
+  offers: Partial<Record<Requested, string>>;
   /** What is wrong with the state, by the key of its control. */
   problems: Messages;
   /** Why some changes were not made. */
