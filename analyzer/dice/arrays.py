@@ -63,19 +63,23 @@ def _arrays(columns: Iterable[Number | Truth]) -> list[NDArray[Any]]:
 
 
 def grouped(columns: Iterable[Number | Truth], rows: int) -> Groups:
-    """Return the groups of rows that agree in all the columns. Each row is coded as one number, a digit a column."""
+    """Return the groups of rows that agree in all the columns.
+
+    Each row is coded as one number, with a digit for each column. If two columns each run from 0 to 9, the row (3, 7)
+    has the code 37. The codes lie from 0 to below `span`.
+    """
     codes: Integers | None = None
     span = 1
     for column in _arrays(columns):
         low = int(column.min())
         width = int(column.max()) - low + 1
-        if width == 1:
+        if width == 1:  # It tells no rows apart.
             continue
         digits = np.subtract(column, low, dtype=np.int64)
         if codes is None:
             codes, span = digits, width
             continue
-        if span * width >= _WIDEST_CODE:
+        if span * width >= _WIDEST_CODE:  # Another digit would overflow, so first close the gaps between the codes.
             span, codes = _numbered(codes, span)
         codes = np.multiply(codes, width, dtype=np.int64) + digits
         span *= width

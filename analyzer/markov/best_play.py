@@ -1,5 +1,8 @@
 """Best play in a zero-sum game of chance, level by level from the end of the game back.
 
+A node has two values: the *lead*, which is A's chance of victory less B's, and the *delay*, the rounds still to come.
+A *level* is some nodes that are solved together, and its *junctions* are a few of them that cut all its cycles.
+
 A level is solved by policy iteration: guess the junctions' values, choose best at every node given those, work out what
 those choices really make the junctions worth, and repeat until nothing changes.
 
@@ -75,6 +78,10 @@ class _LevelSolver:
                 return values, True
         return values, False
 
+    def _fill_the_table(self) -> None:
+        """Work out what the present choices come to, without changing any."""
+        self._one_pass(choose=None, quantity=LEAD, at_junctions=0.0)
+
     def _find_best_play(self) -> bool:
         """Choose best at every node, and say whether the choices settled."""
         values = self._one_pass(_both_choose, LEAD, 0.0)
@@ -95,7 +102,7 @@ class _LevelSolver:
 
     def _restore(self, saved: list[Choices]) -> None:
         self.choices = list(map(copy, saved))
-        self._one_pass(None, LEAD, 0.0)
+        self._fill_the_table()
 
     def _most_gain(self) -> float:
         """Return the most that either player gains, from any node, by a best reply to the other's play."""
@@ -109,39 +116,47 @@ class _LevelSolver:
             self._restore(play)
         return gain
 
+    def _hasten_the_end(self) -> float:
+        """Among options that are equally good, take the quickest. Return the most that a best reply then gains."""
+        safe_play = self._saved()
+        delays = self._level.at_junctions(DELAY, _STOP_CHANCE)
+        self._iterate(lambda choices, own: choices.take_the_quickest(own), DELAY, delays, _STEPS_TOGETHER)
+        gain = self._most_gain()
+        if gain <= _HARMLESS_GAIN:
+            return gain
+        # The quickest play counts on a foe who helps to end the fight, and this foe need not.
+        self._restore(safe_play)
+        return self._most_gain()
+
     def solve(self) -> float:
         """Find best play, and return the most that a best reply gains against it within this level."""
-        level = self._level
         settled = self._find_best_play()
+        # Where both choose at once and unseen, best play mixes its options, and a tiny share is only rounding.
         is_secret = any(isinstance(choices, SecretChoices) for choices in self.choices)
         if is_secret:
             for choices in self.choices:
                 choices.drop_tiny_shares()
-            self._one_pass(None, LEAD, 0.0)
-        self._one_pass(lambda choices, leads: choices.mark_ties(leads), LEAD, level.at_junctions(LEAD, 0))
+            self._fill_the_table()
 
+        true_leads = self._level.at_junctions(LEAD, stop_chance=0)
+        self._one_pass(lambda choices, leads: choices.mark_ties(leads), LEAD, true_leads)
         if any(choices.has_ties for choices in self.choices):
-            safe_play = self._saved()
-            delays = level.at_junctions(DELAY, _STOP_CHANCE)
-            self._iterate(lambda choices, own: choices.take_the_quickest(own), DELAY, delays, _STEPS_TOGETHER)
-            gain = self._most_gain()
-            if gain <= _HARMLESS_GAIN:
-                return gain
-            # The quickest play counts on a foe who helps to end the fight, and this foe need not.
-            self._restore(safe_play)
-        elif settled and not is_secret:
+            return self._hasten_the_end()
+        if settled and not is_secret:
             return 0.0  # The last pass has shown that no open choice can be bettered.
         return self._most_gain()
 
 
 def _write(mixes: Values, firsts: Index, chosen: Values) -> None:
+    """Copy some nodes' mixes, by (node, option), into those of the whole graph, where they start at `firsts`."""
     mixes[firsts[:, None] + np.arange(chosen.shape[1])] = chosen
 
 
 def solve(graph: GameGraph) -> Play:
     """Return best play. Among equally good options it takes that which ends the game soonest, and then the first."""
     layout = Layout.of(graph)
-    values = np.concatenate([np.zeros((graph.size, 2)), graph.endings])
+    values = np.concatenate([np.zeros((graph.size, 2)), graph.endings])  # By (node or ending, LEAD or DELAY).
+    # The chance that A picks each of his options, the rows, and that B picks each of his, the columns.
     rows, columns = np.zeros(graph.row_counts.sum()), np.zeros(graph.column_counts.sum())
     scratch = np.zeros(len(values), np.intp)
     gain = 0.0  # A reply can gain in each level that it passes through, so the gains add up.
@@ -152,7 +167,7 @@ def solve(graph: GameGraph) -> Play:
             gain += solver.solve()
             if not gain <= MOST_GAIN:
                 raise NoBestPlay
-            values[nodes, LEAD] = level.at_nodes(LEAD, 0)
+            values[nodes, LEAD] = level.at_nodes(LEAD, stop_chance=0)
             values[nodes, DELAY] = level.at_nodes(DELAY, _STOP_CHANCE)
             for stage, choices in zip(level.stages, solver.choices, strict=True):
                 mixes = choices.mixes()

@@ -1,6 +1,9 @@
 """Following a chain from its start: to the end, or step by step.
 
 One `Chain` is a batch of chains with the same states and edges, but their own chances. The batch is the last axis.
+
+States that can all lead to each other are a *component*. Its *height* is the most components that a path from it can
+go on to. A chain ends when it comes to an *absorbing* state.
 """
 
 from collections.abc import Iterator
@@ -89,6 +92,7 @@ class Chain:
         return reachable(self.absorbing, self.target, self.source)
 
     def _layout(self) -> _Layout:
+        """Sort the states into blocks, in an order in which each block can be solved from those before it."""
         component, height = components(self.size, self.source, self.target)
         sizes = np.bincount(component)[component]
         if sizes.max() > MOST_IN_A_CYCLE:
@@ -106,6 +110,7 @@ class Chain:
 
         # Sort the edges by the block that they lead to, with those that enter it before those that stay inside.
         stays = component[self.source] == component[self.target]
+        # Block k has group 2k, of the edges that enter it, and group 2k + 1, of those that stay.
         edge_group = 2 * block_of[self.target] + stays
         edges = np.argsort(edge_group, kind="stable")
         edge_bounds = edge_group[edges].searchsorted(np.arange(2 * len(state_bounds) - 1)).tolist()
@@ -136,6 +141,7 @@ class Chain:
         mean, steps = np.zeros((2, self.size, width))
         unfinished = np.zeros(width)
         for block in blocks:
+            # Arrays of this shape are by (state of a component, component, batch).
             states, shape = block.states, (*block.states.shape, width)
             cycles = self._eliminated(block, place, exits)
             goes_on = ~self.absorbing[states, None]
@@ -145,10 +151,12 @@ class Chain:
             arrivals = summed(mean.take(sources, axis=0) * chances, targets, states.size).reshape(shape)
             visits = cycles.visits(arrivals + self.start[states, None])
             mean[states] = visits
+            # A component that is never left, and is no ending, holds for ever all the chance that comes to it.
             caught = cycles.stuck & goes_on
             if caught.any():
                 unfinished += (visits * caught).sum((0, 1))
             if timed:
+                # Steps flow along the edges as chances do, and each visit to a state that goes on adds one more.
                 so_far = summed(steps.take(sources, axis=0) * chances, targets, states.size).reshape(shape)
                 steps[states] = cycles.visits(so_far + visits * goes_on)
         return Visits(mean, steps, unfinished)

@@ -71,6 +71,7 @@ class Decisions:
         """
         size, policies, quantities = gains.shape
         core, junction_count = self.stages.core, self.stages.junctions
+        # Both are by (edge, state, policy). A place is a row of any array whose (state, policy) axes are flattened.
         chances = self.chances.take(taken, 1)
         places = (self.targets * policies).take(taken, 1) + np.arange(policies)
 
@@ -88,6 +89,7 @@ class Decisions:
         paths[..., leaves_first] = self.leaves.take(taken[core])[..., None]
         paths[..., gained] = gains[core]
         from_junctions = paths[:junction_count].copy()
+        # A path that comes to a junction stops there, so the junctions' own moves are put aside until the end.
         paths[:junction_count] = np.eye(junction_count, paths.shape[2])[:, None]
         for stage in self.stages.inner:
             paths[stage] += onward(paths, stage)
@@ -96,13 +98,14 @@ class Decisions:
         # 2. Solve for the junctions.
         leaves, gathered = from_junctions[..., leaves_first], from_junctions[..., gained]
         junctions = Elimination(from_junctions[..., to_junction].swapaxes(1, 2).copy(), leaves[..., 0].copy())
-        if junctions.stuck.any():
+        if junctions.stuck.any():  # Where a policy never leaves, `endless` takes the place of all that it gains.
             can_leave = junctions.values(leaves) > 0
             gathered = np.where(can_leave, gathered, endless * junctions.stuck[..., None])
         at_junctions = junctions.values(gathered)
 
         # 3. The rest follows from the junctions, stage by stage.
         values = gains.copy()
+        # For each policy this is a matrix product: (state, junction) times (junction, quantity).
         beyond = paths[..., to_junction].swapaxes(0, 1) @ at_junctions.swapaxes(0, 1)
         values[core] = paths[..., gained] + beyond.swapaxes(0, 1)
         if size > core.stop:

@@ -29,18 +29,20 @@ class Elimination:
         Any further axes are the sets. Both arrays are used up.
         """
         size = len(exits)
-        self._moves, self._onward = moves, np.empty_like(exits)
+        self._moves = moves
+        self._onward = np.empty_like(exits)
+        """By state: the chance of going on to a later state or out of the set, once the earlier ones are eliminated."""
         self.stuck = np.zeros(exits.shape, bool)
         """One state of each group that is never left. Its visits are the chance of being caught in that group."""
         for state in range(size):
-            sources = targets = slice(state + 1, None)
+            sources = targets = slice(state + 1, None)  # The states that are not yet eliminated.
             onward = exits[state] + moves[state, targets].sum(0)
             stuck = onward == 0
             onward = onward + stuck  # A state with no way onward is treated as one that leaves the set.
             self.stuck[state], self._onward[state] = stuck, onward
             if state == size - 1:
                 break
-            moves[state, targets] /= onward
+            moves[state, targets] /= onward  # Where it leads in the end, however often it first comes back to itself.
             if size > _SMALL:
                 sources = slice(state + 1, state + 1 + _extent(moves[sources, state]))
                 targets = slice(state + 1, state + 1 + _extent(moves[state, targets]))

@@ -100,15 +100,15 @@ def components(size: int, sources: Index, targets: Index) -> Components:
                 found_at[state] = lowest[state] = len(unassigned)
             for onward in range(edge, firsts[state + 1]):
                 successor = successors[onward]
-                if component[successor] >= 0:
+                if component[successor] >= 0:  # Its component is complete, and so lies below this one.
                     if height[successor] >= height[state]:
                         height[state] = height[successor] + 1
-                elif found_at[successor]:
+                elif found_at[successor]:  # It is still unassigned, so it leads back here: they share a component.
                     lowest[state] = min(lowest[state], lowest[successor])
                 else:  # Visit the successor, and then come back to this same edge.
                     path += (state, onward), (successor, firsts[successor])
                     break
-            else:
+            else:  # All the state's edges have been followed.
                 if lowest[state] == found_at[state]:  # It and all that were found after it are one component.
                     members = unassigned[found_at[state] - 1 :]
                     del unassigned[found_at[state] - 1 :]
@@ -128,7 +128,7 @@ def cutting_cycles(candidates: Mask, sources: Index, targets: Index) -> Mask:
     while True:
         component, _ = components(states.size, sources, targets)
         on_cycle = component[sources] == component[targets]
-        traffic = np.bincount(targets[on_cycle], minlength=states.size)
+        traffic = np.bincount(targets[on_cycle], minlength=states.size)  # By state: the edges of cycles into it.
         if not traffic.any():
             return junctions
 
@@ -138,6 +138,7 @@ def cutting_cycles(candidates: Mask, sources: Index, targets: Index) -> Mask:
         cut = busiest_first[first_of_each_component]
         junctions[states[cut]] = True
 
+        # Go on with a smaller graph: the states that lay on a cycle and were not cut, numbered afresh.
         is_left = traffic > 0
         is_left[cut] = False
         edges_left = on_cycle & is_left[sources] & is_left[targets]

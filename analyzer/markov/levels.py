@@ -1,5 +1,8 @@
 """The order in which a game's nodes are solved: from the end of the game back.
 
+At a *node* A picks a row and B a column, and that *cell* leads on by its *edges* of chance. The graph puts each node in
+a *group*. A node's *lead* is A's chance of victory less B's, and its *delay* is the rounds still to come.
+
 Groups that can lead to each other are one *component*. A *level* is some components of which none leads to another, so
 that they are solved together, once all the lower levels are. Within a component a few nodes, the *junctions*, cut every
 cycle. Given a value for each junction, the other nodes follow one *stage* after another.
@@ -89,6 +92,18 @@ class Stage(NamedTuple):
     """By cell."""
 
 
+class _Edges(NamedTuple):
+    """Some edges of a level. Each array is by edge."""
+
+    cell: Index
+    """Its cell's place in the level. These ascend."""
+    target: Index
+    chance: Values
+
+    def only(self, marked: Mask) -> "_Edges":
+        return _Edges(self.cell[marked], self.target[marked], self.chance[marked])
+
+
 class Level:
     """Holds a table with a row for each node: what play comes to from there, as far as the next junction.
 
@@ -97,34 +112,48 @@ class Level:
     nodes' rows come one for arriving at each junction, and one for each cell, which sums up its edges to lower levels.
     """
 
-    def __init__(self, graph: GameGraph, layout: Layout, nodes: Index, values: Values, place: Index) -> None:
-        """`values` are by node and ending, and known for the lower levels. `place` is scratch space of that size."""
+    def __init__(self, graph: GameGraph, layout: Layout, nodes: Index, values: Values, scratch: Index) -> None:
+        """`values` are by node and ending, and known for the lower levels. `scratch` is spare space of that size."""
         self.nodes = nodes
         self._number_junctions(layout)
-        owner, cells = runs(graph.first_cell[nodes], graph.cell_counts[nodes])
-        cell, edges = runs(graph.first_edge[cells], graph.edge_counts[cells])
-        targets, chances = graph.target.take(edges), graph.chance.take(edges)
-        is_inner = layout.component.take(targets) == layout.component.take(nodes).take(owner).take(cell)
+        node_of_cell, cells = runs(graph.first_cell[nodes], graph.cell_counts[nodes])
+        cell_of_edge, edge_numbers = runs(graph.first_edge[cells], graph.edge_counts[cells])
+        self._make_the_table(cells.size, edge_numbers.size)
 
-        first_exit = nodes.size + self._junctions.size
+        # An inner edge stays in its component. Any other leads to a lower level, whose values are known.
+        edges = _Edges(cell_of_edge, graph.target.take(edge_numbers), graph.chance.take(edge_numbers))
+        own_component = layout.component.take(nodes).take(node_of_cell).take(edges.cell)
+        is_inner = layout.component.take(edges.target) == own_component
+        self._sum_up_exits(edges.only(~is_inner), values)
+        self._exits[:, DELAY] += graph.opens_a_round[nodes][node_of_cell]
+        rows, chances, first_edges = self._edges_to_rows(edges.only(is_inner), scratch)
+        self.stages = list(self._stages(graph, layout, rows, chances, first_edges))
+
+    def _make_the_table(self, cell_count: int, edge_count: int) -> None:
+        """Make the table, with its rows for arriving at the junctions filled in. Refuse one that is too big."""
+        first_exit = self.nodes.size + self._junctions.size
         width = _TO_JUNCTIONS.start + self._most_junctions
-        if (edges.size + first_exit) * width > _MOST_ENTRIES or self._most_junctions > MOST_IN_A_CYCLE:
+        if (edge_count + first_exit) * width > _MOST_ENTRIES or self._most_junctions > MOST_IN_A_CYCLE:
             raise TooBig(f"{self._most_junctions:,} of its states can lead to each other")
-        self._pass_cases = edges.size * width / budget.ENTRIES_IN_A_CASE
-        self.table = np.zeros((first_exit + cells.size, width))
-        self._arrivals, self._exits = self.table[nodes.size : first_exit], self.table[first_exit:]
+        self._pass_cases = edge_count * width / budget.ENTRIES_IN_A_CASE
+        self.table = np.zeros((first_exit + cell_count, width))
+        self._arrivals, self._exits = self.table[self.nodes.size : first_exit], self.table[first_exit:]
         self._arrivals[np.arange(self._junctions.size), _TO_JUNCTIONS.start + self._slot] = 1
-        self._sum_up_exits(cell[~is_inner], chances[~is_inner], values.take(targets[~is_inner], axis=0))
-        self._exits[:, DELAY] += graph.opens_a_round[nodes][owner]
 
-        # Each cell keeps its inner edges, after one sure edge to the row that sums up the others.
-        place[nodes] = np.arange(nodes.size)
-        place[nodes[self._junctions]] = nodes.size + np.arange(self._junctions.size)
-        inner_starts = starts_of(np.bincount(cell[is_inner], minlength=cells.size))
-        rows = np.insert(place.take(targets[is_inner]), inner_starts, first_exit + np.arange(cells.size))
-        weights = np.insert(chances[is_inner], inner_starts, 1.0)[:, None]
-        first_edges = np.append(inner_starts + np.arange(cells.size), rows.size)
-        self.stages = list(self._stages(graph, layout, rows, weights, first_edges))
+    def _edges_to_rows(self, inner: _Edges, row_of_node: Index) -> tuple[Index, Values, Index]:
+        """Return the row of the table that each edge leads to, each edge's chance, and each cell's first edge.
+
+        A cell keeps its inner edges, after one sure edge to the row that sums up its others. An edge to a junction
+        leads to the row for arriving there. `row_of_node` is overwritten.
+        """
+        nodes, each_cell = self.nodes, np.arange(len(self._exits))
+        row_of_node[nodes] = np.arange(nodes.size)
+        row_of_node[nodes[self._junctions]] = nodes.size + np.arange(self._junctions.size)
+        exit_rows = nodes.size + self._junctions.size + each_cell
+        inner_starts = starts_of(np.bincount(inner.cell, minlength=each_cell.size))
+        rows = np.insert(row_of_node.take(inner.target), inner_starts, exit_rows)
+        chances = np.insert(inner.chance, inner_starts, 1.0)[:, None]
+        return rows, chances, np.append(inner_starts + each_cell, rows.size)
 
     def _number_junctions(self, layout: Layout) -> None:
         _, self._component = np.unique(layout.component[self.nodes], return_inverse=True)
@@ -134,11 +163,12 @@ class Level:
         """By junction, its place among those of its component."""
         self._most_junctions = int(self._slot.max(initial=-1)) + 1
 
-    def _sum_up_exits(self, cell: Index, chances: Values, values: Values) -> None:
-        cells = len(self._exits)
-        self._exits[:, LEAVES] = np.bincount(cell, chances, cells)
+    def _sum_up_exits(self, leaving: _Edges, values: Values) -> None:
+        """Fill in each cell's row of the table, from its edges to lower levels."""
+        cells, at_targets = len(self._exits), values.take(leaving.target, axis=0)
+        self._exits[:, LEAVES] = np.bincount(leaving.cell, leaving.chance, cells)
         for quantity in (LEAD, DELAY):
-            self._exits[:, quantity] = np.bincount(cell, chances * values[:, quantity], cells)
+            self._exits[:, quantity] = np.bincount(leaving.cell, leaving.chance * at_targets[:, quantity], cells)
 
     def _stages(
         self, graph: GameGraph, layout: Layout, targets: Index, chances: Values, first_edges: Index

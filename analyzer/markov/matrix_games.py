@@ -57,20 +57,23 @@ class _Tableaux:
         self._column_labels = np.tile(self._rows + np.arange(self._columns), (games, 1))
 
     def _pivot(self, games: Index, *, by_label: bool) -> None:
-        """Make one pivot in each of these games."""
-        table, each = self._table[games], np.arange(games.size)
+        """Make one pivot in each of these games. `by_label` is Bland's rule: of all that would do, the lowest label."""
+        table = self._table[games]  # By (game, row, column).
+        each = np.arange(games.size)
 
         # 1. Take a column whose last entry is negative: the most negative, or that with the lowest label.
         costs = table[:, -1, :-1]
         preference = np.where(costs < -self._slack, self._column_labels[games], np.inf) if by_label else costs
         column = preference.argmin(axis=1)
 
-        # 2. Of the rows that limit it first, give or take the slack, the largest entry loses the fewest digits.
+        # 2. A row lets that column's weight grow to its room, which is its last entry, divided by its entry there.
+        # Of the rows that limit it first, give or take the slack, the largest entry loses the fewest digits.
         pivot_column = table[each, :, column]
         entries, room = pivot_column[:, :-1], table[:, :-1, -1].clip(0)
         furthest = ((room + self._slack) / np.maximum(entries, _NOISE**2)).min(axis=1, keepdims=True)
         limits_first = (entries > 0) & (room <= furthest * entries)
-        row = np.where(limits_first, self._row_labels[games] if by_label else -entries, np.inf).argmin(axis=1)
+        row_preference = self._row_labels[games] if by_label else -entries
+        row = np.where(limits_first, row_preference, np.inf).argmin(axis=1)
 
         # 3. Pivot, and exchange the two labels.
         pivot = pivot_column[each, row][:, None]

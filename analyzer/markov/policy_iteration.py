@@ -1,6 +1,10 @@
 """The best moves of a decision process, for many problems at once: value the moves taken, take better ones, repeat.
 
 Some states may be a maximiser's and the others a minimiser's, which makes it a simple stochastic game (Condon, 1992).
+
+The *problems* share their states and moves, and differ in what the moves gain. The *core* is the states that a cycle
+can reach, and comes first. Its first states are the *junctions*, which cut every cycle. The other states are *outer*.
+In the core, `taken` is the move by (state, problem), and `good` marks by (move, problem) those that are as good as any.
 """
 
 from typing import NamedTuple, TypeVar
@@ -98,6 +102,7 @@ class PolicyIteration:
         answers[taken, np.arange(taken.shape[1])] = True
 
         # Start from every state in which somebody is ahead, and strike out states until the rest hold together.
+        # Going round passes a junction, so there is no such set once all the junctions are struck out.
         while ahead[: self._decisions.stages.junctions].any():
             same_leader = ahead.take(core.targets, axis=0) == ahead.take(core.owner, axis=0)
             stays = never_leaves & same_leader.all(0)
@@ -130,16 +135,18 @@ class PolicyIteration:
     def solve(self, objective: Objective, taken: Index) -> tuple[Values, Index, bool]:
         """From a guess at the core's moves, return the best totals, the best moves, and whether those can never end."""
         core, problems = self._core, taken.shape[1]
-        signs = objective.signs[core.first, None]
+        core_signs = objective.signs[core.first, None]
         values = np.empty((self._size, problems))
         good = np.empty((core.owner.size, problems), bool)
         endless = np.zeros(problems, bool)
         unsettled = every_problem = np.arange(problems)
         for step in range(_MOST_STEPS):
             # 1. Value the moves that are taken. Picking out the unsettled problems pays only if they are few.
-            some = unsettled if 3 * unsettled.size < 2 * problems else slice(None)
+            few_are_unsettled = 3 * unsettled.size < 2 * problems
+            some = unsettled if few_are_unsettled else slice(None)
             tried = taken[:, some]
-            gains = objective.gains.take(tried * problems + every_problem[some]) * signs
+            places = tried * problems + every_problem[some]  # In the flattened (move, problem) axes.
+            gains = objective.gains.take(places) * core_signs
             totals, endless[some] = self._decisions.values(tried, gains[..., None], objective.endless)
             values[core.states, some] = totals[..., 0]
 
@@ -155,6 +162,6 @@ class PolicyIteration:
 
         # 3. The outer stages lie on no cycle, so their best moves are simply picked.
         for stage in self._outer:
-            signs = objective.signs[stage.moves][stage.first, None]
-            values[stage.states] = stage.highest(stage.scores(objective, values)) * signs
+            stage_signs = objective.signs[stage.moves][stage.first, None]
+            values[stage.states] = stage.highest(stage.scores(objective, values)) * stage_signs
         return values, taken, bool(endless.any())
