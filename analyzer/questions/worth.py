@@ -16,7 +16,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from analyzer import progress
-from analyzer.errors import InputError, RulesFail, unknown
+from analyzer.errors import InputError, RulesFail, TooManyChoices, unknown
 from analyzer.games.protocol import Game
 from analyzer.games.teams import Member
 from analyzer.model.columns import VERDICT
@@ -26,6 +26,7 @@ from analyzer.questions.direction import LESS, MORE, lead_step
 from analyzer.questions.no_winner import NoWinner, why_nobody_wins
 from analyzer.questions.search import Search
 from analyzer.settings import paths
+from analyzer.settings.catalogue import choices_in
 from analyzer.settings.config import Character
 from analyzer.settings.paths import Place
 from analyzer.settings.rulebook import Rulebook
@@ -265,7 +266,7 @@ class _Searcher:
         """A value at which a designer's rules fail is past a limit, unless it is A's own. Halving finds which it is."""
         try:
             found = finding.find_each(self.game, [matchup for _, _, matchup in wanted], self.fallback, self.runner)
-        except RulesFail:
+        except (RulesFail, TooManyChoices):
             if any(value == cell.start for cell, value, _ in wanted):
                 raise
             if len(wanted) > 1:
@@ -362,7 +363,9 @@ def worth(sweep: Sweep, stat: object, runner: Runner, fallback: Fallback) -> Wor
     game, place = sweep.book.game, _place_of(sweep.book, stat)
     finding.vet(game, sweep.batches, exact=False)
     cells = _cells(sweep, place)
-    spare_trials = _SPARE_TRIALS // len(cells) if game.engine.solves_in_batches else 0
+    # Best play is solved for each value on its own, so a game with choices gains nothing by the arrays.
+    is_solved_as_arrays = game.engine.solves_in_batches and not choices_in(sweep.book)
+    spare_trials = _SPARE_TRIALS // len(cells) if is_solved_as_arrays else 0
     searcher = _Searcher(game, runner, fallback, _NEARBY + spare_trials)
 
     searcher.try_values([(cell, cell.start) for cell in cells])
