@@ -16,9 +16,10 @@ from analyzer.files import results
 from analyzer.games.protocol import Game
 from analyzer.mechanics.steps.model import STEPS
 from analyzer.model.columns import Column
-from analyzer.settings.catalogue import in_brief, rests_on, when_outnumbered
+from analyzer.settings.catalogue import in_brief, rests_on
 from analyzer.study.sweep import Sweep
 from analyzer.wording.formats import shown
+from analyzer.wording.method import how_it_is_played
 from analyzer.wording.odds import Odds
 
 if TYPE_CHECKING:
@@ -212,8 +213,8 @@ def grid(call: Call, frame: "pd.DataFrame", sweep: Sweep) -> None:
         for span in dict.fromkeys(column.span for column in columns):
             names = ", ".join(column.name for column in columns if column.span == span)
             terminal.paragraph(f"{span.capitalize()}: {names}.")
-        if outnumbered := when_outnumbered(sweep.book):
-            terminal.paragraph(outnumbered)
+        if played := how_it_is_played(sweep.book):
+            terminal.paragraph(played)
         _basis(call, sweep.house_rules())
 
     _deliver(call, frame, for_people, lambda: heatmaps(frame, varied, show))

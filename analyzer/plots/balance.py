@@ -23,8 +23,7 @@ def _worth_by_path(answer: Answer, title: str) -> Axes:
     about = answer.about
     label = f"Change in {about['label']}"
     frame = answer.to_frame().rename(columns={"worth": label}).assign(a=about["a"], b=about["b"])
-    footnote = f"{about.get('simulated', 'Exact odds.')} {labels.changed(about['changed'])}"
-    return grids.heatmaps(frame, about["varied"], label, title, footnote)
+    return grids.heatmaps(frame, about["varied"], label, title, parts.footnote(answer))
 
 
 def worth(answer: Answer) -> Axes:

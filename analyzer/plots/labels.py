@@ -11,7 +11,7 @@ from analyzer.games.protocol import Game
 from analyzer.model.columns import BOTH_FALL, VERDICT, Column
 from analyzer.settings import paths
 from analyzer.settings.catalogue import changes_in_brief
-from analyzer.wording.formats import CHANCE, FORMATS, LABELS
+from analyzer.wording.formats import ASSUMES, CHANCE, FORMATS, LABELS
 
 
 def _stock_columns(frame: pd.DataFrame) -> Mapping[str, Column]:
@@ -81,7 +81,8 @@ def method(frame: pd.DataFrame) -> str:
 
 
 def footnote(frame: pd.DataFrame) -> str:
-    """Return the method, and the changed settings if all the rows have the same."""
-    if "changed" not in frame or frame["changed"].fillna("").nunique() > 1:
-        return method(frame)
-    return f"{method(frame)} {changed(_only(frame, 'changed'))}".strip()
+    """Return the method, what it assumes, and the changed settings if all the rows have the same."""
+    sentences = [method(frame), frame.attrs.get(ASSUMES, "")]
+    if "changed" in frame and frame["changed"].fillna("").nunique() <= 1:
+        sentences.append(changed(_only(frame, "changed")))
+    return " ".join(filter(None, sentences))

@@ -14,6 +14,7 @@ from analyzer.plots.canvas import WIDTH, caption, figure_of, new_figure, plain_a
 from analyzer.plots.cells import Cells, Scale
 from analyzer.plots.lettering import wrapped
 from analyzer.wording.answer import Answer
+from analyzer.wording.formats import ASSUMES
 
 _NAME_LINE, _LONGEST_NAME = 27, 110
 _SHORT_NAME = 14
@@ -21,14 +22,18 @@ _MOST_NAMED = 45
 """A matrix of more names has room for only some of them."""
 
 
-def finish(ax: Axes, answer: Answer, title: str, key: str = "") -> Axes:
-    """Give an answer's chart its title, its fighters, and a footnote that ends with the `key`."""
-    a, b = answer.about.get("a"), answer.about.get("b")
+def footnote(answer: Answer) -> str:
+    """Return how an answer was found, what it assumes, and the changed settings."""
     method = answer.about.get("simulated", "Exact odds.")
     if trials := answer.about.get("trials"):
         method = f"Simulated: {words.count(trials, 'trial')}, seed {answer.about['seed']}."
-    footnote = f"{method} {labels.changed(answer.about.get('changed', ''))} {key}"
-    caption(figure_of(ax), title, f"A: {a} against B: {b}" if a and b else "", footnote)
+    return " ".join(filter(None, [method, answer.attrs.get(ASSUMES), labels.changed(answer.about.get("changed", ""))]))
+
+
+def finish(ax: Axes, answer: Answer, title: str, key: str = "") -> Axes:
+    """Give an answer's chart its title, its fighters, and a footnote that ends with the `key`."""
+    a, b = answer.about.get("a"), answer.about.get("b")
+    caption(figure_of(ax), title, f"A: {a} against B: {b}" if a and b else "", f"{footnote(answer)} {key}")
     return ax
 
 

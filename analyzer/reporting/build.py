@@ -14,6 +14,7 @@ from analyzer.settings.catalogue import why_no_gangs
 from analyzer.settings.config import Config
 from analyzer.settings.paths import Settings
 from analyzer.settings.rulebook import Rulebook
+from analyzer.wording.method import best_play_note
 
 _DRAWING_SECONDS = 5
 
@@ -64,4 +65,5 @@ def build(request: Request) -> Report:
     verdicts = [verdict for section in sections for verdict in section.verdicts]
     verdicts.sort(key=lambda verdict: not verdict.broken)
     pictures = {one.path: one.picture for one in drawn}
-    return Report(verdicts, [section for section in sections if section.pieces], files, pictures, lab(request))
+    written_in = [section for section in sections if section.pieces]
+    return Report(verdicts, written_in, files, pictures, lab(request), best_play_note(*request.books.values()))

@@ -214,3 +214,5 @@ class Report(NamedTuple):
     pictures: Mapping[str, Picture] = {}
     """By the figure's path."""
     lab: Lab = Lab()
+    assumes: str = ""
+    """In a game with choices, the sentence that says so."""

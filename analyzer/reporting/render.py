@@ -141,7 +141,7 @@ def _evidence(report: Report) -> Iterator[str]:
 
 def render(report: Report, config: Config, changed: str) -> dict[str, bytes]:
     """Return every file of the report, by its path."""
-    basis = basis_of(config, changed)
+    basis = f"{basis_of(config, changed)} {report.assumes}".strip()
     verdicts = "".join(_verdicts(report, basis))
     texts = {
         "verdicts.md": verdicts,

@@ -10,8 +10,8 @@ from analyzer.settings.rulebook import Rulebook
 from analyzer.study.finding import Fallback
 from analyzer.study.sweep import Sweep, changes
 from analyzer.wording import markup
-from analyzer.wording.formats import readable
-from analyzer.wording.method import simulation_note
+from analyzer.wording.formats import ASSUMES, readable
+from analyzer.wording.method import best_play_note, simulation_note
 from analyzer.wording.verdict import Verdict
 
 
@@ -88,9 +88,12 @@ class Answer(pd.DataFrame):
 
         `also` holds topics that no fight touches, such as prices.
         """
+        books = [source.book if isinstance(source, Sweep) else source for source in sources]
         rules, notes = [], list(self.notes)
-        for source in sources:
-            book = source.book if isinstance(source, Sweep) else source
+        if best_play := best_play_note(*books):
+            notes.append(best_play)
+            self.attrs[ASSUMES] = best_play
+        for source, book in zip(sources, books, strict=True):
             if isinstance(source, Sweep) and not topics:
                 rules += source.house_rules()
             else:

@@ -31,6 +31,7 @@ POLICY_KEY = (
     "as he chooses, and its share is of the times that he makes that choice."
 )
 _ONE_MATCHUP = "This is about A in this matchup. An option that is dead here may be needed by another fighter."
+_TIES = "Of equally good options, play takes the quickest and then the lowest. So a dead one may still be used."
 _WHY_NOT_MEASURED = {
     NotMeasured.ONLY_B: "which only B is offered (swap the fighters to measure that)",
     NotMeasured.NEVER_OFFERED: "which this fight never offers",
@@ -131,10 +132,18 @@ def verdict(found: Choices) -> Verdict:
     return Verdict(" ".join(sentences))
 
 
+def verdict_between(found: Choices, fighters: str) -> Verdict:
+    """Return the verdict for a reader who has not named the fighters."""
+    told = verdict(found)
+    return Verdict(f"Between {fighters}, {told[0].lower()}{told[1:]}")
+
+
 def notes(found: Choices) -> list[str]:
     told = [KEY] if found.options else []
     if any(one.is_dead for one in found.options):
         told.append(_ONE_MATCHUP)
+    if any(one.is_dead and one.used > 0 for one in found.options):
+        told.append(_TIES)
     return told
 
 

@@ -18,6 +18,8 @@ Row = Mapping[Any, Any]
 
 FORMATS, LABELS, MEANS, TRIALS, UNUSED = "formats", "labels", "means", "trials", "unused_columns"
 """Keys of `attrs`. The last lists columns that are there for programs, and are not shown to people."""
+ASSUMES = "assumes"
+"""A key of `attrs`. In a game with choices, it has the sentence that says so."""
 SHOWN_AS = "shown_as"
 """A key of `attrs`. By a column that is there for programs, it has the column whose words people see in its place."""
 CHANCE, _CHANGE, _LOSS, _CLAIMED = "chance", "change", "loss", "claimed"

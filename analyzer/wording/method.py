@@ -2,7 +2,21 @@
 
 from analyzer import words
 from analyzer.questions.agreement import Agreement
+from analyzer.settings.catalogue import choices_in, when_outnumbered
+from analyzer.settings.rulebook import Rulebook
 from analyzer.study.finding import Fallback
+
+BEST_PLAY = "This assumes best play: both players make every choice as well as it can be made."
+
+
+def best_play_note(*books: Rulebook) -> str:
+    """Say that an answer assumes best play, or nothing if no steps of these games hold a choice."""
+    return BEST_PLAY if any(map(choices_in, books)) else ""
+
+
+def how_it_is_played(book: Rulebook) -> str:
+    """Say what a designer's steps leave open: how the players choose, and what an outnumbered fighter does."""
+    return f"{best_play_note(book)} {when_outnumbered(book)}".strip()
 
 
 def simulation_note(fallback: Fallback) -> str:

@@ -11,12 +11,12 @@ from analyzer import words
 from analyzer.model.columns import WHOLE_FIGHT, Column
 from analyzer.model.prices import Price
 from analyzer.questions.odds import MatchupOdds, Row
-from analyzer.settings.catalogue import when_outnumbered
 from analyzer.study.effort import EXACT
 from analyzer.study.sweep import Sweep
 from analyzer.wording import markup
 from analyzer.wording.endings import EndingTables
-from analyzer.wording.formats import of_columns, shown
+from analyzer.wording.formats import ASSUMES, of_columns, shown
+from analyzer.wording.method import BEST_PLAY, best_play_note, how_it_is_played
 from analyzer.wording.verdict import Verdict
 from analyzer.wording.who_wins import who_wins
 
@@ -57,8 +57,9 @@ class Odds:
     solvable: bool = field(default=True, compare=False)
     """It is false if `beside_exact` found the matchup to be past the solver's limits."""
     dice_in_words: str = ""
-    outnumbered: str = ""
-    """Which of a designer's steps an outnumbered fighter plays. It is also the end of `dice_in_words`."""
+    how_it_is_played: str = ""
+    """What a designer's steps leave open, such as how the players choose. It is also the end of `dice_in_words`."""
+    has_choices: bool = False
 
     def __getattr__(self, name: str) -> Any:
         if name in self.__dict__.get("row", ()):
@@ -69,7 +70,7 @@ class Odds:
         return [*super().__dir__(), *self.row]
 
     def to_frame(self) -> "pd.DataFrame":
-        return _frame(self.row, self.columns, {})
+        return _frame(self.row, self.columns, {}, BEST_PLAY if self.has_choices else "")
 
     @property
     def verdict(self) -> Verdict:
@@ -123,7 +124,7 @@ class Odds:
         lines = [line for table in self.layout() for line in table]
         widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
         table = ("  ".join(map(str.ljust, line, widths)).rstrip() for line in lines)
-        return "\n".join([self.verdict, self.title, *filter(None, [self.outnumbered]), *table])
+        return "\n".join([self.verdict, self.title, *filter(None, [self.how_it_is_played]), *table])
 
     def html(self, notes: Sequence[str], *, with_names: bool = True) -> str:
         """Return the odds for a notebook, with the `notes` under the verdict."""
@@ -138,7 +139,7 @@ class Odds:
         return self.html([f"{self.title}. {self.dice_in_words}"])
 
 
-def _frame(values: Row, columns: Sequence[Column], labels: Mapping[str, str]) -> "pd.DataFrame":
+def _frame(values: Row, columns: Sequence[Column], labels: Mapping[str, str], assumes: str) -> "pd.DataFrame":
     """Return a table of odds. Each of the `values` is an array by row, or one value for all the rows."""
     import pandas as pd
 
@@ -148,12 +149,15 @@ def _frame(values: Row, columns: Sequence[Column], labels: Mapping[str, str]) ->
     for name in ("trials", "seed"):
         numbers = np.full(size, 0 if values[name] is None else values[name], np.int64)
         of_simulations[name] = pd.arrays.IntegerArray(numbers, mask=is_exact.copy())
-    return of_columns(pd.DataFrame({**values, **of_simulations}, index=pd.RangeIndex(size)), columns, labels)
+    frame = pd.DataFrame({**values, **of_simulations}, index=pd.RangeIndex(size))
+    if assumes:
+        frame.attrs[ASSUMES] = assumes
+    return of_columns(frame, columns, labels)
 
 
 def grid_table(values: Row, sweep: Sweep) -> "pd.DataFrame":
     """Return the table of a grid, from what `grids.measure` found."""
-    return _frame(values, sweep.book.game.columns, sweep.labels)
+    return _frame(values, sweep.book.game.columns, sweep.labels, best_play_note(sweep.book))
 
 
 def as_odds(found: MatchupOdds, sweep: Sweep) -> Odds:
@@ -161,7 +165,7 @@ def as_odds(found: MatchupOdds, sweep: Sweep) -> Odds:
     game, matchup = sweep.book.game, sweep.first_matchup
     house_rules, topics = sweep.house_rules(), sweep.topics()
     dice = game.mechanic.description.dice_in_words(matchup.terms) if game.mechanic else ""
-    outnumbered = when_outnumbered(sweep.book)
+    played = how_it_is_played(sweep.book)
     return Odds(
         game=game.name,
         columns=game.columns,
@@ -173,6 +177,7 @@ def as_odds(found: MatchupOdds, sweep: Sweep) -> Odds:
         idle=tuple(column.name for column in game.columns if column.topic not in topics),
         prices={"a": matchup.a.price, "b": matchup.b.price} if game.member_game else {},
         solvable=found.solvable,
-        dice_in_words=f"{dice} {outnumbered}".strip(),
-        outnumbered=outnumbered,
+        dice_in_words=f"{dice} {played}".strip(),
+        how_it_is_played=played,
+        has_choices=bool(best_play_note(sweep.book)),
     )

@@ -23,6 +23,7 @@ TOPICS = (
     Topic("claims", "Claims"),
     Topic("changes", "What changed"),
     Topic("feel", "How the fights feel"),
+    Topic("choices", "Do the choices matter?", "duel"),
     Topic("reach", "What Reach is worth", "duel"),
     Topic("heatmaps", "Stat against stat", "duel", seconds=0.5),
     Topic("openings", "How the fight opens", "duel"),

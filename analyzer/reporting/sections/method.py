@@ -21,6 +21,8 @@ def _steps(section: Section, book: Rulebook, mechanic: Steps) -> None:
         if step.order:
             ties = "toss a coin" if step.ties == TOSS else "act at once"
             who = f"The higher in {step.order} acts first, and equals {ties}"
+        if step.repeat:
+            who += f". It is played again while {step.repeat} holds for either"
         section.say(f"{mechanic.design.titles.get(name, name)}. {who}:")
         section.pieces.append(Code(step.do))
 
