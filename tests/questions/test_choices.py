@@ -6,7 +6,7 @@ from collections import defaultdict
 
 import pytest
 import tomli_w
-from support.helpers import DATA, reference, settings_of, write
+from support.helpers import DATA, EXAMPLES, reference, settings_of, write
 
 import analyzer
 from analyzer.api.session import session
@@ -210,3 +210,21 @@ def test_what_only_another_game_has_is_refused(keywords, cause):
 def test_the_result_and_its_sentences_need_no_pandas_and_no_scipy():
     script = "import sys, analyzer.wording.choices\nassert not {'pandas', 'scipy'} & set(sys.modules)"
     subprocess.run([sys.executable, "-c", script], check=True)
+
+
+@pytest.mark.slow
+def test_in_the_gallerys_stances_a_longer_weapon_changes_what_is_best_and_no_option_is_dead():
+    def opening_stance(found):
+        lunge, guard = (choice.situations[0].play[1] for choice in found.choices)
+        shares = {"lunge": lunge, "guard": (1 - lunge) * guard, "cut": (1 - lunge) * (1 - guard)}
+        return max(shares, key=shares.get)
+
+    def cost_of_never_lunging(found):
+        return found.score - found.choices[0].options[1].banned
+
+    # The steps only compare reach, so these three are all the kinds of matchup.
+    short, level, long = (measured(EXAMPLES / "stances.toml", a, "sword") for a in ("dagger", "sword", "spear"))
+    assert (opening_stance(short), opening_stance(long)) == ("lunge", "guard")
+    assert cost_of_never_lunging(short) > 4 * cost_of_never_lunging(long)
+    for found in (short, level, long):
+        assert min(found.score - max(one.banned, one.always) for one in found.options) > 0.03
