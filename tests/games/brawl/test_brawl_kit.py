@@ -217,7 +217,7 @@ def test_a_roster_lists_kit():
         ["boxing+piston-spear", "spear-thrust, punch"],
         ["none", "kick, punch"],
     ]
-    assert "read the column 'Kit' as has" in found.notes
+    assert "read the column 'Kit' as has" in str(found.table.notes)
     assert victory("Thug", "Bum", roster=sheet) == pytest.approx(CLUB_WINS, abs=1e-6)
     assert "left out the column 'Kit': line 2: 'Club' is listed, but this game defines no kit" in read(sheet).notes
     misspelt = write("slip.csv", "Name,STR,AGI,Unarmed,Kit\nThug,5,5,50,Clubb\n")
