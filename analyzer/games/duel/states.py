@@ -22,6 +22,8 @@ MOST_VALUES = 200
 """That any one number of the state takes, besides wounds."""
 MOST_CHANCES = 30_000_000
 """Of all the ways from one state to another, in all the duels that are solved together."""
+_STATES_AT_ONCE = 10_000
+"""It bounds the memory, and the work that is done before a limit is seen to be passed."""
 
 Name = TypeVar("Name")
 Means = Literal["none", "opening", "all"]
@@ -163,13 +165,15 @@ class _Explorer:
 
     def explore(self, most_steps: int | None) -> Explored:
         steps: list[_Step] = []
-        explored = 0
-        while explored < len(self._states) and len(steps) != most_steps:
+        explored = exchanges = 0
+        while explored < len(self._states) and exchanges != most_steps:
             first, explored = explored, len(self._states)
             rest, wounds = self._decoded(self._states.states[first:])
             going = np.flatnonzero(rest != _OVER)
-            if going.size:
-                steps.append(self._step_from(first + going, rest[going], wounds[going]))
+            for start in range(0, going.size, _STATES_AT_ONCE):
+                some = going[start : start + _STATES_AT_ONCE]
+                steps.append(self._step_from(first + some, rest[some], wounds[some]))
+            exchanges += 1
 
         rest, wounds = self._decoded(self._states.states)
         whole = _Step(*map(np.concatenate, zip(*steps, strict=True)))
