@@ -88,6 +88,20 @@ def test_a_roll_that_is_too_large_to_solve_is_simulated(reading, cause, chance):
     assert_count_fits(duel("average", "average", trials=1000, **options).a_wound * 1000, 1000, chance)
 
 
+def test_a_deck_that_lasts_from_round_to_round_is_solved():
+    odds = duel("average", "average", config=DATA / "steps/lasting-deck.toml", exact=True)
+    assert odds.a_victory == pytest.approx(0.671222765, abs=1e-9)
+
+
+@pytest.mark.parametrize("how", [{"exact": True}, {"trials": 20_000}], ids=["solved", "simulated"])
+def test_each_of_twenty_events_has_its_own_chance(how):
+    lines = [f'if d20 <= {number}: event("e{number}")' for number in range(1, 19)]
+    lines += ['if d2 > 1: event("twice")'] * 2 + ['for i in range(3):\n    if d2 > 1: event("looped")', HIT + "d6 > 4"]
+    odds = duel("average", "average", config=loaded(one_step("\n".join(lines))), **how)
+    truth = {f"b_e{number}": number / 20 for number in range(1, 19)} | {"a_twice": 3 / 4, "a_looped": 7 / 8}
+    assert {name: odds.row[name] for name in truth} == pytest.approx(truth, abs=0.02 if "trials" in how else 1e-12)
+
+
 def test_a_told_fight_shows_the_faces_and_reads_them_rightly():
     story = str(duel("axe", "rapier", config=SYMBOLS, explain=True, seed=1).story)
     blows = re.findall(r"rolls (1 heavy \[.*?\] \+ 1 light \[.*?\]) \(hit: (\d+)\).*?\(edge: (\d+)\)", story)

@@ -10,12 +10,12 @@ from typing import NamedTuple
 import numpy as np
 
 from analyzer import budget
-from analyzer.dice.arrays import grouped
+from analyzer.dice.arrays import Integers, grouped
 from analyzer.dice.pool import NEGLIGIBLE, Chances
 from analyzer.dice.totals import TooWide
 from analyzer.errors import InputError, TooBig, Where
 from analyzer.markov.graph import Index, Numbering, runs
-from analyzer.mechanics.protocol import Fault
+from analyzer.mechanics.protocol import DICE, Fault
 from analyzer.mechanics.steps import values
 from analyzer.mechanics.steps.draws import Drawable, Draws, mean_dice
 from analyzer.mechanics.steps.program import Block, Decide, Draw, Names, Operation
@@ -61,8 +61,8 @@ class _Split(NamedTuple):
     """By name, and then by outcome."""
     chances: Chances
     """By outcome."""
-    dice: Chances
-    """By case, the mean dice rolled."""
+    means: Mapping[str, Chances] = {}
+    """As those of `Cases`, by case."""
 
 
 class Cases(Reader):
@@ -72,8 +72,8 @@ class Cases(Reader):
         self._given, self.ledger, self.origins = given, ledger, origins
         self.origin, self.chance = np.arange(origins), np.ones(origins)
         """Both are by row."""
-        self.dice = np.zeros(origins)
-        """By origin, the mean dice rolled."""
+        self.means: dict[str, Chances] = {}
+        """By origin: under DICE the mean dice rolled, and under an event its chance. What is 0 may be missing."""
 
     @property
     def rows(self) -> int:
@@ -103,6 +103,12 @@ class Cases(Reader):
     def mean(self, value: Value) -> Chances:
         """Return the mean of a value, by origin."""
         return np.bincount(self.origin, self.chance * spread(value, self.rows), self.origins).astype(float)
+
+    def _add_to_mean(self, name: str, by_row: Chances | Integers) -> None:
+        self.means[name] = self.means.get(name, 0) + np.bincount(self.origin, self.chance * by_row, self.origins)
+
+    def happens(self, event: str, rows: Value) -> None:
+        self._add_to_mean(event, spread(rows, self.rows))
 
     def fail(self, rows: Value, fault: Fault) -> None:
         self._keep_first_fault(apply("*", rows, self.ledger.faults[fault]))
@@ -134,13 +140,14 @@ class Cases(Reader):
     def _split(self, operation: Operation, case: Index, split: _Split) -> None:
         """Replace each row with one for each outcome of its case."""
         # One more case, with one certain outcome, is added at the end. It is case -1, of the rows that are not active.
-        sizes, chances, dice = np.append(split.sizes, 1), np.append(split.chances, 1), np.append(split.dice, 0)
+        sizes, chances = np.append(split.sizes, 1), np.append(split.chances, 1)
         outcomes_by_row = sizes[case]
         total = int(outcomes_by_row.sum())
         self.ledger.spend(total + _WORK_OF_A_SPLIT, operation)
         budget.spend(total)
-        if dice.any():
-            self.dice += np.bincount(self.origin, self.chance * dice[case], self.origins)
+        for name, by_case in split.means.items():
+            if by_case.any():
+                self._add_to_mean(name, np.append(by_case, 0)[case])
 
         first_outcomes = np.cumsum(sizes) - sizes
         rows, outcome = runs(first_outcomes[case], outcomes_by_row)
@@ -191,7 +198,7 @@ class Cases(Reader):
         sizes = np.array([one.values.size for one in found])
         drawn = values.of(np.concatenate([one.values for one in found]))
         chances = np.concatenate([one.chances for one in found])
-        self._split(draw, case, _Split(sizes, {draw.target: drawn}, chances, dice))
+        self._split(draw, case, _Split(sizes, {draw.target: drawn}, chances, {DICE: dice}))
 
     def decide(self, decision: Decide) -> None:
         assert self.ledger.best_play
@@ -208,7 +215,7 @@ class Cases(Reader):
         for side, mix in mixes.items():
             plans = {decision.plannings[side].name: values.of(mix.codes)}
             case = spread(self.get(_POINT), self.rows).astype(np.intp)
-            self._split(decision, case, _Split(mix.counts, plans, mix.chances, np.zeros(mix.counts.size)))
+            self._split(decision, case, _Split(mix.counts, plans, mix.chances))
 
     def solved(self, operations: Sequence[Operation], inputs: Names, outputs: Names) -> tuple["Cases", Index]:
         """Run the operations apart, with one origin for each case of their inputs. Also return each row's case."""
@@ -226,4 +233,4 @@ class Cases(Reader):
             return
         inner, case = self.solved(block.body, block.inputs, block.outputs)
         results = {name: inner.get(name) for name in (*sorted(block.outputs), FAULT)}
-        self._split(block, case, _Split(np.bincount(inner.origin), results, inner.chance, inner.dice))
+        self._split(block, case, _Split(np.bincount(inner.origin), results, inner.chance, inner.means))

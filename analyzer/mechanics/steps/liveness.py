@@ -12,6 +12,7 @@ from analyzer.mechanics.steps.program import (
     Choose,
     Decide,
     Draw,
+    Event,
     Expression,
     How,
     If,
@@ -43,7 +44,7 @@ def targets(operations: Sequence[Operation]) -> Iterator[str]:
     """Yield the names that some operations may set."""
     for operation in operations:
         match operation:
-            case Assign() | Draw():
+            case Assign() | Draw() | Event():
                 yield operation.target
             case Choose():
                 yield from (operation.target, operation.plan)
@@ -68,6 +69,8 @@ def needs(operations: Sequence[Operation], later: Names = frozenset()) -> Names:
                 later = later - {target} | names_in(value)
             case Draw(target, _, args) if not _is_idle(operation, later):
                 later = later - {target} | names_in(*args)
+            case Event(target, may_recur) if may_recur:
+                later |= {target}
             case Choose(target, plan, _, low, high):
                 later = later - {target} | names_in(plan, low, high)
             case Decide(knows=knows):

@@ -230,18 +230,18 @@ def lowered(context: Context, *, may_skip: bool = False, marks_the_hurt: bool = 
 
     changed_stats = [named(side, stat) for side in (A, B) for stat in checked.changed_stats]
     state = [named(A, WOUNDS), named(B, WOUNDS), *changed_stats, *checked.changed_shared]
+    events = {}
+    if context.with_events:
+        events = {program.event_name(side, name): f"{'ab'[side]}_{name}" for name in checked.events for side in (A, B)}
     if checked.choices:
         lasting = frozenset([*state, *program.LASTING_FACTS])
-        assigned = set(liveness.targets([*traits, *steps])).difference(HURT)
+        assigned = set(liveness.targets([*traits, *steps])).difference(HURT, events)
         sites.note_what_is_known(steps, lasting, lasting.union(assigned, program.OPENING_FACTS))
     if marks_the_hurt:
         state += HURT
         steps = [*(Assign(name, 0) for name in HURT), *steps]
-    events = {}
-    if context.with_events:
-        events = {f"{'ab'[side]}_{name}": program.event_name(side, name) for name in checked.events for side in (A, B)}
 
-    results = frozenset([*state, *events.values()])
+    results = frozenset(state)
     liveness.annotate(steps, results)
     inputs = liveness.needs(steps, results) | set(state)
     liveness.annotate(traits, inputs | set(conditions.values()))

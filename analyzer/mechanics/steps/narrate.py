@@ -120,11 +120,17 @@ class Narrator(Reader):
         self._held: list[Thrown] = [Thrown([], [])]
         self._deeds: list[tuple[str, str]] = []
         """The rolls and the choices of the present turn, each as a verb and what follows it."""
+        self._new_events: list[str] = []
+        """Those of the present turn."""
         self._step = ""
         self.lines: list[str] = []
 
     def fail(self, rows: Value, fault: Fault) -> None:
         self._fail(fault)
+
+    def happens(self, event: str, rows: Value) -> None:
+        if rows:
+            self._new_events.append(event)
 
     def _number(self, expression: Expression) -> int:
         return values.bounds(self.value(expression))[0]
@@ -202,13 +208,13 @@ class Narrator(Reader):
             return f"{what} goes from {before} to {before + amount}"
         return f"{what} = {before + amount}"
 
-    def _results(self, telling: Telling, new_events: Sequence[str]) -> list[str]:
+    def _results(self, telling: Telling) -> list[str]:
         """Return all that a turn has come to. A name is among the values only if some line that was run has set it."""
         results = [f"{title} = {self._number(name)}" for name, title in telling.working.items() if name in self.values]
         for subject, name in telling.changes.items():
             if name in self.values:
                 results.append(self._change_told(telling.side, subject, self._number(name)))
-        results += [f"event: {telling.events[name]}" for name in new_events if name in self.values]
+        results += [f"event: {telling.events[name]}" for name in self._new_events]
         return [result for result in results if result]
 
     def block(self, block: Block) -> None:
@@ -216,19 +222,18 @@ class Narrator(Reader):
         if telling is None:
             self.run(block.body)
             return
-        new_events = [name for name in telling.events if name not in self.values]
         self.run(block.body)
         if telling.step != self._step:
             self._step = telling.step
             self.lines.append(f"  {telling.step}")
         line = f"    {self._fighters[telling.side].name}"
         line += _deeds_told(self._deeds)
-        if results := self._results(telling, new_events):
+        if results := self._results(telling):
             line += f": {', '.join(results)}"
         else:
             line += _NOTHING[self._deeds[-1][0]] if self._deeds else " does nothing"
         self.lines.append(f"{line}.")
-        self._deeds = []
+        self._deeds, self._new_events = [], []
         if telling.side in self._mixes:
             self.lines.append(self._mixes.pop(telling.side))
 

@@ -136,6 +136,15 @@ class Reset(Assign):
     """It sets a turn's own name back to 0, as if nothing had set it, before a step is played again."""
 
 
+@dataclass
+class Event(Operation):
+    """A fighter reaches an event. Its `target` becomes 1, so that it counts only once in an exchange."""
+
+    target: str
+    may_recur: bool
+    """Whether he can reach it twice. If not, nothing reads the target, and the exact solver need not remember it."""
+
+
 ROLL_ARGUMENTS = 5
 """They are dice, sides, reroll, explode and compound."""
 
@@ -287,6 +296,6 @@ class Program(NamedTuple):
     state: list[str]
     """The names of the numbers of a state, in order."""
     events: Mapping[str, str]
-    """By column, the name that says whether the event happened."""
+    """By the target of each Event, its column."""
     inputs: Names
     """The names that `steps` reads before it sets them."""

@@ -20,6 +20,7 @@ from analyzer.mechanics.steps.program import (
     Choose,
     Decide,
     Draw,
+    Event,
     Expression,
     If,
     Mixes,
@@ -62,6 +63,10 @@ class Reader(ABC):
     def fail(self, rows: Value, fault: Fault) -> None:
         """Deal with the rows, of which there is at least one, in which the rules cannot be followed."""
 
+    @abstractmethod
+    def happens(self, event: str, rows: Value) -> None:
+        """Take note of the rows that reach an event for the first time in this exchange."""
+
     def block(self, block: Block) -> None:
         self.run(block.body)
 
@@ -92,6 +97,13 @@ class Reader(ABC):
                 self.decide(operation)
             elif isinstance(operation, Choose):
                 self.choose(operation)
+            elif isinstance(operation, Event):
+                self._event(operation)
+
+    def _event(self, event: Event) -> None:
+        is_new = apply("==", self.get(event.target), 0) if event.may_recur else 1
+        self.happens(event.target, apply("*", is_new, self.active))
+        self.store(event, event.target, 1)
 
     def _while(self, loop: While) -> None:
         outer = self.turns_of_loops

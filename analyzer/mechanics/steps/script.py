@@ -1,5 +1,6 @@
 """A game's steps, parsed and checked, with what the rest of the product needs to know of them."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
@@ -65,6 +66,8 @@ class Script:
     """Besides wounds."""
     changed_shared: tuple[str, ...]
     events: tuple[str, ...]
+    recurring_events: frozenset[str]
+    """Those that a fighter may reach more than once in an exchange."""
     choices: tuple[str, ...]
     """The names of its choices."""
     must_be_numbers: frozenset[str]
@@ -158,6 +161,14 @@ def _must_be_numbers(steps: Sequence[Step]) -> frozenset[str]:
     return frozenset(stats)
 
 
+def _recurring_events(steps: Sequence[Step]) -> frozenset[str]:
+    written = Counter(event.name for step in steps for event in step.uses.do.events)
+    loops = [node for step in steps for node in step.uses.do.nodes if isinstance(node, tree.For | tree.While)]
+    repeated = [step.do for step in steps if step.repeat is not None]
+    in_loops = {node.name for node in tree.walk(*loops, *repeated) if isinstance(node, tree.Event)}
+    return frozenset(name for name, times in written.items() if times > 1 or name in in_loops)
+
+
 def _script(steps: tuple[Step, ...], declared: Declared) -> Script:
     *earlier, last = steps
     events = tuple(dict.fromkeys(event.name for step in steps for event in step.uses.do.events))
@@ -178,6 +189,7 @@ def _script(steps: tuple[Step, ...], declared: Declared) -> Script:
         changed_stats=tuple(stat for stat in declared.stats if stat in of_fighters and stat != WOUNDS),
         changed_shared=tuple(name for name in declared.shared if name in plain),
         events=events,
+        recurring_events=_recurring_events(steps),
         choices=tuple(dict.fromkeys(choices)),
         must_be_numbers=_must_be_numbers(steps),
         can_heal=can_heal,

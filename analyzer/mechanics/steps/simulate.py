@@ -195,6 +195,8 @@ class Fights(Reader):
         self._best_play = best_play
         self._fights = 0
         self._dice_rolled = 0.0
+        self._happened = Counter[str]()
+        """By event, the fights that have reached it in this exchange."""
         self._draws = Draws()
         self._drawers: dict[tuple[Form, Arguments], Callable[[int], Value]] = {}
         self._growing: dict[int, tuple[Draw, _GrowingTable]] = {}
@@ -207,6 +209,9 @@ class Fights(Reader):
 
     def fail(self, rows: Value, fault: Fault) -> None:
         self._fail(fault)
+
+    def happens(self, event: str, rows: Value) -> None:
+        self._happened[event] += int(np.count_nonzero(spread(rows, self._fights)))
 
     @contextmanager
     def _refusing(self) -> Iterator[None]:
@@ -337,17 +342,16 @@ class Fights(Reader):
         ends = np.cumsum(fights)
         total = int(ends[-1])
         lot = math.ceil(total / math.ceil(total / _AT_ONCE))
-        lots, events = [], Counter[str]()
-        self._dice_rolled = 0.0
+        lots = []
+        self._dice_rolled, self._happened = 0.0, Counter()
         for first in range(0, total, lot):
             self._fights = min(lot, total - first)
             in_this_lot = np.diff(np.clip(ends - first, 0, self._fights), prepend=0).astype(np.intp)
             self._play(program, given, state, in_this_lot)
             lots.append(_counted([self.get(name) for name in program.state], self._fights))
-            for column, name in program.events.items():
-                events[column] += int(np.count_nonzero(spread(self.get(name), self._fights)))
         after, counts = map(np.concatenate, zip(*lots, strict=True))
         if len(lots) > 1:
             sample, which = grouped(after.T, len(after))
             after, counts = after[sample], np.bincount(which, counts).astype(np.int64)
+        events = {column: self._happened[event] for event, column in program.events.items()}
         return Rolled(after, counts, {**events, DICE: self._dice_rolled} if self._counts_dice else events)

@@ -1,14 +1,15 @@
 """The outcomes of an exchange, worked out exactly over weighted cases."""
 
 from collections.abc import Mapping
+from typing import NamedTuple
 
 import numpy as np
 
 from analyzer import budget
-from analyzer.dice.arrays import Wholes, cases
+from analyzer.dice.arrays import Wholes, grouped
 from analyzer.dice.pool import Chances
 from analyzer.errors import TooBig
-from analyzer.markov.graph import Index
+from analyzer.markov.graph import Index, runs, starts_of
 from analyzer.mechanics.protocol import DICE, Fault, Outcomes
 from analyzer.mechanics.stats import MOST_WOUNDS
 from analyzer.mechanics.steps import values
@@ -19,6 +20,9 @@ from analyzer.mechanics.steps.reader import BestPlay
 from analyzer.mechanics.steps.values import Value, apply, choose, spread, taken
 from analyzer.model.matchups import A, B
 
+_EMPTIEST_TABLE = 16
+"""A table of outcomes pays while it has at most so many entries for each that is not 0."""
+
 
 def _changes(program: Program, solved: Cases) -> tuple[Wholes, Index]:
     """Return each distinct change to the state, and each row's. There are far fewer of these than of next states."""
@@ -26,8 +30,44 @@ def _changes(program: Program, solved: Cases) -> tuple[Wholes, Index]:
     failed = apply("!=", solved.get(FAULT), 0)
     for side in (A, B):
         changes[side] = choose(failed, -MOST_WOUNDS, changes[side])  # A fault ends the fight.
-    distinct, which = cases(*map(values.raw, changes))
-    return np.array(distinct, np.int64), np.broadcast_to(which, solved.rows)
+    sample, which = grouped(map(values.raw, changes), solved.rows)
+    return np.column_stack([spread(taken(change, sample), sample.size) for change in changes]).astype(np.int64), which
+
+
+class _ByOutcome(NamedTuple):
+    """Each change that can follow each state, in ascending order."""
+
+    source: Index
+    change: Index
+    chance: Chances
+    """Shape (outcomes, pairs)."""
+
+
+def _from_a_table(solved: Cases, case: Index, change_of_row: Index, changes: int) -> _ByOutcome:
+    """Return the outcomes from a table of all the changes for every state. `case` is by state and pair."""
+    budget.spend(changes * case.size / 4)  # Most of this table is zeros, which cost little.
+    by_case = np.bincount(solved.origin * changes + change_of_row, solved.chance, solved.origins * changes)
+    chances = by_case.reshape(solved.origins, -1)[case]  # By state, pair and change.
+    source, change = np.nonzero(chances.any(axis=1))
+    return _ByOutcome(source, change, chances[source, :, change].astype(float, copy=False))
+
+
+def _from_a_list(solved: Cases, case: Index, change_of_row: Index) -> _ByOutcome:
+    """Return the same with no such table, which is quicker if each state has only a few of the changes."""
+    rows_by_case, pairs = np.bincount(solved.origin), case.shape[1]
+    _spend(int(rows_by_case[case].sum()))
+    start, row = runs(starts_of(rows_by_case)[case.ravel()], rows_by_case[case.ravel()])
+    (state, pair), change = np.divmod(start, pairs), change_of_row[row]
+    sample, outcome = grouped([state, change], row.size)
+    _spend(sample.size * pairs)
+    chance = np.bincount(outcome * pairs + pair, solved.chance[row], sample.size * pairs).astype(float, copy=False)
+    return _ByOutcome(state[sample], change[sample], chance.reshape(-1, pairs))
+
+
+def _spend(outcomes: int) -> None:
+    if outcomes > MOST_CASES:
+        raise TooBig("an exchange has too many outcomes")
+    budget.spend(outcomes)
 
 
 class Solver:
@@ -64,22 +104,17 @@ class Solver:
 
     def outcomes(self, program: Program, states: Wholes, facts: Mapping[str, int], *, with_means: bool) -> Outcomes:
         start = self._before_the_steps(program, states, facts)
-        results = frozenset([*program.state, *program.events.values()])
-        solved, case = start.solved(program.steps, program.inputs, results)
+        solved, case = start.solved(program.steps, program.inputs, frozenset(program.state))
         case = case.reshape(len(states), self._pairs)
 
         changes, change_of_row = _changes(program, solved)
-        if len(changes) * start.rows > 2 * MOST_CASES:
-            raise TooBig("an exchange has too many outcomes")
-        budget.spend(len(changes) * start.rows / 4)  # Most of this table is zeros, which cost little.
-        by_case = np.bincount(
-            solved.origin * len(changes) + change_of_row, solved.chance, solved.origins * len(changes)
-        )
-        chances = by_case.reshape(solved.origins, -1)[case]  # By state, pair and change.
-        source, change = np.nonzero(chances.any(axis=1))
+        is_well_filled = len(changes) * solved.origins <= _EMPTIEST_TABLE * solved.rows
+        if is_well_filled and len(changes) * start.rows <= 2 * MOST_CASES:
+            source, change, chance = _from_a_table(solved, case, change_of_row, len(changes))
+        else:
+            source, change, chance = _from_a_list(solved, case, change_of_row)
 
-        means = {column: solved.mean(solved.get(name))[case] for column, name in program.events.items()}
-        if with_means:
-            means[DICE] = solved.dice[case]
-        chance = chances[source, :, change].astype(float, copy=False)
+        columns = {**program.events, DICE: DICE} if with_means else program.events
+        never = np.zeros(solved.origins)
+        means = {column: solved.means.get(name, never)[case] for name, column in columns.items()}
         return Outcomes(source, states[source] + changes[change], chance, means, self._faults(start, solved, case))
