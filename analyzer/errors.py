@@ -40,7 +40,9 @@ class Where:
 class InputError(ValueError):
     """Bad input. The message names the place and the cause, and both are fields as well."""
 
-    def __init__(self, cause: str, *, where: Where | None = None, suggestion: str = "", advice: str = "") -> None:
+    def __init__(
+        self, cause: str, *, where: Where | None = None, suggestion: str = "", advice: str = "", excerpt: str = ""
+    ) -> None:
         super().__init__(cause)
         self.cause = cause
         self.places: tuple[Where, ...] = () if where is None else (where,)
@@ -49,6 +51,8 @@ class InputError(ValueError):
         """The word that was probably meant."""
         self.advice = advice
         """What to do about it."""
+        self.excerpt = excerpt
+        """Lines that show the text at fault. They stand under the message."""
 
     def at(self, place: Where | str) -> Self:
         """Return the same error inside a wider place. Plain text is a place that has only a label."""
@@ -81,6 +85,10 @@ class InputError(ValueError):
     @property
     def explanation(self) -> str:
         """The message without its place."""
+        return f"{self._sentence}\n{self.excerpt}" if self.excerpt else self._sentence
+
+    @property
+    def _sentence(self) -> str:
         if not self.suggestion:
             return f"{self.cause}; {self.advice}" if self.advice else self.cause
         question = f"{self.cause}; did you mean {quote(self.suggestion)}?"

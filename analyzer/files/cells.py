@@ -46,7 +46,7 @@ class NearMiss(InputError):
     @classmethod
     def of(cls, error: InputError) -> "NearMiss":
         """Return the same error as a near miss."""
-        miss = cls(error.cause, suggestion=error.suggestion, advice=error.advice)
+        miss = cls(error.cause, suggestion=error.suggestion, advice=error.advice, excerpt=error.excerpt)
         miss.places = error.places
         return miss
 

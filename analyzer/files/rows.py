@@ -295,7 +295,7 @@ def _with_way_out(error: InputError, column: RosterColumn) -> InputError:
     if not column.extra or error.places:
         return error
     advice = "; ".join(filter(None, [error.advice, "if the column means something else, rename its heading"]))
-    return InputError(error.cause, suggestion=error.suggestion, advice=advice)
+    return InputError(error.cause, suggestion=error.suggestion, advice=advice, excerpt=error.excerpt)
 
 
 def spoiled_entry(table: Table, row: Row, faults: list[InputError]) -> Entry:

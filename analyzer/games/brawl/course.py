@@ -61,6 +61,7 @@ def _play(forward: Forward, max_rounds: int | None) -> tuple[float, float]:
 
 
 def solved(fight: Fight) -> Course:
+    """Return the exact course, by playing the chances of all the fights forward, round by round."""
     try:
         odds = solve.columns(fight, verdict_only=False)
     except TooBig as problem:
@@ -69,12 +70,14 @@ def solved(fight: Fight) -> Course:
     forward = _layered(graph)
     rounds, quiet = _play(forward, max_rounds)
 
+    # `forward.ended` is by (winner, layer, A's hit points, B's), and should by now hold every fight that ever ends.
     ends = odds["a_victory"] + odds["b_victory"]
     if ends - forward.ended[:, _ALL].sum() > _UNFINISHED:
         raise InputError(f"these brawls can last over {LONGEST_TABLE:,} rounds, too long for feel. Set max_rounds")
     a_won, b_won = forward.ended
     _mark_first_wounds(a_won)
     _mark_first_wounds(b_won)
+    hurt_first = slice(_A_FIRST, _B_FIRST + 1)
     return Course(
         endings=np.sum(forward.victories[1:], axis=1),
         ends=ends,
@@ -83,6 +86,6 @@ def solved(fight: Fight) -> Course:
         exchanges=rounds,
         quiet=quiet + forward.ended[:, _QUIET].sum(),
         dice=rules.initiative_dice(fight) + float(forward.taken[:, _ALL] @ _dice_by_move(fight, graph)),
-        first_wounds=forward.ended[:, _A_FIRST:].sum() + chances_of(forward.going)[_A_FIRST:].sum(),
+        first_wounds=forward.ended[:, hurt_first].sum() + chances_of(forward.going)[hurt_first].sum(),
         comebacks=a_won[_A_FIRST].sum() + b_won[_B_FIRST].sum(),
     )

@@ -3,6 +3,10 @@
 Seeded fights under best play supply the choices that really come up, and the solver says what each other move would
 have cost there. A plan then grows entry by entry, each time by the one that saves the most. This only proposes
 plans; what they really lose is worked out exactly afterwards.
+
+A *situation* is all of a fight but the hit points, and a *state* is a situation with both fighters' hit points. A
+*move* is an action in a situation, and a *branch* is one way that it can go. A's *lead* is his chance of victory less
+B's.
 """
 
 from collections.abc import Iterator
@@ -36,6 +40,7 @@ class _Choices(NamedTuple):
     costs: Values
     """Shape (actions and then ending the turn, states), weighted by visits. NaN where the action is not open."""
     used: dict[str, float]
+    """By action, its share of those that best play takes."""
 
 
 class _Visits(NamedTuple):
@@ -47,30 +52,37 @@ class _Visits(NamedTuple):
     times: Index
 
 
-def _visits(graph: Graph, exploration: float) -> _Visits:
-    """Play seeded fights under best play, with a share `exploration` of all moves picked at random."""
+def _states_chosen_in(graph: Graph, exploration: float, shape: tuple[int, ...]) -> Index:
+    """Play seeded fights, all a move at a time. Return each state in which A chose, as its place in that `shape`."""
     rng, branches, first_move = np.random.default_rng(0), graph.branches, graph.first_move
     chance_before = np.append(0, np.cumsum(branches.chance))  # By branch: that of all earlier branches, of any move.
-    shape = (graph.size, *np.add(graph.hp, 1))
-    a_chooses = (graph.turn == A) & (np.diff(first_move) > 1)
-
+    a_chooses = (graph.turn == A) & (np.diff(first_move) > 1)  # By situation.
     b_is_first = rng.random(_FIGHTS) >= graph.start_chances[A]
-    situation = graph.starts[b_is_first.astype(int)]
-    hp = np.repeat(np.array(graph.hp)[:, None], _FIGHTS, axis=1)
+    situation = graph.starts[b_is_first.astype(int)]  # By fight, of those that are still going.
+    hp = np.repeat(np.array(graph.hp)[:, None], _FIGHTS, axis=1)  # By (fighter, fight).
     visited: list[Index] = []
     while situation.size and len(visited) < _LONGEST:
         visited.append(np.ravel_multi_index((situation, *hp), shape)[a_chooses[situation]])
         any_move = rng.integers(first_move[situation], first_move[situation + 1])
         move = np.where(rng.random(situation.size) < exploration, any_move, graph.move_taken(situation, *hp))
 
+        # A move's branches add up to 1, so a roll from 0 to 1 falls in one of them, unless rounding takes it outside.
         first, last = branches.first[move], branches.first[move + 1] - 1
         rolled = chance_before[first] + rng.random(move.size)
         branch = (chance_before.searchsorted(rolled, side="right") - 1).clip(first, last)
+
         hp[branches.victim[branch], np.arange(move.size)] -= branches.damage[branch]
         going = (hp > 0).all(0)
         situation, hp = branches.after[branch][going], hp[:, going]
+    return np.concatenate(visited)
 
-    states, first_seen, times = np.unique(np.concatenate(visited), return_index=True, return_counts=True)
+
+def _visits(graph: Graph, *, exploration: float) -> _Visits:
+    """Count the states that A chooses in under best play, with a share `exploration` of all moves picked at random."""
+    most_hp_a, most_hp_b = graph.hp
+    shape = graph.size, most_hp_a + 1, most_hp_b + 1
+    visited = _states_chosen_in(graph, exploration, shape)
+    states, first_seen, times = np.unique(visited, return_index=True, return_counts=True)
     order = np.lexsort((first_seen, -times))
     situation, hp_a, hp_b = np.unravel_index(states[order], shape)
     return _Visits(situation, hp_a, hp_b, times[order])
@@ -87,32 +99,43 @@ def _leads_after(solved: best.BestPlay, visits: _Visits) -> tuple[Index, Index, 
     return state, move, np.bincount(option, branches.chance[branch] * by_branch).astype(float)
 
 
+def _actions_taken(graph: Graph, action_of_move: Index, visits: _Visits) -> Index:
+    """Return the number of the action that best play takes in each visited state."""
+    actions: Index = action_of_move[graph.move_taken(visits.situation, visits.hp, visits.foe_hp)]
+    return actions
+
+
+def _shares_of_best_play(graph: Graph, action_of_move: Index, actions: list[str]) -> dict[str, float]:
+    """Return each action's share of those that A takes under best play. To end his turn does not count as one."""
+    visits = _visits(graph, exploration=0)
+    uses = np.bincount(_actions_taken(graph, action_of_move, visits), visits.times, len(actions))[: len(actions)]
+    return dict(zip(actions, (uses / (uses.sum() or 1)).tolist(), strict=True))
+
+
+def _views(graph: Graph, visits: _Visits) -> View:
+    """Return what a plan sees in the visited states, as arrays."""
+    by_situation = np.array([now.view(hp=0, foe_hp=0) for now in graph.situations])
+    return View(*by_situation[visits.situation].T)._replace(hp=visits.hp, foe_hp=visits.foe_hp)
+
+
 def _choices(fight: Fight) -> _Choices | None:
     """Return the choices that come up for A, with what each action would cost there, or None if he has none."""
     solved = best.solve(solvable(fight), keep_leads=True)
-    graph, names = solved.graph, [*fight.a.techniques, END]
-    action_of = np.array([names.index(name) if name in names else -1 for own in graph.actions for name in own])
+    graph, actions = solved.graph, list(fight.a.techniques)
+    names = [*actions, END]
+    # A move that is none of these, such as an action that only B has, gets -1. No visited state has such a move.
+    action_of_move = np.array([names.index(name) if name in names else -1 for own in graph.actions for name in own])
 
-    def action_taken(visits: _Visits) -> Index:
-        actions: Index = action_of[graph.move_taken(visits.situation, visits.hp, visits.foe_hp)]
-        return actions
-
-    as_played = _visits(graph, 0)
-    uses = np.bincount(action_taken(as_played), as_played.times, len(names))[:-1]
-    shares = dict(zip(fight.a.techniques, (uses / (uses.sum() or 1)).tolist(), strict=True))
-
-    visits = _Visits(*(field[:_STATES] for field in _visits(graph, _EXPLORATION)))
+    visits = _Visits(*(field[:_STATES] for field in _visits(graph, exploration=_EXPLORATION)))
     if not visits.situation.size:
         return None
     state, move, leads = _leads_after(solved, visits)
-    by_action = np.full((len(names), visits.situation.size), np.nan)
-    by_action[action_of[move], state] = leads
-    is_not_best_play = np.arange(len(names))[:, None] != action_taken(visits)
-    costs = visits.times * (np.nanmax(by_action, axis=0) - by_action + _TIE_COST * is_not_best_play) / _FIGHTS
-
-    by_situation = np.array([now.view(0, 0) for now in graph.situations])
-    views = View(*by_situation[visits.situation].T)._replace(hp=visits.hp, foe_hp=visits.foe_hp)
-    return _Choices(views, costs, shares)
+    lead_after = np.full((len(names), visits.situation.size), np.nan)  # By (action, state), as are the next three.
+    lead_after[action_of_move[move], state] = leads
+    lead_lost = np.nanmax(lead_after, axis=0) - lead_after
+    is_not_best_play = np.arange(len(names))[:, None] != _actions_taken(graph, action_of_move, visits)
+    costs = visits.times * (lead_lost + _TIE_COST * is_not_best_play) / _FIGHTS
+    return _Choices(_views(graph, visits), costs, _shares_of_best_play(graph, action_of_move, actions))
 
 
 Conditions = tuple[Condition, ...]
@@ -138,7 +161,7 @@ def _number_tests(view: View) -> list[Conditions]:
 
 
 def _hold(conditions: Conditions, view: View) -> NDArray[np.bool_]:
-    holds = np.ones(view.ap.size, bool)
+    holds = np.ones(np.size(view.ap), bool)
     for condition in conditions:
         holds &= condition.holds(view)
     return holds
@@ -154,7 +177,7 @@ class _Fitter:
         firsts = np.flatnonzero(np.diff(flags[:, order], prepend=-1).any(0))
         self._groups = [slice(*ends) for ends in pairwise([*firsts, order.size])]
         self._actions, self._costs = actions, choices.costs[:, order]
-        view = View(*(field[order] for field in choices.view))
+        view = View(*np.array(choices.view)[:, order])
         self._holds = cache(lambda conditions: _hold(conditions, view))
 
         flag_tests, number_tests = _flag_tests(), _number_tests(view)

@@ -3,6 +3,9 @@
 A *cell* is one pair of hit points, A's and B's. A *blow* lowers them, so its value is known once the lower cells are
 solved. Within a cell the fight goes round while everybody *misses*, or does no damage. A *level* is some cells of
 which none can lead to another, so that they are solved together.
+
+A *move* is an action in a situation. Each of its *outcomes* leads to one next situation, and has an *effect*: the
+chances of going there with each amount of damage. `graph.chances` is by (effect, damage, whether it is a critical).
 """
 
 from collections.abc import Iterator
@@ -16,7 +19,7 @@ from analyzer.games.brawl.graph import BLACKOUT, Graph, explored
 from analyzer.games.brawl.rules import Fight, uses_best
 from analyzer.markov.decisions import Decisions, Stages, stages_of
 from analyzer.markov.elimination import Values
-from analyzer.markov.graph import Index, places_among_equals, reachable
+from analyzer.markov.graph import Index, Mask, places_among_equals, reachable
 from analyzer.model.matchups import A, B
 
 MOST_STATES, MOST_BYTES = 100_000_000, 2_000_000_000
@@ -57,6 +60,13 @@ class Cells(NamedTuple):
         return self.hp_a.size
 
 
+def _left_after_blows(most: int, losses: Index) -> Index:
+    """Return every number above 0 that some of these losses, one after another, can leave of `most` hit points."""
+    every = np.arange(most + 1)
+    before, loss = (every[:, None] > losses).nonzero()
+    return np.flatnonzero(reachable(every == most, before, before - losses[loss]))
+
+
 class HitPoints:
     """One fighter's: the blows that he can take, and so the numbers that he can have left."""
 
@@ -68,25 +78,29 @@ class HitPoints:
         survivable = self.losses[self.losses < self.most]
         self.least_loss = int(survivable.min(initial=self.most))
         self.most_loss = int(survivable.max(initial=0))
-
-        every = np.arange(self.most + 1)
-        before, loss = (every[:, None] > survivable).nonzero()
-        self.possible = np.flatnonzero(reachable(every == self.most, before, before - survivable[loss]))
+        self.possible = _left_after_blows(self.most, survivable)
         """The hit points that he can have while he stands."""
-
         self.plain, self.critical = graph.chances[harms][:, self.losses].transpose(2, 0, 1).copy()
         """The chances by (effect, loss), of the effects that can harm him."""
-        harmful = np.flatnonzero(harms[graph.effect])  # Outcomes.
-        self.landings = np.unique(graph.after[harmful])
-        """The situations that those lead to."""
 
-        moves = graph.move[harmful]
-        effects = (np.cumsum(harms) - 1)[graph.effect[harmful]]
-        landings = self.landings.searchsorted(graph.after[harmful])
+        harmful_outcomes = np.flatnonzero(harms[graph.effect])
+        self.landings = np.unique(graph.after[harmful_outcomes])
+        """The situations that a blow on him can lead to."""
+        self.outcomes = self._in_parts(graph, harmful_outcomes, harms)
+        """The harmful outcomes, in parts in which no move stands twice, so that each can be added in one go."""
+
+    def _in_parts(self, graph: Graph, outcomes: Index, harms: Mask) -> list[tuple[Index, Index, Index]]:
+        """Return the first of these outcomes of every move, then the second of every move that has two, and so on.
+
+        A part has three arrays by outcome: its move, its effect's row in `plain`, and its place in `landings`.
+        """
+        moves = graph.move[outcomes]
+        row_of_effect = np.cumsum(harms) - 1
+        effects = row_of_effect[graph.effect[outcomes]]
+        landings = self.landings.searchsorted(graph.after[outcomes])
         place_in_move = places_among_equals(moves)
         parts = (place_in_move == place for place in range(place_in_move.max(initial=-1) + 1))
-        self.outcomes = [(moves[part], effects[part], landings[part]) for part in parts]
-        """The harmful outcomes, in parts in which no move stands twice, so that each can be added in one go."""
+        return [(moves[part], effects[part], landings[part]) for part in parts]
 
     def level(self, hp: Index) -> Index:
         """Return the level of some hit points. Any blow leads to a lower one."""
@@ -110,22 +124,36 @@ class Blows:
         """All that a fight can come to, from the lowest level up. The last is the one that it starts in."""
         self._levels = levels[order]
 
-        # A cell's values go in a slot of a ring buffer. A cell in which somebody is out has a slot after the ring.
         ring = self._ring_size()
-        self._slots = np.zeros(np.add(graph.hp, 1), np.intp)
-        self._slots[self.cells] = np.arange(self.cells.size) % ring
-        self._slots[:, 0] = ring + np.arange(a.most + 1)
-        self._slots[0, :] = ring + np.arange(b.most + 1)
+        self._slots = self._slots_of_cells(ring)
+        self._values = self._tables(ring, endings)
+        """For each victim, by (slot, landing, quantity)."""
+
+    def _slots_of_cells(self, ring: int) -> Index:
+        """Return where each cell's values are kept, by (A's hit points, B's).
+
+        The first slots are a ring, in which each cell takes over from one that no blow can reach any more. A cell in
+        which somebody is out has a slot after the ring, by the winner's hit points.
+        """
+        a, b = self.hit_points
+        slots = np.zeros((a.most + 1, b.most + 1), np.intp)
+        slots[self.cells] = np.arange(self.cells.size) % ring
+        slots[:, 0] = ring + np.arange(a.most + 1)
+        slots[0, :] = ring + np.arange(b.most + 1)
+        return slots
+
+    def _tables(self, ring: int, endings: Values) -> list[Values]:
+        """Return each victim's table of values, with the endings filled in. Refuse tables that are too big."""
 
         shapes = [(ring + endings.shape[2], his.landings.size, self._quantities) for his in self.hit_points]
-        size = 8 * sum(map(prod, shapes))
+        size = np.dtype(float).itemsize * sum(map(prod, shapes))
         if size > MOST_BYTES:
             raise TooBig(f"its tables take {size / 1e9:.1f} GB, and the limit is {MOST_BYTES / 1e9:.0f} GB")
-        self._values = [np.zeros(shape) for shape in shapes]
-        """For each victim, by (slot, landing, quantity)."""
+        tables = [np.zeros(shape) for shape in shapes]
         for victim, his in enumerate(self.hit_points):
             by_choke = (his.landings == BLACKOUT).astype(np.intp)
-            self._values[victim][ring:] = endings[1 - victim, by_choke].swapaxes(0, 1)
+            tables[victim][ring:] = endings[1 - victim, by_choke].swapaxes(0, 1)
+        return tables
 
     def _ring_size(self) -> int:
         """Count the cells that must be remembered at once: those that the hardest blow can still reach."""

@@ -2,11 +2,12 @@
 
 import operator
 import re
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
+from analyzer.dice.arrays import Number, Truth
 from analyzer.errors import InputError, quote, unknown
 from analyzer.model.fields import Kind, key
 
@@ -22,7 +23,7 @@ USUAL_PLAN = STOCK_PLANS["kicker"]
 """That of a brawler who has none of his own, and none from his kit."""
 FLAGS = ("held", "foe_held", "foe_prone", "foe_winded")
 NUMBERS = ("ap", "hp", "foe_hp")
-COMPARISONS = {
+COMPARISONS: dict[str, Callable[[Number, int], Truth]] = {
     "<": operator.lt,
     "<=": operator.le,
     "==": operator.eq,
@@ -39,13 +40,13 @@ _WORD = re.compile(r"[<>=!]+|[\w'’.-]+|\S")
 class View(NamedTuple):
     """What a plan can see. Each may also be an array."""
 
-    held: Any
-    foe_held: Any
-    foe_prone: Any
-    foe_winded: Any
-    ap: Any
-    hp: Any
-    foe_hp: Any
+    held: Truth
+    foe_held: Truth
+    foe_prone: Truth
+    foe_winded: Truth
+    ap: Number
+    hp: Number
+    foe_hp: Number
 
 
 class Condition(NamedTuple):
@@ -55,7 +56,7 @@ class Condition(NamedTuple):
     comparison: str
     number: int
 
-    def holds(self, view: View) -> Any:
+    def holds(self, view: View) -> Truth:
         return COMPARISONS[self.comparison](getattr(view, self.subject), self.number)
 
     def __str__(self) -> str:
@@ -69,15 +70,23 @@ class Entry:
     action: str
     conditions: tuple[Condition, ...] = ()
     column: int = field(default=0, compare=False, repr=False)
+    """Where it starts in the plan's text. It is -1 for an entry that the designer did not write."""
+
+    @property
+    def is_written(self) -> bool:
+        """Whether the designer wrote it, as he need not write `escape` and `stand`."""
+        return self.column >= 0
 
     def __str__(self) -> str:
         return " if ".join(filter(None, [self.action, " and ".join(map(str, self.conditions))]))
 
 
 def _pointing(text: str, column: int, error: InputError) -> InputError:
+    """Return the error with an excerpt of the plan's text, which has a mark under this column."""
     start = max(0, column - 50)
     shown = "".join(letter if letter.isprintable() else " " for letter in text[start : column + 25])
-    return InputError(f"{error}\n  {shown}\n  {' ' * (column - start)}^")
+    mark = "^".rjust(column - start + 1)
+    return InputError(error.cause, suggestion=error.suggestion, advice=error.advice, excerpt=f"  {shown}\n  {mark}")
 
 
 class _Parser:
@@ -172,7 +181,7 @@ def resolve(text: str, actions: Collection[str]) -> tuple[Entry, ...] | None:
 
 
 def written(entries: Collection[Entry]) -> str:
-    return ", ".join(str(entry) for entry in entries if entry.column >= 0)
+    return ", ".join(str(entry) for entry in entries if entry.is_written)
 
 
 class PlanKind(Kind):

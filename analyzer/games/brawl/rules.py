@@ -6,10 +6,11 @@ A situation is the whole state of a fight but the hit points. Fighters are numbe
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import lru_cache
-from typing import Any, NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
+from analyzer.dice.arrays import Number, Truth
 from analyzer.dice.notation import Dice
 from analyzer.games.brawl.combatant import Combatant, Technique
 from analyzer.games.brawl.model import HOLDS, Action, BrawlRules
@@ -47,9 +48,12 @@ class Situation(NamedTuple):
     hold: str = ""
     holder: int = 0
     choke_loss: int = 0
+    """The AP that a choke now takes from each of its victim's turns."""
     choke_turns: int = 0
+    """The turns that he has begun in it. Each changes his next test by the choke's handicap."""
     prone: tuple[bool, bool] = (False, False)
     winded: tuple[int, int] = (0, 0)
+    """By fighter, the turns still to come in which he loses half his AP."""
 
     def held(self, fighter: int) -> bool:
         return bool(self.hold) and self.holder != fighter
@@ -62,7 +66,7 @@ class Situation(NamedTuple):
         """The fighter whose turn it is takes a hold; or, with none, any hold ends."""
         return self._replace(hold=hold, holder=self.turn if hold else 0, choke_loss=0, choke_turns=0)
 
-    def view(self, hp: object, foe_hp: object) -> View:
+    def view(self, hp: Number, foe_hp: Number) -> View:
         foe = 1 - self.turn
         return View(self.held(self.turn), self.held(foe), self.prone[foe], self.winded[foe] > 0, self.ap, hp, foe_hp)
 
@@ -138,32 +142,39 @@ def end_turn(now: Situation) -> Situation:
     return now._replace(turn=1 - now.turn, ap=NOT_BEGUN, parries=0)
 
 
+def _with_ap(fight: Fight, now: Situation, chance: float, story: str) -> Branch:
+    """Return the branch in which a turn begins, once any choke has been tested. With no AP left he blacks out."""
+    ap, dice = fight.sides[now.turn].ap, 0
+    if now.choked():
+        ap, dice = ap - now.choke_loss, 1
+    if ap <= 0:
+        return Branch(chance, None, f"{story} and blacks out", dice)
+    winded_turns = now.winded[now.turn]
+    if winded_turns:
+        ap -= ap // 2
+    begun = now._replace(ap=ap, winded=_put(now.winded, now.turn, max(winded_turns - 1, 0)))
+    return Branch(chance, begun, story, dice)
+
+
 def begin_turn(fight: Fight, now: Situation) -> list[Branch]:
-    """The choke bites, and then the turn's AP are fixed."""
-    rules, me = fight.terms.rules, fight.sides[now.turn]
-
-    def begun(chance: float, state: Situation, story: str) -> Branch:
-        loss, dice = (state.choke_loss, 1) if state.choked() else (0, 0)
-        ap, winded = me.ap - loss, state.winded[now.turn]
-        if ap <= 0:
-            return Branch(chance, None, f"{story} and blacks out", dice)
-        if winded:
-            ap -= ap // 2
-        state = state._replace(ap=ap, winded=_put(state.winded, now.turn, max(winded - 1, 0)))
-        return Branch(chance, state, story, dice)
-
+    """Return the ways in which a turn can begin. A choked fighter first tests his Athletics, and loses more AP."""
     if not now.choked():
-        return [begun(1.0, now, "")]
-    step = rules.choke_handicap
-    resists = passes(me.athletics - step * now.choke_turns)
+        return [_with_ap(fight, now, chance=1.0, story="")]
+    rules, me = fight.terms.rules, fight.sides[now.turn]
+    handicap = rules.choke_handicap
+    resists = passes(me.athletics - handicap * now.choke_turns)
     # Once further turns cannot change the test, counting them would only multiply the situations.
-    settled = step == 0 or resists == (0 if step > 0 else 1)
-    now = now._replace(choke_turns=now.choke_turns + (not settled))
+    final_chance = 0 if handicap > 0 else 1
+    if handicap != 0 and resists != final_chance:
+        now = now._replace(choke_turns=now.choke_turns + 1)
     outcomes = (
         (resists, rules.choke_loss_passed, "resists the choke"),
         (1 - resists, rules.choke_loss_failed, "chokes"),
     )
-    return _possible(begun(p, now._replace(choke_loss=now.choke_loss + loss), story) for p, loss, story in outcomes)
+    return _possible(
+        _with_ap(fight, now._replace(choke_loss=now.choke_loss + loss), chance, story)
+        for chance, loss, story in outcomes
+    )
 
 
 def allowed(fight: Fight, now: Situation, name: str) -> bool:
@@ -255,7 +266,7 @@ def _body_control_test(damages: Damages, skill: int, handicap: int) -> tuple[tup
 def _land(
     fight: Fight, now: Situation, attack: Technique, chance: float, dice: int, *, critical: bool
 ) -> Iterator[Branch]:
-    """`dice` have been rolled so far."""
+    """Yield what can follow an attack that gets through with this `chance`, after so many `dice` have been rolled."""
     if not chance:
         return
     if attack.name in HOLDS:
@@ -271,11 +282,13 @@ def _land(
         yield Branch(chance, now, story, dice, damages, critical)
         return
     (stays_up, if_up), (goes_down, if_down) = _body_control_test(damages, foe.body_control, rules.knee_fall_handicap)
-    tested = sum(share for damage, share in if_up if damage)
-    yield Branch(chance * stays_up, now, story, dice + tested, if_up, critical)
-    falls, dice = _falls(fight, now, attack), dice + 1 + attack.winds
+    share_tested = sum(share for damage, share in if_up if damage)  # A blow that does no damage calls for no test.
+    yield Branch(chance * stays_up, now, story, dice + share_tested, if_up, critical)
+    # A fall took one die for the test, and one more for the turns that he is winded.
+    dice_of_a_fall = dice + (2 if attack.winds else 1)
+    falls = _falls(fight, now, attack)
     for fallen in falls:
-        yield Branch(chance * goes_down / len(falls), fallen, f"{story}, flooring", dice, if_down, critical)
+        yield Branch(chance * goes_down / len(falls), fallen, f"{story}, flooring", dice_of_a_fall, if_down, critical)
 
 
 def _falls(fight: Fight, now: Situation, attack: Technique) -> list[Situation]:
@@ -317,15 +330,18 @@ class Chooser:
         self.bands = bands_a, bands_b
         self._hp = (int(hp_a[0]), int(hp_b[0])) if hp_a.size == hp_b.size == 1 else (hp_a[:, None], hp_b[None, :])
 
-    def entries(self, now: Situation) -> Any:
+    def entries(self, now: Situation) -> int | Index:
         """The number of the plan's entry that is taken, for each pair of bands. Past the last, the turn ends."""
         plan = self._fight.sides[now.turn].plan or ()
         view = now.view(self._hp[now.turn], self._hp[1 - now.turn])
-        taken: Any = len(plan)
+        taken: int | Index = len(plan)
         for number in reversed(range(len(plan))):
             if allowed(self._fight, now, plan[number].action):
-                holds: Any = True
+                holds: Truth = True
                 for condition in plan[number].conditions:
                     holds = holds & condition.holds(view)
-                taken = (number if holds else taken) if isinstance(holds, bool) else np.where(holds, number, taken)
+                if not isinstance(holds, bool):
+                    taken = np.where(holds, number, taken)
+                elif holds:
+                    taken = number
         return taken

@@ -193,31 +193,39 @@ class Simulator:
             return None
         return self._rows(np.arange(states, dtype=np.int64) << self._row_bits).astype(np.int32)
 
-    def _steps(self) -> tuple[Index, Fights, Values]:
-        """Return, for each move, the changes that a step which starts with it can make, and their chances."""
-        graph, branches = self._graph, self._graph.branches
-        # What each branch adds to a fight, and whether a step may go on past it.
+    def _changes_by_branch(self) -> Fights:
+        """Return what each branch of the graph, which is one way that a move can go, adds to a fight."""
+        branches = self._graph.branches
         adds = self._situation.put(branches.after - branches.situation)
-        adds += self._turns.put(graph.begins_turn[branches.situation])
+        adds += self._turns.put(self._graph.begins_turn[branches.situation])
         adds += branches.critical * np.take(_CRITICAL, 1 - branches.victim)
         adds += sum(field.put(branches.damage * (branches.victim == side)) for side, field in enumerate(self._damage))
-        has_one_move = np.diff(graph.first_move) == 1
-        goes_on = (branches.damage == 0) & ~branches.critical & has_one_move[branches.after]
+        return adds
 
-        rows = moves = np.arange(graph.owner.size)
-        changes, chances, found = np.zeros(rows.size, np.int64), np.ones(rows.size), []
+    def _steps(self) -> tuple[Index, Fights, Values]:
+        """Return all the ways that a step can go: by way, the move that it starts with, its change and its chance."""
+        graph, branches = self._graph, self._graph.branches
+        adds = self._changes_by_branch()
+        has_one_move = np.diff(graph.first_move) == 1
+        goes_on = (branches.damage == 0) & ~branches.critical & has_one_move[branches.after]  # By branch.
+
+        # These four arrays are by unfinished way. Its row is its first move, and each pass splits it by its next one.
+        rows = next_moves = np.arange(graph.owner.size)
+        changes, chances = np.zeros(rows.size, np.int64), np.ones(rows.size)
+        finished = []
         for misses in range(_MOST_MISSES + 1):
-            run, branch = branches.of(moves)
-            rows, changes, chances = rows[run], changes[run] + adds[branch], chances[run] * branches.chance[branch]
+            way, branch = branches.of(next_moves)
+            rows, changes, chances = rows[way], changes[way] + adds[branch], chances[way] * branches.chance[branch]
             is_likely = chances * (1 << self._row_bits) >= _LEAST_BUCKETS
             going = goes_on[branch] & is_likely & (misses < _MOST_MISSES)
-            found.append((rows[~going], changes[~going], chances[~going]))
+            finished.append((rows[~going], changes[~going], chances[~going]))
             if not going.any():
                 break
             rows, changes, chances = _merged(rows[going], changes[going], chances[going])
-            situations = self._situation.get(self._situation.put(graph.owner[rows]) + changes)
-            moves = graph.first_move[situations]
-        return _merged(*map(np.concatenate, zip(*found, strict=True)))
+            first_situations = graph.owner[rows]
+            situations = self._situation.get(self._situation.put(first_situations) + changes)
+            next_moves = graph.first_move[situations]
+        return _merged(*map(np.concatenate, zip(*finished, strict=True)))
 
     def _states(self, fights: Fights) -> tuple[Index, Index, Index]:
         """Return A's band of hit points, B's, and the situation. For a fight that is over they are merely in range."""

@@ -70,7 +70,7 @@ def _attacks(fight: Fight, names: list[str]) -> tuple[list[Situation], dict[str,
     """Return every situation that these attacks can lead to, and what each does. One that is not legal does nothing."""
     numbers = Numbering([Situation(A, MOST_AP)])
     ways: dict[str, list[_Way]] = {name: [] for name in names}
-    for number, now in enumerate(numbers.states):
+    for number, now in enumerate(numbers.states):  # The list grows as new situations are looked up.
         for name in names:
             branches = rules.act(fight, now, name) if rules.allowed(fight, now, name) else [Branch(1.0, now, "")]
             for branch in branches:
@@ -113,23 +113,28 @@ def sequences(fight: Fight) -> list[Combination]:
     most_ap, hp = fight.a.ap, fight.b.hp
     costs = {one.name: one.ap for one in fight.a.repertoire if one.name not in NO_ATTACKS and one.ap <= most_ap}
     count = _count_sequences(list(costs.values()), most_ap)
-    found, attacks = _attacks(fight, list(costs))
-    by_situation = [[now.prone[B] for now in found], [now.held(B) for now in found]]
-    marks = np.repeat(by_situation, hp, axis=1).astype(float)
+    situations, attacks = _attacks(fight, list(costs))
+    by_situation = [[now.prone[B] for now in situations], [now.held(B) for now in situations]]
+    # A state is a situation with B's hit points. Its number is the situation's times `hp`, plus his own less 1.
+    marks = np.repeat(by_situation, hp, axis=1).astype(float)  # By (prone or held, state).
 
-    def extend(names: str, ap: int, state: Values, so_far: Values) -> Iterator[Combination]:
+    def extend(names: str, ap: int, by_state: Values, so_far: Values) -> Iterator[Combination]:
+        """Yield every sequence that begins with the attacks in `names`, which have cost so many AP.
+
+        They have left B standing with the chances `by_state`, and `so_far` is the sum of their three yields.
+        """
         for name, cost in costs.items():
             if ap + cost <= most_ap:
-                totals = so_far + attacks[name].yields @ state
-                after = attacks[name].after(state)
+                totals = so_far + attacks[name].yields @ by_state
+                after = attacks[name].after(by_state)
                 yield Combination(names + name, ap + cost, *_results(totals, after, marks))
                 yield from extend(f"{names}{name}, ", ap + cost, after, totals)
 
-    start = np.zeros(len(found) * hp)
-    start[hp - 1] = 1
+    start = np.zeros(len(situations) * hp)
+    start[hp - 1] = 1  # The first situation, with B unhurt.
     rows = []
     with progress.task("Trying sequences", count) as advance:
-        for row in extend("", 0, start, np.zeros(3)):
+        for row in extend("", ap=0, by_state=start, so_far=np.zeros(3)):
             rows.append(row)
             advance(1)
     return sorted(rows, key=lambda row: (-round(row.damage, 12), row.ap, -round(row.ko, 12)))
@@ -139,7 +144,7 @@ def _blackouts(fight: Fight) -> tuple[list[float], float]:
     """Return the chance that B blacks out in each of his turns, and that he is still awake after those."""
     numbers = Numbering[Situation | None]([None, Situation(B, hold="choke", holder=A)])  # None is the blackout.
     edges = []
-    for now in filter(None, numbers.states):
+    for now in filter(None, numbers.states):  # The list grows as new situations are looked up.
         for branch in rules.begin_turn(fight, now):
             after = None if branch.after is None else branch.after._replace(ap=NOT_BEGUN)
             edges.append((numbers[now], numbers[after], branch.chance))

@@ -55,19 +55,27 @@ def _remembering_the_first_wound(chain: Chain, hurt: Index) -> Chain:
     return Chain(sources.ravel(), targets.ravel(), np.tile(chain.row, 3), chain.chances, absorbing, start)
 
 
+def _first_wounds_and_comebacks(explored: Explored, hurt: Index, most_steps: int | None) -> tuple[float, float]:
+    """Return the chance that one side alone loses the first wound, and the chance that he does and then wins."""
+    chain = explored.chain
+    visits = _remembering_the_first_wound(chain, hurt).follow(most_steps, timed=False)
+    # By (who alone was hurt first, state). The one last state, in which both were, is left out.
+    times = visits.mean[:-1, 0].reshape(-1, chain.size)
+    times_on_edge_unhurt = times[_NOBODY, chain.source] * chain.chances[chain.row, 0]
+    a_has_won, b_has_won, _ = solve.endings(explored)
+    comebacks = times[_A_ALONE] @ a_has_won + times[_B_ALONE] @ b_has_won
+    return float(times_on_edge_unhurt @ _is_one_side(hurt)), float(comebacks)
+
+
 def solved(fight: Fight) -> Course:
-    """Return the exact course. Each step of the duel's chain is an exchange."""
-    explored, visits = solve.followed(fight.exchange, np.array([A]), np.array([B]), fight.start, "all")
+    """Return the exact course. Each step of the duel's chain is an exchange, and leads along an edge between states."""
+    # The solver takes a batch of duels, which is the last axis of its arrays. Here the batch has just duel 0.
+    explored, visits = solve.followed(fight.exchange, np.array([A]), np.array([B]), fight.start, means="all")
     chain, most_steps = explored.chain, most_exchanges(fight.exchange.terms)
     times_in_state, ended = visits.mean[:, 0], chain.absorbing
-    chance_of_edge = chain.chances[chain.row, 0]
-    times_on_edge = times_in_state[chain.source] * chance_of_edge
+    times_on_edge = times_in_state[chain.source] * chain.chances[chain.row, 0]
     hurt = _hurt_on_each_edge(fight, explored)
-
-    remembering = _remembering_the_first_wound(chain, hurt).follow(most_steps, timed=False)
-    times_by_first_hurt = remembering.mean[:-1, 0].reshape(3, -1)
-    times_on_edge_unhurt = times_by_first_hurt[_NOBODY, chain.source] * chance_of_edge
-    a_has_won, b_has_won, _ = solve.endings(explored)
+    first_wounds, comebacks = _first_wounds_and_comebacks(explored, hurt, most_steps)
 
     ends = times_in_state[ended].sum()
     (endings,) = chain.endings_by_step(ended[None].astype(float), most_steps or LONGEST_TABLE, ends * (1 - _TAIL))
@@ -82,8 +90,8 @@ def solved(fight: Fight) -> Course:
         exchanges=times_on_edge.sum(),
         quiet=times_on_edge @ (hurt == _NOBODY),
         dice=dice,
-        first_wounds=times_on_edge_unhurt @ _is_one_side(hurt),
-        comebacks=times_by_first_hurt[_A_ALONE] @ a_has_won + times_by_first_hurt[_B_ALONE] @ b_has_won,
+        first_wounds=first_wounds,
+        comebacks=comebacks,
     )
 
 

@@ -166,6 +166,12 @@ def test_a_bad_plan_is_pointed_at(plan, word, cause):
     assert shown[pointer.index("^") :].startswith(word)
 
 
+def test_a_misspelt_action_keeps_its_suggestion_apart_from_its_cause():
+    with pytest.raises(InputError) as caught:
+        brawl("average", "average", plan_a="kick, pnuch")
+    assert (caught.value.cause, caught.value.suggestion) == ("unknown action 'pnuch'", "punch")
+
+
 @pytest.mark.slow
 def test_a_story_keeps_its_accounts():
     stories = [brawl("plan=clincher", "plan=strangler", trials=1, explain=True, seed=seed).story for seed in range(60)]
