@@ -41,8 +41,9 @@ def _normal(amounts: Numbers, weights: Numbers) -> Numbers:
 def _likeliest(amounts: Numbers, shares: Numbers, ends: Numbers, prices: Numbers, pull: float = 0) -> Numbers:
     """Return the prices that best explain the shares, by Newton's method from these `prices`.
 
-    `shares` is each build's share of the victories against each other, and `ends` is 1 for the pairs that count.
-    A step that makes the fit worse is halved.
+    `amounts` is by (build, item): how many of the item he has. `shares` and `ends` are by (build, foe): his share of
+    the victories, and 1 if the pair counts. The *misfit* is minus the log-likelihood, plus a `pull` of each price
+    towards 0. A step that makes it worse is halved.
     """
 
     def leads(prices: Numbers) -> Numbers:
@@ -57,9 +58,10 @@ def _likeliest(amounts: Numbers, shares: Numbers, ends: Numbers, prices: Numbers
         predicted = chance(leads(prices))
         slope = amounts.T @ (ends * (shares - predicted)).sum(1) - pull * prices
         curvature = _normal(amounts, ends * predicted * predicted.T) + pull * np.eye(prices.size)
+        # With no pull, foregone fights can leave no curvature in some direction, which only least squares can bear.
         step = np.linalg.solve(curvature, slope) if pull else np.linalg.lstsq(curvature, slope, rcond=1e-14)[0]
         tried = misfit(prices + step)
-        while tried > best * (1 + 1e-12):
+        while tried > best * (1 + 1e-12):  # Worse by more than rounding.
             step /= 2
             tried = misfit(prices + step)
         prices, best = prices + step, tried

@@ -1,4 +1,9 @@
-"""Whether the choices in a designer's steps matter: what A loses without each option, and what best play does."""
+"""Whether the choices in a designer's steps matter: what A loses without each option, and what best play does.
+
+A *pick* is one option of a choice, taken out of the range from `low` to `high` that was on offer. `picks` has, for
+each, the times in a fight that A makes it under best play. An option is *dead* if A loses nothing by never taking
+it, and *automatic* if he loses nothing by always taking it.
+"""
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
@@ -176,16 +181,16 @@ def _option_worth(option: Option, picks: Mapping[Pick, float], scores: _Scores, 
     taken = sum(times for pick, times in picks.items() if pick.option == option.number)
     offered = _times_with_a_say({pick: times for pick, times in picks.items() if option.number in pick.offered})
 
-    can_measure = can_measure and offered >= _NEVER
-    is_dead = can_measure and _is_free(ban_cost, offered)
-    is_automatic = can_measure and _is_free(always_cost, offered)
+    can_judge = can_measure and offered >= _NEVER
+    is_dead = can_judge and _is_free(ban_cost, offered)
+    is_automatic = can_judge and _is_free(always_cost, offered)
     is_needed = ban_cost >= WORTHLESS
     return OptionWorth(
         option,
         used=taken / made if made else math.nan,
         banned=banned,
         always=always,
-        is_measured=is_dead or is_automatic or (can_measure and is_needed),
+        is_measured=is_dead or is_automatic or (can_judge and is_needed),
         is_dead=is_dead,
         is_automatic=is_automatic,
         is_in_reserve=is_needed and taken == 0,
@@ -212,6 +217,15 @@ def _choice_worth(name: str, picks: Mapping[Pick, float], scores: _Scores) -> Ch
     )
 
 
+def _joined_where_they_overlap(sets: Iterable[set[Option]]) -> list[set[Option]]:
+    joined: list[set[Option]] = []
+    for new in sets:
+        overlapping = [earlier for earlier in joined if earlier & new]
+        apart = [earlier for earlier in joined if not earlier & new]
+        joined = [*apart, new.union(*overlapping)]
+    return joined
+
+
 def _stand_ins(dead_alone: Sequence[OptionWorth], picks: Mapping[Pick, float], scores: _Scores) -> list[list[Option]]:
     """Return the sets of options that are each dead only because another of the set is there.
 
@@ -225,7 +239,8 @@ def _stand_ins(dead_alone: Sequence[OptionWorth], picks: Mapping[Pick, float], s
     }
 
     def can_go_together(options: set[Option]) -> bool:
-        if any(offer <= options for offer in common_offers):
+        """Return whether A loses no more without all of these than the sum of what he loses without each."""
+        if any(offer <= options for offer in common_offers):  # It would leave him nothing to pick there.
             return False
         one_by_one = sum(scores.cost_of_banning([option]) for option in options)
         return scores.cost_of_banning(options) < one_by_one + WORTHLESS
@@ -238,12 +253,10 @@ def _stand_ins(dead_alone: Sequence[OptionWorth], picks: Mapping[Pick, float], s
         else:
             kept.append(one.option)
 
-    sets: list[set[Option]] = []
-    for option in kept:
-        own = {option, *(other for other in banned if can_go_together(banned - {other} | {option}))}
-        overlapping = [found for found in sets if found & own]
-        sets = [found for found in sets if found not in overlapping] + [own.union(*overlapping)]
-    return [sorted(found) for found in sets if len(found) > 1]
+    with_stand_ins = [
+        {option, *(other for other in banned if can_go_together(banned - {other} | {option}))} for option in kept
+    ]
+    return [sorted(options) for options in _joined_where_they_overlap(with_stand_ins) if len(options) > 1]
 
 
 def _beside_the_others(choice: ChoiceWorth, stand_ins: Sequence[Sequence[Option]]) -> ChoiceWorth:

@@ -188,23 +188,25 @@ def flat_prices(
     given = None if anchor is None else _read_anchor(anchor, usual, over.paid)
 
     books = over.book.in_each_situation()
+    # By (build, foe): his chance of victory, as a mean over the situations, such as a fair fight and a charge.
     victory = np.mean([meet(one, over.fighters, runner, fallback).victory for one in books.values()], axis=0)
     with np.errstate(divide="ignore", invalid="ignore"):
         fitted = bradley_terry.fit(amounts, np.log(victory) - np.log(victory.T))
+    # `fitted` is by paid item. It is infinite for one that settles fights by itself, which so has no price.
     log_odds = dict(zip(over.paid, np.where(np.isfinite(fitted), fitted, np.nan).tolist(), strict=True))
 
     lower_is_better = _lower_is_better(over, log_odds, runner, fallback)
     chosen = given or _usual_anchor(usual, log_odds)
     if chosen.item in lower_is_better:  # The points are for the step that helps.
         chosen = Anchor(chosen.item, -abs(chosen.points))
-    unit = _log_odds_of_a_point(chosen, log_odds[chosen.item])
+    log_odds_of_a_point = _log_odds_of_a_point(chosen, log_odds[chosen.item])
     prices = []
     for item in over.items:
-        own = log_odds.get(item, 0.0)
-        points = round(own / unit, 9) + 0.0  # The sum turns -0.0 into 0.0.
+        own = log_odds.get(item, 0.0)  # The items that are not paid for are free by definition.
+        points = round(own / log_odds_of_a_point, 9) + 0.0  # The sum turns -0.0 into 0.0.
         prices.append(FlatPrice(item, points, own, item in lower_is_better))
 
-    winless = np.argwhere(np.triu(victory + victory.T == 0, 1))
+    winless = np.argwhere(np.triu(victory + victory.T == 0, 1))  # Each row is a pair of builds.
     return FlatPrices(
         prices=prices,
         anchor=chosen,

@@ -142,6 +142,7 @@ def _moves(old: League, new: League, situation: str, runner: Runner, fallback: F
         return None
     before, after = meet(old_book, old.fighters, runner, fallback), meet(new_book, new.fighters, runner, fallback)
     change = finding.difference(after.estimates, before.estimates)
+    # By (fighter, foe): how far his chance of victory moved. A pair is taken once, if either's did.
     distance = np.where(finding.could_be(change, 0), 0, np.abs(change.value))
     first, second = np.nonzero(np.triu(np.maximum(distance, distance.T) > _MOVED, 1))
     if not first.size:
@@ -198,7 +199,7 @@ def diff(
     old_books, new_books = Rulebook.all_of(old, settings), Rulebook.all_of(new, settings)
     used = _games_to_compare(games, old_books, new_books)
     compared, moves, transfers, unused_gear = {}, [], [], list[Uncarried]()
-    sections_tried = {STEPS}
+    sections_tried = {STEPS}  # Steps are stored as gear, but nobody carries one, so they are never tried.
     for game in used:
         before, after, came_or_went = _shared_leagues(old_books[game.name], new_books[game.name])
         compared[game.name] = math.comb(len(after.fighters), 2)
@@ -211,7 +212,7 @@ def diff(
         sections = [section.name for section in game.gear_sections if section.name not in sections_tried]
         sections_tried.update(sections)
         unused_gear += uncarried(before, after, sections, situations, runner, fallback)
-    matchups_simulated = fallback.simulated > 0
+    matchups_simulated = fallback.simulated > 0  # It is read now, before the claims add to the count.
 
     old_claims = claims.judge(_staged_claims(old, settings, used, is_old=True), runner, fallback)
     new_claims = claims.judge(_staged_claims(new, settings, used, is_old=False), runner, fallback)

@@ -119,8 +119,11 @@ class Comparison:
 
 
 def _feel_from(course: Course, first: int) -> Feel:
-    """Work the columns out from a course. `first` is the number of the fight's first round."""
-    over = np.pad(np.cumsum(course.endings), (first, 0))
+    """Work the columns out from a course, which is what the fights add up to. A column that has no value leaves a gap.
+
+    `first` is the number of the fight's first round: 0 if it opens with a bushwhack, and otherwise 1.
+    """
+    over = np.pad(np.cumsum(course.endings), (first, 0))  # By round, from 0: the chance that it is over by then.
     values = dict.fromkeys(COLUMNS, np.nan)
     gaps = []
 
@@ -131,12 +134,12 @@ def _feel_from(course: Course, first: int) -> Feel:
     mostly_over = over >= _NINE_IN_TEN - _RARE
     if mostly_over.any():
         values["long"] = int(mostly_over.argmax())
-    elif course.ends >= _NINE_IN_TEN:
+    elif course.ends >= _NINE_IN_TEN:  # They do end, but after the last round that was followed.
         gaps.append(Gap.FEW_END_SOON_ENOUGH)
     else:
         gaps.append(Gap.FEW_FIGHTS_END if course.ends else Gap.NO_FIGHT_ENDS)
 
-    if course.endless <= _RARE:
+    if course.endless <= _RARE:  # A fight that goes on for ever has no count of exchanges or of dice.
         values["quiet"] = course.quiet / course.exchanges
         values["dice"] = course.dice
     elif course.ends:

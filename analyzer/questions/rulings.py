@@ -10,7 +10,7 @@ from analyzer.settings import catalogue
 from analyzer.settings.paths import Place
 from analyzer.settings.rulebook import Rulebook
 from analyzer.study import finding
-from analyzer.study.finding import Fallback, Favourites
+from analyzer.study.finding import Fallback, Favourites, Findings
 from analyzer.study.intervals import Estimate
 from analyzer.study.runner import Runner
 from analyzer.study.sweep import Sweep
@@ -80,21 +80,17 @@ def _changes(sweep: Sweep, touched: set[str], usual: set[str]) -> Iterator[_Chan
             yield _Change(place, value, matchup)
 
 
-def rulings(sweep: Sweep, runner: Runner, fallback: Fallback) -> Rulings:
-    book = sweep.book
-    finding.vet(book.game, sweep.batches, exact=False)
-    touched = sweep.topics()
-    usual = touched | catalogue.usual_topics(book)
-    changes = list(_changes(sweep, touched, usual))
-    if not changes:
-        raise InputError("there is no rule to vary: declare the numbers in your steps under [rules]")
+def _favourites(found: Findings) -> Favourites:
+    return Favourites.of(found.column("a_victory"), found.column("b_victory"))
 
-    matchups = [book.matchup(sweep.a, sweep.b), *(change.matchup for change in changes)]
-    found = finding.find_each(book.game, matchups, fallback, runner)
-    as_it_is, changed = found.rows(slice(1)), found.rows(slice(1, None))
+
+def _alternatives(
+    book: Rulebook, changes: Sequence[_Change], as_it_is: Findings, changed: Findings
+) -> list[Alternative]:
+    """Return what each change does, the greatest move first. `changed` has a row for each, and `as_it_is` has one."""
     victory_now, victories = as_it_is.column("a_victory"), changed.column("a_victory")
-    favourite_now = Favourites.of(victory_now, as_it_is.column("b_victory"))
-    favourites = Favourites.of(victories, changed.column("b_victory"))
+    favourite_now = _favourites(as_it_is)
+    favourites = _favourites(changed)
     favourite = int(favourite_now.likeliest[0])
     moves, flips = finding.difference(victories, victory_now), favourites.differ_from(favourite_now)
 
@@ -113,14 +109,33 @@ def rulings(sweep: Sweep, runner: Runner, fallback: Fallback) -> Rulings:
                 may_flip=not favourites.least[number] == favourites.most[number] == favourite,
             )
         )
-    alternatives.sort(key=lambda alternative: -round(abs(alternative.change.value), 12))
+    return sorted(alternatives, key=lambda alternative: -round(abs(alternative.change.value), 12))
+
+
+def rulings(sweep: Sweep, runner: Runner, fallback: Fallback) -> Rulings:
+    """Return how the matchup goes with each ruling changed, one at a time.
+
+    Only the rulings that can matter are tried. Each has a *topic*, such as surprise. The `touched` topics are those
+    that this matchup has, and the `usual` ones add every other but those of the additions to the game.
+    """
+    book = sweep.book
+    finding.vet(book.game, sweep.batches, exact=False)
+    touched = sweep.topics()
+    usual = touched | catalogue.usual_topics(book)
+    changes = list(_changes(sweep, touched, usual))
+    if not changes:
+        raise InputError("there is no rule to vary: declare the numbers in your steps under [rules]")
+
+    matchups = [book.matchup(sweep.a, sweep.b), *(change.matchup for change in changes)]
+    found = finding.find_each(book.game, matchups, fallback, runner)
+    as_it_is, changed = found.rows(slice(1)), found.rows(slice(1, None))
     paths = {change.place.path for change in changes}
     return Rulings(
         a=sweep.a.name,
         b=sweep.b.name,
-        a_victory=float(victory_now.value[0]),
-        favourite=favourite,
-        alternatives=alternatives,
+        a_victory=float(as_it_is.column("a_victory").value[0]),
+        favourite=int(_favourites(as_it_is).likeliest[0]),
+        alternatives=_alternatives(book, changes, as_it_is, changed),
         has_own_rules=any(rule.origin == "yours" and rule.setting in paths for rule in catalogue.every_rule(book)),
         not_varied=catalogue.house_laws(book, usual),
         simulated=fallback.simulated > 0,

@@ -7,11 +7,14 @@ from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import CancelledError
 from contextlib import contextmanager, suppress
 from itertools import islice
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from analyzer.errors import InputError, quote, warn
 from analyzer.study.cache import engine_version
 from analyzer.study.workers import one_thread
+
+if TYPE_CHECKING:
+    from distributed import Client, Future
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
@@ -23,6 +26,8 @@ WORKER_SECONDS = 20
 """How long to wait for the first worker, or for another after the last is lost."""
 LOOK_SECONDS = 1.0
 """How often the workers are counted."""
+_TASKS_A_THREAD, _SPARE_TASKS = 4, 4
+"""So many tasks are out at a time, so that no worker waits for its next, even one that has just joined."""
 
 
 def _failed(cause: str) -> InputError:
@@ -41,7 +46,7 @@ class _Parcel(list):  # type: ignore[type-arg]
 
 
 class Cluster:
-    def __init__(self, client: Any, *, had_workers: bool) -> None:
+    def __init__(self, client: "Client", *, had_workers: bool) -> None:
         self._client = client
         self._had_workers = had_workers
         self._empty_since: float | None = None
@@ -74,34 +79,13 @@ class Cluster:
         elif self._had_workers and time.monotonic() - self._empty_since > WORKER_SECONDS:
             raise _failed("no worker is left")
 
-    def run(self, function: Callable[[Task], Result], tasks: Iterator[Task]) -> Generator[Result, None, None]:
-        """Yield the results in the order that they finish. Only a few tasks for each worker are out at a time."""
+    @contextmanager
+    def _failures_explained(self) -> Iterator[None]:
+        """Turn each of the ways in which Dask tells of a broken cluster into one clear error."""
         from distributed import KilledWorker
 
-        finished: queue.SimpleQueue[Any] = queue.SimpleQueue()
-        out: set[Any] = set()
-        most_out, next_look = 0, 0.0
         try:
-            while True:
-                if time.monotonic() >= next_look:
-                    most_out = 4 * self.threads() + 4
-                    next_look = time.monotonic() + LOOK_SECONDS
-                for task in islice(tasks, max(most_out - len(out), 0)):
-                    parcel = _Parcel([task])
-                    future = self._client.submit(_on_same_engine, engine_version(), function, parcel, pure=False)
-                    future.add_done_callback(finished.put)
-                    out.add(future)
-                if not out:
-                    return
-                with suppress(queue.Empty):
-                    future = finished.get(timeout=LOOK_SECONDS)
-                    try:
-                        result = future.result(timeout=LOOK_SECONDS)
-                    except TimeoutError:  # It died with its worker before it was fetched, and is being done again.
-                        future.add_done_callback(finished.put)
-                        continue
-                    out.remove(future)
-                    yield result
+            yield
         except KilledWorker:
             raise _failed("one task has killed several workers, which may be short of memory") from None
         except Exception as error:
@@ -111,6 +95,42 @@ class Cluster:
             if isinstance(error, CancelledError | OSError):
                 raise _failed(type(error).__name__) from None
             raise
+
+    def _results(
+        self, function: Callable[[Task], Result], tasks: Iterator[Task], out: "set[Future]"
+    ) -> Generator[Result, None, None]:
+        """Send the tasks, and yield their results. It keeps in `out` those that are sent and not yet fetched."""
+        finished: queue.SimpleQueue[Future] = queue.SimpleQueue()
+        most_out, next_look = 0, 0.0
+        while True:
+            if time.monotonic() >= next_look:
+                most_out = _TASKS_A_THREAD * self.threads() + _SPARE_TASKS
+                next_look = time.monotonic() + LOOK_SECONDS
+            for task in islice(tasks, max(most_out - len(out), 0)):
+                parcel = _Parcel([task])
+                future = self._client.submit(_on_same_engine, engine_version(), function, parcel, pure=False)
+                future.add_done_callback(finished.put)
+                out.add(future)
+            if not out:
+                return
+            try:
+                future = finished.get(timeout=LOOK_SECONDS)
+            except queue.Empty:  # It is time to count the workers again.
+                continue
+            try:
+                result = future.result(timeout=LOOK_SECONDS)
+            except TimeoutError:  # It died with its worker before it was fetched, and is being done again.
+                future.add_done_callback(finished.put)
+                continue
+            out.remove(future)
+            yield result
+
+    def run(self, function: Callable[[Task], Result], tasks: Iterator[Task]) -> Generator[Result, None, None]:
+        """Yield the results in the order that they finish. Only a few tasks for each worker are out at a time."""
+        out: set[Future] = set()
+        try:
+            with self._failures_explained():
+                yield from self._results(function, tasks, out)
         finally:
             for future in out:
                 future.release()
@@ -130,7 +150,7 @@ def _dask_silenced() -> Iterator[None]:
             logger.setLevel(level)
 
 
-def _client_for(address: str) -> Any:
+def _client_for(address: str) -> "Client":
     from distributed import Client
 
     try:
@@ -143,7 +163,7 @@ def _client_for(address: str) -> Any:
 
 
 @contextmanager
-def connected(scheduler: Any) -> Iterator[Cluster]:
+def connected(scheduler: object) -> Iterator[Cluster]:
     """Connect to the cluster at an address. A Client that is passed instead stays the caller's to close."""
     if hasattr(scheduler, "submit"):
         yield Cluster(scheduler, had_workers=False)

@@ -1,8 +1,8 @@
 """Finding the odds of some matchups. This is the one place that chooses between solving and simulating."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from analyzer.errors import InputError, TooBig, warn
 from analyzer.games.length import too_long
 from analyzer.games.protocol import Game
-from analyzer.markov.graph import Mask, Numbering
+from analyzer.markov.graph import Index, Mask, Numbering
 from analyzer.model.columns import VERDICT
 from analyzer.model.matchups import AnyBatch, AnyMatchup, AnyTerms, Batch
 from analyzer.study import sampling, solving
@@ -62,7 +62,7 @@ class Findings:
         """A's victory, B's, and the undecided."""
         return [self.column(name).value for name in VERDICT]
 
-    def rows(self, wanted: Any) -> "Findings":
+    def rows(self, wanted: slice | Index) -> "Findings":
         value = self.value[wanted]
         low, high = (value if end is self.value else end[wanted] for end in (self.low, self.high))
         return replace(self, value=value, low=low, high=high, trials=self.trials[wanted])
@@ -182,19 +182,20 @@ def _with_simulations(
     game, names = solved.game, solved.names
     rest = _chosen(batches, unsolved)
     vet(game, rest, exact=False, advise=False)
-    totals, histograms, too_long = sampling.simulate(game, rest, effort, runner)
+    totals, histograms, is_too_long = sampling.simulate(game, rest, effort, runner)
+    unsolved_rows = np.flatnonzero(unsolved)  # `totals` and `is_too_long` have an entry for each of these.
 
     value, low, high = solved.value, solved.value.copy(), solved.value.copy()
     trials = np.zeros(len(value), np.int64)
-    played = np.flatnonzero(unsolved)[~too_long]
-    trials[played] = totals.trials[~too_long]
-    for name, estimate in estimates(game, totals.rows(np.flatnonzero(~too_long))).items():
-        if name in names:
+    played = unsolved_rows[~is_too_long]
+    trials[played] = totals.trials[~is_too_long]
+    for name, estimate in estimates(game, totals.rows(np.flatnonzero(~is_too_long))).items():
+        if name in names:  # A simulation gives every column, though only the verdict may be wanted.
             cells = played, names.index(name)
             value[cells], low[cells], high[cells] = estimate
-    if too_long.any():
-        rows = np.flatnonzero(unsolved)[too_long]
-        instead = _solved_instead(game, _chosen(rest, too_long), runner)
+    if is_too_long.any():
+        rows = unsolved_rows[is_too_long]
+        instead = _solved_instead(game, _chosen(rest, is_too_long), runner)
         value[rows] = low[rows] = high[rows] = np.column_stack([instead.column(name).value for name in names])
     return Findings(game, names, value, low, high, trials, histograms)
 
@@ -224,7 +225,7 @@ def find_each(
 ) -> Findings:
     """The same for loose matchups. Those that come to the same fight are worked out once."""
     by_terms: dict[AnyTerms, dict[int, AnyMatchup]] = {}
-    fights, wanted = Numbering[Any](), []
+    fights, wanted = Numbering[Hashable](), []
     for matchup in matchups:
         known = len(fights)
         wanted.append(fights[game.engine.identity(matchup) if not game.engine.solves_in_batches else matchup])

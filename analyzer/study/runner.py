@@ -33,6 +33,8 @@ _TASK_SECONDS = 0.2
 """The length of a task that is sent away."""
 _REPORT_SECONDS = 0.02
 """Work that is done here is handed over, and kept in the cache, this often."""
+_MOST_HELD_BACK = 100
+"""It is handed over sooner once more than so many units are done."""
 _TIMED = 3.0
 """A wait is announced only once the work has gone on for this many seconds."""
 _LONG = 60.0
@@ -220,15 +222,16 @@ class Runner:
             if cluster := self._cluster():
                 yield from cluster.run(_perform, _tasks(chain([unit], units), pace))
                 return
+            # The pace knows only of what has been handed over, so the choice is made just after that.
             if not finished and self._worth_workers(unit, pace, kind):
-                others = list(islice(units, 1))
-                if others:  # One last unit is done sooner here.
+                following = list(islice(units, 1))
+                if following:  # If this is the last unit, it is done sooner here.
                     self._sent_to_workers.add(kind)
-                    tasks = _tasks(chain([unit], others, units), pace)
+                    tasks = _tasks(chain([unit], following, units), pace)
                     yield from workers.on_cores(_perform, tasks, self.cores_here())
                     return
             finished += _perform([unit])
-            if sum(done.seconds for done in finished) > _REPORT_SECONDS or len(finished) > 100:
+            if sum(done.seconds for done in finished) > _REPORT_SECONDS or len(finished) > _MOST_HELD_BACK:
                 yield finished
                 finished = []
         yield finished

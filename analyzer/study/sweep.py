@@ -93,9 +93,13 @@ class Sweep:
 
     @cached_property
     def expanded(self) -> Expanded:
-        """Every matchup. A fighter is checked once, not once a cell."""
+        """Every matchup. A fighter is checked once, not once a cell.
+
+        An axis is a varied path with its values, and a layer is one value for each of some axes. The `shared` axes vary
+        the *terms*, which are all of a fight but the fighters. Each of their layers makes one batch.
+        """
         shared = [axis for axis in self.axes if axis[0].part != "fighter"]
-        own_axes = {
+        own_axes = {  # A fighter's field with no owner, such as `body`, is varied for both sides.
             side: [axis for axis in self.axes if axis[0].part == "fighter" and axis[0].owner in ("", side)]
             for side in paths.SIDES
         }

@@ -44,9 +44,8 @@ class Narrator:
     def _strike(self, blow: Blow, victim: str, left: int) -> tuple[int, str]:
         """Roll a blow. Return the wounds that it removes, and the line that tells it."""
         rules, rng = self._rules, self._rng
-        wounds, how = wound_roll(rules.wound, duel_rules.plain_pool(rules), int(blow.strength), int(blow.body)).roll(
-            rng
-        )
+        to_wound = wound_roll(rules.wound, duel_rules.plain_pool(rules), int(blow.strength), int(blow.body))
+        wounds, how = to_wound.roll(rng)
         text = f"Strength {blow.strength} against Body {blow.body}: {how}"
         if not wounds:
             return 0, f"{text}: no wound."
@@ -65,9 +64,13 @@ class Narrator:
         return removed, f"{text}: {victim} is wounded, {left - removed} left."
 
     def _fight(self, left: Sequence[int], pair: Pair, now: Moment) -> tuple[int | None, int, list[str]]:
-        """Return the winner or None, the wounds that he removes, and the lines. `left` is the wounds that each has."""
+        """Return the winner or None, the wounds that he removes, and the lines.
+
+        `left` is the wounds that each has, and `pair` the numbers of their STATES, such as surprised. A fighter's
+        *lead* is his hits less the foe's. His attack says from what lead he wins, and from what lead it is a critical.
+        """
         attacks, bushwhack = duel_rules.attacks(self._fighters, pair, now, self._terms), now.opening == BUSHWHACK
-        if bushwhack:
+        if bushwhack:  # Nobody rolls. A's attack then wins with a critical from a lead of 0.
             leads, lines = (0, 0), [f"{self._names[A]} bushwhacks {self._names[B]}: a critical without a roll."]
         else:
             (a_hits, a_told), (b_hits, b_told) = (self._attack(me, attacks[me]) for me in (A, B))
@@ -85,7 +88,9 @@ class Narrator:
         critical = bool(leads[winner] >= mine.critical_from)
         if not bushwhack:
             lines.append(f"{wins} with a critical." if critical else f"{wins}.")
-        removed, told = self._strike(mine.blows[critical], self._names[1 - winner], left[1 - winner])
+        plain_blow, critical_blow = mine.blows
+        blow = critical_blow if critical else plain_blow
+        removed, told = self._strike(blow, self._names[1 - winner], left[1 - winner])
         return winner, removed, [*lines, f"  {told}"]
 
     def _crowding(self, before: Pair, following: Pair) -> list[str]:

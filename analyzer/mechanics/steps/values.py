@@ -144,11 +144,11 @@ def _foreseen(op: str, x_low: int, x_high: int, y_low: int, y_high: int) -> int 
         return _Unchanged.LEFT
     if x_low == x_high == _NEUTRAL.get(op) and op in ("+", "*"):
         return _Unchanged.RIGHT
-    if op == "%":
+    if op == "%":  # A remainder has the sign of its divisor, and is nearer to 0.
         extremes = [min(y_low + 1, 0), max(y_high - 1, 0)]
-    elif op == "//" and y_low <= 0 <= y_high:
+    elif op == "//" and y_low <= 0 <= y_high:  # The divisor may be 1 or -1, and those give the largest results.
         extremes = [x_low, x_high, -x_low, -x_high]
-    else:
+    else:  # The result is at its least and its most where each operand is at one of its bounds.
         extremes = [_ON_NUMBERS[op](x, y) for x in (x_low, x_high) for y in (y_low, y_high)]
     low, high = min(extremes), max(extremes)
     if low == high:

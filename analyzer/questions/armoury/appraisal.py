@@ -105,6 +105,12 @@ def _best_lists(measured: Measured) -> list[ListLine]:
 
 
 def _appraisal(measured: Measured, runner: Runner, fallback: Fallback) -> Appraisal:
+    """Return the whole result for an armoury whose items are `measured` already.
+
+    Two more things are measured here, by forcing A to take them: each value of a stat, and the cheapest one-handed
+    weapon as his main one. That weapon may have passed only because it fills a second hand. A score under the LINE
+    fails.
+    """
     armoury, market = measured.armoury, measured.armoury.market
     pairs = each_against_each(measured)
 

@@ -23,6 +23,10 @@ from analyzer.study.runner import Runner
 
 FIRST_STRIDE = 0.07
 """As a share of the middle budget."""
+_LEAST_FIRST_STRIDE = 2.0
+"""In points."""
+_AFTER_A_GAIN, _AFTER_A_LOSS, _AFTER_A_GAP = 1.5, 0.75, 0.5
+"""What the stride is multiplied by. There is a gap if the prices leave more of the armoury unmeasured."""
 _MOST_TRIES = 40
 """In one climb."""
 _NEARBY_KEPT = 3
@@ -110,9 +114,12 @@ class Climber:
         return None
 
     def _climb(self, present: _Trial, goal: Goal, advance: progress.Advance) -> _Trial:
-        """Do steps 2 and 3 until nothing promises more, and return the best trial."""
+        """Do steps 2 and 3 until nothing promises more, and return the best trial.
+
+        It moves by the merit under this `goal`. The best trial is kept apart, since that is judged by `_rank`.
+        """
         best, nearby = present, list[_Trial]()
-        stride = max(2.0, FIRST_STRIDE * self._armoury.middle_budget)
+        stride = max(_LEAST_FIRST_STRIDE, FIRST_STRIDE * self._armoury.middle_budget)
         for _ in range(_MOST_TRIES):
             forecast = Forecast(present.planes, [trial.planes for trial in nearby], goal)
             points = forecast.best_points(np.where(self._movable, round(stride), 0.0), self._tried)
@@ -123,16 +130,16 @@ class Climber:
             trial = self._trial(points, present.measured)
             advance(1)
             if trial is None or trial.gaps > present.gaps:
-                stride = max(stride / 2, 1)
+                stride = max(stride * _AFTER_A_GAP, 1)
                 continue
             best = max(best, trial, key=self._rank)
             if trial.merit(goal) > present.merit(goal):
                 went_a_whole_stride = np.abs(points - present.points).max() >= round(stride)
                 if went_a_whole_stride:
-                    stride *= 1.5
+                    stride *= _AFTER_A_GAIN
                 present, nearby = trial, [*nearby[-_NEARBY_KEPT:], present]
             else:
-                stride = max(stride * 0.75, 1)
+                stride = max(stride * _AFTER_A_LOSS, 1)
                 nearby.append(trial)
         return best
 

@@ -167,7 +167,11 @@ def _measure(
     near: Measured | None = None,
     advance: progress.Advance = lambda amount: None,
 ) -> Measured:
-    """Solve the game of each restriction at each budget. By default they are both of every item."""
+    """Solve the game of each restriction at each budget. By default each item is once forced and once banned.
+
+    `points` are by item, and `prices` by build. A shopper is what a player may put in his list of builds. The lists of
+    an earlier measurement, if one is `near`, only say which builds to try first.
+    """
     prices = armoury.market.prices(points)
     if restrictions is None:
         restrictions = _usual_restrictions(duels)

@@ -150,10 +150,19 @@ def _nearest_short_plan(tried: Sequence[PlanLoss]) -> PlanLoss:
     return min(short, key=lambda one: (round(one.loss, 4), entries[one.plan]))
 
 
+def _bans(bouts: Bouts, with_a_ban: Mapping[str, Fight], best_play: Outcome, used: Mapping[str, float]) -> list[Ban]:
+    """Return what A loses without each action, the most first. Both mappings are by action."""
+    bans = []
+    for action, fight in with_a_ban.items():
+        outcome = bouts.outcome(fight)
+        bans.append(Ban(action, outcome.a_victory, loss(best_play.lead, outcome.lead), used.get(action, 0.0)))
+    return sorted(bans, key=lambda ban: -ban.loss)
+
+
 def tactics(sweep: Sweep, extra_plans: Iterable[str], runner: Runner, *, with_break_evens: bool) -> Tactics:
     """Return the tactics of a matchup. The break-evens may take as long again as all the rest, or more."""
     bouts = Bouts(sweep, runner)
-    fight = bouts.fight()
+    fight = bouts.fight()  # A side that is given no plan here plays best.
     plans_a, plans_b = _plans_to_try(sweep, extra_plans, fight)
     finding.vet(sweep.book.game, [Batch.of(fight)], exact=True)
     _warn_of_useless_entries(bouts, plans_a)
@@ -164,13 +173,10 @@ def tactics(sweep: Sweep, extra_plans: Iterable[str], runner: Runner, *, with_br
     with_a_ban = {action: bouts.without(action) for action in actions}
     bouts.solve([*with_a_ban.values(), *map(bouts.fight, proposals), *meetings.values()])
 
-    best_play, bans = bouts.outcome(fight), []
-    for action, banned in with_a_ban.items():
-        outcome = bouts.outcome(banned)
-        cost = loss(best_play.lead, outcome.lead)
-        bans.append(Ban(action, outcome.a_victory, cost, shares_of_best_play.get(action, 0.0)))
-    bans.sort(key=lambda ban: -ban.loss)
+    best_play = bouts.outcome(fight)
+    bans = _bans(bouts, with_a_ban, best_play, shares_of_best_play)
     losses = [_against_best(bouts, plan, best_play) for plan in plans_a]
+    # The short plan is sought among the proposals and A's other plans, with a stock name such as `boxer` spelt out.
     spelt_out = [STOCK_PLANS.get(plan, plan) for plan in plans_a if plan != BEST]
     alike = dict.fromkeys(tuple(twins(fight, action)) for action in fight.a.techniques)
     return Tactics(

@@ -59,11 +59,12 @@ class Market:
         if len(kits) > most_kits:
             raise _too_many_builds(stats)
         builds = Builds.every_combination([*stat_choices, [_option_of_a_kit(kit) for kit in kits]])
-        builds = builds.only(np.argsort(builds.picks[:, -1], kind="stable"))
+        kit_of_build = builds.picks[:, -1]  # `picks` is by (build, choice), and the kit was the last choice.
+        builds = builds.only(np.argsort(kit_of_build, kind="stable"))
 
         set_aside = {
             path: place.shown(value)
-            for path, (place, value) in {**book.filed, **book.given}.items()
+            for path, (place, value) in {**book.filed, **book.given}.items()  # The config's, and the caller's.
             if _would_spoil_it(book, place, stats)
         }
         return cls(book.without_places(lambda place: place.path in set_aside), set_aside, items, stats, kits, builds)

@@ -17,6 +17,8 @@ def _follow(
     """Visit a tree in the order in which it is played, and return the facts that may hold at its end.
 
     `visit` gets each node with the facts that may hold once its parts are worked out, and returns those after it.
+
+    After a branch, the facts of either side may hold. A loop is followed until one more turn adds no fact.
     """
     match node:
         case tuple():
@@ -26,12 +28,12 @@ def _follow(
             facts = _follow(test, facts, visit)
             facts = _follow(one, facts, visit) | _follow(other, facts, visit)
         case tree.For() | tree.While():
-            *before, body = vars(node).values()
+            *before, body = vars(node).values()  # The body is a loop's last field. Its count or its test comes before.
             facts = _follow(tuple(before), facts, visit)
             turn = (body, node.test) if isinstance(node, tree.While) else body
-            while not (after_a_turn := _follow(turn, facts, visit)) <= facts:
-                facts |= after_a_turn
-        case tree.Node():
+            while new_facts := _follow(turn, facts, visit) - facts:
+                facts |= new_facts
+        case tree.Node():  # Any other node has its parts as its fields, in the order in which they are worked out.
             facts = visit(node, _follow(tuple(vars(node).values()), facts, visit))
     return facts
 

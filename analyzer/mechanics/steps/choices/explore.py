@@ -1,4 +1,9 @@
-"""Finding every point of decision that some fights can come to, and how each leads to the next."""
+"""Finding every point of decision that some fights can come to, and how each leads to the next.
+
+A *site* is a place in the program: the START of an exchange, or where somebody chooses. A *point* is a site with all
+the values that are known there, and becomes a *node* of the game's graph. Each player has some *plans* on offer at a
+point. A *cell* is one plan of A's with one of B's, and its *edges* lead by chance to other points, or to endings.
+"""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
@@ -90,6 +95,10 @@ class _Expanded(NamedTuple):
     edge_counts: Index
     target: NDArray[np.int32]
     chance: Chances
+
+
+def _joined(offers: list[Offer]) -> Offer:
+    return Offer(np.concatenate([one.counts for one in offers]), np.concatenate([one.plans for one in offers]))
 
 
 class _ToTheNextPoint(Cases):
@@ -259,6 +268,29 @@ class Explorer:
                 self.rules.refuse(Fault(ENDLESS_LOOP, decision.place if decision else Where()), a, b)
             yield self._expand(Lot(site, np.concatenate([lot.nodes for lot in lots]), known))
 
+    def _targets_and_endings(self, parts: list[_Expanded], renumbered: Index) -> tuple[Index, Values]:
+        """Return each edge's target in the graph, and the values of the endings that some edge leads to.
+
+        While exploring, ending k is the target -1 - k. In the graph, the endings are numbered on from the nodes.
+        """
+        found = np.concatenate([part.target for part in parts])
+        is_ending = found < 0
+        reached, which_ending = np.unique(-1 - found[is_ending], return_inverse=True)
+        target = renumbered.take(found, mode="clip")
+        target[is_ending] = self._nodes + which_ending
+        return target, np.concatenate([_ENDINGS, self._known.values])[reached]
+
+    def _groups(self, lots: list[Lot]) -> Index:
+        """Return each node's group, which is its state: the values that last from one exchange to the next.
+
+        Play seldom comes back to a state that it has left, and the solver is quickest with such groups.
+        """
+        states = [
+            hashes_of({name: lot.known.get(name, 0) for name in self.rules.lasting}, lot.nodes.size) for lot in lots
+        ]
+        _, group = np.unique(np.concatenate(states), return_inverse=True)
+        return group
+
     def explore(self) -> Explored:
         """Explore from the points that have been reached so far."""
         parts = list(self._expansions())
@@ -268,28 +300,17 @@ class Explorer:
         renumbered = np.argsort(np.concatenate([lot.nodes for lot in lots]))
         for numbers in self._numbers.values():
             numbers.numbers = renumbered[numbers.numbers]
-        found = np.concatenate([part.target for part in parts])
-        is_ending = found < 0
-        endings, which_ending = np.unique(-1 - found[is_ending], return_inverse=True)
-        target = renumbered.take(found, mode="clip")
-        target[is_ending] = self._nodes + which_ending
-
-        # Play seldom comes back to a state that it has left, so the points of one state are a group.
-        states = [
-            hashes_of({name: lot.known.get(name, 0) for name in self.rules.lasting}, lot.nodes.size) for lot in lots
-        ]
-        a, b = (
-            Offer(*map(np.concatenate, zip(*(part.offers[side] for part in parts), strict=True))) for side in (A, B)
-        )
+        target, endings = self._targets_and_endings(parts, renumbered)
+        a, b = _joined([part.offers[A] for part in parts]), _joined([part.offers[B] for part in parts])
         graph = GameGraph(
             row_counts=a.counts,
             column_counts=b.counts,
             opens_a_round=np.repeat([lot.site == START for lot in lots], [lot.nodes.size for lot in lots]),
-            group=np.unique(np.concatenate(states), return_inverse=True)[1],
+            group=self._groups(lots),
             edge_counts=np.concatenate([part.edge_counts for part in parts]),
             target=target,
             chance=np.concatenate([part.chance for part in parts]),
-            endings=np.concatenate([_ENDINGS, self._known.values])[endings],
+            endings=endings,
         )
-        lots = [lot._replace(nodes=renumbered[lot.nodes]) for lot in lots]
-        return Explored(graph, (a.plans, b.plans), lots, self._numbers)
+        renumbered_lots = [lot._replace(nodes=renumbered[lot.nodes]) for lot in lots]
+        return Explored(graph, (a.plans, b.plans), renumbered_lots, self._numbers)

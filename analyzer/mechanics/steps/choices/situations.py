@@ -1,4 +1,8 @@
-"""The points at which A makes one choice, as the designer's own steps would name them."""
+"""The points at which A makes one choice, as the designer's own steps would name them.
+
+A *site* is a place in the program where somebody chooses. A *point* is a site with all the values that are known there,
+and is a *node* of the game's graph. A *lot* is some points of one site.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
@@ -124,6 +128,25 @@ class _SitePoints(NamedTuple):
     values: Mapping[str, Wholes]
 
 
+class _Known(NamedTuple):
+    """Some points of the choice, and by the program's names the values at each."""
+
+    points: Index
+    values: Mapping[str, Wholes]
+
+
+def _known_by_site(nodes: Index, lots: Sequence[Lot]) -> dict[str, list[_Known]]:
+    """Return what is known at these ascending nodes, with a part for each lot that has some of them."""
+    by_site: dict[str, list[_Known]] = defaultdict(list)
+    for lot in lots:
+        points = nodes.searchsorted(lot.nodes).clip(max=nodes.size - 1)  # Where each would stand among them.
+        rows = np.flatnonzero(nodes[points] == lot.nodes)
+        if rows.size:
+            known = {name: spread(taken(own, rows), rows.size).astype(np.int64) for name, own in lot.known.items()}
+            by_site[lot.site].append(_Known(points[rows], known))
+    return by_site
+
+
 def _in_reading_order(name: str) -> tuple[bool, bool, bool]:
     return name not in (MY_WOUNDS, FOES_WOUNDS), not name.startswith(f"{ME}."), not name.startswith(f"{FOE}.")
 
@@ -133,25 +156,16 @@ class Situations:
 
     def __init__(self, taken_by_a: Taken, lots: Sequence[Lot], program: Program) -> None:
         self._taken = taken_by_a
+        # The choice's points are numbered in the order of their nodes. `_point` has one for each entry that is taken.
         nodes, self._point = np.unique(taken_by_a.nodes, return_inverse=True)
         self._times = np.bincount(self._point, taken_by_a.times)
         """By point."""
-
-        parts: dict[str, list[tuple[Index, dict[str, Wholes]]]] = defaultdict(list)
-        for lot in lots:
-            points = nodes.searchsorted(lot.nodes).clip(max=nodes.size - 1)
-            rows = np.flatnonzero(nodes[points] == lot.nodes)
-            if rows.size:
-                known = {name: spread(taken(own, rows), rows.size).astype(np.int64) for name, own in lot.known.items()}
-                parts[lot.site].append((points[rows], known))
-
         turns = _turns(program)
         self._sites: list[_SitePoints] = []
-        for site, own_parts in parts.items():
-            numbers, knowns = zip(*own_parts, strict=True)
-            known = {name: np.concatenate([one[name] for one in knowns]) for name in knowns[0]}
-            seen = _as_a_sees_them(known, turns[site])
-            self._sites.append(_SitePoints(turns[site].place, np.concatenate(numbers), seen))
+        for site, parts in _known_by_site(nodes, lots).items():
+            points = np.concatenate([part.points for part in parts])
+            known = {name: np.concatenate([part.values[name] for part in parts]) for name in parts[0].values}
+            self._sites.append(_SitePoints(turns[site].place, points, _as_a_sees_them(known, turns[site])))
 
     def _telling_names(self) -> set[str]:
         """Return the names whose values are not the same in every situation, and the wounds."""
