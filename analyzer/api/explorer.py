@@ -37,7 +37,7 @@ _QUICK_CASES = 20_000_000
 """The budget for solving, which takes about two seconds."""
 _ODDS_TRIALS, _CELL_TRIALS = 200_000, 10_000
 _HEIGHT = "310px"
-"""Of the odds and the heatmap, so that they and the controls fit a small laptop's screen."""
+"""Of the heatmap, so that it and the controls fit a small laptop's screen."""
 _FADED = "melee-odds-stale"
 _STYLE = f"""<style>
 .{_FADED} {{ opacity: 0.3; }}
@@ -78,7 +78,7 @@ class Explorer:
         self.controls = self._controls.by_path
         """The widgets, by path."""
         self.status = ipywidgets.HTML(layout={"height": "22px", "margin": "0"})
-        self.table = ipywidgets.HTML(layout={"width": "440px", "max_height": _HEIGHT, "overflow": "auto"})
+        self.table = ipywidgets.HTML(layout={"width": "440px"})
         picture_layout = {"max_height": _HEIGHT, "max_width": "460px", "object_fit": "contain", "display": "none"}
         self._picture = ipywidgets.Image(format="png", layout=picture_layout)
         results = ipywidgets.Box([self.table, self._picture], layout=sliders.WRAPPING)

@@ -3,6 +3,7 @@
 It imports ipywidgets, so `explore` imports it only once it is called.
 """
 
+import math
 from collections.abc import Callable
 from contextlib import suppress
 
@@ -105,6 +106,11 @@ class Controls:
 
 def _in_a_name(place: Place, control: Widget) -> list[str]:
     """Return what a control adds to its fighter's name, such as "Body 4" or "axe". It may be nothing."""
+    if isinstance(control.value, bool):
+        label = place.setting.label
+        if control.value:
+            return [label]
+        return [f"no {label}"] if place.setting.default else []
     if not isinstance(control.value, str):
         return [f"{place.setting.label} {control.value}"]
     if control.value == "none" or getattr(control, "label", "") == _OF_HIS_KIT:
@@ -126,9 +132,10 @@ def _control(book: Rulebook, place: Place, value: object, span: range | None) ->
     }
     if span and isinstance(value, int):
         lowest, highest = min(span[0], value), max(span[-1], value)
-        return ipywidgets.IntSlider(value=value, min=lowest, max=highest, continuous_update=False, **look)
+        step = math.gcd(span.step, value - span[0])  # The range's own step, unless that would miss his value.
+        return ipywidgets.IntSlider(value=value, min=lowest, max=highest, step=step, continuous_update=False, **look)
     if place.setting.kind.is_flag:
-        return ipywidgets.Checkbox(value=value, **look)
+        return ipywidgets.Checkbox(value=bool(value), **look)
     choices = _choices(book, place)
     if choices is None:
         return ipywidgets.Text(value=str(value), continuous_update=False, **look)

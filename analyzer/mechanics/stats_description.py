@@ -60,7 +60,8 @@ class StatsDescription(Description):
     def _showcase(self, rule_sections: Mapping[str, type[Record]]) -> Showcase:
         plain = self.plain_stats()
         main = plain[0]
-        fields = {stat.name: stat.usual for stat in plain} | dict.fromkeys(("weapons", "traits"))
+        flags = [stat.name for stat in self.stats.values() if isinstance(stat.default, bool)]
+        fields = {stat.name: stat.usual for stat in plain} | dict.fromkeys((*flags, "weapons", "traits"))
         rules: dict[str, range | None] = {"start": None}
         for section, record in rule_sections.items():
             for name, rule in settings_of(record).items():

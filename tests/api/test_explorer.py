@@ -4,7 +4,7 @@ import threading
 import pandas as pd
 import pytest
 from PIL import Image
-from support.helpers import DATA, reference
+from support.helpers import DATA, reference, write
 
 import analyzer
 from analyzer import progress
@@ -173,3 +173,16 @@ def test_the_answer_names_its_dice_and_ends_with_one_line_of_house_rulings():
     assert "Each 5+ is a hit" in shown and "<li>" not in shown
     assert shown.endswith(f"This rests on {folded.count('<li>')} house rulings of ours, not the game&#x27;s own")
     assert "<li>A blow wounds if" in folded and "<li>Reach" not in folded
+
+
+def test_a_slider_keeps_its_ranges_step_and_a_flag_has_a_box():
+    stats = '[stats]\nskill = { default = 30, range = "10..90..20" }\nshield = false\n'
+    config = write(
+        "balance.toml", f'{stats}[[steps]]\nname = "Blow"\ndo = "foe.wounds -= d100 <= me.skill - 10 * foe.shield"'
+    )
+    explorer = analyzer.explore("average", "skill=40", config=config)
+    assert (explorer.controls["a.skill"].step, explorer.controls["b.skill"].step) == (20, 10)
+    explorer.controls["a.shield"].value = True
+    # Each now hits in 3 of 10: A alone in 21 of the 51 in 100 exchanges in which anybody does.
+    assert explorer.odds.a_victory == pytest.approx(21 / 51) and "Shield" in explorer.odds.a
+    assert explorer.table.layout.max_height is None  # A limit cut off the line on house rulings.
