@@ -21,8 +21,6 @@ from analyzer.files.key_lines import Keys
 from analyzer.files.toml_tables import with_plain_spaces
 from analyzer.model.fields import key
 
-Value = bool | int | float | str | Mapping[str, int]
-
 _STRING_OR_COMMENT = re.compile(
     r'''"""(?:\\.|[^\\])*?"{3,5}|'{3}.*?'{3,5}|"(?:\\.|[^"\\])*"|'[^']*'|(?P<comment>#[^\n]*)''', re.DOTALL
 )
@@ -38,7 +36,7 @@ class _Block(NamedTuple):
     """What it says."""
 
 
-def with_value(text: str, keys: Keys, value: Value) -> str:
+def with_value(text: str, keys: Keys, value: object) -> str:
     """Return the text with this value at these keys. A table of an array such as `[[steps]]` goes by its name."""
     text = _tidy(text)
     blocks = _blocks(text)
@@ -139,18 +137,19 @@ def _likeliest_first(blocks: list[_Block], keys: Keys) -> list[int]:
     return sorted(related, key=lambda number: (depths[number], number), reverse=True)
 
 
-def _block_with(block: _Block, keys: Keys, value: Value) -> _Block:
+def _block_with(block: _Block, keys: Keys, value: object) -> _Block:
     document = tomlkit.parse(block.body)
     _put(document, keys, _as_item(value))
     return block._replace(body=_with_comments_of(block.body, tomlkit.dumps(document)))
 
 
-def _as_item(value: Value) -> Item:
+def _as_item(value: object) -> Item:
     if isinstance(value, Mapping):
         return tomlkit.value(f"{{ {', '.join(f'{name} = {entry}' for name, entry in value.items())} }}")
     if isinstance(value, str):
         return tomlkit.string(value, multiline="\n" in value)
-    return tomlkit.item(value)
+    item: Item = tomlkit.item(value)
+    return item
 
 
 def _comments(text: str) -> Iterator[str]:

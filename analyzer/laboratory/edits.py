@@ -12,10 +12,12 @@ from analyzer.files.key_lines import Keys
 from analyzer.laboratory.setup import Setup
 from analyzer.laboratory.source import Source
 from analyzer.laboratory.texts import without_names
-from analyzer.mechanics.steps.model import SECTIONS, STEPS
-from analyzer.model.charts import Chart
+from analyzer.mechanics.steps.model import OWN_DICE, SECTIONS, STEPS
 from analyzer.settings import paths, writing
 from analyzer.settings.paths import Place
+
+_DECLARED = (*SECTIONS, OWN_DICE)
+"""The sections whose lines bring their settings into being, and so cannot be left out."""
 
 
 class Edit(NamedTuple):
@@ -49,7 +51,7 @@ def _paths_written_in(source: Source) -> Iterator[str]:
     """Yield the path of each setting that a text gives. A designer's own rules are all given, being declared."""
     yield from source.config.settings
     for book in source.books.values():
-        yield from (path for path, place in paths.stock_places(book.game).items() if place.section in SECTIONS)
+        yield from (path for path, place in paths.stock_places(book.game).items() if place.section in _DECLARED)
 
 
 def edits_in(setup: Setup) -> list[Edit]:
@@ -89,12 +91,10 @@ def new_gear_in(setup: Setup) -> list[NewGear]:
 # Writing
 
 
-def _as_toml(place: Place, value: object) -> editing.Value:
-    if isinstance(value, Chart):
-        return {str(number): entry for number, entry in value.as_table().items()}
+def _as_toml(place: Place, value: object) -> object:
     if isinstance(value, float) and value.is_integer():
         return int(value)
-    return value if isinstance(value, int | float) else place.shown(value)
+    return place.shown(value) if value is None else writing.as_plain(value)
 
 
 def _keys(setup: Setup, place: Place) -> Keys:
@@ -103,7 +103,7 @@ def _keys(setup: Setup, place: Place) -> Keys:
 
 def _was_left_out(setup: Setup, place: Place, value: object) -> bool:
     """Return whether the text that was opened had this value by saying nothing of it."""
-    if place.section in SECTIONS or place.path in setup.as_opened.config.settings:
+    if place.section in _DECLARED or place.path in setup.as_opened.config.settings:
         return False
     return value == place.setting.default and _edit_in(setup.as_opened, place.path) is not None
 

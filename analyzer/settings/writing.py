@@ -29,25 +29,25 @@ _Table = dict[str, Any]
 """A TOML table, whose values may be further tables."""
 
 
-def _plain(value: object) -> object:
+def as_plain(value: object) -> object:
     """Return a value in the types that TOML has. Anything else is written as it would be typed."""
     if isinstance(value, bool):
         return value
     if isinstance(value, numbers.Real):
         return int(value) if isinstance(value, numbers.Integral) else float(value)
     if isinstance(value, Mapping):
-        return {str(name): _plain(item) for name, item in value.items()}
+        return {str(name): as_plain(item) for name, item in value.items()}
     if isinstance(value, Chart):
-        return _plain(value.as_table())
+        return as_plain(value.as_table())
     if isinstance(value, OwnFaces):
         return value.as_list()
     if isinstance(value, list | tuple | range):
-        return [_plain(item) for item in value]
+        return [as_plain(item) for item in value]
     return show(value)
 
 
 def _toml(document: Mapping[str, object]) -> str:
-    plain = {name: _plain(value) for name, value in document.items()}
+    plain = {name: as_plain(value) for name, value in document.items()}
     return tomli_w.dumps(plain, multiline_strings=STEPS in document).translate(_ESCAPES).rstrip("\n")
 
 

@@ -154,3 +154,15 @@ def test_a_file_that_the_last_release_saved_keeps_the_settings_of_its_sides(visi
     heading = "# Save this as balance.toml. In its folder, this command gives the lab's odds:\n"
     visit.change(("file", f'{heading}#   melee-odds duel "club" "average" --set "b.skill=1" --trials 500\n{STEPS}'))
     assert (visit.state.a, visit.state.b, visit.text) == ("club", "skill=1", STEPS)
+
+
+def test_a_die_of_ones_own_has_a_form_that_writes_its_faces(visit):
+    text = STEPS.replace("[stats]", '[dice]\nblade = ["", "", "hit"]  # Steel.\n\n[stats]')
+    text = text.replace("d6 <= me.skill + edge", 'count(roll(me.skill, blade), "hit") + edge')
+    visit.change(("toml", text))
+    assert visit.a_victory == pytest.approx(10 / 19)  # Of 27 exchanges, A alone hits in 10, B in 4, and both in 5.
+    visit.change(("file", text), ("a", "skill=2"), ("b", "skill=1"), ("trials", "100"), ("dice.blade", "-, hit"))
+    assert visit.text == text.replace('["", "", "hit"]', '["", "hit"]') and visit.edits == ["dice.blade"]
+    assert visit.a_victory == pytest.approx(3 / 7)  # Of 8, A alone hits in 3, B in 1, and both in 3.
+    visit.change(("undo all", ""))
+    assert visit.text == text

@@ -17,11 +17,16 @@ const LANGUAGE = [
   ['order = "me.speed"', "in a step: the higher acts first, and the other only if both still stand"],
   ["me.fight, foe.wounds", "a stat. Any other me.NAME is a note, which later steps of the exchange can read."],
   ["=  +=  -=  *=", "set or change a value"],
-  ["if, elif, else, for", "as in Python, with for NAME in range(N)"],
+  ['repeat = "me.hits"', "in a step: it is played again for as long as this holds for either fighter"],
+  ["if, elif, else, for, while", "as in Python, with for NAME in range(N)"],
+  ['choose("parry")', 'the fighter decides, yes or no, and plays best. choose("NAME", LOW, HIGH) picks a number.'],
   ["+ - * // %", "whole numbers, also with min, max, abs, comparisons, and, or, not"],
   ["d20, 2d6", "a fresh roll each time"],
   ["roll(N, SIDES)", "a pool of dice, with reroll=K, explode=K or compound=K if you like"],
   ["count(pool >= 5)", "reads a pool, as do sum(pool), highest(pool, K) and lowest(pool, K)"],
+  ["[dice]", 'dice of your own, by their faces, as in fate = [-1, 0, 1] or red = ["", "hit", "hit hit"]'],
+  ["roll(2, red) + roll(1, blue)", 'one pool of several kinds of dice. count(pool, "hit") counts a symbol.'],
+  ["matches(pool)", "the most dice that show the same number. count(3 <= pool <= 4) counts a range."],
   ["first", "whether it is round 1. There are also me.lost, me.charging, me.surprised and me.helpers."],
   ['event("NAME")', "counts how often this line is reached in the opening exchange"],
 ];
@@ -45,7 +50,7 @@ function keepIndent(event) {
   if (event.inputType !== "insertLineBreak") return;
   const { value, selectionStart } = /** @type {HTMLTextAreaElement} */ (event.target);
   const line = value.slice(0, selectionStart).split("\n").at(-1) ?? "";
-  const opensABlock = /^\s*(if|elif|else|for)\b.*:\s*$/.test(line);
+  const opensABlock = /^\s*(if|elif|else|for|while)\b.*:\s*$/.test(line);
   const indent = line.slice(0, line.length - line.trimStart().length) + (opensABlock ? "    " : "");
   if (!indent) return;
   event.preventDefault();
