@@ -1,5 +1,6 @@
 """What every figure shares: colours, titles and footnotes, literal text, and saving."""
 
+import math
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -27,7 +28,41 @@ _TITLE_LETTERS_AN_INCH, _FOOTNOTE_LETTERS_AN_INCH = 10.5, 14.5
 _MOST_PIXELS = 8000
 _NO_DATE: dict[str, dict[str, None]] = {"png": {"Software": None}, "svg": {"Date": None}, "pdf": {"CreationDate": None}}
 
+LEAST_ON_PAPER = 6
+"""The smallest type of a printed report, in points."""
+_PAGE = 7.05, 8.85
+"""The inches that a figure has on A4, inside the margins and under a heading."""
+_CAPTION_HEIGHT = 1.0
+
 _detached: ContextVar[bool] = ContextVar("detached", default=False)
+_for_paper: ContextVar[bool] = ContextVar("for paper", default=False)
+
+
+@contextmanager
+def for_paper() -> Iterator[None]:
+    """Figures made inside are laid out so that they can be shrunk to a page, and still be read."""
+    token = _for_paper.set(True)
+    try:
+        yield
+    finally:
+        _for_paper.reset(token)
+
+
+def room() -> tuple[float, float]:
+    """Return the greatest width and height of a figure without its caption, in inches. Only paper sets a limit."""
+    if not _for_paper.get():
+        return math.inf, math.inf
+    width, height = (inches * SMALL_PRINT / LEAST_ON_PAPER for inches in _PAGE)
+    return width, height - _CAPTION_HEIGHT
+
+
+def least_type(figure: Figure) -> float:
+    """Return the smallest type that can be read once this figure is shrunk to a page, or 0 if it is not for paper."""
+    if not _for_paper.get():
+        return 0
+    width, height = figure.get_size_inches()
+    shrinking = max(width / _PAGE[0], (height + _CAPTION_HEIGHT) / _PAGE[1], 1)
+    return min(float(LEAST_ON_PAPER * shrinking), SMALL_PRINT)
 
 
 @contextmanager
@@ -43,6 +78,7 @@ def detached() -> Iterator[None]:
 
 
 def new_figure(width: float, height: float) -> Figure:
+    width = min(width, room()[0])
     if _detached.get():
         return Figure((width, height), layout="constrained")
     from matplotlib import pyplot

@@ -17,7 +17,7 @@ from matplotlib.transforms import Affine2D
 from numpy.typing import NDArray
 
 from analyzer import words
-from analyzer.plots import lettering
+from analyzer.plots import canvas, lettering
 from analyzer.plots.canvas import INK, SMALL_PRINT, figure_of
 from analyzer.plots.lettering import literal
 
@@ -28,6 +28,10 @@ _POINTS_A_TICK = 11
 _SHORT_LABEL = 4
 LONGEST_TICK = 34
 _MOST_AXES_WITH_TEXT = 3
+_ROW_HEIGHT = 1.35
+"""The least height of a cell, as a share of the size of its type."""
+NUMBERS = "_numbers"
+"""The label of a collection of outlines that stand for text. The underscore keeps it out of a legend."""
 _DIGIT_HEIGHT = 0.73
 """The height of a digit, as a share of the size of the type."""
 _LIGHT_PARTS = {"RdBu": (0.25, 0.75), "YlGnBu": (0.0, 0.48), "PuOr": (0.29, 0.71)}
@@ -138,7 +142,7 @@ def _write(ax: Axes, texts: dict[tuple[int, ...], str], size: float) -> None:
         return
     paths, places = [_outline(text) for text in texts.values()], [place[::-1] for place in texts]
     outlines = PathCollection(paths, [size**2], offsets=places, offset_transform=ax.transData, snap=False)
-    outlines.set(transform=Affine2D(), facecolor="black", linewidth=0, in_layout=False)
+    outlines.set(transform=Affine2D(), facecolor="black", linewidth=0, in_layout=False, label=NUMBERS)
     ax.add_collection(outlines, autolim=False)
 
 
@@ -164,13 +168,18 @@ def draw(
 
     # Cells that are too small for even two letters go without their numbers, and so save the time to make them.
     cell_width, cell_height = width / len(xs), height / len(ys)
-    if min(cell_width / 2, cell_height / 1.5) < _SMALLEST_TYPE:
+    if min(cell_width / 2, cell_height / _ROW_HEIGHT) < _SMALLEST_TYPE:
         return image
     texts = _texts(values, scale, intervals)
-    letters = max(map(len, texts.values()))
-    type_size = min(_LARGEST_TYPE, cell_width / (0.7 * letters + 0.5), cell_height / 1.5)
-    if type_size >= _SMALLEST_TYPE:
-        _write(ax, texts, type_size)
+    least = max(_SMALLEST_TYPE, canvas.least_type(figure_of(ax)))
+    top_of_the_scale = scale.text(scale.norm.vmax or 0)  # It counts too, so that a figure's panels are alike.
+    for left_off in ("", "%"):  # The colour bar has the sign too.
+        attempt = {place: text.removesuffix(left_off) for place, text in texts.items()}
+        letters = max(map(len, [*attempt.values(), top_of_the_scale.removesuffix(left_off)]))
+        type_size = min(_LARGEST_TYPE, cell_width / (0.7 * letters + 0.5), cell_height / _ROW_HEIGHT)
+        if type_size >= least:
+            _write(ax, attempt, type_size)
+            break
     return image
 
 

@@ -11,7 +11,7 @@ from matplotlib.image import AxesImage
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from analyzer.errors import InputError, quote, unknown
-from analyzer.plots import MOST_FACETS, MOST_VARIED, cells, fonts, labels, lettering
+from analyzer.plots import MOST_FACETS, MOST_VARIED, canvas, cells, fonts, labels, lettering
 from analyzer.plots.canvas import BLUE, GREY, WIDTH, caption, figure_of, new_figure, plain_axes
 from analyzer.plots.cells import Cells, Scale
 from analyzer.plots.lettering import literal, wrapped
@@ -154,6 +154,9 @@ def heatmaps(
     above_a_panel = 0.2 * len(facet_names)  # Each facet has a line of the heading.
     below_a_panel = 0.5 + 0.6 * _margin(frame, x)  # Long labels slant.
     beside_the_panels = 1.34 + _margin(frame, y)  # The colour bar stands there too.
+    most_width, most_height = canvas.room()
+    width = min(width, (most_width - beside_the_panels) / across - 0.12)
+    height = min(height, (most_height - 0.2) / down - above_a_panel - below_a_panel)
     figure = new_figure(
         across * (width + 0.12) + beside_the_panels, down * (above_a_panel + height + below_a_panel) + 0.2
     )

@@ -9,7 +9,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from analyzer import words
-from analyzer.plots import cells, labels, lettering
+from analyzer.plots import canvas, cells, labels, lettering
 from analyzer.plots.canvas import WIDTH, caption, figure_of, new_figure, plain_axes
 from analyzer.plots.cells import Cells, Scale
 from analyzer.plots.lettering import wrapped
@@ -101,7 +101,7 @@ def _matrix_layout(names: Sequence[str]) -> _MatrixLayout:
         down = _row_labels(f"{number}. {name}" for number, name in zip(across, names, strict=True))
     longest_line = max(lettering.width(line) for text in down for line in text.split("\n"))
     margin = 0.07 * longest_line + 1.3  # The names are on one side, and the colour bar is on the other.
-    width = float(np.clip(0.42 * len(names), WIDTH - margin, 9))
+    width = float(np.clip(0.42 * len(names), WIDTH - margin, min(9, canvas.room()[0] - margin)))
     height = 8.0 if len(names) > _MOST_NAMED else max(2.2, len(names) * (_row_height(down) - 0.04))
     return _MatrixLayout(across, down, (width, height), (width + margin, height + foot + 0.5))
 

@@ -1,6 +1,7 @@
 """Drawing a report's figures, on all cores."""
 
 import io
+import math
 import warnings
 from collections.abc import Sequence
 from contextlib import closing
@@ -8,13 +9,14 @@ from typing import NamedTuple
 
 import matplotlib.figure
 import numpy as np
+from matplotlib.collections import PathCollection
 from matplotlib.text import Text
 from numpy.typing import NDArray
 from PIL import Image
 
 from analyzer import progress
 from analyzer.errors import OddsWarning, warn
-from analyzer.plots import canvas
+from analyzer.plots import canvas, cells
 from analyzer.reporting.pieces import Figure, Picture
 from analyzer.study import workers
 
@@ -24,7 +26,7 @@ _CUBE = (256, 256, 256)
 """Every colour, by its red, green and blue."""
 _PIXELS_AN_INCH = 104
 """The size of a figure on a screen that has room."""
-_LEAST_TYPE = 8
+_LEAST_TYPE = canvas.LEAST_ON_PAPER * 96 / 72
 """The smallest type, in CSS pixels. A screen that is too narrow for it scrolls the figure instead."""
 
 
@@ -36,11 +38,19 @@ class Drawn(NamedTuple):
     """Its warnings, which would be lost in a worker process."""
 
 
+def _smallest_type(figure: matplotlib.figure.Figure) -> float:
+    """Return the size in points of a figure's smallest letters. The numbers of a heatmap's cells may be outlines."""
+    sizes = [float(text.get_fontsize()) for text in figure.findobj(Text) if text.get_text()]
+    for outlines in figure.findobj(PathCollection):
+        if outlines.get_label() == cells.NUMBERS:
+            sizes.append(math.sqrt(outlines.get_sizes()[0]))
+    return min(sizes)
+
+
 def _picture(figure: matplotlib.figure.Figure) -> Picture:
     width, height = figure.get_size_inches()
-    smallest = min(float(text.get_fontsize()) for text in figure.findobj(Text) if text.get_text())
-    least = width * 72 * _LEAST_TYPE / smallest
-    return Picture(round(width * _PIXELS_AN_INCH), round(height * _PIXELS_AN_INCH), round(least))
+    least = width * 72 * _LEAST_TYPE / _smallest_type(figure)
+    return Picture(round(width * _PIXELS_AN_INCH), round(height * _PIXELS_AN_INCH), math.ceil(least))
 
 
 def _dpi(figure: matplotlib.figure.Figure) -> int:
@@ -86,7 +96,7 @@ def _with_a_palette(image: Image.Image) -> Image.Image:
 
 def _draw(wanted: Figure) -> Drawn:
     full, packed = io.BytesIO(), io.BytesIO()  # The first is a TIFF, which wastes no time on compression.
-    with canvas.detached(), warnings.catch_warnings(record=True) as caught:
+    with canvas.detached(), canvas.for_paper(), warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always", OddsWarning)
         warnings.filterwarnings("ignore", "Glyph .* missing from")  # Rendering says that, in plainer words.
         figure = canvas.figure_of(wanted.draw())

@@ -1,4 +1,5 @@
 import csv
+import io
 import json
 import os
 import random
@@ -8,6 +9,7 @@ import sys
 from pathlib import Path
 
 import pytest
+from PIL import Image
 from playwright.sync_api import sync_playwright
 from support.helpers import ROOT, write
 from support.lab_visit import Visit
@@ -239,6 +241,33 @@ def test_in_print_each_figure_stays_on_one_page_with_the_words_before_it(page):
     assert page.locator(".run > :is(h2, h3):last-child").count() == 0
     page.evaluate("dispatchEvent(new Event('beforeprint'))")
     assert page.get_by_text("Sides of each die").first.is_visible()
+
+
+def test_on_a4_no_type_is_under_6_points_and_nothing_runs_off_the_page(page):
+    page.emulate_media(media="print")
+    page.set_viewport_size({"width": 680, "height": 1000})  # 180 mm.
+    images = page.eval_on_selector_all(
+        "img",
+        """images => images.map(image => [
+            image.getBoundingClientRect().width,
+            parseFloat(getComputedStyle(image).getPropertyValue("--least")),
+            image.getBoundingClientRect().right,
+        ])""",
+    )
+    # test_paper.py checks that a figure's smallest type has 6 points at the width --least.
+    assert len(images) > 20 and all(shown >= least and right <= 680 for shown, least, right in images)
+    sizes = "all => Math.min(...all.map(one => parseFloat(getComputedStyle(one).fontSize)))"
+    assert page.eval_on_selector_all("main *", sizes) >= 8  # Pixels, of which a point has 4/3.
+
+
+def test_on_a_phone_a_wide_table_has_a_shadow_at_the_edge_where_it_goes_on(page):
+    page.set_viewport_size({"width": 360, "height": 700})
+    tables = page.locator(".table:visible").all()
+    for hidden, has_a_shadow in ((range(50, 10_000), True), ([0], False)):
+        table = next(one for one in tables if one.evaluate("one => one.scrollWidth - one.clientWidth") in hidden)
+        picture = Image.open(io.BytesIO(table.screenshot())).convert("L")
+        lightest_at_the_edge = max(picture.getpixel((picture.width - 2, y)) for y in range(2, picture.height - 2))
+        assert (lightest_at_the_edge < 220) == has_a_shadow
 
 
 OLD = {"index.html": b"old", "figures/stale.png": b"old", "figures/kept.png": b"old"}
