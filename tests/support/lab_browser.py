@@ -131,7 +131,7 @@ class LabPage:
         self.settle()
 
     def press(self, name, role="button"):
-        self.page.get_by_role(role, name=name, exact=True).click()
+        self.page.get_by_role(role, name=name, exact=role != "tab").click()  # A tab with a mistake has a mark.
         self.settle()
 
     def unfold(self, item):
