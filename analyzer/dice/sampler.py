@@ -37,7 +37,7 @@ def below(rng: np.random.Generator, highs: NDArray[np.uint32]) -> NDArray[np.uin
     It is the top of a random 16-bit number times the high, and the few products that would bias it are drawn again:
     Lemire, "Fast Random Integer Generation in an Interval" (2019).
     """
-    products = raw(rng, highs.size, np.uint16) * highs
+    products: NDArray[np.uint32] = raw(rng, highs.size, np.uint16) * highs
     (doubtful,) = (products.astype(np.uint16) < highs).nonzero()
     biased = doubtful[products[doubtful] % (1 << 16) < (1 << 16) % highs[doubtful]]
     products >>= 16

@@ -29,7 +29,7 @@ def _summary(setup: Setup, section: GearSection, places: list[Place]) -> str:
     told, mechanic = list[str](), setup.game.mechanic
     if section.name == "traits" and mechanic:
         trait = setup.terms.gear_in(section.name)[places[0].owner]
-        if rules := mechanic.printed(trait, setup.terms).rules:
+        if rules := mechanic.description.printed(trait, setup.terms).rules:
             told.append(sentence_case(rules))
         places = [place for place in places if place.field in ("hands", "points")]
     for place in sorted(places, key=lambda place: place.field in NOT_IN_A_FIGHT):

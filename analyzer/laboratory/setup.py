@@ -10,6 +10,7 @@ from analyzer.laboratory.notes import gathering, noted
 from analyzer.laboratory.source import Source
 from analyzer.laboratory.state import FROM_DISK, State
 from analyzer.settings import paths
+from analyzer.settings.catalogue import why_no_gangs
 from analyzer.settings.paths import SIDES, Place
 from analyzer.settings.rulebook import Rulebook
 from analyzer.study.effort import Effort, whole
@@ -22,7 +23,7 @@ _MOST_SEED = 2**63 - 1
 def playable(game_source: Source) -> list[str]:
     """Return the games of a text, without gang fights if its steps rule them out."""
     games = list(game_source.books)
-    if not game_source.books[DEFAULT_GAME].allows_gangs:
+    if why_no_gangs(game_source.books[DEFAULT_GAME]):
         games.remove(GANG)
     return games
 

@@ -87,7 +87,7 @@ class Source:
         """What is allowed in the steps, but is likely to be a slip."""
         if self.config.mechanic is None:
             return []
-        cautions = self.config.mechanic.cautions(self.books[DEFAULT_GAME].terms)
+        cautions = self.config.mechanic.description.cautions(self.books[DEFAULT_GAME].terms)
         return [f"{sentence_case(caution)}." for caution in cautions]
 
     def at_its_line(self, failure: InputError) -> BadText | None:

@@ -15,7 +15,7 @@ from analyzer.dice.pool import Chances
 from analyzer.errors import RulesFail, Where, quote
 from analyzer.markov.graph import Index
 from analyzer.mechanics import kit
-from analyzer.mechanics.description import Description, Printed
+from analyzer.mechanics.description import Description
 from analyzer.mechanics.shopping import Shopping
 from analyzer.model.columns import Column
 from analyzer.model.fields import Record, Setting
@@ -97,8 +97,8 @@ class Rolled(NamedTuple):
     states: Wholes
     """Wounds stop at 0."""
     fights: Wholes
-    events: Mapping[str, Any] = {}
-    """The fights in which each happened. They are given only if asked for."""
+    events: Mapping[str, float] = {}
+    """The fights in which each happened, and the DICE that were rolled. They are given only if asked for."""
 
 
 Solver = Callable[[Wholes, Moment, bool], Outcomes]
@@ -261,11 +261,3 @@ class Mechanic(ABC):
     def even_handed(self, terms: AnyTerms) -> bool:
         """Return whether it makes no difference who is A."""
         return terms.start == FAIR
-
-    # The lab still asks the mechanic for these two. They go once it asks the description.
-
-    def printed(self, item: Any, terms: AnyTerms) -> Printed:
-        return self.description.printed(item, terms)
-
-    def cautions(self, terms: AnyTerms) -> list[str]:
-        return self.description.cautions(terms)

@@ -27,7 +27,10 @@ MAX_ROUNDS = Setting(
 
 @dataclass(frozen=True)
 class Terms(Generic[Rules, Gear]):
-    """Everything about a fight but the fighters. Sections are in the order in which the game lists them."""
+    """Everything about a fight but the fighters. Sections are in the order in which the game lists them.
+
+    Each section has a type of its own, which a designer's config may make. So only the first of each kind is typed.
+    """
 
     rule_sets: tuple[tuple[str, Any], ...]
     gear_sets: tuple[tuple[str, tuple[tuple[str, Any], ...]], ...]

@@ -364,13 +364,3 @@ class Rulebook:
         gives_members = any(game.member_game is self.game for game in designed)
         has_own_setting = any(paths.games_with(path, self.config.games) == [self.game] for path in self.given)
         return gives_members or has_own_setting
-
-    @property
-    def allows_gangs(self) -> bool:
-        """Whether this duel's fighters can fight in gangs, which a designer's steps may rule out."""
-        assert self.game.mechanic is not None
-        try:
-            self.game.mechanic.check_gangs(self.terms)
-        except InputError:
-            return False
-        return True

@@ -191,3 +191,9 @@ def test_no_text_of_a_config_is_run(cli, code):
         write("balance.toml", text)
         ran = cli("duel", "average", "average")
         assert (ran.status, len(ran.err.splitlines())) == (2, 1) and not Path("ran").exists()
+
+
+def test_an_event_that_only_a_setting_adds_is_refused_at_its_line():
+    with pytest.raises(InputError, match="would be a new column") as caught:
+        equals(one_step(HIT + "d2"), settings={"steps.clash.do": HIT + 'd2\nevent("cheer")'})
+    assert (caught.value.path, caught.value.places[-1].line) == ("steps.clash.do", 2)

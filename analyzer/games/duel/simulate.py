@@ -22,7 +22,8 @@ def _histogram(values: Wholes, fights: Wholes, size: int = 0) -> Wholes:
 
 def _opening(rolled: Rolled, start: Wholes) -> Counts:
     """Count what the first exchange did."""
-    events, histograms = dict(rolled.events), {}
+    events = {name: int(fights) for name, fights in rolled.events.items()}
+    histograms = {}
     for side, foe in (("a", B), ("b", A)):
         by_damage = _histogram(start[foe] - rolled.states[:, foe], rolled.fights, start[foe] + 1)
         histograms[f"{side}_damage"] = by_damage

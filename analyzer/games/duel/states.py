@@ -164,14 +164,18 @@ class _Explorer:
         return _Step(states, views, states[source], self._states.of_array(self._coded(next_rest, left)), outcome)
 
     def explore(self, most_steps: int | None) -> Explored:
+        """Follow one exchange after another until no new state is found, or `most_steps` of them have been played.
+
+        To follow some states adds those that they lead to at the end of `_states`, where the next pass finds them.
+        """
         steps: list[_Step] = []
         explored = exchanges = 0
         while explored < len(self._states) and exchanges != most_steps:
             first, explored = explored, len(self._states)
             rest, wounds = self._decoded(self._states.states[first:])
             going = np.flatnonzero(rest != _OVER)
-            for start in range(0, going.size, _STATES_AT_ONCE):
-                some = going[start : start + _STATES_AT_ONCE]
+            for done in range(0, going.size, _STATES_AT_ONCE):
+                some = going[done : done + _STATES_AT_ONCE]
                 steps.append(self._step_from(first + some, rest[some], wounds[some]))
             exchanges += 1
 
@@ -182,7 +186,7 @@ class _Explorer:
         start[0] = 1
         chain = Chain(whole.source, whole.target, whole.outcome, chances, rest == _OVER, start)
 
-        view_of = np.full(rest.size, -1)
+        view_of = np.full(rest.size, -1)  # A state from which no exchange is played has no view.
         view_of[whole.states] = whole.views
         means = self._by_state(lambda found: found.means, view_of) if self._means == "all" else {}
         faults = self._by_state(lambda found: found.faults, view_of)

@@ -105,7 +105,8 @@ class Cases(Reader):
         return np.bincount(self.origin, self.chance * spread(value, self.rows), self.origins).astype(float)
 
     def _add_to_mean(self, name: str, by_row: Chances | Integers) -> None:
-        self.means[name] = self.means.get(name, 0) + np.bincount(self.origin, self.chance * by_row, self.origins)
+        by_origin = np.bincount(self.origin, self.chance * by_row, self.origins).astype(float, copy=False)
+        self.means[name] = self.means.get(name, 0) + by_origin
 
     def happens(self, event: str, rows: Value) -> None:
         self._add_to_mean(event, spread(rows, self.rows))
@@ -177,6 +178,7 @@ class Cases(Reader):
         return drawable, mean_dice(draw.form, args)
 
     def draw(self, draw: Draw) -> None:
+        """Split each row by what the draw can give. That is worked out once for each distinct set of its arguments."""
         self.merge(draw.keep)
         if not values.anywhere(self.active):  # Its rows were too rare to keep.
             return
@@ -189,9 +191,9 @@ class Cases(Reader):
         for number, own_args in enumerate(args_by_case):
             try:
                 drawable, dice[number] = self._drawable(draw, own_args)
-            except TooBig:
+            except TooBig:  # It is an InputError too, but stops the whole solver.
                 raise
-            except InputError as error:
+            except InputError as error:  # A roll that cannot be made is a fault only in the rows that ask for it.
                 self.refuse(values.of((case == number).view(np.int8)), error.explanation)
                 drawable = Drawable.certain(0)
             found.append(drawable)

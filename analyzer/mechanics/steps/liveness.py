@@ -86,7 +86,12 @@ def needs(operations: Sequence[Operation], later: Names = frozenset()) -> Names:
 
 
 def annotate(operations: list[Operation], later: Names, guarded: Names = frozenset()) -> None:
-    """Fill in what each operation must keep and guard, and each block's inputs and outputs. Idle ones are taken out."""
+    """Fill in what each operation must keep and guard, and each block's inputs and outputs. Idle ones are taken out.
+
+    `later` are the names that are needed after the operations. Many fights run at once, and a branch or a loop runs
+    only in those that its `mask` marks. `guarded` are the names that the other fights still need, so that an operation
+    inside must leave them alone there.
+    """
     kept = []
     for operation in reversed(operations):
         if _is_idle(operation, later):

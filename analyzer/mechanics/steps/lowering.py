@@ -110,6 +110,8 @@ class _Exchange:
         """Return a step that has an order. A acts unless B leads, then B, and then A if he has not yet.
 
         So three turns serve for either order, where one branch for each order would take four.
+
+        The value named `lead` is 1 if A leads and -1 if B does. If they `may_tie`, it is 0 when both act at once.
         """
         (a_early, early_changes), (b, b_changes), (a_late, late_changes) = (
             self._turn(step, side) for side in (A, B, A)
@@ -220,9 +222,10 @@ def _traits(context: Context) -> tuple[list[Operation], dict[tuple[int, str], st
 
 
 def lowered(context: Context, *, may_skip: bool = False, marks_the_hurt: bool = False) -> Program:
-    """Return the program of one exchange.
+    """Return the program of one exchange. Its *state* is the values that last from one exchange to the next.
 
-    It reads the values of `skips_name` only if it `may_skip`. With `marks_the_hurt`, its state ends in those of HURT.
+    If it `may_skip`, an outnumbered fighter leaves out the steps that are not for his present foe. With
+    `marks_the_hurt`, the state ends in the two values of HURT, which say who lost a wound in this exchange.
     """
     checked = context.script
     traits, conditions = _traits(context)
@@ -233,7 +236,7 @@ def lowered(context: Context, *, may_skip: bool = False, marks_the_hurt: bool = 
     events = {}
     if context.with_events:
         events = {program.event_name(side, name): f"{'ab'[side]}_{name}" for name in checked.events for side in (A, B)}
-    if checked.choices:
+    if checked.choices:  # A player knows, of all that can vary in a fight, whatever the rest of it depends on.
         lasting = frozenset([*state, *program.LASTING_FACTS])
         assigned = set(liveness.targets([*traits, *steps])).difference(HURT, events)
         sites.note_what_is_known(steps, lasting, lasting.union(assigned, program.OPENING_FACTS))
@@ -241,6 +244,7 @@ def lowered(context: Context, *, may_skip: bool = False, marks_the_hurt: bool = 
         state += HURT
         steps = [*(Assign(name, 0) for name in HURT), *steps]
 
+    # Work back from the end, to find what each operation must keep, and what the steps need at their start.
     results = frozenset(state)
     liveness.annotate(steps, results)
     inputs = liveness.needs(steps, results) | set(state)

@@ -7,6 +7,7 @@ from analyzer.errors import InputError, Where, at, quote
 from analyzer.mechanics.parts import ALWAYS, Part
 from analyzer.mechanics.protocol import FAIR
 from analyzer.mechanics.stats import Statline, StatsMechanic, effects_of, pieces_of_kit, when_of
+from analyzer.mechanics.steps import mistakes
 from analyzer.mechanics.steps.against import AUTO
 from analyzer.mechanics.steps.description import StepsDescription, StepsShopping
 from analyzer.mechanics.steps.exchange import FACT_OF_START, StepsExchange
@@ -70,12 +71,19 @@ class Steps(StatsMechanic):
             if always_has_dice and part.stat in self.design.read_by(terms.gear_in("traits").values()):
                 raise InputError(f"a trait's when reads {part.stat}, so it can hold no dice")
 
+    def _check_events(self, terms: AnyTerms) -> None:
+        """Refuse an event that only a setting has put into a step, since the columns were fixed by the config."""
+        for step in self.design.script(terms).steps:
+            for event in step.uses.do.events:
+                if event.name not in self.script.events:
+                    raise InputError(
+                        f"the event {quote(event.name)} would be a new column, so it must be in the config's own steps",
+                        where=mistakes.place(step.title, "do", event.spot),
+                    )
+
     def check_terms(self, terms: AnyTerms) -> None:
         super().check_terms(terms)
-        for event in self.design.script(terms).events:
-            if event not in self.script.events:
-                cause = f"the event {quote(event)} would be a new column, so it must be in the config's own steps"
-                raise InputError(cause)
+        self._check_events(terms)
         for section, name, item in pieces_of_kit(terms):
             with at(Where(path=f"{section}.{name}")):
                 self._check_parts(_parts_touched(item), terms)

@@ -103,6 +103,11 @@ class Solver:
         return faults
 
     def outcomes(self, program: Program, states: Wholes, facts: Mapping[str, int], *, with_means: bool) -> Outcomes:
+        """Return all that one exchange can come to from these states, for each pair.
+
+        The states and pairs that give the steps the same inputs are one *case*, and are solved once. Each case is an
+        origin of `solved`, whose rows are the ways that its exchange can go.
+        """
         start = self._before_the_steps(program, states, facts)
         solved, case = start.solved(program.steps, program.inputs, frozenset(program.state))
         case = case.reshape(len(states), self._pairs)

@@ -255,9 +255,9 @@ class Turn:
                 case tree.While():
                     self._while(statement)
                 case tree.Event(_, name) if self._context.with_events:
-                    target = program.event_name(self._side, name)
-                    self.operations.append(program.Event(target, name in self._context.script.recurring_events))
-                    self.events[target] = name
+                    event = program.event_name(self._side, name)
+                    self.operations.append(program.Event(event, name in self._context.script.recurring_events))
+                    self.events[event] = name
 
     def _assignment(self, statement: tree.Assignment) -> None:
         value, operator = self.value(statement.value), statement.op.removesuffix("=")
