@@ -122,14 +122,24 @@ def config_text(config: Config) -> str:
         values = {path: value for path, value in values.items() if not path.startswith(own_paths)}
         if OWN_DICE in document and OWN_DICE in values:  # A stat of that name cannot stand beside the section.
             values = dict.fromkeys((f"{side}.{OWN_DICE}" for side in paths.SIDES), values.pop(OWN_DICE)) | values
-    document |= _sections(((paths.anywhere(path, config.games), value) for path, value in values.items()), Config())
+    document |= _gear_and_people(values, config)
+    claims = [_toml({"claims": [_claim_table(claim)]}) for claim in config.claims]
+    return "\n\n".join([_toml(document), *claims]) + "\n"
 
+
+def sections_text(config: Config) -> str:
+    """Return a config's settings and people as sections that can follow those of another file."""
+    return _toml(_gear_and_people(config.settings, config)) + "\n"
+
+
+def _gear_and_people(values: Mapping[str, object], config: Config) -> _Table:
+    """Return the sections of these settings, and those of the config's rosters."""
+    document = _sections(((paths.anywhere(path, config.games), value) for path, value in values.items()), Config())
     for game, roster in config.rosters.items():
         for character in roster:
             fields = {name: value for name, value in character.fields.items() if name != "name"}
             document.setdefault(config.games[game].fighter_section, {})[character.name] = fields
-    claims = [_toml({"claims": [_claim_table(claim)]}) for claim in config.claims]
-    return "\n\n".join([_toml(document), *claims]) + "\n"
+    return document
 
 
 def _claim_table(claim: Claim) -> _Table:

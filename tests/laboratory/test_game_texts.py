@@ -166,3 +166,12 @@ def test_a_die_of_ones_own_has_a_form_that_writes_its_faces(visit):
     assert visit.a_victory == pytest.approx(3 / 7)  # Of 8, A alone hits in 3, B in 1, and both in 3.
     visit.change(("undo all", ""))
     assert visit.text == text
+
+
+def test_a_file_that_names_rosters_keeps_its_comments_in_the_page():
+    write("gang.csv", "name,fightin,weapons\nAl,5,pike\n")
+    write("kit.csv", "weapon,reach\npike,4\n")
+    text = '# Ours.\nroster = ["gang.csv", "kit.csv"]\n\n[fighters.Bo]  # The boss.\nweapons = "pike"\n'
+    visit = Visit(a="Al", b="Bo", config=analyzer.load(write("balance.toml", text)))
+    assert visit.text.startswith('# Ours.\n\n[fighters.Bo]  # The boss.\nweapons = "pike"\n')
+    assert visit.a_victory == pytest.approx(analyzer.duel("F5 R4", "R4", exact=True).a_victory, abs=1e-12)
