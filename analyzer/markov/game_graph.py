@@ -10,12 +10,14 @@ from typing import NamedTuple
 
 import numpy as np
 
+from analyzer.errors import TooBig
 from analyzer.markov.chain import Chain
 from analyzer.markov.elimination import Values
 from analyzer.markov.graph import Index, Mask, runs, starts_of
 
 LEAD, DELAY = 0, 1
 """The two values of a node: A's chance of victory less B's, and the rounds still to come."""
+_MOST_STEPS_FOLLOWED = 10_000
 
 
 class Play(NamedTuple):
@@ -107,7 +109,8 @@ class GameGraph:
     def visits(self, play: Play, start: int) -> Values:
         """Return how often a play comes to each node, and then to each ending.
 
-        A circle that it never leaves counts as gone round once.
+        A circle that it never leaves counts as gone round once. If the circles are too big to solve, the play is
+        followed step by step instead.
         """
         row, column = self._rows_and_columns()
         chances = self.chance * np.repeat(play.rows[row] * play.columns[column], self.edge_counts)
@@ -121,4 +124,7 @@ class GameGraph:
             absorbing=states >= self.size,
             start=(states == start).astype(float),
         )
-        return chain.to_the_end(timed=False).mean[:, 0]
+        try:
+            return chain.to_the_end(timed=False).mean[:, 0]
+        except TooBig:
+            return chain.up_to(_MOST_STEPS_FOLLOWED).mean[:, 0]

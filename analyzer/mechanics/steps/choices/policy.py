@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from analyzer.dice.pool import Chances
-from analyzer.errors import RulesFail
+from analyzer.errors import OverBudget, RulesFail, TooBig, TooManyChoices
 from analyzer.markov import best_play
 from analyzer.markov.game_graph import GameGraph, Play
 from analyzer.markov.graph import Index, Numbering, runs, starts_of
@@ -38,6 +38,10 @@ def solved(graph: GameGraph) -> Play:
     except best_play.NoBestPlay:
         cause = "no best play was found: whatever one fighter does, the other gains by waiting for his moment"
         raise RulesFail(cause, advice="set max_rounds") from None
+    except OverBudget:
+        raise
+    except TooBig as error:  # Its own advice is to simulate, and a simulation needs best play too.
+        raise TooManyChoices(error.why) from None
 
 
 class _Played(NamedTuple):
