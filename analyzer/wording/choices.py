@@ -31,7 +31,7 @@ POLICY_KEY = (
     "as he chooses, and its share is of the times that he makes that choice."
 )
 _ONE_MATCHUP = "This is about A in this matchup. An option that is dead here may be needed by another fighter."
-_TIES = "Of equally good options, play takes the quickest and then the lowest. So a dead one may still be used."
+_TIES = "Best play may still use a dead option, where another is as good or nearly so."
 _WHY_NOT_MEASURED = {
     NotMeasured.ONLY_B: "which only B is offered (swap the fighters to measure that)",
     NotMeasured.NEVER_OFFERED: "which this fight never offers",
@@ -48,13 +48,23 @@ def option_name(choice: ChoiceWorth, number: int) -> str:
     return str(number)
 
 
+def _in_runs(choice: ChoiceWorth, numbers: Sequence[int]) -> Iterator[str]:
+    """Yield the names of some options, in which three or more in a row are one, such as "3 to 7"."""
+    for _, entries in groupby(enumerate(numbers), lambda entry: entry[1] - entry[0]):
+        run = [number for _, number in entries]
+        if len(run) > 2:
+            yield f"{run[0]} to {run[-1]}"
+        else:
+            yield from (option_name(choice, number) for number in run)
+
+
 def _named(options: Iterable[Option], found: Choices) -> str:
     """Return a phrase such as "saying yes to 'parry' and picking 4 or 5 for 'attack dice'"."""
     by_name = {choice.name: choice for choice in found.choices}
     phrases = []
     for name, own in groupby(options, lambda option: option.choice):
         choice = by_name[name]
-        listed = words.listed((option_name(choice, option.number) for option in own), _MOST_NAMED, last="or")
+        listed = words.listed(_in_runs(choice, [option.number for option in own]), _MOST_NAMED, last="or")
         verb, preposition = ("saying", "to") if choice.is_yes_or_no else ("picking", "for")
         phrases.append(f"{verb} {listed} {preposition} {quote(name)}")
     return words.listed(phrases, _MOST_NAMED)
@@ -94,8 +104,8 @@ def _faults(found: Choices) -> Iterator[str]:
     automatic = [one.option for choice in others for one in choice.options if one.is_automatic]
     unreal = [choice for choice in others if choice.is_no_real_choice]
     if unreal:
-        verb = "is" if len(unreal) == 1 else "are"
-        yield f"Automatic: {_named(automatic, found)}, so {_choices_named(unreal)} {verb} no real choice."
+        verb = "is no real choice" if len(unreal) == 1 else "are no real choices"
+        yield f"Automatic: {_named(automatic, found)}, so {_choices_named(unreal)} {verb}."
     elif automatic:
         yield f"Automatic whenever it is offered: {_named(automatic, found)}."
     for options in found.stand_ins:
