@@ -32,12 +32,13 @@ lint: .venv/.dev node_modules/.installed
 notebooks: .venv/.notebooks
 	$(BIN)/jupyter lab notebooks $(ARGS)
 
-bench: .venv/.dev node_modules/.numpy/.fetched ## Run it while nothing else does.
+bench: .venv/.bench node_modules/.numpy/.fetched ## Run it while nothing else does.
 	$(BIN)/python benchmarks/speed.py
 	$(BIN)/python benchmarks/experts.py
 	$(BIN)/python benchmarks/kit.py
 	$(BIN)/python benchmarks/brawls.py
 	$(BIN)/python benchmarks/steps.py
+	$(BIN)/python benchmarks/choices.py
 	$(BIN)/python benchmarks/answers.py
 	$(BIN)/python benchmarks/gangs.py
 	$(BIN)/python benchmarks/scaling.py
@@ -76,6 +77,6 @@ node_modules/.numpy/.fetched: node_modules/.installed | $(BIN)/python
 	$(BIN)/python -m pip install --quiet -e .
 	@touch $@
 
-.venv/.dev .venv/.notebooks: .venv/.%: pyproject.toml | $(BIN)/python
+.venv/.bench .venv/.dev .venv/.notebooks: .venv/.%: pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install --quiet -e ".[$*]"
 	@touch $@ .venv/.core
