@@ -26,6 +26,7 @@ from .api.outputs import save as save
 from .api.session import load as load
 from .api.sharing import lab as lab
 from .api.sharing import report as report
+from .api.warbands import warband as warband
 from .errors import InputError as InputError
 from .errors import OddsWarning as OddsWarning
 from .games.brawl.model import Action as Action

@@ -31,7 +31,7 @@ if TYPE_CHECKING:
 _MOST_ROWS = 300
 _MOST_FURTHER_ROWS = 30
 _NOTABLE = 1e-4
-_WITH_A_NEEDED_VERDICT = ("check", "tune", "diff", "armoury", "feel", "choices")
+_WITH_A_NEEDED_VERDICT = ("check", "tune", "diff", "armoury", "warband", "feel", "choices")
 """The answers whose rows do not say it all. With --format csv or json, their verdict goes to standard error."""
 _TITLES = {
     "losses": "What each plan of A's gives up against best play",
@@ -49,7 +49,10 @@ _TITLES = {
     "traits": "Traits",
 }
 """The further tables that are printed. Others are too long, or are told in the notes."""
-_TITLES_BY_KIND = {"sequences": {"budgets": "The best sequence for each AP budget"}}
+_TITLES_BY_KIND = {
+    "warband": {"prices": "Fighters and items", "sizes": "The best warband of each size"},
+    "sequences": {"budgets": "The best sequence for each AP budget"},
+}
 
 
 def _deliver(

@@ -33,6 +33,8 @@ INITIALS = {"s": STRENGTH, "p": "perception", "e": "endurance", "a": "agility", 
 _MOST_LETTERS_IN_SHORT = 5
 _NOT_MISSPELT = {"weaponskill", "weapontype", "bodytype", "flight", "fright", "party", "country", "counter", "quality"}
 """Usual headings of other games, which only look like ours."""
+_NOT_SHORTENED = {"m", "bs", "ld"}
+"""Movement, Ballistic Skill and Leadership, which stand in a great many profiles and mean nothing else there."""
 _FILLERS = {"score", "stat", "value", "rating", "level", "pool", "dice", "base", "max", "total", "inches"}
 """Words that leave the meaning of a heading as it is, if they follow it."""
 _OTHER_SENSES = {"ranged", "missile", "shooting", "victory", "experience", "xp", "fate", "skill", "player"}
@@ -184,6 +186,8 @@ class Vocabulary:
 
     def shortened_by(self, heading: str) -> list[Stat]:
         """Return the designer's stats that a heading may be short for."""
+        if plain(heading) in _NOT_SHORTENED:
+            return []
         return [stat for stat in self.profile if _shortens(heading, stat.name) or _shortens(heading, stat.title)]
 
     def is_misspelt(self, heading: str) -> bool:

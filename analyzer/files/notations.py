@@ -13,6 +13,7 @@ from analyzer.files.cells import AS_USER, COINS, SMALL_COINS, NearMiss, is_roll,
 from analyzer.files.sheets import Percentage
 from analyzer.mechanics.stat_kinds import KitKind
 from analyzer.model.fields import DiceKind, Flag, Kind, Points, Whole, show
+from analyzer.model.warbands import MOST_FIGHTERS
 
 Notation = Callable[[Kind, str], object]
 
@@ -23,6 +24,7 @@ _INCHES = r'(?<=[0-9]) ?["”]$'
 _TICKED = ("y", "x", "✓", "✔", "t", "wahr", "vrai", "1.0")
 _NOT_TICKED = ("n", "f", "falsch", "faux", "0.0")
 _TICKS = dict.fromkeys(_TICKED, True) | dict.fromkeys(_NOT_TICKED, False)
+_UNLIMITED = ("any", "unlimited", "no limit", "∞", "*")
 _NO_SAVE = 7
 """The roll that never saves. Each step below it is one of protection."""
 _BEST_SAVE = 5
@@ -82,6 +84,16 @@ def usual(kind: Kind, cell: str) -> object:
     if isinstance(kind, Flag) and tidy(cell) in _TICKS:
         return _TICKS[tidy(cell)]
     return kind.parse(cell)
+
+
+def limit(kind: Kind, cell: str) -> object:
+    """Read how many a warband may have, as army lists write it: `3`, `0-2`, `1+` or `any`."""
+    text = tidy(cell)
+    if text in _UNLIMITED:
+        return None
+    text = re.sub(r"^([0-9]+)[.,]0$", r"\1", text)
+    text = re.sub(r"^([0-9]+) ?\+$", rf"\1..{MOST_FIGHTERS}", text)
+    return kind.parse(re.sub(r"^([0-9]+) ?(?:-|to) ?([0-9]+)$", r"\1..\2", text))
 
 
 # The stock games' columns

@@ -27,6 +27,7 @@ from analyzer.mechanics.pools.effects import Effects
 from analyzer.mechanics.stat_kinds import ADDS
 from analyzer.mechanics.stats import Stat, StatsMechanic
 from analyzer.model.fields import Setting, Text, Whole, settings_of
+from analyzer.model.warbands import GROUP, LIMIT
 
 _ARMOUR = ("armour", "armor")
 
@@ -65,6 +66,7 @@ _POINTS = "point, pts, pt, cost, price, points cost, point cost, points value, c
 _MODIFIER = "mod, strength modifier, strength mod, str mod, str modifier, s mod, strength bonus"
 _FIRST_WEAPON = "weapon 1, weapon 1 name, main weapon, main hand, primary, primary weapon, first weapon"
 _SECOND_WEAPON = "weapon 2, weapon 2 name, off hand weapon, secondary, secondary weapon, second weapon, 2nd weapon"
+_LIMIT = "max, maximum"
 _HANDS = "hand, handedness"
 _TRAITS = "trait, skills, special rules, special rule, special, abilities"
 _REACH = notations.number_with(r"^r(?:each)?\s*")
@@ -102,6 +104,7 @@ _FIGHTERS = [
     _fighter("modifier", _MODIFIER, notations.modifier),
     _fighter("two_weapons", "2 weapons, dual wield, dual wielding"),
     _fighter("points", _POINTS),
+    _fighter(LIMIT, _LIMIT, notations.limit, extra=True),
     _fighter("traits", _TRAITS, lists=TRAITS, extra=True),
     _fighter(GANG, "gang name, warband, crew", extra=True),
     _fighter(COUNT, "quantity, qty, copies", notations.number_with(r"^[x×] ?| ?[x×]$"), extra=True),
@@ -136,6 +139,7 @@ _WEAPONS = [
     _weapon("damage", "dmg, dam, d", extra=True),
     _weapon("hands", _HANDS, notations.hands, extra=True),
     _weapon("points", _POINTS, extra=True),
+    _weapon(LIMIT, _LIMIT, notations.limit, extra=True),
     _weapon("traits", _TRAITS, lists=TRAITS, extra=True),
     _weapon("ap", "", notations.negative_ap, field="pierce", extra=True),
     *_EFFECTS,
@@ -145,6 +149,8 @@ _TRAIT_COLUMNS = [
     _trait("when", "condition, conditions", notations.condition),
     _trait("hands", _HANDS, notations.hands),
     _trait("points", _POINTS),
+    _trait(LIMIT, _LIMIT, notations.limit, extra=True),
+    _trait(GROUP, extra=True),
     _trait("modifier", f"{_MODIFIER}, strength, str", notations.modifier),
     *_TRAIT_EFFECTS,
 ]
@@ -153,7 +159,7 @@ STOCK = Vocabulary({FIGHTERS: _FIGHTERS, BRAWLERS: _BRAWLERS, WEAPONS: _WEAPONS,
 
 # A designer's own stats
 
-_OF_ANY_MECHANIC = ("name", "weapons", "points", "traits", "hands", "when", GANG, COUNT, KIT)
+_OF_ANY_MECHANIC = ("name", "weapons", "points", "traits", "hands", "when", LIMIT, GROUP, GANG, COUNT, KIT)
 _WOUNDS = ("wound", "w", "wnd", "wnds", "hp", "hit points", "health")
 
 
@@ -165,7 +171,8 @@ def vocabulary_of(games: Games) -> Vocabulary:
     columns = {BRAWLERS: _BRAWLERS}
     for kind in (FIGHTERS, WEAPONS, TRAITS):
         settings = settings_of(records_of(games)[kind])
-        shared = [_under_own_stats(one, settings) for one in STOCK.columns[kind] if one.field in _OF_ANY_MECHANIC]
+        of_any_mechanic = (one for one in STOCK.columns[kind] if one.field in _OF_ANY_MECHANIC)
+        shared = [_under_own_stats(one, settings) for one in of_any_mechanic if one.field not in mechanic.stats]
         wounds = replace(_stat_column(mechanic.stats["wounds"], kind, settings), spellings=_WOUNDS)
         own = [_stat_column(stat, kind, settings) for stat in mechanic.stats.values()]
         columns[kind] = [*shared, wounds, *own]

@@ -24,6 +24,7 @@ from analyzer.model.fields import (
     settings_of,
 )
 from analyzer.model.matchups import AnyTerms
+from analyzer.model.warbands import GROUP, GROUP_SETTING, LIMIT, LIMIT_SETTING
 
 MOST_WOUNDS = 1000
 _START = Choice.of({start: STARTS[start] for start in (FAIR, SURPRISE, CHARGE)})
@@ -125,9 +126,9 @@ def _fighter_type(stats: Iterable[Stat]) -> type[Record]:
     }
     # A second weapon is let through here, so that `side` can say what to do about it.
     fields["weapons"] = Setting(UNARMED, Loadout(kit.MOST_TRAITS), "Weapon", "yours", "What the fighter holds")
-    return record_type(
-        "Fighter", fields | {"traits": _TRAITS, "points": _POINTS, "name": _optional("", Text(), "Name")}
-    )
+    fields |= {"traits": _TRAITS, "points": _POINTS, "name": _optional("", Text(), "Name")}
+    fields.setdefault(LIMIT, LIMIT_SETTING)  # A designer's stat of that name keeps it.
+    return record_type("Fighter", fields)
 
 
 def _kit_types(stats: Iterable[Stat], when: Kind | None) -> tuple[type[Record], type[Record]]:
@@ -138,6 +139,9 @@ def _kit_types(stats: Iterable[Stat], when: Kind | None) -> tuple[type[Record], 
     trait = on_kit | {"hands": _optional(0, HANDS, "Hands", "Hands that it takes"), "points": _POINTS}
     if when:
         trait["when"] = _optional(ALWAYS, when, "Condition", "When it counts")
+    weapon.setdefault(LIMIT, LIMIT_SETTING)
+    trait.setdefault(LIMIT, LIMIT_SETTING)
+    trait.setdefault(GROUP, GROUP_SETTING)
     return record_type("Weapon", weapon), record_type("Trait", trait)
 
 

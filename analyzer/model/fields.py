@@ -149,17 +149,18 @@ class Points(Kind):
     """A price, or None for something that has none."""
 
     takes_ranges = True
+    lowest = 0
 
     def parse(self, raw: object) -> float | None:
         if _says_none(raw):
             return None
         number = _number(raw)
-        if number is None or not 0 <= number <= 1e9:
-            raise InputError(f"must be a number from 0 to 1,000,000,000, not {quote(raw)}")
+        if number is None or not self.lowest <= number <= 1e9:
+            raise InputError(f"must be a number from {self.lowest:,} to 1,000,000,000, not {quote(raw)}")
         return int(number) if number.is_integer() else number
 
     def describe(self) -> str:
-        return "0..1000000000"
+        return f"{self.lowest}..1000000000"
 
 
 @dataclass(frozen=True)
@@ -267,8 +268,12 @@ def setting(
     default: object, kind: Kind, label: str, origin: Origin, about: str = "", topic: str = "", *, optional: bool = False
 ) -> Any:
     """Declare a field of a Record. Like `dataclasses.field`, it stands for a value of the field's own type."""
-    declared = Setting(default, kind, label, origin, about, topic, optional)
-    return dataclasses.field(default=default, metadata={"setting": declared})
+    return declared_as(Setting(default, kind, label, origin, about, topic, optional))
+
+
+def declared_as(declared: Setting) -> Any:
+    """Declare a field of a Record by a setting that other records share."""
+    return dataclasses.field(default=declared.default, metadata={"setting": declared})
 
 
 _SETTINGS_BY_RECORD: dict[type, Mapping[str, Setting]] = {}

@@ -1,4 +1,4 @@
-"""The two sections of settings that no fight reads: `[prices]` and `[armoury]`."""
+"""Two sections of settings that no fight reads: `[prices]` and `[armoury]`."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -8,7 +8,10 @@ from analyzer.errors import InputError, quote
 from analyzer.model.fields import Choice, Kind, Law, Origin, Points, Record, Setting, Whole, record_type, settings_of
 from analyzer.model.prices import ARMOURY, PRICES
 from analyzer.model.ranges import Numbers
+from analyzer.model.warbands import WARBAND
 
+SHOPPING = PRICES, ARMOURY, WARBAND
+"""The sections of rules that no fight reads."""
 BASE = "base"
 """The field of `[prices]` that every fighter pays. Each other field is a stat's."""
 _MOST_VALUES_OF_A_STAT = 501
@@ -36,6 +39,16 @@ class Amount(Points):
         if points is None:
             raise InputError(f"must be a number of points, not {quote(raw)}")
         return points
+
+
+class _SignedPoints(Points):
+    """A part of a price, which may take points off."""
+
+    lowest = -1_000_000_000
+
+
+class _SignedAmount(_SignedPoints, Amount):
+    """The same, but it cannot be left unset."""
 
 
 def _names_and_weights(raw: object) -> list[tuple[object, object]]:
@@ -81,10 +94,10 @@ class WeightedSituations(Kind):
 
 def prices_section(fighter: type[Record], prices: Mapping[str, float | None]) -> type[Record]:
     """Return the type of `[prices]`. `prices` has each stat's default, or None if it is free until it is priced."""
-    settings = {BASE: Setting(0, Amount(), "Base price", "house", "Points that every fighter costs", PRICES)}
+    settings = {BASE: Setting(0, _SignedAmount(), "Base price", "house", "Points that every fighter costs", PRICES)}
     for stat, price in prices.items():
         label = settings_of(fighter)[stat].label
-        kind = Points() if price is None else Amount()
+        kind = _SignedPoints() if price is None else _SignedAmount()
         about = f"Points for each 1 of {label}"
         settings[stat] = Setting(price, kind, f"Price of {label}", "house", about, PRICES, optional=price is None)
     return record_type("Prices", settings)

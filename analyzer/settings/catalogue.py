@@ -9,10 +9,10 @@ from analyzer import words
 from analyzer.errors import InputError
 from analyzer.games import STOCK_GAMES
 from analyzer.model.fields import origin_of, settings_of
-from analyzer.model.prices import ARMOURY, PRICES
+from analyzer.model.shopping import SHOPPING
 from analyzer.settings.config import Character
 from analyzer.settings.fighters import Spec
-from analyzer.settings.paths import NOT_IN_A_FIGHT, SIDES, Place, gear_section, is_new_gear
+from analyzer.settings.paths import SIDES, Place, gear_section, is_in_a_fight, is_new_gear
 from analyzer.settings.phrasing import clause, sentence_case
 from analyzer.settings.rulebook import Rulebook
 
@@ -102,7 +102,9 @@ def topics_of_the_field(book: Rulebook) -> set[str]:
 
 def is_ruling(book: Rulebook, place: Place, touched: Collection[str]) -> bool:
     """Return whether fights that touch these topics rest on this rule or piece of gear."""
-    if place.part not in ("rules", "gear") or place.field in NOT_IN_A_FIGHT or place.setting.topic not in touched:
+    if place.part not in ("rules", "gear") or place.setting.topic not in touched:
+        return False
+    if place.part == "gear" and not is_in_a_fight(place.field, place.setting):
         return False
     return not place.setting.optional or book.value(place) != place.setting.default
 
@@ -163,7 +165,7 @@ def rests_on(house_rules: Sequence[str]) -> str:
 
 def in_brief(pairs: Sequence[str]) -> list[str]:
     """Return some `PATH=VALUE` as people should see them: a whole armoury's worth is only counted."""
-    gear = {section.name for game in STOCK_GAMES.values() for section in game.gear_sections} | {PRICES, ARMOURY}
+    gear = {section.name for game in STOCK_GAMES.values() for section in game.gear_sections} | {*SHOPPING}
     sections = [pair.partition("=")[0].partition(".")[0] for pair in pairs]
     counted = [section for section in sections if section in gear]
     if len(counted) <= _MOST_GEAR_SETTINGS:

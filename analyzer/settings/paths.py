@@ -9,12 +9,18 @@ from analyzer.games import STOCK_GAMES, Games, games_of
 from analyzer.games.protocol import Game
 from analyzer.model.fields import Flag, Record, Setting, Whole, key, settings_of, show
 from analyzer.model.gear import GearSection
+from analyzer.model.warbands import is_for_shopping
 
 SIDES = ("a", "b")
 NOT_IN_A_FIGHT = ("name", "points")
 
 Settings = Mapping[str, object] | Record
 """Values by path, as they are typed or as Python objects. A value may be a whole typed record, such as a weapon."""
+
+
+def is_in_a_fight(field: str, declared: Setting) -> bool:
+    """Return whether a field of a fighter or of gear can touch a fight, which a name, a price or a limit cannot."""
+    return field not in NOT_IN_A_FIGHT and not is_for_shopping(declared)
 
 
 class Place(NamedTuple):
@@ -75,7 +81,7 @@ def _fighter_places(game: Game) -> Iterator[Place]:
     settings = {**of_members, **settings_of(game.fighter)}
     for side in ("", *SIDES):
         for field, declared in settings.items():
-            if field not in NOT_IN_A_FIGHT:
+            if is_in_a_fight(field, declared):
                 yield Place(f"{side}.{field}" if side else field, "fighter", side, field, declared)
 
 

@@ -1,7 +1,7 @@
 """The armoury's verdicts and notes. Its tables are in `armoury_tables`."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
@@ -80,7 +80,8 @@ def why(item: Finding) -> str:
 # Verdicts
 
 
-def _are(names: Sequence[str], fault: str) -> str:
+def are(names: Sequence[str], fault: str) -> str:
+    """Return a clause such as "axe and club are traps"."""
     return f"{names[0]} is a {fault}" if len(names) == 1 else f"{words.listed(names, _MOST_NAMED)} are {fault}s"
 
 
@@ -88,7 +89,7 @@ def _faults(found: Appraisal) -> list[str]:
     """Return a clause on the must-haves and one on the traps, if there are any. Each names the worst first."""
     must_haves = sorted(found.named(MUST_HAVE), key=lambda item: float(np.nan_to_num(item.banned)))
     traps = sorted(found.named(TRAP), key=lambda item: float(np.nan_to_num(item.forced)))
-    return [_are([item.name for item in items], items[0].verdict) for items in (must_haves, traps) if items]
+    return [are([item.name for item in items], items[0].verdict) for items in (must_haves, traps) if items]
 
 
 def _all_are_fair(found: Appraisal) -> str:
@@ -113,36 +114,41 @@ def _findings(found: Appraisal) -> str:
     return told
 
 
-def _scope(found: Appraisal) -> str:
-    equally_likely = len(set(found.situations.values())) == 1
+def situations_told(chances: Mapping[str, float]) -> str:
+    """Return some situations as in "from a fair start and with one charging", with their chances if those differ."""
+    equally_likely = len(set(chances.values())) == 1
     told = [
         _SITUATIONS[name] if equally_likely else f"{_SITUATIONS[name]} ({words.percent(chance, 0)})"
-        for name, chance in found.situations.items()
+        for name, chance in chances.items()
     ]
-    return f"That is for one fighter against one, {words.listed(told)}."
+    return words.listed(told)
+
+
+def _scope(found: Appraisal) -> str:
+    return f"That is for one fighter against one, {situations_told(found.situations)}."
 
 
 def _at_these_prices(found: Appraisal) -> str:
     return f"these prices {_findings(found)}; the worst value is {words.percent(found.worst)}."
 
 
-def _sentences(*sentences: str) -> Verdict:
-    return Verdict(" ".join(sentence for sentence in sentences if sentence))
+def sentences(*parts: str) -> Verdict:
+    return Verdict(" ".join(part for part in parts if part))
 
 
 def stats_verdict(found: Appraisal, book: Rulebook) -> Verdict:
     """Return a sentence on the values of stats that are traps, or nothing if none is."""
     traps = [f"{book.label(one.stat)} {one.value}" for one in found.stats if one.is_a_trap]
-    return Verdict(f"Among the stats, {_are(traps, TRAP)}." if traps else "")
+    return Verdict(f"Among the stats, {are(traps, TRAP)}." if traps else "")
 
 
 def verdict(found: Appraisal, book: Rulebook) -> Verdict:
-    return _sentences(f"At {_at_these_prices(found)}", stats_verdict(found, book), _scope(found))
+    return sentences(f"At {_at_these_prices(found)}", stats_verdict(found, book), _scope(found))
 
 
 def items_verdict(found: Appraisal) -> Verdict:
     """Return the verdict for a page that has those of other questions beside it, and gives the stats their own."""
-    return _sentences(f"The armoury: at {_at_these_prices(found)}", _scope(found), unpriced(found))
+    return sentences(f"The armoury: at {_at_these_prices(found)}", _scope(found), unpriced(found))
 
 
 def fitted_verdict(fitted: Fitted, book: Rulebook) -> Verdict:
@@ -155,8 +161,8 @@ def fitted_verdict(fitted: Fitted, book: Rulebook) -> Verdict:
     hopeless = ""
     if fitted.hopeless:
         advice = "try budgets that are lower or closer together, and then a change of rules"
-        hopeless = f"Even when free, {_are(fitted.hopeless, TRAP)}: {advice}."
-    return _sentences(outcome, hopeless, stats_verdict(found, book), _scope(found))
+        hopeless = f"Even when free, {are(fitted.hopeless, TRAP)}: {advice}."
+    return sentences(outcome, hopeless, stats_verdict(found, book), _scope(found))
 
 
 def not_measured_verdict(error: InputError) -> Verdict:

@@ -21,7 +21,7 @@ from analyzer.wording.formats import declared
 from analyzer.wording.verdict import Verdict
 
 
-def _whole_if_all_are(points: Iterable[float]) -> list[float] | list[int]:
+def whole_if_all_are(points: Iterable[float]) -> list[float] | list[int]:
     amounts = [float(amount) for amount in points]
     return [int(amount) for amount in amounts] if all(amount.is_integer() for amount in amounts) else amounts
 
@@ -35,7 +35,7 @@ def _names(found: Appraisal) -> list[str]:
 
 
 def _points(found: Appraisal) -> list[float] | list[int]:
-    return _whole_if_all_are(item.points for item in found.items)
+    return whole_if_all_are(item.points for item in found.items)
 
 
 def _items(found: Appraisal) -> pd.DataFrame:
@@ -58,7 +58,7 @@ def _stats(found: Appraisal, market: Market) -> pd.DataFrame:
 def _budgets(found: Appraisal) -> pd.DataFrame:
     columns = {
         "item": [item.name for item in found.items for _ in found.budgets],
-        "budget": _whole_if_all_are(found.budgets) * len(found.items),
+        "budget": whole_if_all_are(found.budgets) * len(found.items),
         "forced": [value for item in found.items for value in item.forced_by_budget],
         "banned": [value for item in found.items for value in item.banned_by_budget],
     }
@@ -67,9 +67,9 @@ def _budgets(found: Appraisal) -> pd.DataFrame:
 
 def _lists(found: Appraisal) -> pd.DataFrame:
     columns = {
-        "budget": _whole_if_all_are(line.budget for line in found.lists),
+        "budget": whole_if_all_are(line.budget for line in found.lists),
         "build": [line.build for line in found.lists],
-        "points": _whole_if_all_are(line.points for line in found.lists),
+        "points": whole_if_all_are(line.points for line in found.lists),
         "share": [line.share for line in found.lists],
     }
     return _table(columns)
@@ -78,7 +78,7 @@ def _lists(found: Appraisal) -> pd.DataFrame:
 def _matchups(found: Appraisal) -> pd.DataFrame:
     names = np.array(found.pairs.names, object)
     a, b = np.nonzero(~np.eye(names.size, dtype=bool))
-    (budget,) = _whole_if_all_are([found.pairs.budget])
+    (budget,) = whole_if_all_are([found.pairs.budget])
     return _table({"a": names[a], "b": names[b], "budget": budget, "score": found.pairs.score[a, b]})
 
 
@@ -153,5 +153,5 @@ def fitted_answer(fitted: Fitted, armoury: Armoury) -> Answer:
     lines, instructions = _lines_to_paste(market, _points(found), fitted.repriced)
     about = {"lines": lines, "hopeless": list(fitted.hopeless)}
     answer = _answer(found, armoury, sentences.fitted_verdict(fitted, market.book), instructions, about)
-    answer.insert(answer.columns.size - 1, "old_points", _whole_if_all_are(fitted.old_points))
+    answer.insert(answer.columns.size - 1, "old_points", whole_if_all_are(fitted.old_points))
     return answer

@@ -6,7 +6,7 @@ from analyzer.games.teams import Members
 from analyzer.model.fields import Setting, settings_of, show
 from analyzer.questions.average import AverageFighter
 from analyzer.settings.config import Character
-from analyzer.settings.paths import NOT_IN_A_FIGHT
+from analyzer.settings.paths import is_in_a_fight
 from analyzer.settings.rulebook import Rulebook
 
 
@@ -29,7 +29,7 @@ def described(book: Rulebook, character: Character, side: str = "") -> str:
     for name, declared in settings_of(book.game.fighter).items():
         value = getattr(fighter, name)
         is_worth_telling = name in character.fields or value != declared.default
-        if is_worth_telling and value is not None and name not in NOT_IN_A_FIGHT:
+        if is_worth_telling and value is not None and is_in_a_fight(name, declared):
             told.append(_field(declared, value))
     return "; ".join(told) or "an average fighter"
 

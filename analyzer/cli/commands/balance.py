@@ -104,6 +104,21 @@ def armoury(
 
 
 @section.command(SETUP, FALLBACK, WORKERS, ANSWER, TABLE)
+def warband(
+    call: Call,
+    points: Annotated[str | None, Option(metavar="N", help="The most that one may cost: warband.points.")] = None,
+    against: Annotated[str | None, Option(metavar="GANG", help="Find the best warbands against this gang.")] = None,
+    effort: Annotated[str, Option(metavar="N", help="Search with N times the fights.")] = "1",
+) -> None:
+    """The strongest gangs that points can buy: hordes or elites?
+
+    --table prices says which fighters and items are traps or must-haves, sizes gives the best warband of each size,
+    and gangs how your own do. --plot draws the table that is asked for.
+    """
+    output.answer(call, analyzer.warband(points=points, against=against, effort=effort, **call.keywords()))
+
+
+@section.command(SETUP, FALLBACK, WORKERS, ANSWER, TABLE)
 def rulings(call: Call, a: A, b: B, game: Game = "duel") -> None:
     """How much each house ruling matters to one matchup."""
     output.answer(call, analyzer.rulings(a, b, game=game, **call.keywords()))

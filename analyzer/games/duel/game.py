@@ -23,6 +23,7 @@ from analyzer.model.fields import Record
 from analyzer.model.gear import Names
 from analyzer.model.matchups import MAX_ROUNDS, A, AnyBatch, AnyMatchup, AnyTerms, B
 from analyzer.model.prices import ARMOURY, PRICES, UsualBuilds
+from analyzer.model.warbands import WARBAND, WARBAND_LAW, WarbandRules
 
 
 def _damage_column(side: str) -> Column:
@@ -79,9 +80,10 @@ class Duel(Game):
             **mechanic.rule_sections,
             PRICES: shopping.prices_section(mechanic.fighter, mechanic.shopping.prices),
             ARMOURY: _armoury_section(mechanic),
+            WARBAND: WarbandRules,
         }
         self.matchup_settings = {"start": mechanic.start, "max_rounds": MAX_ROUNDS}
-        self.laws = (*mechanic.description.laws, shopping.PRICE_LAW, shopping.LIST_LAW)
+        self.laws = (*mechanic.description.laws, shopping.PRICE_LAW, shopping.LIST_LAW, WARBAND_LAW)
 
     def __reduce__(self) -> tuple[object, ...]:
         return Duel, (self.mechanic,)

@@ -15,6 +15,7 @@ from analyzer.mechanics.pools.wounds import WoundFunction, WoundKind, WoundRule
 from analyzer.mechanics.protocol import BUSHWHACK, CHARGE, STARTS, SURPRISE
 from analyzer.model.fields import ANY, Choice, DiceKind, Flag, Law, Points, Record, Setting, Text, Whole, setting
 from analyzer.model.gangs import GangSchedule
+from analyzer.model.warbands import Grouped, Limited
 
 
 class _DamageKind(DiceKind):
@@ -43,7 +44,7 @@ class _WeaponStats(Record):
 
 
 @dataclass(frozen=True)
-class Weapon(Effects, _WeaponStats):
+class Weapon(Limited, Effects, _WeaponStats):
     """Its damage and its blow effects count only if it is the weapon that strikes."""
 
 
@@ -55,7 +56,7 @@ class _TraitStats(Record):
 
 
 @dataclass(frozen=True)
-class Trait(TraitEffects, _TraitStats):
+class Trait(Grouped, TraitEffects, _TraitStats):
     """A named set of effects: a shield, armour, a skill or a weapon's special rule."""
 
     def __post_init__(self) -> None:
@@ -98,7 +99,7 @@ class _FighterStats(Record):
 
 
 @dataclass(frozen=True)
-class Fighter(Effects, _FighterStats):
+class Fighter(Limited, Effects, _FighterStats):
     """A duellist. `reach`, `modifier` and `two_weapons` override what the weapons give; effects add to theirs."""
 
 

@@ -28,7 +28,7 @@ class Armoury:
     def open(cls, book: Rulebook) -> "Armoury":
         """Return the armoury, or raise an InputError. It solves nothing, and so is quick."""
         market = Market.open(book)
-        armoury = cls(market, situations_of(market), _budgets(market))
+        armoury = cls(market, situations_of(market.book, market.kits), _budgets(market))
         if not armoury.can_buy_anything(market.points):
             prices = market.prices(market.points)
             cheapest = market.builds.fighter(int(prices.argmin()))

@@ -10,6 +10,8 @@ from analyzer.model.fields import Record, with_fields
 from analyzer.model.matchups import AnyTerms
 from analyzer.model.prices import ARMOURY, POINTS, PRICES
 from analyzer.model.shopping import BASE, numbers_in
+from analyzer.model.warbands import group_of
+from analyzer.study.finding import Values
 
 WEAPONS, TRAITS = "weapons", "traits"
 
@@ -60,24 +62,37 @@ def items_for_sale(terms: AnyTerms) -> list[Item]:
     return items
 
 
-def _with_more_traits(kit: Carried, on_offer: Sequence[str], terms: AnyTerms) -> Iterator[Carried]:
+def cheapest_in_one_hand(items: Sequence[Item], points: Values) -> int | None:
+    """Return the number of the weapon that is cheaper than every other one-handed weapon, if there is one."""
+    weapons = [number for number, item in enumerate(items) if item.section == WEAPONS and item.hands == 1]
+    cheapest = [number for number in weapons if points[number] == points[weapons].min()]
+    return cheapest[0] if len(cheapest) == 1 else None
+
+
+def _with_more_traits(kit: Carried, on_offer: Sequence[str], own: Sequence[str], terms: AnyTerms) -> Iterator[Carried]:
     """Yield the kit, if he has the hands for it, and all that he can make of it by buying more traits."""
-    if not kit.fits(terms):
+    if not Carried(kit.weapons, (*own, *kit.traits)).fits(terms):
         return
     yield kit
     if len(kit.traits) < terms.rules_in(ARMOURY).most_traits:
+        traits = terms.gear_in(TRAITS)
+        groups_taken = {group_of(traits[name]) for name in (*own, *kit.traits)} - {""}
         for place, name in enumerate(on_offer):
-            bigger = Carried(kit.weapons, (*kit.traits, name))
-            yield from _with_more_traits(bigger, on_offer[place + 1 :], terms)
+            if group_of(traits[name]) not in groups_taken:
+                bigger = Carried(kit.weapons, (*kit.traits, name))
+                yield from _with_more_traits(bigger, on_offer[place + 1 :], own, terms)
 
 
-def legal_kits(terms: AnyTerms) -> Iterator[Carried]:
-    """Yield each set of weapons and traits that one fighter may buy. He has a weapon, if the game has any."""
-    traits = traits_for_sale(terms)
+def legal_kits(terms: AnyTerms, besides: Sequence[str] = ()) -> Iterator[Carried]:
+    """Yield each set of weapons and traits that one fighter may buy `besides` the traits that he has.
+
+    He has a weapon, if the game has any.
+    """
+    traits = [name for name in traits_for_sale(terms) if name not in besides]
     weapon_counts = range(1, terms.rules_in(ARMOURY).most_weapons + 1) if terms.gear else [0]
     for count in weapon_counts:
         for weapons in combinations_with_replacement(terms.gear, count):
-            yield from _with_more_traits(Carried(weapons, ()), traits, terms)
+            yield from _with_more_traits(Carried(weapons, ()), traits, besides, terms)
 
 
 def stats_for_sale(terms: AnyTerms) -> dict[str, list[float]]:

@@ -41,7 +41,7 @@ class Market:
     """Each kit with each combination of stats. The builds of one kit stand together."""
 
     @classmethod
-    def open(cls, book: Rulebook) -> "Market":
+    def open(cls, book: Rulebook, *, needs_items: bool = True) -> "Market":
         """Return the market, or raise an InputError. It solves nothing, and so is quick."""
         mechanic, terms = book.game.mechanic, book.terms
         if mechanic is None or book.members:
@@ -49,7 +49,7 @@ class Market:
                 f"the {book.game.name} has no armoury; builds are bought and measured in the {DEFAULT_GAME}"
             )
         items = goods.items_for_sale(terms)
-        if not items:
+        if needs_items and not items:
             raise InputError("there is nothing for sale: add some [weapons.NAME], or some [traits.NAME] with points")
 
         stats = goods.stats_for_sale(terms)
@@ -62,12 +62,7 @@ class Market:
         kit_of_build = builds.picks[:, -1]  # `picks` is by (build, choice), and the kit was the last choice.
         builds = builds.only(np.argsort(kit_of_build, kind="stable"))
 
-        set_aside = {
-            path: place.shown(value)
-            for path, (place, value) in {**book.filed, **book.given}.items()  # The config's, and the caller's.
-            if _would_spoil_it(book, place, stats)
-        }
-        return cls(book.without_places(lambda place: place.path in set_aside), set_aside, items, stats, kits, builds)
+        return cls(*without_what_spoils_it(book, stats), items, stats, kits, builds)
 
     @property
     def mechanic(self) -> Mechanic:
@@ -105,9 +100,7 @@ class Market:
 
     def cheapest_in_one_hand(self, points: Values) -> int | None:
         """Return the number of the weapon that is cheaper than every other one-handed weapon, if there is one."""
-        weapons = [number for number, item in enumerate(self.items) if item.section == WEAPONS and item.hands == 1]
-        cheapest = [number for number in weapons if points[number] == points[weapons].min()]
-        return cheapest[0] if len(cheapest) == 1 else None
+        return goods.cheapest_in_one_hand(self.items, points)
 
     def doubles(self) -> tuple[Index, Index, Index]:
         """Return three arrays: a weapon, a build who has it beside another, and his double.
@@ -158,6 +151,16 @@ def _too_many_builds(stats: Iterable[str]) -> InputError:
     if paths:
         advice += f", or take values out of {paths}"
     return InputError(f"the armoury has more than {MOST_BUILDS:,} builds, which is the limit", advice=advice)
+
+
+def without_what_spoils_it(book: Rulebook, stats: Iterable[str]) -> tuple[Rulebook, dict[str, str]]:
+    """Return the book without the settings that a market must set aside, and their values by path."""
+    set_aside = {
+        path: place.shown(value)
+        for path, (place, value) in {**book.filed, **book.given}.items()
+        if _would_spoil_it(book, place, stats)
+    }
+    return book.without_places(lambda place: place.path in set_aside), set_aside
 
 
 def _would_spoil_it(book: Rulebook, place: Place, stats: Iterable[str]) -> bool:

@@ -3,15 +3,17 @@
 A situation is one kind of duel: a start such as `fair` or `charge`, or `outnumber`.
 """
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from analyzer.errors import InputError
+from analyzer.mechanics.kit import Carried
 from analyzer.mechanics.shopping import Among
 from analyzer.model.prices import ARMOURY
 from analyzer.model.shopping import chosen_situations
 from analyzer.questions.market.goods import TRAITS, special_rules
 from analyzer.questions.market.market import Market
+from analyzer.settings.rulebook import Rulebook
 
 
 class Situations(NamedTuple):
@@ -29,9 +31,10 @@ class Situations(NamedTuple):
         return Situations.weighted(kept, chosen=self.chosen)
 
 
-def situations_of(market: Market) -> Situations:
+def situations_of(book: Rulebook, kits: Iterable[Carried]) -> Situations:
     """Return those that the designer chose, or else the start and all that the rules or a build's traits ask about."""
-    mechanic, terms = market.mechanic, market.book.terms
+    mechanic, terms = book.game.mechanic, book.terms
+    assert mechanic is not None
     weights = chosen_situations(terms.rules_in(ARMOURY))
     possible = {*mechanic.starts(terms), *mechanic.shopping.situations(terms)}
     for name in weights:
@@ -40,7 +43,7 @@ def situations_of(market: Market) -> Situations:
     if weights:
         return Situations.weighted(weights, chosen=True)
 
-    on_builds = {name for kit in market.kits for name in kit.all_names(terms)}
+    on_builds = {name for kit in kits for name in kit.all_names(terms)}
     traits = [trait for name, trait in terms.gear_in(TRAITS).items() if name in on_builds]
     names = [terms.start, *mechanic.shopping.asks_about(traits, terms)]
     return Situations.weighted(dict.fromkeys(names, 1.0), chosen=False)
@@ -55,13 +58,21 @@ class Idle(NamedTuple):
     """Those of a weapon's special rules whose `when` never holds."""
 
 
+def traits_that_never_count(
+    book: Rulebook, kits: Iterable[Carried], situations: Sequence[str], most_wounds: int
+) -> set[str]:
+    """Return the traits whose `when` can hold in none of these situations, among fighters with these kits."""
+    mechanic, terms = book.game.mechanic, book.terms
+    assert mechanic is not None
+    among = Among(situations, [kit.all_names(terms) for kit in kits], most_wounds)
+    traits = terms.gear_in(TRAITS).items()
+    return {name for name, trait in traits if not mechanic.shopping.can_count(trait, among, terms)}
+
+
 def idle_kit(market: Market, situations: Situations) -> Idle:
-    mechanic, terms = market.mechanic, market.book.terms
-    wounds = market.stats.get("wounds") or [mechanic.fighter().fields()["wounds"]]
-    among = Among(list(situations.chances), [kit.all_names(terms) for kit in market.kits], int(max(wounds)))
-    never_holds = {
-        name for name, trait in terms.gear_in(TRAITS).items() if not mechanic.shopping.can_count(trait, among, terms)
-    }
+    terms = market.book.terms
+    wounds = market.stats.get("wounds") or [market.mechanic.fighter().fields()["wounds"]]
+    never_holds = traits_that_never_count(market.book, market.kits, list(situations.chances), int(max(wounds)))
     bought = {name for kit in market.kits for name in kit.traits}
 
     items, rules = [], []

@@ -1,0 +1,1 @@
+"""Warbands: gangs that are bought with points, and what they show of the prices."""

@@ -1,0 +1,134 @@
+"""The best warbands against one mix of foes, under every restriction at once.
+
+A guess chooses candidates, which get a few fights each, and those correct the guess. The candidates then race, by
+successive halving: only those who may still be the best under some restriction get more fights.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from analyzer.markov.graph import Index
+from analyzer.questions.warband import breeding
+from analyzer.questions.warband.arena import Arena, Mix
+from analyzer.questions.warband.legal import Bands
+from analyzer.questions.warband.restrictions import FREE, Restrictions, highest
+from analyzer.questions.warband.strength import Strengths, chance_of
+from analyzer.study.finding import Values
+
+_CANDIDATES, _FIRST_FIGHTS = 600, 40
+"""In one round of exploring."""
+_FREE_SHARE = 0.35
+"""Of the candidates, those who are chosen with no restriction."""
+_WHIM = 0.04
+_LEAST_ERROR_OF_A_GUESS = 0.04
+_DOUBT = 2.0
+"""A warband stays in a race while it is within so many standard errors of the leader."""
+_HOPELESS = 0.02
+"""Under a restriction whose leader scores less, it does not matter who leads."""
+
+
+class Heat(NamedTuple):
+    """One stage of a race."""
+
+    fights: int
+    """That each has had, once it is over."""
+    free: int
+    restricted: int
+    """The most who take part with no restriction, and under each one."""
+
+
+class Replies:
+    def __init__(self, restrictions: Restrictions, arena: Arena, foes: Mix, prior: Strengths, effort: float) -> None:
+        self._restrictions, self._arena, self._foes, self._prior = restrictions, arena, foes, prior
+        self._legal, self._effort = restrictions.legal, effort
+        self.strengths = prior
+        self.bands = self._legal.padded([])
+        self._points, self._fights = np.zeros(0), np.zeros(0, np.intp)
+        self._guessed, self._error_of_a_guess = np.zeros(0), 1.0
+
+    def _fight(self, chosen: Index, fights: int) -> None:
+        """Bring some of the warbands up to so many fights."""
+        chosen = chosen[self._fights[chosen] < fights]
+        if chosen.size:
+            gangs = self._arena.gangs(self.bands[chosen])
+            self._points[chosen] += self._arena.against(gangs, self._foes, fights - self._fights[chosen])
+            self._fights[chosen] = fights
+
+    def enter(self, bands: Bands) -> None:
+        """Give a few fights to those of some warbands that are new, and correct the guess."""
+        known = len(self.bands)
+        self.bands = self._legal.distinct(np.concatenate([self.bands, bands]))
+        new = len(self.bands) - known
+        if not new:
+            return
+        self._points, self._fights = np.pad(self._points, (0, new)), np.pad(self._fights, (0, new))
+        self._degrees = self._restrictions.degrees(self.bands)
+        self._fight(known + np.arange(new), _FIRST_FIGHTS * min(max(_CANDIDATES // new, 1), 4))
+
+        scores = self._points / self._fights
+        self.strengths = self._prior.fitted(self.bands, scores, self._fights)
+        self._guessed = chance_of(self.strengths.best_guess.log_odds(self.bands))
+        beyond_noise = (scores - self._guessed) ** 2 - scores * (1 - scores) / (self._fights - 1)
+        spread = np.maximum(4 * self._guessed * (1 - self._guessed), 0.05)
+        self._error_of_a_guess = max(max(beyond_noise.sum() / spread.sum(), 0) ** 0.5, _LEAST_ERROR_OF_A_GUESS)
+
+    def explore(self, also: Bands) -> None:
+        """Enter these warbands, and some new ones that look good."""
+        rng, restrictions = self._arena.rng, self._restrictions
+        guess = self.strengths.bold_guess(rng, _WHIM)
+        bands = breeding.candidates(restrictions, guess, np.concatenate([also, self.bands]), rng)
+        degrees = restrictions.degrees(bands)
+        is_new = ~np.isin(self._legal.keys(bands), self._legal.keys(self.bands))
+        bands, degrees = bands[is_new], degrees[:, is_new]
+        if len(bands) > _CANDIDATES:
+            counts = np.full(len(restrictions), max(_CANDIDATES // len(restrictions), 4))
+            counts[FREE] = _FREE_SHARE * _CANDIDATES
+            bands = bands[np.unique(np.concatenate(breeding.best_under_each(degrees, guess.log_odds(bands), counts)))]
+        self.enter(np.concatenate([also, bands]))
+
+    def estimates(self) -> tuple[Values, Values]:
+        """Return each warband's score, from its fights and the guess together, and the standard error of that."""
+        worth_in_fights = 0.25 / self._error_of_a_guess**2
+        fights = self._fights + worth_in_fights
+        scores = (self._points + worth_in_fights * self._guessed) / fights
+        return scores, np.sqrt(np.maximum(scores * (1 - scores), 0.01) / fights)
+
+    def _contenders(self, heat: Heat) -> Index:
+        scores, errors = self.estimates()
+        hopes, chosen = scores + _DOUBT * errors, []
+        for number, meets in enumerate(self._restrictions.met(self._degrees)):
+            entrants = np.flatnonzero(meets)
+            most = round((heat.free if number == FREE else heat.restricted) * self._effort**0.5)
+            if not entrants.size or not most or (number != FREE and scores[entrants].max() < _HOPELESS):
+                continue
+            entrants = entrants[hopes[entrants] >= scores[entrants].max()]
+            if entrants.size > 1 or number == FREE:
+                chosen.append(entrants[highest((scores + errors)[entrants], most)])
+        return np.unique(np.concatenate(chosen))
+
+    def race(self, heats: Sequence[Heat]) -> None:
+        for heat in heats:
+            self._fight(self._contenders(heat), round(heat.fights * self._effort**0.5))
+
+    def ranked(self) -> Index:
+        """Return the numbers of the warbands, from the one that is surest to be good."""
+        scores, errors = self.estimates()
+        return np.argsort(errors - scores, kind="stable")
+
+    def leaders(self) -> Index:
+        """Return the number of the best warband under each restriction, or -1 if none meets it."""
+        ranked = self.ranked()
+        met = self._restrictions.met(self._degrees)[:, ranked]
+        return np.where(met.any(axis=1), ranked[met.argmax(axis=1)], -1)
+
+    def best_score(self) -> float:
+        return float(self.estimates()[0][self.ranked()[0]])
+
+    def front_runners(self, count: int, at_least: float = 0) -> Bands:
+        """Return so many of the best warbands under each restriction, if they score enough."""
+        scores, errors = self.estimates()
+        counts = np.full(len(self._restrictions), count)
+        best = np.unique(np.concatenate(breeding.best_under_each(self._degrees, scores - errors, counts)))
+        return self.bands[best[scores[best] >= at_least]]
