@@ -79,8 +79,9 @@ class Forecast:
         goal = self._goal
         measurements, values, items = self._slopes.shape
         slopes = self._slopes.reshape(-1, items)
-        moved = self._points - goal.own_points
+        moved = self._points - goal.own_points  # By item: how far its price is from the designer's already.
 
+        # There are two sets of limits. Each value is under each of its planes, and the worst is under each value.
         by_price = slopes * goal.budget
         which_value = np.tile(np.eye(values), (measurements, 1))
         value_under_plane = np.column_stack([by_price, -by_price, which_value, np.zeros(len(slopes))])
@@ -89,6 +90,7 @@ class Forecast:
         each_price = np.column_stack([np.eye(items), -np.eye(items), np.zeros((items, values + 1))])
         lowest, highest = (moved - most_down) / goal.budget, (moved + most_up) / goal.budget
 
+        # The solver minimises, so these are the goal's merit with its sign turned, variable by variable.
         costs = [np.full(2 * items, _COST_OF_A_MOVE), np.full(values, goal.mean_weight / values), np.ones(1)]
         best = programs.least(
             np.concatenate(costs),
