@@ -28,6 +28,7 @@ from analyzer.mechanics.steps.program import (
     Reset,
     Subject,
     Telling,
+    designers_name,
     named,
 )
 from analyzer.mechanics.steps.reader import Fail, Reader
@@ -37,7 +38,7 @@ from analyzer.mechanics.steps.values import Value
 KEY = "In a roll, 2>5 is a die that was rolled again, and 6! one that explodes and adds the die after the +."
 _MOST_SHOWN = 40
 """Of the dice of one roll, and of the rolls of one turn."""
-_NOTHING = {"rolls": ", to no effect", "": ", to no effect", "chooses": ""}
+_NOTHING = {"rolls": ", to no effect", "reads": ", to no effect", "": ", to no effect", "chooses": ""}
 """By the last deed of a turn that changes nothing, how its line ends."""
 _COUNTED = {">=": "of {}+", ">": "over {}", "<=": "of {} or less", "<": "under {}", "==": "showing {}", "!=": "not {}"}
 
@@ -118,6 +119,7 @@ class Narrator(Reader):
         self._mixes: dict[int, str] = {}
         """By side, the line on the mix that his plan was drawn from, until his turn is told."""
         self._held: list[Thrown] = [Thrown([], [])]
+        self._latest_roll = self._held[0]
         self._deeds: list[tuple[str, str]] = []
         """The rolls and the choices of the present turn, each as a verb and what follows it."""
         self._new_events: list[str] = []
@@ -140,7 +142,9 @@ class Narrator(Reader):
         if draw.how is How.LEARN:
             return
         if draw.how is How.READ:
-            self.store(draw, draw.target, self._read(self._held[args[0]], reading_of(draw.form, args[1:])))
+            thrown = self._held[args[0]]
+            name = "" if thrown is self._latest_roll else designers_name(str(draw.args[0]))
+            self.store(draw, draw.target, self._read(thrown, reading_of(draw.form, args[1:]), name))
             return
         try:
             handful = handful_of(draw.form, args)
@@ -175,10 +179,12 @@ class Narrator(Reader):
         else:
             super().store(operation, target, value)
 
-    def _read(self, thrown: Thrown, reading: Reading) -> int:
+    def _read(self, thrown: Thrown, reading: Reading, name: str = "") -> int:
+        """Tell a reading, and return its value. A pool has its `name` told if other dice have been rolled since."""
         value = reading.of(thrown)
         if thrown.faces:
-            self._deeds.append(("", _reading_told(reading, value)))
+            told = _reading_told(reading, value)
+            self._deeds.append(("reads", f"{name} {told}") if name else ("", told))
         return value
 
     def _roll(self, handful: Handful, how: How, reading: Reading) -> int:
@@ -189,6 +195,7 @@ class Narrator(Reader):
             self.lines.append(f"    They are level, and {self._fighters[face - 1].name} wins the toss.")
             return face
         if handful:
+            self._latest_roll = thrown
             self._deeds.append(("rolls", " + ".join(map(_dice_told, handful, by_pool))))
         if how is How.HOLD:
             self._held.append(thrown)
