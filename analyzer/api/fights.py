@@ -130,14 +130,18 @@ def grid(
 
 @public
 def hits(dice: Count, *, two_weapons: bool = False, **options: Unpack[Setup]) -> "Answer":
-    """Return a pool's exact distribution: `hits`, `chance` and `at_least`, until that falls below 1e-12."""
+    """Return a roll's exact distribution: `hits`, `chance` and `at_least`, until that falls below 1e-12.
+
+    `dice` is a number of the shipped duel's attack dice, or an expression such as `'count(roll(2, heavy), "hit")'`.
+    """
     from analyzer.questions import hits as question
     from analyzer.wording import hits as wording
 
     with session(**options) as work:
         book = work.field("duel")
         topics = {"pool", "two", "reroll"} if two_weapons else {"pool"}
-        return wording.answer(question.hits(book, dice, two_weapons=bool(two_weapons))).signed(book, topics=topics)
+        found = question.hits(book, dice, two_weapons=bool(two_weapons))
+        return wording.answer(found).signed(book, topics=set() if found.expression else topics)
 
 
 @public

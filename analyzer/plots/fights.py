@@ -50,7 +50,7 @@ def hits(answer: Answer) -> Axes:
         ax.bar_label(bars, [words.percent(chance) for chance in likely["chance"]], padding=2, fontsize=SMALL_PRINT)
     ax.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
     ax.yaxis.set_major_formatter(PercentFormatter(1))
-    ax.set(xlabel="Hits", ylabel="Chance")
+    ax.set(xlabel="Result" if "roll" in answer.about else "Hits", ylabel="Chance")
     return parts.finish(ax, answer, answer.verdict)
 
 

@@ -104,7 +104,7 @@ def test_each_of_twenty_events_has_its_own_chance(how):
 
 def test_a_told_fight_shows_the_faces_and_reads_them_rightly():
     story = str(duel("axe", "rapier", config=SYMBOLS, explain=True, seed=1).story)
-    blows = re.findall(r"rolls (1 heavy \[.*?\] \+ 1 light \[.*?\]) \(hit: (\d+)\).*?\(edge: (\d+)\)", story)
+    blows = re.findall(r"rolls (1 heavy \[.*?\] \+ 1 light \[.*?\]) \(hit: (\d+)\).*?reads blow \(edge: (\d+)\)", story)
     assert blows
     for dice, hits, edges in blows:
         shown = Counter(re.findall(r"[a-z]+", dice))
@@ -119,6 +119,36 @@ def test_a_die_is_a_setting(typed):
     truth = duel("axe", "rapier", config=loaded(edited), exact=True).a_victory
     assert duel("axe", "rapier", config=SYMBOLS, settings={"dice.light": typed}, exact=True).a_victory == truth
     assert truth != duel("axe", "rapier", config=SYMBOLS, exact=True).a_victory
+
+
+def test_hits_gives_the_chances_of_a_roll_of_the_game():
+    # Of the six sides of a heavy die, one has no hit, two have one and three have two.
+    found = analyzer.hits('count(roll(2, heavy), "hit")', config=SYMBOLS)
+    assert list(found["hits"]) == [0, 1, 2, 3, 4]
+    assert list(found["chance"] * 36) == pytest.approx([1, 4, 10, 12, 9])
+    assert "2.667 on average" in str(found.verdict)
+    with_an_axe = analyzer.hits('count(roll(me.heavy, heavy), "edge")', config=SYMBOLS, settings={"a.weapons": "axe"})
+    assert list(with_an_axe["at_least"]) == pytest.approx([1, 1 / 6])
+
+
+def test_hits_takes_plain_dice_with_no_config():
+    assert analyzer.hits("highest(roll(4, 6), 3)")["chance"].iloc[-1] == pytest.approx(21 / 1296)
+    assert list(analyzer.hits("d2 - 2 * d2")["hits"]) == [-3, -2, -1, 0]
+
+
+@pytest.mark.parametrize(
+    ("roll", "config", "cause"),
+    [
+        (3, SYMBOLS, "give the whole roll"),
+        ("heavy", SYMBOLS, "is a die"),
+        ("me.note + d6", SYMBOLS, "is no stat"),
+        ("me.body + d6", None, "need a config with steps"),
+        ("6 // (d6 - 1)", None, "divides by zero"),
+    ],
+)
+def test_hits_refuses_what_is_no_roll(roll, config, cause):
+    with pytest.raises(InputError, match=cause):
+        analyzer.hits(roll, config=config)
 
 
 def test_a_config_with_dice_is_written_as_it_is_read():

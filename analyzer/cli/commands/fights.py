@@ -91,8 +91,10 @@ def grid(
 @section.command(SETUP, ANSWER)
 def hits(
     call: Call,
-    dice: Annotated[str, Argument(metavar="DICE", help="The number of attack dice.")],
+    dice: Annotated[
+        str, Argument(metavar="DICE", help="The number of attack dice, or a roll such as 'highest(roll(4, 6), 3)'.")
+    ],
     two_weapons: Annotated[bool, Option("--two-weapons", help="Re-roll the misses.")] = False,
 ) -> None:
-    """The exact distribution of one pool's hits."""
+    """The exact distribution of one pool's hits, or of any roll."""
     output.answer(call, analyzer.hits(dice, two_weapons=two_weapons, **call.keywords()))

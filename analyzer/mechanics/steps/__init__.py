@@ -8,5 +8,5 @@
 | Run | `reader`, with `values` and `draws` | Exact chances (`solve`), many fights (`simulate`) or a story (`narrate`) |
 
 `model` and `own_dice` have what a config declares. `exchange` and `mechanic` put it all behind the protocol of
-mechanics.
+mechanics. `one_roll` takes a lone expression through the same stages.
 """

@@ -11,11 +11,12 @@ from analyzer.markov.graph import Index
 from analyzer.mechanics.parts import ALWAYS, Part
 from analyzer.mechanics.protocol import CHARGE, FAIR, SURPRISE, Exchange, Moment, Outcomes, Rolled, Roller, Solver
 from analyzer.mechanics.stats import Statline
-from analyzer.mechanics.steps import lowering, narrate, simulate, solve, tree, values
+from analyzer.mechanics.steps import lowering, narrate, one_roll, simulate, solve, tree, values
 from analyzer.mechanics.steps.against import FIRST_FOE, LAST_FOE
 from analyzer.mechanics.steps.choices.explore import Explored
 from analyzer.mechanics.steps.choices.policy import Policy
 from analyzer.mechanics.steps.choices.whole_fight import WholeFight
+from analyzer.mechanics.steps.draws import Drawable
 from analyzer.mechanics.steps.model import RULES, SHARED
 from analyzer.mechanics.steps.names import ATTACKER, CHARGING, FIRST, HELPERS, LOST, OUTNUMBERED, SURPRISED, WOUNDS
 from analyzer.mechanics.steps.program import FIGHTERS, FULL, HURT, ROUNDS_LEFT, Program, named, part_name, skips_name
@@ -30,13 +31,17 @@ FACT_OF_START = {CHARGE: CHARGING, SURPRISE: SURPRISED}
 """By a start, the fact through which steps can tell it from a fair one."""
 
 
+def _context(script: Script, rules: Record, parts: tuple[Part, ...], *, with_events: bool) -> Context:
+    charts = {name: rule for name, rule in rules.fields().items() if isinstance(rule, Chart)}
+    numbers = {name: int(rule) for name, rule in rules.fields().items() if name not in charts}
+    return Context(script, numbers, charts, parts, with_events)
+
+
 @lru_cache(maxsize=64)
 def _program(
     script: Script, rules: Record, parts: tuple[Part, ...], *, may_skip: bool, with_events: bool, marks_the_hurt: bool
 ) -> Program:
-    charts = {name: rule for name, rule in rules.fields().items() if isinstance(rule, Chart)}
-    numbers = {name: int(rule) for name, rule in rules.fields().items() if name not in charts}
-    context = Context(script, numbers, charts, parts, with_events)
+    context = _context(script, rules, parts, with_events=with_events)
     # Best play goes by the names in one program, so a game with choices has the same one in duels and in gang fights.
     return lowering.lowered(context, may_skip=may_skip or bool(script.choices), marks_the_hurt=marks_the_hurt)
 
@@ -214,6 +219,13 @@ class StepsExchange(Exchange):
         assert self.policy
         explored = self.whole_fight(a, b, state, now)
         return WholeFight(explored, self.policy.catalogue.states, self._program(now, with_events=False))
+
+    def chances_of(self, text: str, a: int, b: int, state: Sequence[int], now: Moment) -> Drawable:
+        """Return what an expression can come to for A, as an exchange begins."""
+        program = self._program(now, with_events=False)
+        given = self._given(a, b, now) | dict(zip(program.state, state, strict=True))
+        context = _context(self._script, self.terms.rules_in(RULES), self._parts, with_events=False)
+        return one_roll.chances(text, context, given, program.traits)
 
     def tell(
         self, a: int, b: int, state: Sequence[int], now: Moment, names: tuple[str, str], rng: np.random.Generator

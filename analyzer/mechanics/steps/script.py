@@ -214,16 +214,23 @@ class Condition(NamedTuple):
     """The stats and the facts that it reads."""
 
 
-@lru_cache(maxsize=1024)
-def condition(text: str, declared: Declared) -> Condition:
-    """Return a trait's `when`, or raise the first mistake in it."""
-    test = syntax.expression(text, declared.dice)
-    uses = Uses(test)
-    choice_checks.refuse_choices(test)
-    if any(isinstance(node, tree.Roll) for node in uses.nodes):
-        raise Mistake("it can roll no dice", advice="roll them in a step")
+def lone_expression(text: str, declared: Declared) -> tree.Number:
+    """Return an expression that stands outside the steps, or raise the first mistake in it."""
+    expression = syntax.expression(text, declared.dice)
+    uses = Uses(expression)
+    choice_checks.refuse_choices(expression)
     checks.check_plain_reads(uses, declared)
     for name in uses.reads:
         if name.who and name.name not in declared.of_a_fighter:
             raise checks.misspelt(name, f"{quote(name)} is no stat and no fact", declared.of_a_fighter)
+    return expression
+
+
+@lru_cache(maxsize=1024)
+def condition(text: str, declared: Declared) -> Condition:
+    """Return a trait's `when`, or raise the first mistake in it."""
+    test = lone_expression(text, declared)
+    uses = Uses(test)
+    if any(isinstance(node, tree.Roll) for node in uses.nodes):
+        raise Mistake("it can roll no dice", advice="roll them in a step")
     return Condition(test, facts_read(list(uses.reads)))
