@@ -38,6 +38,7 @@ bench: .venv/.bench node_modules/.numpy/.fetched ## Run it while nothing else do
 	$(BIN)/python benchmarks/kit.py
 	$(BIN)/python benchmarks/brawls.py
 	$(BIN)/python benchmarks/steps.py
+	$(BIN)/python benchmarks/dice.py
 	$(BIN)/python benchmarks/choices.py
 	$(BIN)/python benchmarks/answers.py
 	$(BIN)/python benchmarks/gangs.py
