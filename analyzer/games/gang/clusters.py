@@ -29,7 +29,9 @@ class Cluster(NamedTuple):
     outcomes: list[tuple[tuple[Line, ...], float]]
     """The defender and then each attacker, with the chance."""
     fates: Chances
+    """By (side, falls or knockouts, kind): the mean number."""
     faults: dict[tuple[Fault, int, int], float]
+    """The chance of each fault of the mechanic's, with the two statuses that meet it."""
 
 
 def _spend(steps: int) -> None:
@@ -40,18 +42,18 @@ class Clusters:
     def __init__(self, table: OutcomeTable, spend: Callable[[int], None] = _spend) -> None:
         """`spend` is told of each amount of work, in turns of a loop."""
         self._table, self._spend = table, spend
-        self._men = Numbering[tuple[int, int]]()
+        self.men = Numbering[tuple[int, int]]()
         """The status and the wounds that each character stands for."""
-        self.no_fates = np.zeros((2, 2, max(map(len, table.starts))))
+        self._most_kinds = max(map(len, table.starts))
         # Each of these is worked out once for each case that comes up.
         self._exchange, self.fought = cache(self._exchange_once), cache(self._cluster_once)
         self.can_fall = cache(self._can_fall_once)
 
     def man(self, status: int, wounds: int) -> Line:
-        return chr(self._men[status, wounds]) if wounds > 0 else OUT
+        return chr(self.men[status, wounds]) if wounds > 0 else OUT
 
     def _exchange_once(self, now: Moment, a: Line, b: Line) -> dict[tuple[Line, Line], float]:
-        (a_status, a_wounds), (b_status, b_wounds) = self._men.states[ord(a)], self._men.states[ord(b)]
+        (a_status, a_wounds), (b_status, b_wounds) = self.men.states[ord(a)], self.men.states[ord(b)]
         found: dict[tuple[Line, Line], float] = defaultdict(float)
         for (a_next, b_next), (a_lost, b_lost), chance in self._table.outcomes(now, a_status, b_status):
             found[self.man(a_next, a_wounds - a_lost), self.man(b_next, b_wounds - b_lost)] += chance
@@ -66,7 +68,8 @@ class Clusters:
     def _cluster_once(self, many: int, moments: tuple[Moment, ...], men: Line, waves: int) -> Cluster:
         """Fight one cluster. `men` is the defender and then his attackers. A wave that does not reach him gets OUT."""
         so_far: dict[tuple[Line, ...], float] = {(men[0],): 1.0}
-        fates, faults = self.no_fates.copy(), defaultdict[tuple[Fault, int, int], float](float)
+        fates = np.zeros((2, 2, self._most_kinds))
+        faults: dict[tuple[Fault, int, int], float] = defaultdict(float)
         for now, attacker in zip(moments, men[1:], strict=True):
             following: dict[tuple[Line, ...], float] = defaultdict(float)
             for (defender, *earlier), chance in so_far.items():
@@ -74,7 +77,7 @@ class Clusters:
                     following[defender, *earlier, attacker] += chance
                     continue
                 pair = (attacker, defender) if many == A else (defender, attacker)
-                a_status, b_status = (self._men.states[ord(man)][0] for man in pair)
+                a_status, b_status = (self.men.states[ord(man)][0] for man in pair)
                 outcomes = self._exchange(now, *pair)
                 self._spend(len(outcomes))
                 for after, share in outcomes.items():

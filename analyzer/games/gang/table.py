@@ -169,6 +169,13 @@ class OutcomeTable:
             self._list(now, [(a, b)])
         return self._listed[now, a, b]
 
+    def possibilities(self) -> Hashable:
+        """Return the outcomes of the rows that are listed so far, without their chances."""
+        return tuple(
+            (row, tuple((*outcome.statuses, *outcome.lost) for outcome in outcomes))
+            for row, outcomes in self._listed.items()
+        )
+
     def every_row(self, moments: Collection[Moment]) -> list[tuple[tuple[int, int], list[Outcome]]]:
         """Return the rows of these moments, for every two statuses that they can lead to, or raise TooBig."""
         while True:
