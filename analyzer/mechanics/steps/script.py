@@ -1,4 +1,9 @@
-"""A game's steps, parsed and checked, with what the rest of the product needs to know of them."""
+"""A game's steps, parsed and checked, with what the rest of the product needs to know of them.
+
+A step's text has three kinds of name. A *stat*, such as `me.wounds`, is declared, and lasts for the whole fight. A
+*note*, such as `me.total`, is any other name after `me.` or `foe.` that a step sets, and lasts for one exchange. A
+*plain* name, such as `hits`, has neither in front. Unless it is a rule or a shared value, it lasts for one step.
+"""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -102,29 +107,44 @@ def _parsed(written: WrittenStep, dice: Sequence[Die]) -> Step:
     )
 
 
+def _check_expression(
+    expression: tree.Number | None, uses: Uses, declared: Declared, plain_names: set[str], notes: checks.Notes
+) -> None:
+    """Refuse a choice in a step's `order` or `repeat`, or a name there that has no value."""
+    choice_checks.refuse_choices(expression)
+    checks.check_plain_reads(uses, declared, plain_names)
+    # An expression is no turn and sets nothing, so none of its notes can come from the other fighter's turn.
+    checks.check_notes_are_set(uses, notes, declared, in_turns=False)
+
+
+def _check_do(step: Step, declared: Declared, plain_names: set[str], notes: checks.Notes) -> None:
+    """Refuse a `do` that reads what has no value, sets what nothing reads, or changes what it may not."""
+    uses = step.uses.do
+    # With an order, one may act after the other, and so read a note that the other has just set. With none, they act
+    # `together`. Both are true under `ties = "together"`: they take turns, but act at once on a tie.
+    in_turns = step.order is not None
+    checks.check_plain_reads(uses, declared, plain_names)
+    checks.check_writes(uses, declared)
+    checks.check_notes_are_set(uses, notes, declared, in_turns=in_turns)
+    checks.check_notes_are_read(uses, notes, declared, in_turns=in_turns)
+    checks.check_events(uses)
+    choice_checks.check_pools_are_read_first(step.do)
+    if step.together:
+        checks.check_at_once(uses, declared)
+
+
 def _check(steps: Sequence[Step], declared: Declared) -> None:
+    """Raise the first mistake in the use of names, at its place in its step."""
+    # These serve only for advice: a plain name that another step sets was probably meant to be a note.
     plain_names = {name.name for step in steps for name in step.uses.do.targets if not name.who}
     for number, step in enumerate(steps):
-        notes = checks.Notes.around(number, [one.uses for one in steps])
-        order, do, repeat = step.uses
-        in_turns = step.order is not None
+        notes = checks.Notes.around(number, [one.uses for one in steps])  # Those set before it, and read after it.
         with in_step(step.title, "repeat"):
-            choice_checks.refuse_choices(step.repeat)
-            checks.check_plain_reads(repeat, declared, plain_names)
-            checks.check_notes_are_set(repeat, notes, declared, in_turns=False)
+            _check_expression(step.repeat, step.uses.repeat, declared, plain_names, notes)
         with in_step(step.title, "order"):
-            choice_checks.refuse_choices(step.order)
-            checks.check_plain_reads(order, declared, plain_names)
-            checks.check_notes_are_set(order, notes, declared, in_turns=False)
+            _check_expression(step.order, step.uses.order, declared, plain_names, notes)
         with in_step(step.title, "do"):
-            checks.check_plain_reads(do, declared, plain_names)
-            checks.check_writes(do, declared)
-            checks.check_notes_are_set(do, notes, declared, in_turns=in_turns)
-            checks.check_notes_are_read(do, notes, declared, in_turns=in_turns)
-            checks.check_events(do)
-            choice_checks.check_pools_are_read_first(step.do)
-            if step.together:
-                checks.check_at_once(do, declared)
+            _check_do(step, declared, plain_names, notes)
 
 
 def _with_against(steps: Sequence[Step], given: Sequence[str], declared: Declared) -> tuple[Step, ...]:
@@ -170,6 +190,7 @@ def _recurring_events(steps: Sequence[Step]) -> frozenset[str]:
 
 
 def _script(steps: tuple[Step, ...], declared: Declared) -> Script:
+    """Return the script of some checked steps, with all that they read and change. Refuse too many of anything."""
     *earlier, last = steps
     events = tuple(dict.fromkeys(event.name for step in steps for event in step.uses.do.events))
     choices = [choice.name for step in steps for choice in step.choices]
@@ -178,9 +199,11 @@ def _script(steps: tuple[Step, ...], declared: Declared) -> Script:
             raise Mistake(f"a game has at most {MOST_STEPS} steps, {MOST_EVENTS} events and {MOST_CHOICES} choices")
     read = facts_read([name for step in steps for name in step.uses.reads])
     writes = [write for step in steps for write in step.uses.do.writes]
+    # A name's `who` is `me` or `foe`, or is empty if the name is plain.
     of_fighters = {name.name for name, _, _ in writes if name.who}
     plain = {name.name for name, _, _ in writes if not name.who}
     can_heal = any(name.who and name.name == WOUNDS and op != "-=" for name, op, _ in writes)
+    # If one may fall before all the exchange has been played, the rest of it depends on the wounds that he had.
     can_end_early = last.order is not None or last.repeat is not None or any(step.changes_wounds for step in earlier)
     return Script(
         steps,
