@@ -148,6 +148,24 @@ def test_two_options_that_stand_in_for_each_other_are_not_dead():
     assert found.stand_ins == [[Option("n", 2), Option("n", 3)]]
 
 
+def test_many_dead_options_are_named_as_runs():
+    found = one_blow('odds = 600 - 10 * abs(choose("n", 1, 20) - 5)')
+    assert "Dead: picking 1 to 4 or 6 to 20 for 'n'. Automatic: picking 5 for 'n'" in wording.verdict(found)
+
+
+def test_circles_that_are_too_big_to_solve_are_followed_to_the_same_shares(monkeypatch):
+    solved = measured(DATA / "choices/luck.toml", "wounds=1", "wounds=1")
+    monkeypatch.setattr("analyzer.markov.chain.MOST_IN_A_CYCLE", 1)
+    followed = measured(DATA / "choices/luck.toml", "wounds=1", "wounds=1")
+    assert [one.used for one in followed.options] == pytest.approx([one.used for one in solved.options])
+
+
+def test_best_play_that_is_too_big_is_not_sent_to_the_simulator(monkeypatch):
+    monkeypatch.setattr("analyzer.markov.levels.MOST_IN_A_CYCLE", 0)
+    with pytest.raises(InputError, match="write a rule in place of the choice"):
+        measured(DATA / "choices/standoff.toml")
+
+
 def test_two_choices_that_stand_in_for_each_other_are_both_real():
     found = one_blow('high = d2 == 1\n    if choose("left") or choose("right"): odds += 100 if high else -100')
     assert found.stand_ins == [[Option("left", 1), Option("right", 1)]]
