@@ -4,6 +4,7 @@ A *state* is one row of whole numbers: A's wounds left, B's, the rest of A's sta
 the two share. Fighters go by their numbers in the list that an `Exchange` was made for.
 """
 
+import sys
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple, Protocol
@@ -156,6 +157,10 @@ class Exchange(ABC):
     def families(self, a: Index, b: Index) -> list[Number | Truth]:
         """Return some numbers of each pair. Only pairs that agree in all of them may be given to one solver."""
         return []
+
+    def pairs_at_once(self) -> int:
+        """Return the most pairs that the next solver should be given, so that its memory stays small."""
+        return sys.maxsize
 
     def fingerprint(self, a: Index, b: Index) -> str:
         """Return a key for the random draws. It holds no name, and nothing that cannot touch a fight of these pairs."""

@@ -28,9 +28,11 @@ def _groups(exchange: Exchange, batch: AnyBatch) -> Iterator[tuple[Index, Wholes
     for duels in grouped([*must_agree, *exchange.families(batch.a, batch.b)], len(batch)).members():
         start = start_of(exchange, a_starts[batch.a[duels[0]]], b_starts[batch.b[duels[0]]])
         wound_pairs = int((start[A] + 1) * (start[B] + 1))
-        at_once = max(_CELLS_AT_ONCE // wound_pairs, 1)
-        for first in range(0, duels.size, at_once):
-            yield duels[first : first + at_once], start
+        left = duels
+        while left.size:
+            at_once = min(max(_CELLS_AT_ONCE // wound_pairs, 1), exchange.pairs_at_once())
+            yield left[:at_once], start
+            left = left[at_once:]
 
 
 def followed(exchange: Exchange, a: Index, b: Index, start: Wholes, means: Means = "none") -> tuple[Explored, Visits]:

@@ -45,9 +45,12 @@ class Ledger:
         self.draws = Draws()
         self.faults = Numbering([Fault("", Where())])
         self._work = 0
+        self.most_at_one_time = 0
+        """The most cases that any one operation has had."""
 
     def spend(self, work: int, operation: Operation) -> None:
         self._work += work
+        self.most_at_one_time = max(self.most_at_one_time, work)
         if work > MOST_CASES or self._work + self.draws.work > MOST_WORK:
             raise TooBig(f"{str(operation.place) or 'an exchange'} has too many cases")
 

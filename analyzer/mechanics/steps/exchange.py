@@ -29,6 +29,8 @@ from analyzer.model.matchups import A, AnyTerms, B
 
 FACT_OF_START = {CHARGE: CHARGING, SURPRISE: SURPRISED}
 """By a start, the fact through which steps can tell it from a fair one."""
+_FIRST_PAIRS, _FEWEST_PAIRS, _CASES_AT_ONCE = 200, 20, 1_000_000
+"""The first pairs that are solved show how many cases a pair takes. Later lots are sized by that."""
 
 
 def _context(script: Script, rules: Record, parts: tuple[Part, ...], *, with_events: bool) -> Context:
@@ -70,6 +72,8 @@ class StepsExchange(Exchange):
         self._read = script.read.union(*(one.read for one in conditions))
         """The stats and facts that the steps read, or a trait of one of these fighters."""
         self._programs: dict[tuple[Moment, bool], Program] = {}
+        self._cases_per_pair = 0.0
+        """The most that any of its solvers has needed."""
         self.sees_wounds = script.sees_wounds or WOUNDS in self._read or LOST in self._read
         self.counts_down_the_rounds = bool(script.choices)
         self.policy = (
@@ -190,12 +194,19 @@ class StepsExchange(Exchange):
     def _failing(self, a: int, b: int) -> Fail:
         return lambda fault: self.refuse(fault, np.array([a]), np.array([b]), np.ones(1))
 
+    def pairs_at_once(self) -> int:
+        if not self._cases_per_pair:
+            return _FIRST_PAIRS
+        return max(int(_CASES_AT_ONCE / self._cases_per_pair), _FEWEST_PAIRS)
+
     def solver(self, a: Index, b: Index) -> Solver:
         numbers = {name: values.of(amounts) for name, amounts in self._with_who_they_are(a, b).items()}
         solver = solve.Solver(numbers, a.size, self._best_play, sees_wounds=self._script.sees_wounds)
 
         def outcomes(states: Wholes, now: Moment, with_means: bool) -> Outcomes:
-            return solver.outcomes(self._program(now, with_means), states, self._facts(now), with_means=with_means)
+            found = solver.outcomes(self._program(now, with_means), states, self._facts(now), with_means=with_means)
+            self._cases_per_pair = max(self._cases_per_pair, solver.cases_per_pair)
+            return found
 
         return outcomes
 

@@ -287,6 +287,13 @@ class Block(Operation):
     outputs: Names = frozenset()
 
 
+def branches(operation: Operation) -> list[list[Operation]]:
+    """Return the lists of operations that stand inside one."""
+    if isinstance(operation, If):
+        return [operation.body, operation.otherwise]
+    return [operation.body] if isinstance(operation, While | Block) else []
+
+
 class Program(NamedTuple):
     traits: list[Operation]
     """They run before the exchange, and add the traits whose `when` holds. They roll nothing."""

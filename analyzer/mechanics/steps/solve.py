@@ -80,6 +80,11 @@ class Solver:
         self._fighters, self._pairs, self._sees_wounds = fighters, pairs, sees_wounds
         self._ledger = Ledger(best_play)
 
+    @property
+    def cases_per_pair(self) -> float:
+        """The most cases that it has held at one time, for each of its pairs."""
+        return self._ledger.most_at_one_time / self._pairs
+
     def _before_the_steps(self, program: Program, states: Wholes, facts: Mapping[str, int]) -> Cases:
         """Return one row for each state with each pair, in which the traits that count have been added."""
         state, pair = np.divmod(np.arange(len(states) * self._pairs), self._pairs)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from analyzer.mechanics.steps import liveness
-from analyzer.mechanics.steps.program import Block, Decide, If, Names, Operation, While
+from analyzer.mechanics.steps.program import Block, Decide, If, Names, Operation, While, branches
 
 START = "start"
 
@@ -18,12 +18,6 @@ class Site(NamedTuple):
     """The values that tell one point of this site from another."""
     rest: list[Operation]
     """All that follows it in the exchange."""
-
-
-def branches(operation: Operation) -> list[list[Operation]]:
-    if isinstance(operation, If):
-        return [operation.body, operation.otherwise]
-    return [operation.body] if isinstance(operation, While | Block) else []
 
 
 def _decisions(operations: Sequence[Operation], then: list[Operation]) -> Iterator[tuple[Decide, list[Operation]]]:

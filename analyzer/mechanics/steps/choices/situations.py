@@ -13,10 +13,19 @@ import numpy as np
 from analyzer.dice.arrays import Wholes
 from analyzer.markov.elimination import Values
 from analyzer.markov.graph import Index
-from analyzer.mechanics.steps.choices import sites
 from analyzer.mechanics.steps.choices.explore import Lot
 from analyzer.mechanics.steps.names import FOE, ME, WOUNDS
-from analyzer.mechanics.steps.program import FIGHTERS, Block, Decide, Operation, Program, Telling, designers_name, named
+from analyzer.mechanics.steps.program import (
+    FIGHTERS,
+    Block,
+    Decide,
+    Operation,
+    Program,
+    Telling,
+    branches,
+    designers_name,
+    named,
+)
 from analyzer.mechanics.steps.values import spread, taken
 from analyzer.model.matchups import A, B
 
@@ -73,7 +82,7 @@ def _walk(operations: Sequence[Operation], turn: Telling | None = None) -> Itera
     for operation in operations:
         yield operation, turn
         inner = operation.telling if isinstance(operation, Block) and operation.telling else turn
-        for branch in sites.branches(operation):
+        for branch in branches(operation):
             yield from _walk(branch, inner)
 
 
