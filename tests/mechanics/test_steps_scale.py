@@ -2,19 +2,16 @@
 
 import tracemalloc
 from math import comb
-from pathlib import Path
 
 import numpy as np
 import pytest
 from scipy.stats import binom
-from support.helpers import assert_count_fits, assert_simulation_fits
+from support.helpers import EXAMPLES, assert_count_fits, assert_simulation_fits
 from support.own_rules import equals, one_step
 
 import analyzer
 from analyzer import budget
 from analyzer.errors import TooBig
-
-POOL = Path(analyzer.__file__).parent / "files" / "starters" / "examples" / "pool.toml"
 
 
 def race(damage, wounds):
@@ -76,6 +73,6 @@ def test_a_grid_of_contests_and_blows_takes_work_in_proportion_to_its_cells():
     """The shipped duel is the same game, solved by other code."""
     vary = {"a.fightin": "1..6", "b.fightin": "1..6", "a.body": "2..4", "b.body": "2..4"}
     with budget.limit(324 * 15_000, TooBig("it is too much work")):
-        as_steps = analyzer.grid("F3", "F3", vary, config=POOL, exact=True, jobs=1)
+        as_steps = analyzer.grid("F3", "F3", vary, config=EXAMPLES / "pool.toml", exact=True, jobs=1)
     shipped = analyzer.grid("F3", "F3", vary, exact=True, jobs=1)
     assert np.allclose(as_steps["a_victory"], shipped["a_victory"], rtol=0, atol=1e-12)
