@@ -53,7 +53,8 @@ def report(
     table = pd.DataFrame(rows, columns=["topic", "sentence", "broken"])
     on_claims = [verdict for verdict in built.verdicts if verdict.section == "claims"]
     headline = next((verdict.text for verdict in [*on_claims, *built.verdicts]), NO_VERDICTS)
-    return Answer.of("report", table, headline, holds=not table["broken"].any(), path=target / "index.html")
+    holds = not table["broken"].any()
+    return Answer.of("report", table, headline, [built.assumes], holds=holds, path=target / "index.html")
 
 
 @public

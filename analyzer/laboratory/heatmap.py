@@ -25,13 +25,14 @@ from analyzer.model.columns import VERDICT_COLUMNS, Column
 from analyzer.model.matchups import AnyMatchup
 from analyzer.questions.odds import Row
 from analyzer.settings import ranges
-from analyzer.settings.catalogue import rests_on, when_outnumbered
+from analyzer.settings.catalogue import rests_on
 from analyzer.settings.phrasing import sentence_case
 from analyzer.study import finding, grids
 from analyzer.study.effort import Effort, column_named
 from analyzer.study.runner import Runner
 from analyzer.study.sweep import Sweep
 from analyzer.wording.formats import shown
+from analyzer.wording.method import how_it_is_played
 
 MOST_CELLS = 400
 _FEWEST_TRIALS = 10_000
@@ -188,7 +189,7 @@ class Heatmap:
         assert setup.sweep
         edits = wording.edits_in(setup).values()
         edited = f"Edited: {'; '.join(edits)}. " if edits else ""
-        basis = f"{edited}{rests_on(setup.sweep.house_rules())}. {when_outnumbered(setup.book)}".strip()
+        basis = f"{edited}{rests_on(setup.sweep.house_rules())}. {how_it_is_played(setup.book)}".strip()
         return {"sides": f"A: {a} against B: {b}", "basis": basis}
 
     def _view(self, sweep: Sweep, rows: list[Row], method: str, notes: list[str]) -> View:

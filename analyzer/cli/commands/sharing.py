@@ -91,6 +91,8 @@ def report(
     if call.format == Format.TABLE:
         for verdict in answer["sentence"]:
             terminal.paragraph(verdict, "- ")
+        for note in answer.notes:
+            terminal.paragraph(note)
     else:
         output.answer(call, answer)
     _say_written(call, answer.about["path"])
