@@ -1,6 +1,7 @@
 """The exact chances of some readings of one roll, taken together."""
 
 import math
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import lru_cache, reduce
 from typing import NamedTuple
@@ -168,6 +169,8 @@ class _FaceByFace:
         self._faces = sorted({face for weights in sets.weights for face in weights})
         self._weights = np.array([[weights.get(face, 0) for face in self._faces] for weights in sets.weights])
         """By set, and then by a face's place in `_faces`."""
+        if all(reading.is_additive for reading in readings):
+            self._join_like_faces()
         self._chances, self._left = sets.chances, sets.sizes
         """The dice of each set that have no face yet."""
         self._placed = np.zeros(len(self._left), np.int64)
@@ -176,6 +179,17 @@ class _FaceByFace:
         """The dice that show the present face, in the sets that have been gone through."""
         self._values = np.zeros((len(self._left), len(readings)), np.int64)
         self._highest_wanted = max([0, *(one.number for one in readings if one.kind == HIGHEST)])
+
+    def _score(self, reading: Reading, face: int) -> int:
+        return self._die.symbols[face - 1].count(reading.symbol) if reading.kind == SYMBOL else reading.score(face)
+
+    def _join_like_faces(self) -> None:
+        """Let one face stand for all those that add the same to every reading."""
+        places_by_scores: dict[tuple[int, ...], list[int]] = defaultdict(list)
+        for place, face in enumerate(self._faces):
+            places_by_scores[tuple(self._score(reading, face) for reading in self._readings)].append(place)
+        self._faces = [self._faces[places[0]] for places in places_by_scores.values()]
+        self._weights = np.column_stack([self._weights[:, places].sum(axis=1) for places in places_by_scores.values()])
 
     def _keep(self, rows: Wholes, chances: Chances) -> None:
         self._left, self._values, self._chances = self._left[rows], self._values[rows], chances
@@ -225,7 +239,7 @@ class _FaceByFace:
                 ahead_of_them = self._placed if reading.kind == HIGHEST else self._left.sum(axis=1)
                 values += face * np.clip(reading.number - ahead_of_them, 0, showing)
             else:
-                values += showing * (reading.scores(self._die)[face] if reading.kind == SYMBOL else reading.score(face))
+                values += showing * self._score(reading, face)
         self._placed = np.minimum(self._placed + showing, self._highest_wanted)
         self._showing = np.zeros_like(showing)
         if all(reading.kind == HIGHEST for reading in self._readings):
