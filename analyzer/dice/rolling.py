@@ -48,7 +48,10 @@ def _fair(sides: int) -> AnySampler:
 def _thrown(own: Die | None, sides: Number, fights: int, rng: np.random.Generator) -> Integers:
     """Return the number on one die in each fight. For a die with symbols, that is the number of its side."""
     if not isinstance(sides, int):
-        return rng.integers(1, np.clip(sides, 1, np.iinfo(np.int16).max), dtype=np.int16, endpoint=True)
+        # A fight with no dice may have any number of sides, so they are cut back to what the type holds.
+        share = rng.random(fights)
+        share *= np.clip(sides.astype(np.int32), 1, np.iinfo(np.int16).max - 1)
+        return share.astype(np.int16) + np.int16(1)
     side = _fair(sides).draw(rng, fights)
     if own and own.numbers:
         return np.array(own.numbers, np.int16).take(side)

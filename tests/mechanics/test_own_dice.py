@@ -44,6 +44,7 @@ GAMES = [
 
 
 @pytest.mark.parametrize("do", GAMES, ids=range(len(GAMES)))
+@pytest.mark.slow
 def test_every_engine_agrees_with_every_way_that_the_dice_can_fall(do, monkeypatch):
     config = tomllib.loads(DICE) | {"stats": {"n": 1, "wounds": 2}, "steps": [{"do": do}]}
     write("balance.toml", tomli_w.dumps(config))
@@ -88,6 +89,7 @@ def test_a_roll_that_is_too_large_to_solve_is_simulated(reading, cause, chance):
     assert_count_fits(duel("average", "average", trials=1000, **options).a_wound * 1000, 1000, chance)
 
 
+@pytest.mark.slow
 def test_a_deck_that_lasts_from_round_to_round_is_solved():
     odds = duel("average", "average", config=DATA / "steps/lasting-deck.toml", exact=True)
     assert odds.a_victory == pytest.approx(0.671222765, abs=1e-9)
@@ -100,6 +102,20 @@ def test_each_of_twenty_events_has_its_own_chance(how):
     odds = duel("average", "average", config=loaded(one_step("\n".join(lines))), **how)
     truth = {f"b_e{number}": number / 20 for number in range(1, 19)} | {"a_twice": 3 / 4, "a_looped": 7 / 8}
     assert {name: odds.row[name] for name in truth} == pytest.approx(truth, abs=0.02 if "trials" in how else 1e-12)
+
+
+def test_a_player_chooses_the_better_die():
+    # An odd die wounds every time, and a red one wounds only twice in three.
+    do = 'foe.wounds -= count(roll(1, red), "hit") if choose("red") else highest(roll(1, odd) + roll(1, fate))'
+    options = {"config": loaded(one_step(do, DICE, order="me.attacker"))}
+    assert duel("average", "average", exact=True, **options).a_victory == pytest.approx(1)
+    assert duel("average", "average", trials=1000, **options).a_victory == 1
+
+
+def test_feel_counts_the_dice_of_a_joined_pool():
+    # Both fall in the first exchange, in which each rolls five dice, and rolls each odd one again twice in three.
+    game = loaded(one_step(HIT + "matches(roll(3, fate) + roll(2, odd, reroll=1))", DICE))
+    assert analyzer.feel(config=game)["dice"].iloc[0] == pytest.approx(2 * (5 + 2 * 2 / 3))
 
 
 def test_a_told_fight_shows_the_faces_and_reads_them_rightly():

@@ -26,7 +26,7 @@ from analyzer.mechanics.steps.program import Foreseen, Form
 from analyzer.mechanics.steps.values import Value
 
 MOST_WORK = 3_000_000
-"""The cases that the tables of one draw may take. In that time, real dice play about a million fights."""
+"""The cases of one table, or of all those of a held pool. In that time, real dice play about a million fights."""
 WORK_OF_A_ROW = 500
 """What it counts for to make one distribution ready to draw from."""
 _MOST_COMBINATIONS = 200

@@ -41,6 +41,8 @@ _FEW_COMBINATIONS, _FEW_BITS = 100, 8
 """For the second way of drawing. So many rows of 2 ** 8 buckets can be numbered in 16 bits."""
 _GROWING_BITS, _MOST_ROWS, _MOST_INDEXES = 10, 20_000, 50
 """For the third way. Past the last two, its table is begun afresh."""
+_MOST_FRESH_WORK = 5 * rolls.MOST_WORK
+"""The cases of all the tables of one fresh roll. They serve all later fights, so they may take longer than any one."""
 
 Arguments = tuple[int, ...]
 
@@ -54,14 +56,18 @@ class _FreshTables:
 
     def __init__(self, form: Form) -> None:
         self._form, self._work = form, 0
+        self._known: dict[Arguments, Drawable] = {}
 
     def outcomes(self, args: Arguments) -> Drawable:
+        if args in self._known:
+            return self._known[args]
         _, numbers = parted(self._form, args)
         table = rolls.small_joint(handful_of(self._form, args), (reading_of(self._form, numbers),))
-        if table is None or self._work > rolls.MOST_WORK:
+        if table is None or self._work > _MOST_FRESH_WORK:
             raise _TablesTooLarge
         self._work += table.work + rolls.WORK_OF_A_ROW
-        return Drawable(table.values[:, 0], table.chances)
+        self._known[args] = Drawable(table.values[:, 0], table.chances)
+        return self._known[args]
 
 
 @lru_cache(maxsize=512)
@@ -201,7 +207,8 @@ class Fights(Reader):
         self._drawers: dict[tuple[Form, Arguments], Callable[[int], Value]] = {}
         self._growing: dict[int, tuple[Draw, _GrowingTable]] = {}
         """By the `id` of a draw. The draw is kept too, so that no other can come to have its id."""
-        self._fresh_tables: dict[Form, _FreshTables] = {}
+        self._fresh_tables: dict[tuple[str, Form], _FreshTables] = {}
+        """By the target and the form of a draw."""
         self._needs_real_dice: set[tuple[Form, Bounds]] = set()
         """The fresh rolls whose tables have proved too large."""
         self._real_rolls: dict[str, dict[int, RealRoll]] = {}
@@ -225,7 +232,8 @@ class Fights(Reader):
     def _outcomes(self, draw: Draw, args: Arguments) -> Drawable:
         with self._refusing():
             if draw.how is How.FRESH:
-                return self._fresh_tables.setdefault(draw.form, _FreshTables(draw.form)).outcomes(args)
+                tables = self._fresh_tables.setdefault((draw.target, draw.form), _FreshTables(draw.form))
+                return tables.outcomes(args)
             return self._draws.outcomes(draw.form, args)
 
     def _drawer(self, draw: Draw, args: Arguments) -> Callable[[int], Value]:
