@@ -1,6 +1,7 @@
 """The feel of the rules: A against his like, as the command `feel --fighter` has it."""
 
-from collections.abc import Sequence
+import time
+from collections.abc import Iterator, Sequence
 
 from analyzer import words
 from analyzer.laboratory import wording
@@ -22,6 +23,8 @@ _QUICK_BRAWL = 200_000
 """A budget of cases for solving one brawl. Its feel takes tens of times as long."""
 _MOST_STATS = 8
 _SLIGHT = 1e-9
+_BETWEEN_VIEWS = 0.5
+"""In seconds."""
 
 
 def _stats_to_lead_in(book: Rulebook, fighter: Character) -> list[str]:
@@ -39,7 +42,8 @@ def _row(edges: Sequence[Edge]) -> View:
     return {"stat": edges[0].stat, "label": label, "scores": [scores.get(lead, "–") for lead in LEADS]}
 
 
-def view(setup: Setup) -> View:
+def views(setup: Setup) -> Iterator[View]:
+    """Yield the feel, and then again with each stat's leads added, so that an edit can cut in."""
     # A setting that the text gives one side alone would make the two unlike.
     book = setup.book.without_places(lambda place: place.part == "fighter" and bool(place.owner))
     fighter, fallback = book.character(setup.state.a, "a"), Fallback(setup.effort.seed, PRECISION)
@@ -47,20 +51,24 @@ def view(setup: Setup) -> View:
     who = f"{wording.title(book, setup.state.a)} against his like."
     if not book.game.mechanic and not finding.is_quick_to_solve(book.game, [Batch.of(matchup)], _QUICK_BRAWL):
         why = "That would take too long here. Save the game, and run `melee-odds feel --game brawl`."
-        return {"who": who, "figures": [], "leads": [], "stats": [], "notes": [why]}
+        yield {"who": who, "figures": [], "leads": [], "stats": [], "notes": [why]}
+        return
 
-    feel = feel_of(book.game, matchup, fallback)
-    by_stat = [edges_in(stat, book, fighter, Runner(jobs=1), fallback) for stat in _stats_to_lead_in(book, fighter)]
-    that_help = [edges for edges in by_stat if any(edge.gain > _SLIGHT for edge in edges)]
-    notes = [f"Some figures are missing, as {why_empty(feel)}."] if feel.gaps else []
-    if fallback.simulated:
-        notes.append(simulation_note(fallback))
-    return {
-        "who": who,
-        "figures": [
-            {"name": name, "label": column.label, "figure": figure(feel, name)} for name, column in COLUMNS.items()
-        ],
-        "leads": list(LEADS),
-        "stats": [_row(edges) for edges in that_help],
-        "notes": notes,
-    }
+    feel, rows = feel_of(book.game, matchup, fallback), list[View]()
+    figures = [{"name": name, "label": column.label, "figure": figure(feel, name)} for name, column in COLUMNS.items()]
+
+    def so_far() -> View:
+        notes = [f"Some figures are missing, as {why_empty(feel)}."] if feel.gaps else []
+        if fallback.simulated:
+            notes.append(simulation_note(fallback))
+        return {"who": who, "figures": figures, "leads": list(LEADS), "stats": list(rows), "notes": notes}
+
+    shown_at = time.monotonic()
+    for stat in _stats_to_lead_in(book, fighter):
+        if time.monotonic() - shown_at > _BETWEEN_VIEWS:
+            yield so_far()
+            shown_at = time.monotonic()
+        edges = edges_in(stat, book, fighter, Runner(jobs=1), fallback)
+        if any(edge.gain > _SLIGHT for edge in edges):
+            rows.append(_row(edges))
+    yield so_far()

@@ -87,10 +87,15 @@ class Results:
                     return Before(self._found(before, before.sweep).odds, told.format(sides))
         return None
 
-    def _feel(self, setup: Setup) -> View | None:
-        if setup.book.members:
-            return None
-        return self._kept(setup, (FEEL, setup.game.name, setup.state.a, setup.effort.seed), lambda: feel.view(setup))
+    def _feel(self, setup: Setup) -> Iterator[View | None]:
+        """Yield the feel as it fills. It is kept once it is whole."""
+        key = setup.source.digest, (FEEL, setup.game.name, setup.state.a, setup.effort.seed)
+        if setup.book.members or key in self._results:
+            yield cast(View | None, self._results.get(key))
+            return
+        for view in feel.views(setup):
+            yield view
+        self._results[key] = view
 
     def _standings(self, setup: Setup) -> View | None:
         duel = setup.source.books[(setup.book.members or setup.book).game.name]
@@ -99,7 +104,13 @@ class Results:
         return self._kept(setup, (WEAPONS, setup.effort.seed), lambda: weapons.view(duel, setup.effort.seed))
 
     def _of_the_matchup(
-        self, setup: Setup, sweep: Sweep, heatmap: Heatmap, patience: float, failures: dict[str, InputError]
+        self,
+        setup: Setup,
+        sweep: Sweep,
+        heatmap: Heatmap,
+        requested: str,
+        patience: float,
+        failures: dict[str, InputError],
     ) -> Iterator[View]:
         """Yield the odds and what follows them. If the odds fail so does the rest, but any other result fails alone."""
         with noted(failures, ODDS):
@@ -107,13 +118,16 @@ class Results:
             yield {ODDS: odds, "story": findings.story(setup, sweep)}
         if failures:
             return
-        feels = standings = None
-        with noted(failures, FEEL):
-            feels = self._feel(setup)
-        yield {FEEL: feels}
+        yield from self._answers(setup, requested, failures, about_the_sides=True)
         with noted(failures, MAP), _within_a_browser(setup):
             for view in heatmap.views(self._cells, patience):
                 yield {MAP: view}
+        with noted(failures, FEEL), _within_a_browser(setup):
+            for so_far in self._feel(setup):
+                yield {FEEL: so_far}
+        if FEEL in failures:
+            yield {FEEL: None}
+        standings = None
         with noted(failures, WEAPONS):
             standings = self._standings(setup)
         yield {WEAPONS: standings}
@@ -133,17 +147,23 @@ class Results:
                 return answer()
         return None
 
+    def _answers(
+        self, setup: Setup, requested: str, failures: dict[str, InputError], *, about_the_sides: bool
+    ) -> Iterator[View]:
+        for name, subject in on_offer(setup).items():
+            if REQUESTS[name].is_about_the_sides == about_the_sides:
+                with noted(failures, name):
+                    if answer := self._answer(setup, name, subject, name == requested):
+                        yield {name: answer}
+
     def parts(self, setup: Setup, heatmap: Heatmap, requested: str, patience: float) -> Iterator[View]:
         """Yield each result as it is ready, the heatmap as it fills, and last any failures."""
         if len(self._results) > _MOST_RESULTS_KEPT or len(self._cells) > _MOST_CELLS_KEPT:
             self._results, self._cells = {}, {}
         failures: dict[str, InputError] = {}
         if setup.sweep:
-            yield from self._of_the_matchup(setup, setup.sweep, heatmap, patience, failures)
-        for name, subject in on_offer(setup).items():
-            with noted(failures, name):
-                if answer := self._answer(setup, name, subject, name == requested):
-                    yield {name: answer}
+            yield from self._of_the_matchup(setup, setup.sweep, heatmap, requested, patience, failures)
+        yield from self._answers(setup, requested, failures, about_the_sides=False)
         for failure in list(failures.values()):
             if bad_text := setup.source.at_its_line(failure):
                 failures.setdefault(TEXT, bad_text)

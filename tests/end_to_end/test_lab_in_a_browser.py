@@ -567,11 +567,12 @@ def test_the_armoury_is_the_commands_and_its_fitted_prices_are_applied_and_undon
 
 
 def test_choices_are_told_as_tactics_tells_them(lab):
-    config = DATA / "choices" / "strike-or-parry.toml"
-    command = '#   melee-odds duel "wounds=3" "wounds=3" --trials 100'
-    lab.open(write("balance.toml", f"{HEADING.splitlines()[0]}\n{command}\n{config.read_text()}"))
-    expect(lab.field("a")).to_have_value("wounds=3")
-    expected = analyzer.tactics("wounds=3", "wounds=3", config=config)
+    text = STEPS.replace("if d6 <= me.skill + edge:", 'me.aim = choose("aim")\nif d6 <= me.skill + edge + me.aim:')
+    config = write("balance.toml", f'{HEADING}melee-odds duel "skill=1" "club" --trials 100\n{text}')
+    lab.open(config)
+    expect(lab.field("b")).to_have_value("club")  # A saved file opens on its own sides.
+    expected = analyzer.tactics("skill=1", "club", config=config)
+    assert "Dead: saying no to 'aim'" in expected.verdict
     expect(lab.page.locator("#choices .verdict")).to_have_text(expected.verdict)
 
 

@@ -7,6 +7,7 @@ from support.helpers import DATA, write
 from support.lab_visit import Visit
 
 import analyzer
+from analyzer.laboratory.session import Question
 from analyzer.words import percent
 
 SPOON = DATA / "armouries" / "spoon.toml"
@@ -55,7 +56,8 @@ def test_an_armoury_that_cannot_be_measured_says_why_and_leaves_the_odds():
 
 @pytest.mark.slow
 def test_a_duels_choices_are_measured_unasked_as_tactics_measures_them():
-    shown = visit_to(PARRY, "wounds=3", "wounds=3").change(whole=True)["choices"]
+    parts = visit_to(PARRY, "wounds=3", "wounds=3").session.parts(Question(""))
+    shown = next(part["choices"] for part in parts if "choices" in part)
     expected = analyzer.tactics("wounds=3", "wounds=3", config=PARRY)
     options, *plays = shown["tables"]
     assert shown["verdict"] == expected.verdict

@@ -12,7 +12,9 @@ import { message } from "./inputs.js";
 function chartRow({ keys, line }, { name, detail, verdict, isAFault, why, marks }) {
   const left = (/** @type {number | null} */ share) => `left: ${100 * (share ?? 0)}%`;
   const drawn = marks.map(({ at }, key) => at !== null && h("i.mark", { class: `key-${key}`, style: left(at) }));
-  const values = marks.map(({ text }, key) => h("span.value", {}, h("span.unseen", {}, `${keys[key]}: `), text));
+  const values = marks.map(({ text }, key) =>
+    h("span.value", { class: `key-${key}` }, h("span.unseen", {}, `${keys[key]}: `), text),
+  );
   return h(
     "li",
     { class: isAFault && "fault", "data-item": name },

@@ -7,7 +7,7 @@ import { isName, isText, keysInTabs, TEXT } from "./keys.js";
 
 /** Milliseconds of loading after which the page says that it is slow. */
 const SLOW = 30_000;
-const RESULTS = ["odds", "feel", "map", "standings"];
+const RESULTS = ["odds", "map", "feel", "standings"];
 
 export class Lab {
   /** @type {"loading" | "live" | "offline"} */
