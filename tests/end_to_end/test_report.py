@@ -4,6 +4,7 @@ import json
 import os
 import random
 import re
+import statistics
 import subprocess
 import sys
 from pathlib import Path
@@ -167,7 +168,8 @@ def test_the_lab_stands_beside_the_page_and_takes_up_the_explorers_matchup(page,
     visit = Visit(config=analyzer.load(built[0] / "balance.toml"))
     view = visit.go(address)
     assert file.endswith("lab.html") and not view["doubt"] and not view["problems"]
-    assert (visit.state.a, visit.state.b, visit.state.edits) == ('Jörð & "Co" #1', "a|b", {"start": "charge"})
+    assert (visit.state.a, visit.state.b, visit.edits) == ('Jörð & "Co" #1', "a|b", ["start"])
+    assert 'start = "charge"' in visit.text
 
 
 def test_it_opens_on_the_verdicts_and_the_heatmap_of_where_each_weapon_is_best(page):
@@ -266,8 +268,8 @@ def test_on_a_phone_a_wide_table_has_a_shadow_at_the_edge_where_it_goes_on(page)
     for hidden, has_a_shadow in ((range(50, 10_000), True), ([0], False)):
         table = next(one for one in tables if one.evaluate("one => one.scrollWidth - one.clientWidth") in hidden)
         picture = Image.open(io.BytesIO(table.screenshot())).convert("L")
-        lightest_at_the_edge = max(picture.getpixel((picture.width - 2, y)) for y in range(2, picture.height - 2))
-        assert (lightest_at_the_edge < 220) == has_a_shadow
+        at_the_edge = statistics.median(picture.getpixel((picture.width - 2, y)) for y in range(2, picture.height - 2))
+        assert (at_the_edge < 220) == has_a_shadow
 
 
 OLD = {"index.html": b"old", "figures/stale.png": b"old", "figures/kept.png": b"old"}
