@@ -7,7 +7,7 @@ is read back, and counts only if the text then says just what it should.
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping, MutableMapping
+from collections.abc import Iterable, Iterator, Mapping, MutableMapping, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -20,6 +20,9 @@ from analyzer.errors import InputError
 from analyzer.files.key_lines import Keys
 from analyzer.files.toml_tables import with_plain_spaces
 from analyzer.model.fields import key
+
+Change = tuple[Sequence[str], object]
+"""Some keys, and their new value. None takes them out."""
 
 _STRING_OR_COMMENT = re.compile(
     r'''"""(?:\\.|[^\\])*?"{3,5}|'{3}.*?'{3,5}|"(?:\\.|[^"\\])*"|'[^']*'|(?P<comment>#[^\n]*)''', re.DOTALL
@@ -75,6 +78,21 @@ def without(text: str, keys: Keys) -> str:
             kept[-1] = kept[-1]._replace(tail=re.sub(r"(?m)^\n\Z", "", kept[-1].tail))
         kept.append(block._replace(body=body))
     return _joined(kept)
+
+
+def with_values(text: str, changes: Iterable[Change]) -> str:
+    for keys, value in changes:
+        text = without(text, tuple(keys)) if value is None else with_value(text, tuple(keys), value)
+    return text
+
+
+def undoing(text: str, changes: Iterable[Change]) -> list[Change]:
+    """Return the changes that lead back to this text from these. A table that they would bring in goes whole."""
+    table, back = tomli.loads(_tidy(text)), list[Change]()
+    for keys, _ in changes:
+        first_missing = _depth(table, tuple(keys))
+        back.append((keys[: first_missing + 1], _at(table, tuple(keys))))
+    return back
 
 
 def is_empty_table(text: str, keys: Keys) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import replace
 
 from analyzer.errors import InputError
+from analyzer.files import editing
 from analyzer.games.teams import MEMBERS
 from analyzer.laboratory import axes, edits, sides
 from analyzer.laboratory.setup import Setup
@@ -13,8 +14,8 @@ from analyzer.laboratory.teams import NUMBER
 from analyzer.settings import paths
 from analyzer.settings.paths import SIDES
 
-CELL, SETTINGS = "cell", "these settings"
-"""The keys of the changes whose value is a JSON object of several settings, which are made as one."""
+CELL, PROPOSAL = "cell", "take proposal"
+"""The keys of the changes whose value is JSON: a cell's two settings, and the changes of `edits.proposal`."""
 
 
 def changed(setup: Setup, key: str, value: str) -> Setup:
@@ -32,8 +33,8 @@ def changed(setup: Setup, key: str, value: str) -> Setup:
 
 def _changed(setup: Setup, key: str, value: str) -> Setup:
     state = setup.state
-    if key == SETTINGS:
-        return with_settings(setup, json.loads(value))
+    if key == PROPOSAL:
+        return setup.with_text(editing.with_values(setup.source.text, json.loads(value)))
     if key == "undo one":
         return _undone(setup, [value])
     if key == "undo all":

@@ -143,6 +143,14 @@ def with_settings(setup: Setup, settings: Mapping[str, str]) -> Setup:
     return setup.with_text(text_with(setup, settings, setup.source.text))
 
 
+def proposal(setup: Setup, changes: writing.Changes) -> dict[str, object]:
+    """Return how to write some values into the text, how to undo that, and the digest of the game that comes of it."""
+    text = setup.source.text
+    lines: list[editing.Change] = [(_keys(setup, place), _as_toml(place, value)) for place, value in changes]
+    after = setup.with_text(editing.with_values(text, lines))
+    return {"apply": lines, "undo": editing.undoing(text, lines), "leadsTo": after.source.digest}
+
+
 def with_new_gear(setup: Setup, section_name: str, typed: str) -> Setup:
     """Return the setup with a new piece of gear, which has the defaults of the fields that it must have."""
     section = paths.gear_section(setup.game, section_name)

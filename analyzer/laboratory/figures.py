@@ -25,15 +25,17 @@ def table(caption: str, heads: Sequence[str], rows: Iterable[Sequence[str]], *, 
     return {"caption": caption, "heads": list(heads), "rows": [list(row) for row in rows], "open": is_open}
 
 
-def chart(caption: str, keys: Sequence[str], rows: Sequence[Judged], line: float, reaching: Sequence[float]) -> View:
+def chart(
+    caption: str, keys: Sequence[str], rows: Sequence[Judged], line: float, reaching: Sequence[float], decimals: int = 1
+) -> View:
     """Return a chart whose scale, in whole tenths, takes in every value and those that it must be `reaching`."""
     values = [value for row in rows for value in row.values if not math.isnan(value)]
     low = math.floor(10 * min([*values, *reaching]) + 1e-9) / 10
     high = math.ceil(10 * max([*values, *reaching]) - 1e-9) / 10
 
-    def mark(value: float, decimals: int = 1) -> View:
+    def mark(value: float, digits: int) -> View:
         place = None if math.isnan(value) else round((value - low) / (high - low), 4)
-        return {"at": place, "text": words.percent(value, decimals)}
+        return {"at": place, "text": words.percent(value, digits)}
 
     return {
         "caption": caption,
@@ -47,7 +49,7 @@ def chart(caption: str, keys: Sequence[str], rows: Sequence[Judged], line: float
                 "verdict": row.verdict,
                 "isAFault": row.is_a_fault,
                 "why": row.why,
-                "marks": [mark(value) for value in row.values],
+                "marks": [mark(value, decimals) for value in row.values],
             }
             for row in rows
         ],

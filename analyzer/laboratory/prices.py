@@ -21,8 +21,9 @@ from analyzer.settings.rulebook import Rulebook
 from analyzer.study.finding import Fallback
 from analyzer.study.runner import Runner
 from analyzer.wording import armoury as wording
+from analyzer.wording.method import best_play_note
 
-_KEYS = ("forced: he must take it", "banned: he may not")
+KEYS = ("forced: he must take it", "banned: he may not")
 
 
 def _duel(setup: Setup) -> Rulebook:
@@ -34,10 +35,20 @@ def has_a_market(setup: Setup) -> bool:
     return setup.game.mechanic is not None and bool(items_for_sale(_duel(setup).terms))
 
 
+def price_in_words(points: float, old_points: float, is_priced: bool) -> str:
+    if points != old_points:
+        return f"{words.points(old_points)} → {words.points(points)} points"
+    return f"{words.points(points)} points" if is_priced or points else "no price"
+
+
+def basis(topics: set[str], *books: Rulebook) -> list[str]:
+    """Return the notes on what an answer about these parts of the game rests on."""
+    rulings = {ruling for book in books for ruling in house_rules(book, topics)}
+    return [f"{rests_on(list(rulings))}.", best_play_note(*books)]
+
+
 def _row(item: Finding, old_points: float) -> Judged:
-    price = f"{words.points(item.points)} points" if item.is_priced or item.points else "no price"
-    if item.points != old_points:
-        price = f"{words.points(old_points)} → {words.points(item.points)} points"
+    price = price_in_words(item.points, old_points, item.is_priced)
     is_a_fault = item.verdict in FAULTS.values()
     return Judged(item.name, price, item.verdict, is_a_fault, wording.why(item), (item.forced, item.banned))
 
@@ -55,15 +66,14 @@ def _layout(found: Appraisal, armoury: Armoury, old_points: Sequence[float]) -> 
     ]
     loose = wording.loose_budgets_warning(found.loose_budgets)
     warnings = [wording.unpriced(found), f"{sentence_case(loose)}." if loose else ""]
-    basis = f"{rests_on(house_rules(book, armoury.topics()))}."
     return {
-        "charts": [figures.chart("A player's score", _KEYS, items, LINE, reaching=(LINE - 0.05, EVEN))],
+        "charts": [figures.chart("A player's score", KEYS, items, LINE, reaching=(LINE - 0.05, EVEN))],
         "tables": [
             figures.table("Each value of each stat", ("Stat", "Forced", "Verdict"), stats),
             figures.table("The best list at each budget", ("Build", "Budget", "Points", "Share"), lists),
         ],
-        "warnings": [warning for warning in warnings if warning],
-        "notes": [*wording.notes(found), basis],
+        "warnings": warnings,
+        "notes": [*wording.notes(found), *basis(armoury.topics(), book)],
     }
 
 
@@ -75,16 +85,15 @@ def as_priced(setup: Setup, runner: Runner) -> View:
 
 
 def fitted(setup: Setup, runner: Runner) -> View:
-    """Return the armoury at fitted prices, with the settings that apply them and those that undo that."""
+    """Return the armoury at fitted prices, with a proposal to write them into the text."""
     armoury = Armoury.open(_duel(setup))
     fit = fit_prices(armoury, runner, Fallback(setup.effort.seed, PRECISION))
-    new, old = {}, {}
+    changes = []
     for number in fit.repriced:
         item, points = armoury.market.items[number], fit.appraisal.items[number].points
         if points != fit.old_points[number]:
-            place = setup.place_of(f"{item.section}.{item.name}.{POINTS}")
-            new[place.path], old[place.path] = place.shown(points), place.shown(item.points)
+            changes.append((setup.place_of(f"{item.section}.{item.name}.{POINTS}"), points))
     layout = _layout(fit.appraisal, armoury, fit.old_points)
-    if new:
-        layout["proposal"] = {"apply": new, "undo": old, "leadsTo": edits.with_settings(setup, new).source.digest}
+    if changes:
+        layout["proposal"] = edits.proposal(setup, changes)
     return concluding(wording.fitted_verdict(fit, armoury.market.book), layout)

@@ -550,13 +550,13 @@ def test_undo_all_takes_new_gear_off_a_side(lab):
 def test_the_armoury_is_the_commands_and_its_fitted_prices_are_applied_and_undone(lab):
     spoon = DATA / "armouries" / "spoon.toml"
     lab.open(spoon)
-    lab.press("Check the prices")
+    lab.ask("armoury", "Check the prices")
     expected = analyzer.armoury(config=spoon)
     expect(lab.page.locator("#answer-armoury .verdict")).to_have_text(expected.verdict)
     values = [text.rpartition(" ")[2] for text in lab.page.locator("#answer-armoury .value").all_text_contents()]
     assert values == [percent(value) for value in expected[["forced", "banned"]].to_numpy().ravel()]
 
-    lab.press("Fit the prices")
+    lab.ask("armoury", "Fit the prices")
     fitted = analyzer.armoury(config=spoon, fit=True)
     expect(lab.page.locator("#answer-fit .verdict")).to_have_text(fitted.verdict)
     lab.press("Apply these prices")

@@ -40,10 +40,10 @@ def test_fitted_prices_are_written_into_the_text_and_taken_out_again():
     visit, expected = visit_to(SPOON), analyzer.armoury(config=SPOON, fit=True)
     shown = visit.change(whole=True, requested="fit")["fit"]
     assert shown["verdict"] == expected.verdict
-    view = visit.change(("these settings", json.dumps(shown["proposal"]["apply"])))
+    view = visit.change(("take proposal", json.dumps(shown["proposal"]["apply"])))
     assert view["offers"]["fit"] == shown["proposal"]["leadsTo"] and visit.text.startswith("# A useless weapon")
     assert list(analyzer.armoury(config=write("balance.toml", visit.text))["points"]) == list(expected["points"])
-    visit.change(("these settings", json.dumps(shown["proposal"]["undo"])))
+    visit.change(("take proposal", json.dumps(shown["proposal"]["undo"])))
     assert visit.text == SPOON.read_text("utf-8")
 
 

@@ -134,6 +134,11 @@ class LabPage:
         self.page.get_by_role(role, name=name, exact=role != "tab").click()  # A tab with a mistake has a mark.
         self.settle()
 
+    def ask(self, way, name):
+        """Press a button about the prices, under `armoury` or `warband`."""
+        self.page.locator(f"#prices-{way}").get_by_role("button", name=name).click()
+        self.settle()
+
     def unfold(self, item):
         self.page.locator(".item-head", has=self.page.get_by_text(item, exact=True)).click()
 

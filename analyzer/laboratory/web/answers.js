@@ -29,6 +29,7 @@ function chartRow({ keys, line }, { name, detail, verdict, isAFault, why, marks 
 /** @param {Chart} chart */
 function chartOf(chart) {
   const { caption, keys, ends, line, rows } = chart;
+  if (!rows.length) return [];
   const legend = keys.map((text, key) => h("span.key", {}, h("i.mark", { class: `key-${key}` }), text));
   const scale = `${caption}, from ${ends[0]} to ${ends[1]}. The line is at ${line.text}.`;
   return [
@@ -71,7 +72,7 @@ function tableOf({ caption, heads, rows, open }) {
  * @param {boolean} isApplied
  */
 function proposalOf(lab, { apply, undo }, isApplied) {
-  const write = (/** @type {object} */ settings) => () => lab.change(["these settings", JSON.stringify(settings)]);
+  const write = (/** @type {unknown[]} */ changes) => () => lab.change(["take proposal", JSON.stringify(changes)]);
   const disabled = lab.offline;
   return isApplied
     ? h("p.proposal", {}, "These prices are now in the game's text. ", button("Undo", write(undo), { disabled }))
@@ -94,24 +95,22 @@ function lastAnswer(lab, name) {
 /**
  * @param {Lab} lab
  * @param {Requested} name
- * @param {string} title
  */
-function section(lab, name, title) {
+function section(lab, name) {
   const last = lastAnswer(lab, name);
   if (!last) return null;
   const { answer, isApplied, isStale } = last;
-  const notes = answer.notes.map((note) => h("p.small", {}, note));
+  const notes = answer.notes.filter(Boolean).map((note) => h("p.small", {}, note));
   return h(
     "div.answer",
     { key: name, id: `answer-${name}`, class: isStale && "stale" },
-    (title || isStale) &&
-      h("div.card-head", {}, h("h3", {}, title), isStale && h("span.stale-mark", {}, "Out of date")),
+    isStale && h("span.stale-mark", {}, "Out of date"),
     h(
       "div.results",
       {},
       h("p.verdict", {}, answer.verdict),
       answer.proposal && !isStale && proposalOf(lab, answer.proposal, isApplied),
-      answer.warnings.map((warning) => h("p.note", {}, warning)),
+      answer.warnings.filter(Boolean).map((warning) => h("p.note", {}, warning)),
       answer.charts.flatMap(chartOf),
       answer.tables.map(tableOf),
       h("details.fold", {}, h("summary", {}, "How to read this"), notes),
@@ -132,24 +131,45 @@ function asker(lab, name, label) {
   return button(label, () => lab.request(name), { key: name, disabled });
 }
 
+/** @type {{ title: string, about: string, check: Requested, fit: Requested }[]} */
+const WAYS_TO_JUDGE = [
+  {
+    title: "One against one",
+    about: "Two players buy the best fighters that the budgets allow. Is any weapon or trait a trap, or a must-have?",
+    check: "armoury",
+    fit: "fit",
+  },
+  {
+    title: "In warbands",
+    about: "Points that are saved buy more fighters. Which warband is the strongest, and do hordes beat elites?",
+    check: "warband",
+    fit: "warband-fit",
+  },
+];
+
+/**
+ * @param {Lab} lab
+ * @param {(typeof WAYS_TO_JUDGE)[number]} way
+ */
+function pricesPart(lab, { title, about, check, fit }) {
+  if (!lab.view.offers[check]) return null;
+  const fitIsNewer = lastAnswer(lab, fit)?.isStale === false && lastAnswer(lab, check)?.isStale;
+  const sections = [!fitIsNewer && section(lab, check), section(lab, fit)].filter(Boolean);
+  const tools = [asker(lab, check, "Check the prices"), asker(lab, fit, "Fit the prices")];
+  return h(
+    "section.way",
+    { key: check, id: `prices-${check}`, "aria-label": title },
+    h("div.card-head", {}, h("h3", {}, title), h("div.tools", {}, tools)),
+    message(lab, check),
+    message(lab, fit),
+    sections.length ? sections : h("p.small", {}, `${about} It can take a minute or more.`),
+  );
+}
+
 /** @param {Lab} lab */
 export function pricesCard(lab) {
-  if (!lab.view.offers.armoury) return null;
-  const fitIsApplied = lastAnswer(lab, "fit")?.isApplied;
-  const showsArmoury = !(fitIsApplied && lastAnswer(lab, "armoury")?.isStale);
-  const sections = [
-    showsArmoury && section(lab, "armoury", "One against one"),
-    section(lab, "fit", "At fitted prices"),
-  ].filter(Boolean);
-  const tools = [asker(lab, "armoury", "Check the prices"), asker(lab, "fit", "Fit the prices")];
-  const about =
-    "Two players buy the best lists that the budgets allow. Is any weapon or trait a trap, or a must-have? " +
-    "A large armoury takes a minute or more.";
-  return card(
-    { id: "prices", title: "Are my prices fair?", stale: false, tools },
-    ["armoury", "fit"].map((name) => message(lab, name)),
-    sections.length ? sections : h("p.small", {}, about),
-  );
+  const parts = WAYS_TO_JUDGE.map((way) => pricesPart(lab, way)).filter(Boolean);
+  return parts.length ? card({ id: "prices", title: "Are my prices fair?", stale: false }, parts) : null;
 }
 
 /** @param {Lab} lab */
@@ -159,6 +179,6 @@ export function choicesCard(lab) {
   return card(
     { id: "choices", title: "Do the choices matter?", stale: false, tools },
     message(lab, "choices"),
-    section(lab, "choices", "") ?? h("p.small", {}, "What best play does, and which options are dead or automatic."),
+    section(lab, "choices") ?? h("p.small", {}, "What best play does, and which options are dead or automatic."),
   );
 }

@@ -4,7 +4,7 @@
 export const MAP_KEYS = ["x", "xs", "y", "ys", "show", "map"];
 
 /** The keys of the problems that belong to one card of results, and do not hold up the odds. */
-export const RESULT_KEYS = [...MAP_KEYS, "feel", "standings", "choices", "armoury", "fit", "warband"];
+export const RESULT_KEYS = [...MAP_KEYS, "feel", "standings", "choices", "armoury", "fit", "warband", "warband-fit"];
 
 /** The keys of the game's text: as it is rewritten, and as a file gives it. */
 export const [TEXT, FROM_DISK] = ["toml", "file"];

@@ -215,15 +215,15 @@ interface Chart {
   rows: ChartRow[];
 }
 
-/** Settings that an answer proposes, those that undo them, and the subject that the game then has. */
+/** Changes to the text that an answer proposes, those that undo them, and the subject that the game then has. */
 interface Proposal {
-  apply: Record<string, string>;
-  undo: Record<string, string>;
+  apply: unknown[];
+  undo: unknown[];
   leadsTo: string;
 }
 
 /** As in requests.py. */
-type Requested = "choices" | "armoury" | "fit" | "warband";
+type Requested = "choices" | "armoury" | "fit" | "warband" | "warband-fit";
 
 interface Answer {
   /** What it was worked out for: where the game came from, and which version of it this was. */
