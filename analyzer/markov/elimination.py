@@ -10,12 +10,12 @@ from numpy.typing import NDArray
 
 Values = NDArray[np.float64]
 
-_SMALL = 32
-"""In a bigger set it pays to skip the states that have no edge to or from the one that is eliminated."""
+_BLOCK = 32
+"""So many states are eliminated among themselves, before one matrix product brings all the later ones up to date."""
 
 
 def _extent(chances: Values) -> int:
-    """Return how many rows it takes to hold every chance that is not 0."""
+    """Return how many rows it takes to hold every chance that is not 0. The rest can be skipped."""
     if not len(chances):
         return 0
     used_rows = np.flatnonzero(chances.reshape(len(chances), -1).any(1))
@@ -34,22 +34,49 @@ class Elimination:
         """By state: the chance of going on to a later state or out of the set, once the earlier ones are eliminated."""
         self.stuck = np.zeros(exits.shape, bool)
         """One state of each group that is never left. Its visits are the chance of being caught in that group."""
-        for state in range(size):
-            sources = targets = slice(state + 1, None)  # The states that are not yet eliminated.
-            onward = exits[state] + moves[state, targets].sum(0)
-            stuck = onward == 0
-            onward = onward + stuck  # A state with no way onward is treated as one that leaves the set.
-            self.stuck[state], self._onward[state] = stuck, onward
-            if state == size - 1:
-                break
-            moves[state, targets] /= onward  # Where it leads in the end, however often it first comes back to itself.
-            if size > _SMALL:
-                sources = slice(state + 1, state + 1 + _extent(moves[sources, state]))
-                targets = slice(state + 1, state + 1 + _extent(moves[state, targets]))
-            # Those who would have come to this state now go straight on to wherever it leads.
-            coming = moves[sources, state]
-            moves[sources, targets] += coming[:, None] * moves[state, targets]
-            exits[sources] += coming * ((exits[state] + stuck) / onward)
+        for first in range(0, size, _BLOCK):
+            block = slice(first, min(first + _BLOCK, size))
+            for state in range(block.start, block.stop):
+                self._eliminate(state, block, exits)
+            if block.stop < size:
+                self._pass_through(block)
+
+    def _eliminate(self, state: int, block: slice, exits: Values) -> None:
+        """Send those who would have come to a state straight on to wherever it leads.
+
+        A way between two states that are both past its block is left to `_pass_through`.
+        """
+        moves, size = self._moves, len(exits)
+        later = state + 1
+        onward = exits[state] + moves[state, later:].sum(0)
+        stuck = onward == 0
+        onward = onward + stuck  # A state with no way onward is treated as one that leaves the set.
+        self.stuck[state], self._onward[state] = stuck, onward
+        if later == size:
+            return
+        moves[state, later:] /= onward  # Where it leads in the end, however often it first comes back to itself.
+        exits[later:] += moves[later:, state] * ((exits[state] + stuck) / onward)
+
+        in_block = slice(later, block.stop)
+        if block.stop == size:
+            moves[in_block, in_block] += moves[in_block, state, None] * moves[state, in_block]
+            return
+        targets = slice(later, later + _extent(moves[state, later:]))
+        moves[in_block, targets] += moves[in_block, state, None] * moves[state, targets]
+        sources = slice(block.stop, block.stop + _extent(moves[block.stop :, state]))
+        moves[sources, in_block] += moves[sources, state, None] * moves[state, in_block]
+
+    def _pass_through(self, block: slice) -> None:
+        """Add the ways between later states that lead through a block, all of whose states are eliminated."""
+        moves, later = self._moves, block.stop
+        sources = slice(later, later + _extent(moves[later:, block]))
+        targets = slice(later, later + _extent(moves[block, later:].swapaxes(0, 1)))
+        # A matrix product wants its rows and columns on the last two axes.
+        into, out_of, between = (
+            np.moveaxis(part, (0, 1), (-2, -1))
+            for part in (moves[sources, block], moves[block, targets], moves[sources, targets])
+        )
+        between += np.ascontiguousarray(into) @ np.ascontiguousarray(out_of)
 
     def visits(self, arrivals: Values) -> Values:
         """Return the mean number of steps taken from each state, given the chance of entering the set there."""

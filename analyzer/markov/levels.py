@@ -25,6 +25,8 @@ from analyzer.markov.graph import Index, Mask, components, cutting_cycles, depth
 LEAVES, ESTIMATE, _TO_JUNCTIONS = 2, 3, slice(4, None)
 """After LEAD and DELAY, the other columns of a level's table."""
 _MOST_ENTRIES = 100_000_000
+_NARROW = 24
+"""`np.add.reduceat` is slow on a table with more columns than this."""
 
 
 def _at_sources(graph: GameGraph, by_node: NDArray[np.int32]) -> NDArray[np.int32]:
@@ -115,6 +117,9 @@ class Level:
     def __init__(self, graph: GameGraph, layout: Layout, nodes: Index, values: Values, scratch: Index) -> None:
         """`values` are by node and ending, and known for the lower levels. `scratch` is spare space of that size."""
         self.nodes = nodes
+        self._last_play = np.empty(0)
+        self._eliminations: dict[float, Elimination] = {}
+        """Those of the last play, by the chance of stopping."""
         self._number_junctions(layout)
         node_of_cell, cells = runs(graph.first_cell[nodes], graph.cell_counts[nodes])
         cell_of_edge, edge_numbers = runs(graph.first_edge[cells], graph.edge_counts[cells])
@@ -192,10 +197,25 @@ class Level:
 
     def cells(self, stage: Stage) -> Values:
         """Return what each cell of a stage comes to, by (node, row, column, column of the table)."""
-        by_edge = self.table.take(stage.targets, axis=0)
-        by_edge *= stage.chances
-        by_cell: Values = np.add.reduceat(by_edge, stage.first_edges, axis=0)
+        if self.table.shape[1] <= _NARROW:
+            by_edge = self.table.take(stage.targets, axis=0)
+            by_edge *= stage.chances
+            by_cell: Values = np.add.reduceat(by_edge, stage.first_edges, axis=0)
+        else:
+            by_cell = self._wide_cells(stage)
         return by_cell.reshape(*stage.shape, -1)
+
+    def _wide_cells(self, stage: Stage) -> Values:
+        """Return the same by cell, from every cell's first edge, then every second edge, and so on."""
+        by_cell = self.table.take(stage.targets[stage.first_edges], axis=0)  # A first edge is a sure one.
+        edge_counts = np.diff(stage.first_edges, append=stage.targets.size)
+        for place in range(1, int(edge_counts.max())):
+            cells = np.flatnonzero(edge_counts > place)
+            edges = stage.first_edges[cells] + place
+            by_edge = self.table.take(stage.targets[edges], axis=0)
+            by_edge *= stage.chances[edges]
+            by_cell[cells if cells.size < len(by_cell) else slice(None)] += by_edge
+        return by_cell
 
     def estimate(self, quantity: int, at_junctions: Values | float) -> None:
         """Begin a pass through the stages, in which ESTIMATE is this quantity, given its value at the junctions."""
@@ -203,16 +223,26 @@ class Level:
         self._exits[:, ESTIMATE] = self._exits[:, quantity]
         self._arrivals[:, ESTIMATE] = at_junctions
 
+    def _eliminated(self, stop_chance: float) -> Elimination:
+        """Return the cycles among the junctions, solved. Most passes change no choice, and so can use the last ones."""
+        to_junctions, leaves = self.table[self._junctions, _TO_JUNCTIONS], self.table[self._junctions, LEAVES]
+        play = np.column_stack([to_junctions, leaves])
+        if not np.array_equal(play, self._last_play):
+            self._last_play, self._eliminations = play, {}
+        if stop_chance not in self._eliminations:
+            slots, count = self._most_junctions, int(self._component.max()) + 1
+            where = self._slot, self._component[self._junctions]
+            moves, exits = np.zeros((slots, count, slots)), np.ones((slots, count))
+            moves[where] = (1 - stop_chance) * to_junctions
+            exits[where] = (1 - stop_chance) * leaves + stop_chance
+            self._eliminations[stop_chance] = Elimination(moves.swapaxes(1, 2).copy(), exits)
+        return self._eliminations[stop_chance]
+
     def _by_slot(self, quantity: int, stop_chance: float) -> Values:
         """Solve for arriving at each junction, by (slot, component), if the game stops there with a small chance."""
-        slots, count = self._most_junctions, int(self._component.max()) + 1
-        from_junctions = (1 - stop_chance) * self.table[self._junctions]
-        where = self._slot, self._component[self._junctions]
-        moves, exits, gains = np.zeros((slots, count, slots)), np.ones((slots, count)), np.zeros((slots, count, 1))
-        moves[where] = from_junctions[:, _TO_JUNCTIONS]
-        exits[where] = from_junctions[:, LEAVES] + stop_chance
-        gains[where] = from_junctions[:, [quantity]]
-        return Elimination(moves.swapaxes(1, 2).copy(), exits).values(gains)[..., 0]
+        gains = np.zeros((self._most_junctions, int(self._component.max()) + 1))
+        gains[self._slot, self._component[self._junctions]] = (1 - stop_chance) * self.table[self._junctions, quantity]
+        return self._eliminated(stop_chance).values(gains[..., None])[..., 0]
 
     def at_junctions(self, quantity: int, stop_chance: float) -> Values:
         """Return the value of arriving at each junction, under the play that the table was last filled with."""

@@ -62,9 +62,15 @@ def test_a_cycle_with_no_way_out_is_unfinished_and_a_rare_way_out_keeps_its_digi
     assert found.steps[3] == pytest.approx([0.75, 0.25 * 2e20])
 
 
-def test_values_solve_the_linear_system():
+@pytest.mark.parametrize(("size", "band"), [(5, 5), (32, 32), (33, 33), (100, 100), (100, 3)])
+def test_values_and_visits_solve_the_linear_system(size, band):
     rng = np.random.default_rng(0)
-    moves, gains = rng.random((5, 5, 2)) / 6, rng.random((5, 2, 3))
-    values = Elimination(moves.copy(), 1 - moves.sum(1)).values(gains)
+    is_near = abs(np.subtract.outer(range(size), range(size))) <= band
+    moves, gains = rng.random((size, size, 2)) * is_near[..., None], rng.random((size, 2, 3))
+    moves *= 0.99 / moves.sum(1, keepdims=True)
+    solved = Elimination(moves.copy(), 1 - moves.sum(1))
+    values, visits = solved.values(gains), solved.visits(gains[..., 0])
     for number in range(2):
-        assert values[:, number] == pytest.approx(np.linalg.solve(np.eye(5) - moves[..., number], gains[:, number]))
+        stays = np.eye(size) - moves[..., number]
+        assert visits[:, number] == pytest.approx(np.linalg.solve(stays.T, gains[:, number, 0]))
+        assert values[:, number] == pytest.approx(np.linalg.solve(stays, gains[:, number]))
