@@ -20,8 +20,10 @@ from analyzer.files.roster_sets import RosterSet, mark_namesakes
 from analyzer.files.text import check_encoding
 from analyzer.files.vocabularies import vocabulary_of
 from analyzer.games import DEFAULT_GAME, GANG
+from analyzer.model.fields import show
+from analyzer.model.prices import POINTS
 from analyzer.settings import paths
-from analyzer.settings.config import Config, name_key
+from analyzer.settings.config import Config, Source, name_key
 from analyzer.settings.paths import Settings
 from analyzer.settings.rulebook import Rulebook
 
@@ -118,7 +120,21 @@ def _with_fighters(gear: GearLoader, document: Document, own: RosterSet, given: 
         mark_namesakes(given.entries(kind), name_key)
         people.say_who_is_replaced(config.rosters.get(game, ()), given.entries(kind))
         config = people.with_people(config, game, given.entries(kind))
-    return config
+    return replace(
+        config, source_of={**config.source_of, **_cells_of_prices(config, own), **_cells_of_prices(config, given)}
+    )
+
+
+def _cells_of_prices(config: Config, rosters: RosterSet) -> dict[str, Source]:
+    """Return, by path, the cell that has each duellist's points, or that would if his table had such a column."""
+    game, cells = config.game(DEFAULT_GAME), {}
+    for reading in rosters.readings:
+        if reading.kind == game.fighter_section:
+            for entry in reading.entries:
+                if not entry.repeated:
+                    source = reading.source(entry, POINTS)
+                    cells[paths.price_of_a_fighter(game, entry.name).path] = replace(source, as_cell=show)
+    return cells
 
 
 def _with_gangs(config: Config, own: RosterSet, given: RosterSet) -> tuple[Config, list[Entry]]:

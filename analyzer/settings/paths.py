@@ -75,6 +75,12 @@ def gear_places(section: GearSection, name: str) -> Iterator[Place]:
         yield Place(f"{section.name}.{name}.{field}", "gear", name, field, declared, section.name)
 
 
+def price_of_a_fighter(game: Game, name: str) -> Place:
+    """Return where a named fighter's points are written. No path that is typed leads there."""
+    section = game.fighter_section
+    return Place(f"{section}.{name}.points", "gear", name, "points", settings_of(game.fighter)["points"], section)
+
+
 def _fighter_places(game: Game) -> Iterator[Place]:
     """Yield each field for both sides, then for A, then for B. A team has its members' fields too."""
     of_members = settings_of(game.member_game.fighter) if game.member_game else {}

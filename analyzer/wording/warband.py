@@ -7,7 +7,6 @@ from analyzer import words
 from analyzer.errors import InputError
 from analyzer.model.warbands import FIGHTERS, WARBAND
 from analyzer.questions.warband.appraisal import (
-    LINE,
     MUST_HAVE,
     NOT_MEASURED,
     TRAP,
@@ -18,6 +17,8 @@ from analyzer.questions.warband.appraisal import (
     Warband,
     Ware,
 )
+from analyzer.questions.warband.fit import Fitted
+from analyzer.questions.warband.restrictions import LINE
 from analyzer.study.intervals import Estimate
 from analyzer.wording.armoury import are, sentences, situations_told
 from analyzer.wording.prices import unpriced_note
@@ -174,6 +175,18 @@ def verdict(found: Appraisal) -> Verdict:
     faults = f"At these prices {_faults(found)}."
     parts = _strongest(found), _against_own_gangs(found), faults, sizes_verdict(found), _unsettled(found)
     return sentences(*parts, _caveat(found.scope))
+
+
+def fitted_verdict(fitted: Fitted) -> Verdict:
+    found, before = fitted.appraisal, fitted.before
+    worst = words.percent(found.worst, 0)
+    if fitted.improved:
+        sizes = f"the viable sizes from {len(before.viable_sizes)} to {len(found.viable_sizes)}"
+        change = f"the worst value goes from {words.percent(before.worst, 0)} to {worst}, and {sizes}"
+        outcome = f"At the fitted prices {_faults(found)}; {change}."
+    else:
+        outcome = f"No better prices were found than yours, at which {_faults(found)}; the worst value is {worst}."
+    return sentences(outcome, sizes_verdict(found), _strongest(found), _unsettled(found), _caveat(found.scope))
 
 
 def counters_verdict(found: Counters) -> Verdict:

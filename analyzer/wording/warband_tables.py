@@ -1,14 +1,20 @@
 """The tables about warbands, and the whole answers."""
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from functools import cache, partial
 
 import numpy as np
 import pandas as pd
 
 from analyzer.model.prices import BANNED, FORCED, MEASURES, POINTS
+from analyzer.model.warbands import FIGHTERS, WARBAND
 from analyzer.questions.warband.appraisal import Appraisal, Counters, Scope, Warband
+from analyzer.questions.warband.fit import Fitted
 from analyzer.questions.warband.setup import Warbands
+from analyzer.settings import paths
+from analyzer.settings.paths import Place
+from analyzer.settings.writing import Edits, edits
 from analyzer.study.intervals import Estimate
 from analyzer.wording import warband as sentences
 from analyzer.wording.answer import Answer, Tables
@@ -102,6 +108,51 @@ def _answer(found: Appraisal, asked: Warbands, verdict: Verdict, notes: Sequence
 
 def answer(found: Appraisal, asked: Warbands) -> Answer:
     return _answer(found, asked, sentences.verdict(found), sentences.notes(found))
+
+
+def _lines_to_paste(fitted: Fitted, asked: Warbands) -> Edits:
+    """Return the fitted prices as lines of a config, and a note that says where they go."""
+    book, wares = asked.book, asked.recruits.wares
+    changes: list[tuple[Place, object]] = []
+    stated = {}
+    for number, charge in enumerate(fitted.charges):
+        if number >= len(wares):
+            place = paths.locate(book.game, charge.name)
+        elif wares[number].section == FIGHTERS:
+            place = paths.price_of_a_fighter(book.game, charge.name)
+            fighter = book.config.named(book.game.name, charge.name)
+            stated[place.path] = fighter.fields.get(POINTS) if fighter else None
+        else:
+            place = paths.locate(book.game, f"{wares[number].section}.{charge.name}.{POINTS}")
+        if charge.was_searched:
+            changes.append((place, *whole_if_all_are([charge.points])))
+    # They were fitted to these points, which would otherwise follow the prices, or be lost with the command line.
+    of_a_warband = paths.locate(book.game, f"{WARBAND}.{POINTS}")
+    if book.config.settings.get(of_a_warband.path) != asked.points:
+        changes.append((of_a_warband, *whole_if_all_are([asked.points])))
+    return edits(replace(book.config, settings={**book.config.settings, **stated}), changes)
+
+
+def _charges(fitted: Fitted) -> pd.DataFrame:
+    columns = {
+        "item": [charge.name for charge in fitted.charges],
+        "old_points": whole_if_all_are(charge.old_points for charge in fitted.charges),
+        "points": whole_if_all_are(charge.points for charge in fitted.charges),
+    }
+    return _table(columns)
+
+
+def fitted_answer(fitted: Fitted, asked: Warbands) -> Answer:
+    found = fitted.appraisal
+    lines, instructions = _lines_to_paste(fitted, asked) if fitted.improved else ("", "")
+    answer = _answer(found, asked, sentences.fitted_verdict(fitted), [*sentences.notes(found), instructions])
+    on_sale = (
+        charge for number, charge in enumerate(fitted.charges[: len(asked.recruits.wares)]) if asked.is_on_sale(number)
+    )
+    answer.tables["prices"].insert(2, "old_points", whole_if_all_are(charge.old_points for charge in on_sale))
+    answer.tables.ready |= {"changes": _charges(fitted), "old_sizes": _sizes(fitted.before)}
+    answer.about = {**answer.about, "lines": lines, "improved": fitted.improved, "old_worst": fitted.before.worst}
+    return answer
 
 
 def counters_answer(found: Counters, asked: Warbands, appraisal: Callable[[], Appraisal]) -> Answer:

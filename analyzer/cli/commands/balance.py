@@ -108,6 +108,9 @@ def warband(
     call: Call,
     points: Annotated[str | None, Option(metavar="N", help="The most that one may cost: warband.points.")] = None,
     against: Annotated[str | None, Option(metavar="GANG", help="Find the best warbands against this gang.")] = None,
+    fit: Annotated[
+        bool, Option("--fit", help="Search for the fairest whole prices, and give the lines to paste.")
+    ] = False,
     effort: Annotated[str, Option(metavar="N", help="Search with N times the fights.")] = "1",
 ) -> None:
     """The strongest gangs that points can buy: hordes or elites?
@@ -115,7 +118,7 @@ def warband(
     --table prices says which fighters and items are traps or must-haves, sizes gives the best warband of each size,
     and gangs how your own do. --plot draws the table that is asked for.
     """
-    output.answer(call, analyzer.warband(points=points, against=against, effort=effort, **call.keywords()))
+    output.answer(call, analyzer.warband(points=points, against=against, fit=fit, effort=effort, **call.keywords()))
 
 
 @section.command(SETUP, FALLBACK, WORKERS, ANSWER, TABLE)

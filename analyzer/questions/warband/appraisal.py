@@ -12,10 +12,9 @@ from analyzer.model.warbands import FIGHTERS, Span
 from analyzer.questions.market.recruits import Quota
 from analyzer.questions.warband import uses
 from analyzer.questions.warband.arena import Arena, Mix
-from analyzer.questions.warband.field import Field, Search
+from analyzer.questions.warband.field import THOROUGH, Field, Search, Settled
 from analyzer.questions.warband.legal import ROUNDING, Bands
-from analyzer.questions.warband.replies import Replies
-from analyzer.questions.warband.restrictions import FREE, Restrictions
+from analyzer.questions.warband.restrictions import FREE, LINE, Restrictions
 from analyzer.questions.warband.setup import OwnGang, Warbands
 from analyzer.questions.warband.strength import Strengths
 from analyzer.settings.fighters import Spec
@@ -24,13 +23,11 @@ from analyzer.study.intervals import Estimate, Z, wilson
 from analyzer.study.runner import Runner
 
 FAIR, TRAP, MUST_HAVE, NOT_MEASURED = "fair", "trap", "must-have", "not measured"
-LINE = 0.40
-"""Under it, `forced` marks a trap, `banned` a must-have, and a size is not viable."""
 PRECISION = 0.008
 """The usual half-width of a score's 95% interval."""
 _FIRST_FIGHTS = 250
-_FIRST_FIELD, _ASSORTED = 4, 30
-_COUNTERS = 10
+_ASSORTED = 30
+_COUNTERS, _ROUNDS_FOR_COUNTERS = 10, 5
 _MOST_EFFORT = 1000
 
 
@@ -180,8 +177,9 @@ class Appraiser:
             self._used = uses.in_use(asked, self._runner)
         return Restrictions.of(asked.legal, asked.recruits, uses.at_its_prices(asked, self._used))
 
-    def search(self, asked: Warbands, restrictions: Restrictions) -> Search:
-        return Search(restrictions, self.arena, Strengths.by_price(asked.recruits, asked.legal), self._effort.search)
+    def search(self, asked: Warbands, restrictions: Restrictions, strengths: Strengths | None = None) -> Search:
+        strengths = strengths or Strengths.by_price(asked.recruits, asked.legal)
+        return Search(restrictions, self.arena, strengths, self._effort.search)
 
     def _scores(self, gangs: Gangs, foes: Mix) -> list[Estimate]:
         """Return scores from fresh fights. A few first ones only say how many each needs: few, if it is lopsided."""
@@ -269,23 +267,19 @@ class Appraiser:
             findings.append(finding)
         return findings
 
-    def settled(self, asked: Warbands, restrictions: Restrictions) -> tuple[Search, Field, Replies]:
+    def settled(self, asked: Warbands) -> Settled:
         """Search from the beginning, so that the same prices and seed always give the same field."""
         self.arena.restart("field")
-        search = self.search(asked, restrictions)
-        first = search.assorted(_FIRST_FIELD)
-        legal_gangs = [
-            gang.members for gang in self._others if gang.members and len(gang.members) <= asked.legal.places
-        ]
-        search.notable = np.concatenate([search.notable, asked.legal.of_others(asked.legal.padded(legal_gangs))])
-        return search, *search.field(Field(first, np.full(len(first), 1 / len(first))))
+        search, legal = self.search(asked, self.restrictions(asked)), asked.legal
+        own = [gang.members for gang in self._others if gang.members and len(gang.members) <= legal.places]
+        search.begin_with(legal.padded(own))
+        return search.field(THOROUGH)
 
-    def appraisal(self, asked: Warbands, restrictions: Restrictions, field: Field, replies: Replies) -> Appraisal:
-        leaders = replies.leaders()
-        met = np.flatnonzero(leaders >= 0)
-        bands = np.concatenate([field.bands, replies.bands[leaders[met]]])
-        scored = self._warbands(asked, bands, field.mix(self.arena))
-        members, best = scored[: len(field.bands)], dict(zip(met.tolist(), scored[len(field.bands) :], strict=True))
+    def appraisal(self, asked: Warbands, settled: Settled) -> Appraisal:
+        restrictions, field, _ = settled
+        leaders = settled.best()
+        scored = self._warbands(asked, np.vstack([field.bands, *leaders.values()]), field.mix(self.arena))
+        members, best = scored[: len(field.bands)], dict(zip(leaders, scored[len(field.bands) :], strict=True))
         by_size = (best[number] for number in restrictions.sized.tolist() if number in best)
         numbers = range(len(asked.recruits.wares))
         return Appraisal(
@@ -300,7 +294,8 @@ class Appraiser:
     def counters(self, asked: Warbands) -> Counters:
         (foe,) = self._others
         mix, search = Mix(self.arena.own_gangs([foe.side]), np.ones(1)), self.search(asked, self.restrictions(asked))
-        replies = search.finished(search.replies(mix, rounds=5))
+        replies = search.replies(mix, _ROUNDS_FOR_COUNTERS)
+        replies.race(THOROUGH.last_heats)
         best = self._warbands(asked, replies.bands[replies.ranked()[:_COUNTERS]], mix)
         return Counters(self._scope(asked), foe.name, asked.cost(foe), sorted(best, key=lambda band: -band.score.value))
 
@@ -308,9 +303,7 @@ class Appraiser:
 def appraise(asked: Warbands, effort: Effort, runner: Runner) -> Appraisal:
     """Return the field, and how every ware, every size and each of the designer's gangs does against it."""
     appraiser = Appraiser(asked, effort, runner)
-    restrictions = appraiser.restrictions(asked)
-    _, field, replies = appraiser.settled(asked, restrictions)
-    return appraiser.appraisal(asked, restrictions, field, replies)
+    return appraiser.appraisal(asked, appraiser.settled(asked))
 
 
 def counters(asked: Warbands, gang: Spec, effort: Effort, runner: Runner) -> Counters:

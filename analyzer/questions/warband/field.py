@@ -21,19 +21,36 @@ from analyzer.questions.warband.strength import Strengths
 from analyzer.study.finding import Values
 
 _FIRST_HEATS = Heat(160, 60, 5), Heat(600, 20, 0), Heat(2000, 6, 0)
-_LAST_HEATS = Heat(160, 1, 14), Heat(600, 16, 7), Heat(2000, 8, 4), Heat(6000, 5, 2)
-_ROUGH_DEPTHS, _FINE_DEPTHS = (300, 1500), (300, 1500, 5000, 14_000)
+_FIRST_DEPTHS = 300, 1500
 """The fights against the field that each known warband gets, in stages, while it may be part of it."""
 _SOLUTIONS_AT_A_DEPTH = 3
-_MOST_PASSES = 7
 _BEATS, _FAR_AHEAD = 0.512, 0.56
 """A reply beats the field if it scores above the first. Above the second, the next field is only a rough one."""
+_FIRST_FIELD = 4
 _NEW_REPLIES, _MOST_KNOWN = 14, 50
 _IN_REACH = 0.1
 """The best under a restriction may be part of the next field if it is this near to the best reply."""
 _LEAST_SHARE = 0.015
 _DOUBT = 2.0
 _PRIOR_FIGHTS = 4
+
+
+class Plan(NamedTuple):
+    """How hard a search tries."""
+
+    passes: int
+    """The most times that the field is solved."""
+    rounds: int
+    """Of exploring, against each field."""
+    depths: tuple[int, ...]
+    """Those of a field that may be the last."""
+    last_heats: tuple[Heat, ...]
+
+
+THOROUGH = Plan(
+    7, 2, (*_FIRST_DEPTHS, 5000, 14_000), (Heat(160, 1, 14), Heat(600, 16, 7), Heat(2000, 8, 4), Heat(6000, 5, 2))
+)
+ROUGH = Plan(2, 1, (*_FIRST_DEPTHS, 4000), (Heat(500, 1, 4), Heat(1600, 1, 2)))
 
 
 class Field(NamedTuple):
@@ -43,6 +60,29 @@ class Field(NamedTuple):
 
     def mix(self, arena: Arena) -> Mix:
         return Mix(arena.gangs(self.bands), self.shares)
+
+
+class Settled(NamedTuple):
+    """What a search ends with."""
+
+    restrictions: Restrictions
+    field: Field
+    replies: Replies
+
+    def best(self) -> dict[int, Index]:
+        """Return the best warband under each restriction that any meets.
+
+        A member of the field is taken where there is one, as no warband does better unless the search is unsettled.
+        """
+        leaders, (scores, _) = self.replies.leaders(), self.replies.estimates()
+        by_members = self.restrictions.met(self.restrictions.degrees(self.field.bands))
+        best = {}
+        for number, (leader, members) in enumerate(zip(leaders, by_members, strict=True)):
+            if members.any() and (leader < 0 or scores[leader] < _BEATS):
+                best[number] = self.field.bands[members.argmax()]
+            elif leader >= 0:
+                best[number] = self.replies.bands[leader]
+        return best
 
 
 class _Known:
@@ -107,14 +147,18 @@ class Search:
     def __init__(self, restrictions: Restrictions, arena: Arena, strengths: Strengths, effort: float = 1) -> None:
         """Ten times the `effort` plays about ten times the fights."""
         self._restrictions, self._arena, self._effort = restrictions, arena, effort
-        self.strengths = strengths
-        self.notable = breeding.cheapest_bands(restrictions.legal)
+        self._strengths = strengths
+        self._notable = breeding.cheapest_bands(restrictions.legal)
         """The warbands that the next search for replies begins with."""
+
+    def begin_with(self, bands: Bands) -> None:
+        """Have the search try those of these warbands that are legal."""
+        self._notable = np.concatenate([self._notable, self._restrictions.legal.of_others(bands)])
 
     def assorted(self, count: int) -> Bands:
         """Return some warbands of all sorts that spend their points, the likeliest to be good first."""
-        guess = self.strengths.bold_guess(self._arena.rng, 0.1)
-        bands = breeding.candidates(self._restrictions, guess, self.notable, self._arena.rng)
+        guess = self._strengths.bold_guess(self._arena.rng, 0.1)
+        bands = breeding.candidates(self._restrictions, guess, self._notable, self._arena.rng)
         one_each = np.ones(len(self._restrictions), np.intp)
         best = np.concatenate(
             breeding.best_under_each(self._restrictions.degrees(bands), guess.log_odds(bands), one_each)
@@ -123,32 +167,33 @@ class Search:
 
     def replies(self, foes: Mix, rounds: int) -> Replies:
         """Return the replies to some foes, after so many rounds of exploring and the first heats."""
-        replies = Replies(self._restrictions, self._arena, foes, self.strengths.faded(), self._effort)
+        replies = Replies(self._restrictions, self._arena, foes, self._strengths.faded(), self._effort)
         for _ in range(max(round(rounds * self._effort), 1)):
-            replies.explore(self.notable)
+            replies.explore(self._notable)
         replies.race(_FIRST_HEATS)
-        self.strengths = replies.strengths
+        self._strengths = replies.strengths
         return replies
 
-    def finished(self, replies: Replies) -> Replies:
-        """Return the replies once the race under every restriction has been run to its end."""
-        replies.race(_LAST_HEATS)
-        return replies
-
-    def field(self, first: Field, passes: int = _MOST_PASSES) -> tuple[Field, Replies]:
-        """Return the field and the replies to it. The search begins with the replies to a `first` guess at it."""
-        known, field, is_fine = _Known(self._restrictions.legal, self._arena), first, False
-        with progress.task("Searching for the best warbands", passes + 1) as advance:
-            for number in range(passes):
-                replies = self.replies(field.mix(self._arena), rounds=2)
-                if is_fine and replies.best_score() < _BEATS and self.finished(replies).best_score() < _BEATS:
-                    return field, replies
+    def field(self, plan: Plan) -> Settled:
+        """Return the field, and the replies to it. The search begins with the replies to a few assorted warbands."""
+        first = self.assorted(_FIRST_FIELD)
+        field, may_be_last = Field(first, np.full(len(first), 1 / len(first))), False
+        known = _Known(self._restrictions.legal, self._arena)
+        with progress.task("Searching for the best warbands", plan.passes + 1) as advance:
+            for number in range(plan.passes):
+                replies = self.replies(field.mix(self._arena), plan.rounds)
+                if may_be_last and replies.best_score() < _BEATS:
+                    replies.race(plan.last_heats)
+                    if replies.best_score() < _BEATS:
+                        return Settled(self._restrictions, field, replies)
 
                 known.add(replies.bands[replies.ranked()[:_NEW_REPLIES]])
                 known.add(replies.front_runners(1, at_least=replies.best_score() - _IN_REACH))
-                is_fine = replies.best_score() < _FAR_AHEAD or number == passes - 1
-                depths = _FINE_DEPTHS if is_fine else _ROUGH_DEPTHS
+                may_be_last = replies.best_score() < _FAR_AHEAD or number == plan.passes - 1
+                depths = plan.depths if may_be_last else _FIRST_DEPTHS
                 field = known.field([round(depth * self._effort**0.5) for depth in depths])
-                self.notable = np.concatenate([known.bands, replies.front_runners(5)])
+                self._notable = np.concatenate([known.bands, replies.front_runners(5)])
                 advance(1)
-            return field, self.finished(self.replies(field.mix(self._arena), rounds=1))
+            replies = self.replies(field.mix(self._arena), rounds=1)
+            replies.race(plan.last_heats)
+            return Settled(self._restrictions, field, replies)

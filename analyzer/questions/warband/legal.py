@@ -109,10 +109,14 @@ class Legal:
         allowed: Mask = within_quotas & within_size & (self.costs(bands) <= self.points + ROUNDING)
         return allowed
 
+    def resized(self, bands: Bands) -> Bands:
+        """Return those of some warbands that are not too large, with as many places as warbands have here."""
+        bands = bands[self.sizes(bands) <= self.places, : self.places]
+        return np.pad(bands, ((0, 0), (0, self.places - bands.shape[1])), constant_values=self.nobody)
+
     def of_others(self, bands: Bands) -> Bands:
         """Return those of some warbands that are legal here. They were written at other prices."""
-        bands = bands[self.sizes(bands) <= self.places, : self.places]
-        bands = np.pad(bands, ((0, 0), (0, self.places - bands.shape[1])), constant_values=self.nobody)
+        bands = self.resized(bands)
         return bands[self.allows(bands)]
 
     @cached_property

@@ -14,7 +14,7 @@ from analyzer.questions.warband import breeding
 from analyzer.questions.warband.arena import Arena, Mix
 from analyzer.questions.warband.legal import Bands
 from analyzer.questions.warband.restrictions import FREE, Restrictions, highest
-from analyzer.questions.warband.strength import Strengths, chance_of
+from analyzer.questions.warband.strength import Strengths, chance_of, log_odds_of
 from analyzer.study.finding import Values
 
 _CANDIDATES, _FIRST_FIGHTS = 600, 40
@@ -94,6 +94,18 @@ class Replies:
         fights = self._fights + worth_in_fights
         scores = (self._points + worth_in_fights * self._guessed) / fights
         return scores, np.sqrt(np.maximum(scores * (1 - scores), 0.01) / fights)
+
+    def log_odds(self, bands: Bands) -> Values:
+        """Return those of any warbands' scores: the estimate for one that has fought, and the guess for any other."""
+        log_odds = self.strengths.best_guess.log_odds(bands)
+        _, asked, fought = np.intersect1d(self._legal.keys(bands), self._legal.keys(self.bands), return_indices=True)
+        log_odds[asked] = log_odds_of(self.estimates()[0][fought])
+        return log_odds
+
+    def test(self, bands: Bands, fights: int) -> None:
+        """Bring these warbands up to so many fights, whether they are new or not."""
+        self.enter(bands)
+        self._fight(np.flatnonzero(np.isin(self._legal.keys(self.bands), self._legal.keys(bands))), fights)
 
     def _contenders(self, heat: Heat) -> Index:
         scores, errors = self.estimates()

@@ -11,6 +11,8 @@ from analyzer.study.finding import Values
 
 FREE = 0
 """The number of the restriction that any legal warband meets."""
+LINE = 0.40
+"""Under it, `forced` marks a trap, `banned` a must-have, and a size is not viable."""
 FORCED_SHARE = 1 / 3
 _SPENDS_ENOUGH = 10_000
 """As a degree, it is above any number of fighters."""
@@ -51,13 +53,15 @@ class Restrictions:
         return self.needed.size
 
     def degrees(self, bands: Bands) -> Index:
-        """Return them by (restriction, warband), for some legal warbands."""
+        """Return them by (restriction, warband), for some warbands that are legal but for their cost."""
         users, barred = np.hsplit(totals(self._heads, bands), 2)
         spends_enough = totals(self._spent, bands) >= FORCED_SHARE * self.legal.points - ROUNDING
         off_size = np.abs(self.legal.sizes(bands)[:, None] - self.sizes)
         by_band = [np.zeros((len(bands), 1)), np.where(spends_enough, _SPENDS_ENOUGH, users), -barred, -off_size]
         degrees = np.ascontiguousarray(np.hstack(by_band).T, np.int16)
-        self.needed[self.forced] = np.maximum(self.needed[self.forced], degrees[self.forced].max(axis=1, initial=0))
+        is_affordable = self.legal.costs(bands) <= self.legal.points + ROUNDING
+        seen = degrees[self.forced].max(axis=1, initial=0, where=is_affordable)
+        self.needed[self.forced] = np.maximum(self.needed[self.forced], seen)
         return degrees
 
     def met(self, degrees: Index) -> Mask:

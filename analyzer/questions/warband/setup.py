@@ -109,6 +109,12 @@ class Warbands:
         """Return the same question at other prices."""
         return replace(self, charges=charges)
 
+    @property
+    def has_a_warband(self) -> bool:
+        """Whether every recruit costs something, and the points buy some legal warband."""
+        cheapest = self.legal.cheapest(self.legal.size) if self.legal.prices.min() > 0 else None
+        return cheapest is not None and self.legal.prices[cheapest].sum() <= self.points + ROUNDING
+
     def is_on_sale(self, ware: int) -> bool:
         """Return whether a ware is to be had at all, which one with a limit of 0 is not."""
         section, name, *_ = self.recruits.wares[ware]

@@ -29,6 +29,13 @@ def chance_of(log_odds: Values) -> Values:
     return (1 + np.tanh(log_odds / 2)) / 2
 
 
+def log_odds_of(chances: Values) -> Values:
+    """Return them, but for chances beyond 1 in 1,000, which no search here can tell apart."""
+    within = chances.clip(0.001, 0.999)
+    log_odds: Values = np.log(within / (1 - within))
+    return log_odds
+
+
 def _one_hot(numbers: Index) -> Values:
     return np.equal.outer(numbers, np.unique(numbers)).astype(float)
 

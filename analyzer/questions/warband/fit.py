@@ -1,0 +1,185 @@
+"""Fitting prices to warbands.
+
+A forecast proposes prices, and a rough search then measures them and corrects the forecast. The best prices that were
+measured get the whole appraisal, with the draws that they would get if they were the designer's.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from analyzer import progress
+from analyzer.markov.graph import Mask
+from analyzer.questions.warband import uses
+from analyzer.questions.warband.appraisal import Appraisal, Appraiser, Effort
+from analyzer.questions.warband.arena import Mix
+from analyzer.questions.warband.field import ROUGH, Settled
+from analyzer.questions.warband.forecast import A_VIABLE_SIZE, Forecast, Pricing, fairness
+from analyzer.questions.warband.replies import Replies
+from analyzer.questions.warband.restrictions import FREE, Restrictions
+from analyzer.questions.warband.setup import Warbands
+from analyzer.questions.warband.strength import Strengths, chance_of, log_odds_of
+from analyzer.study.finding import Values
+from analyzer.study.runner import Runner
+
+_REACHES = 0.15, 0.1, 0.08, 0.06, 0.06, 0.05, 0.05
+"""For each trial, the share by which one forecast may move a recruit's price."""
+_FAR_OFF, _GOOD_ENOUGH = 0.33, 0.475
+"""Of the worst value. Under the first, loose forecasts come before the strict one. At the second, the search ends."""
+_LOOSE_FORECASTS = 4
+_CHECKS, _CHECKED, _FIGHTS_IN_A_CHECK = 2, 3, 400
+"""So often, so many of the warbands that a strict forecast relies on under each restriction get so many fights."""
+_TRIALS_WITH_A_NEW_YARDSTICK = 2
+_TRUSTED = 0.7
+"""How much of the gap between the measured values and their forecasts is taken to hold at nearby prices."""
+_REAL_GAIN = 0.01
+
+
+class Charge(NamedTuple):
+    """A price before and after. Its name is a ware's, or a path such as `prices.base`."""
+
+    name: str
+    old_points: float
+    points: float
+    was_searched: bool
+
+
+@dataclass(frozen=True, eq=False)
+class Fitted:
+    appraisal: Appraisal
+    """At the fitted prices, which are the designer's own unless it is `improved`."""
+    before: Appraisal
+    charges: Sequence[Charge]
+
+    @property
+    def improved(self) -> bool:
+        return self.appraisal is not self.before
+
+
+class _Trial(NamedTuple):
+    """Some prices, and what a search found at them."""
+
+    asked: Warbands
+    settled: Settled
+    values: Values
+    """By restriction. It is 0 where no warband meets it."""
+
+    @classmethod
+    def of(cls, asked: Warbands, settled: Settled) -> "_Trial":
+        leaders, (scores, _) = settled.replies.leaders(), settled.replies.estimates()
+        log_odds = log_odds_of(scores[leaders])
+        return cls(asked, settled, np.where(leaders >= 0, chance_of(log_odds - log_odds[FREE]), 0))
+
+
+class _Fit:
+    def __init__(self, asked: Warbands, appraiser: Appraiser, restrictions: Restrictions) -> None:
+        self._asked, self._appraiser, legal = asked, appraiser, asked.legal
+        idle, wares = uses.idle_wares(asked), len(asked.recruits.wares)
+        counts = np.array([asked.is_on_sale(ware) and not idle[ware] for ware in range(wares)], bool)
+        can_be_banned = np.array(
+            [legal.cheapest(legal.size, ~barred) is not None for barred in restrictions.barred.T], bool
+        )
+        self._of_wares = np.concatenate([restrictions.forced[counts], restrictions.banned[counts & can_be_banned]])
+        self._first_size = 1 + 2 * wares
+        self.is_searched: Mask = np.pad(counts, (0, asked.charges.size - wares), constant_values=True)
+        self._pricing = Pricing(asked, self.is_searched)
+        self._ample = replace(legal, points=2 * legal.points)
+        """It has places for the warbands of any prices that are tried."""
+        self._gaps: list[Values] = []
+
+    def _worst(self, trial: _Trial) -> float:
+        return float(trial.values[self._of_wares].min(initial=0.5))
+
+    def fairness(self, values: Values) -> float:
+        return fairness(values[self._of_wares], values[self._first_size :])
+
+    def _foreseen(self, forecast: Forecast, correction: Values, charges: Values) -> float:
+        return self.fairness(chance_of(np.minimum(forecast.log_odds(charges) + correction, 0)))
+
+    def _new_yardstick(self, trial: _Trial, strengths: Strengths) -> Replies:
+        """Return replies to the best warbands of all sorts. Fair prices have a field that is more like those."""
+        arena, replies = self._appraiser.arena, trial.settled.replies
+        leaders = replies.leaders()
+        is_good = trial.values >= np.median(trial.values[leaders >= 0])
+        foes = replies.bands[np.unique(leaders[is_good & (leaders >= 0)])]
+        mix = Mix(arena.gangs(foes), np.full(len(foes), 1 / len(foes)))
+        yardstick = Replies(Restrictions.none(self._ample), arena, mix, strengths.faded(), effort=1)
+        yardstick.enter(self._ample.resized(replies.front_runners(10)))
+        self._gaps = []
+        return yardstick
+
+    def _roughly_right(self, asked: Warbands, yardstick: Replies, reach: float) -> Warbands:
+        """Return the question at prices that a few loose forecasts lead to."""
+        rng = self._appraiser.arena.rng
+        for _ in range(_LOOSE_FORECASTS):
+            forecast = Forecast(asked, self._appraiser.restrictions(asked), yardstick, rng, loose=True)
+            charges = self._pricing.best(asked.charges, partial(self._foreseen, forecast, np.zeros(1)), reach, rng)
+            yardstick.enter(self._ample.resized(forecast.front_runners(charges, 8)))
+            if asked.at(charges).has_a_warband:
+                asked = asked.at(charges)
+        return asked
+
+    def _correction(self, forecast: Forecast, trial: _Trial) -> Values:
+        """Return, by restriction, how much better the trials found its best warband to do than was forecast."""
+        gaps = np.zeros(self._first_size + self._ample.places + len(forecast))
+        measured = np.flatnonzero(trial.values)
+        gaps[measured] = log_odds_of(trial.values[measured]) - forecast.log_odds(trial.asked.charges)[measured]
+        self._gaps.append(gaps[: self._first_size + self._ample.places].clip(-0.4, 0.4))
+        mean = (np.mean(self._gaps, axis=0) + self._gaps[-1]) / 2
+        return _TRUSTED * np.pad(mean, (0, len(forecast)))[: len(forecast)]
+
+    def _proposed(self, trial: _Trial, yardstick: Replies, reach: float) -> Warbands:
+        asked, rng = trial.asked, self._appraiser.arena.rng
+        is_far_off = self._worst(trial) < _FAR_OFF
+        if is_far_off:
+            asked = self._roughly_right(asked, yardstick, reach)
+        forecast = Forecast(asked, self._appraiser.restrictions(asked), yardstick, rng, loose=False)
+        charges, correction = asked.charges, np.zeros(1)
+        for check in range(_CHECKS + 1):
+            yardstick.test(self._ample.resized(forecast.front_runners(charges, _CHECKED)), _FIGHTS_IN_A_CHECK)
+            forecast.renew()
+            if not check and not is_far_off:
+                correction = self._correction(forecast, trial)
+            charges = self._pricing.best(asked.charges, partial(self._foreseen, forecast, correction), reach, rng)
+        return asked.at(charges) if asked.at(charges).has_a_warband else asked
+
+    def _measured(self, asked: Warbands, last: _Trial) -> _Trial:
+        search = self._appraiser.search(asked, self._appraiser.restrictions(asked), last.settled.replies.strengths)
+        search.begin_with(last.settled.replies.front_runners(5))
+        return _Trial.of(asked, search.field(ROUGH))
+
+    def best(self, first: _Trial, rounds: int) -> Warbands:
+        """Return the question at the fairest prices of those that were tried."""
+        trials, reaches = [first], np.repeat(_REACHES, rounds).tolist()
+        yardstick = self._new_yardstick(first, first.settled.replies.strengths)
+        with progress.task("Fitting prices", len(reaches)) as advance:
+            for number, reach in enumerate(reaches):
+                if 0 < number < _TRIALS_WITH_A_NEW_YARDSTICK:
+                    yardstick = self._new_yardstick(trials[-1], yardstick.strengths)
+                trials.append(self._measured(self._proposed(trials[-1], yardstick, reach), trials[-1]))
+                advance(1)
+                if self._of_wares.size and self._worst(trials[-1]) >= _GOOD_ENOUGH:
+                    break
+        return max(trials, key=lambda trial: self.fairness(trial.values)).asked
+
+
+def _merit(found: Appraisal) -> float:
+    return found.worst + A_VIABLE_SIZE * len(found.viable_sizes)
+
+
+def fit_prices(asked: Warbands, effort: Effort, runner: Runner) -> Fitted:
+    """Return the result at the fairest whole prices that a search finds, or at the designer's if none is fairer."""
+    appraiser = Appraiser(asked, effort, runner)
+    settled = appraiser.settled(asked)
+    before = after = appraiser.appraisal(asked, settled)
+    fit = _Fit(asked, appraiser, settled.restrictions)
+    fitted = fit.best(_Trial.of(asked, settled), round(effort.search**0.5)) if fit.is_searched.any() else asked
+    if (fitted.charges != asked.charges).any():
+        after = appraiser.appraisal(fitted, appraiser.settled(fitted))
+    if _merit(after) < _merit(before) + _REAL_GAIN or after.worst < before.worst - effort.precision:
+        after, fitted = before, asked
+    prices = asked.charges.tolist(), fitted.charges.tolist(), fit.is_searched.tolist()
+    return Fitted(after, before, list(map(Charge, asked.recruits.charges, *prices)))
