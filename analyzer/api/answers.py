@@ -213,7 +213,7 @@ def _changed_in_all(sweeps: Sequence[Sweep]) -> str:
 
 def _claimed_books(work: Session) -> list[Rulebook]:
     """Return the books of the games that have claims. Opening them refuses bad settings before the work starts."""
-    if any(claim.armoury for claim in work.config.claims):
+    if any(claim.is_on_prices for claim in work.config.claims):
         work.config.require_all_gear()
     return [book for book in work.books() if any(claim.game == book.game.name for claim in work.config.claims)]
 

@@ -1,21 +1,25 @@
 """Reading the `[[claims]]` of a config."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from functools import partial
 
 from analyzer.errors import InputError, quote, unknown
 from analyzer.files.faults import Faults
 from analyzer.files.key_lines import KeyLines
 from analyzer.files.toml_tables import leaves, tables_in
 from analyzer.games import DEFAULT_GAME, Games, game_named
-from analyzer.games.protocol import Game
 from analyzer.model.fields import Choice, key
 from analyzer.model.prices import MEASURES
+from analyzer.model.warbands import CLAIMED_VALUES, SIZE, SIZES
 from analyzer.questions import feel
+from analyzer.questions.warband import claims as warband_claims
 from analyzer.settings import paths, ranges
 from analyzer.settings.config import Claim
+from analyzer.settings.paths import Place
 from analyzer.study.effort import column_named
 
-_KEYS = ("name", "a", "b", "between", "column", "game", "set", "for_all", "armoury", "feel")
+_KEYS = ("name", "a", "b", "between", "column", "game", "set", "for_all", "armoury", "warband", "sizes", "feel")
 _LARGEST_BOUND = 1e300
 
 
@@ -38,7 +42,9 @@ def _is_on_the_feel(table: Mapping[str, object]) -> bool:
 
 
 def _needed_keys(table: Mapping[str, object]) -> tuple[str, ...]:
-    return ("between",) if "armoury" in table or _is_on_the_feel(table) else ("a", "b", "between")
+    if key(str(table.get("warband"))) == SIZE:
+        return "between", "sizes"
+    return ("between",) if "armoury" in table or "warband" in table or _is_on_the_feel(table) else ("a", "b", "between")
 
 
 def _check_key(table: Mapping[str, object], name: str) -> None:
@@ -48,10 +54,18 @@ def _check_key(table: Mapping[str, object], name: str) -> None:
         raise unknown("key", name, _KEYS)
     if name == "between":
         _two_numbers(value)
+    elif name == "sizes":
+        if key(str(table.get("warband"))) != SIZE:
+            raise InputError(f'sizes belongs only in a claim with warband = "{SIZE}"')
+        if value is None:
+            raise InputError("sizes is missing", advice='say which sizes must hold, as in sizes = "4..12"')
+        SIZES.parse(value)
     elif value is None:
         raise InputError(f"{name} is missing", advice=f'name a fighter, as in {name} = "F3 sword"')
     elif "armoury" in table and name in ("a", "b", "column", "feel"):
         raise InputError(f"a claim on the armoury covers every item, so it takes no {name}")
+    elif "warband" in table and name in ("a", "b", "column", "feel", "armoury"):
+        raise InputError(f"a claim on warbands covers all that is for sale, so it takes no {name}")
     elif name == "column" and "feel" in table:
         raise InputError("feel names the column, so leave this out")
     elif name in ("set", "for_all"):
@@ -83,11 +97,20 @@ def _by_path(table: object, games: Games) -> dict[str, object]:
     return {".".join(keys): raw for keys, raw in leaves(table, games)} if isinstance(table, dict) else {}
 
 
-def _check_paths(game: Game, settings: Mapping[str, object], cases: Mapping[str, object]) -> None:
+def _check_paths(place_of: Callable[[str], Place], settings: Mapping[str, object], cases: Mapping[str, object]) -> None:
     for path, raw in settings.items():
-        paths.locate(game, path).parse(raw)
+        place_of(path).parse(raw)
     for path, raw in cases.items():
-        ranges.values(paths.locate(game, path), raw)
+        ranges.values(place_of(path), raw)
+
+
+def _claim_on_warbands(table: Mapping[str, object]) -> Claim:
+    measure = key(str(table["warband"]))
+    if measure not in CLAIMED_VALUES:
+        raise unknown("warband value", table["warband"], CLAIMED_VALUES)
+    sizes = str(SIZES.parse(table["sizes"])) if measure == SIZE else ""
+    name = table.get("name") or (f"Warbands of {sizes} fighters" if sizes else f"Everything in warbands: {measure}")
+    return Claim(str(name), "", "", _bounds(table["between"], of_a_chance=True), warband=measure, sizes=sizes)
 
 
 def _claim(table: Mapping[str, object], games: Games) -> Claim:
@@ -95,7 +118,10 @@ def _claim(table: Mapping[str, object], games: Games) -> Claim:
     texts = {name: value for name, value in table.items() if isinstance(value, str)}
     game = game_named(texts.get("game", DEFAULT_GAME), games)
     settings, cases = _by_path(table.get("set"), games), _by_path(table.get("for_all"), games)
-    _check_paths(game, settings, cases)
+    if "warband" in texts:
+        _check_paths(partial(warband_claims.place_of, games), settings, cases)
+        return replace(_claim_on_warbands(table), set=settings, for_all=cases)
+    _check_paths(partial(paths.locate, game), settings, cases)
 
     if "armoury" in texts:
         measure = key(texts["armoury"])

@@ -19,6 +19,7 @@ from analyzer.model.fields import (
     setting,
     settings_of,
 )
+from analyzer.model.prices import MEASURES
 
 WARBAND = "warband"
 """A section of rules, and its topic. No fight touches it."""
@@ -26,6 +27,9 @@ LIMIT, GROUP = "limit", "group"
 FIGHTERS, BUILDS, AUTO = "fighters", "builds", "auto"
 """The values of `warband.recruits`."""
 MOST_FIGHTERS = 1000
+SIZE = "size"
+CLAIMED_VALUES = (*MEASURES, SIZE)
+"""What a claim on warbands can be about."""
 
 WARBAND_LAW = Law(
     "house",

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from matplotlib.axes import Axes
 
 from analyzer.errors import InputError, unknown
-from analyzer.plots import armoury, balance, choices, endings, feel, fights
+from analyzer.plots import armoury, balance, choices, endings, feel, fights, warband
 from analyzer.wording.answer import Answer
 from analyzer.wording.odds import Odds
 
@@ -23,6 +23,7 @@ _CHARTS: Mapping[str, Callable[[Answer], Axes]] = {
     "league": balance.league,
     "cost": balance.cost,
     "armoury": armoury.values,
+    "warband": warband.main,
     "rulings": balance.rulings,
     "check": balance.claims,
     "tune": balance.claims,
@@ -36,6 +37,10 @@ _OF_TABLES: Mapping[tuple[str, str | None], Callable[[Answer], Axes]] = {
     ("armoury", "stats"): armoury.stats,
     ("armoury", "budgets"): armoury.budgets,
     ("armoury", "matchups"): armoury.matchups,
+    ("warband", "sizes"): warband.sizes,
+    ("warband", "old_sizes"): warband.sizes,
+    ("warband", "prices"): warband.prices,
+    ("warband", "gangs"): warband.gangs,
 }
 """By the kind of answer and the table's name. Any other table shares its answer's chart."""
 

@@ -1,6 +1,6 @@
 """The designer's claims, checked exactly wherever the solver can.
 
-A claim covers one or more *cases*: each combination of its `for_all`, and for a claim on the armoury each item too. It
+A claim covers one or more *cases*: each combination of its `for_all`, and for a claim on prices each item too. It
 is judged by the worst of them.
 """
 
@@ -14,9 +14,12 @@ from analyzer.errors import InputError, at, quote
 from analyzer.games.protocol import Game
 from analyzer.model.columns import Mean
 from analyzer.model.prices import ARMOURY, PRICES
+from analyzer.model.warbands import WARBAND
 from analyzer.questions import feel
 from analyzer.questions.armoury.claims import Armouries, ItemsFound
 from analyzer.questions.feel import Feel
+from analyzer.questions.warband.appraisal import Effort
+from analyzer.questions.warband.claims import CaseFound, Searches, estimates
 from analyzer.settings.config import Claim, Config
 from analyzer.settings.paths import Settings
 from analyzer.settings.rulebook import Rulebook
@@ -33,7 +36,7 @@ class Staged(NamedTuple):
     """A claim with its cases, which are ready to be fought."""
 
     claim: Claim
-    cases: Sweep | Armouries
+    cases: Sweep | Armouries | Searches
 
 
 @dataclass(frozen=True)
@@ -41,7 +44,7 @@ class Judgement:
     """How a claim does in its worst case."""
 
     claim: Claim
-    cases: Sweep | Armouries
+    cases: Sweep | Armouries | Searches
     case: int
     value: float
     low: float
@@ -56,8 +59,9 @@ class Judgement:
     feel: Feel | None = None
     """For a claim on the feel, that of the worst case."""
     items: ItemsFound | None = None
+    in_warbands: Sequence[CaseFound] = ()
     failing: Sequence[int] = ()
-    """For a claim on the armoury, what was found in each case, and all the cases that fail, the worst first."""
+    """For a claim on prices, what was found in each case, and all the cases that fail, the worst first."""
 
     @property
     def holds(self) -> bool:
@@ -69,7 +73,7 @@ class Judgement:
 
     @property
     def column(self) -> str:
-        return self.claim.armoury or self.claim.column
+        return self.claim.armoury or self.claim.warband or self.claim.column
 
     @property
     def worst_case(self) -> dict[str, object]:
@@ -87,13 +91,16 @@ def required(config: Config) -> Sequence[Claim]:
 
 def topics(config: Config) -> set[str]:
     """Return what its claims rest on besides their fights."""
-    return {PRICES, ARMOURY} if any(claim.armoury for claim in config.claims) else set()
+    touched = {PRICES, ARMOURY} if any(claim.armoury for claim in config.claims) else set()
+    return touched | {PRICES, WARBAND} if any(claim.warband for claim in config.claims) else touched
 
 
 def stage(claim: Claim, config: Config, settings: Settings | None) -> Staged:
     """Check a claim's fighters and settings, and list its cases. Settings from outside win over the claim's own."""
     game = config.game(claim.game)
     with at(f"claim {quote(claim.name)}"):
+        if claim.warband:
+            return Staged(claim, Searches.of(claim, config, settings))
         outside = Rulebook.all_of(config, settings)[game.name]
         book = Rulebook.open(game, outside.config, claim.set).with_layer(outside.given)
         if claim.armoury:
@@ -126,18 +133,33 @@ def _judge_armouries(claim: Claim, armouries: Armouries, runner: Runner) -> Judg
     return Judgement(claim, armouries, worst, value, value, value, float(margins[worst]), items=items, failing=failing)
 
 
-def _judge_estimates(claim: Claim, sweep: Sweep, found: Estimates, mean: Mean | None) -> Judgement:
-    """Judge a claim by its column's value in each matchup of the sweep, batch after batch."""
+def _worst_of(claim: Claim, found: Estimates, mean: Mean | None = None) -> tuple[int, Values, bool]:
+    """Return the number of the worst case, every case's margin, and whether the worst is only too close to call."""
     least, most = claim.between
     margins = np.minimum(_margins(claim, found.low, mean), _margins(claim, found.high, mean))
     may_hold = (found.high >= least - _ROUNDING) & (found.low <= most + _ROUNDING)
     # A case that surely fails is worse than any that is too close to call.
     contenders = margins if may_hold.all() else np.where(may_hold, np.inf, margins)
     worst = int(contenders.argmin())
-    value, low, high = found.at(worst)
+    return worst, margins, bool(margins[worst] < -_ROUNDING and may_hold[worst])
+
+
+def _judge_estimates(claim: Claim, sweep: Sweep, found: Estimates, mean: Mean | None) -> Judgement:
+    """Judge a claim by its column's value in each matchup of the sweep, batch after batch."""
+    worst, margins, too_close = _worst_of(claim, found, mean)
+    case = int(sweep.expanded.cells[worst])
+    return Judgement(claim, sweep, case, *found.at(worst), float(margins[worst]), too_close, mean)
+
+
+def _judge_warbands(claim: Claim, searches: Searches, runner: Runner, fallback: Fallback) -> Judgement:
+    """Judge a claim on warbands. Its scores have their own usual precision, since there are so many of them."""
+    effort = Effort(fallback.seed, fallback.precision) if fallback.precision_is_given else Effort(fallback.seed)
+    cases = searches.found(effort, runner)
+    found = estimates(cases)
+    worst, margins, too_close = _worst_of(claim, found)
+    failing = [case for case in np.argsort(margins, kind="stable").tolist() if margins[case] < -_ROUNDING]
     margin = float(margins[worst])
-    too_close = margin < -_ROUNDING and bool(may_hold[worst])
-    return Judgement(claim, sweep, int(sweep.expanded.cells[worst]), value, low, high, margin, too_close, mean)
+    return Judgement(claim, searches, worst, *found.at(worst), margin, too_close, in_warbands=cases, failing=failing)
 
 
 def _judge_feel(claim: Claim, sweep: Sweep, fallback: Fallback) -> Judgement:
@@ -175,6 +197,8 @@ def judge(staged: Sequence[Staged], runner: Runner, fallback: Fallback) -> list[
     for number, (claim, cases) in enumerate(staged):
         if isinstance(cases, Armouries):
             by_number[number] = _judge_armouries(claim, cases, runner)
+        elif isinstance(cases, Searches):
+            by_number[number] = _judge_warbands(claim, cases, runner, fallback)
         elif feel.only_feel_has(claim.column):
             by_number[number] = _judge_feel(claim, cases, fallback)
         else:

@@ -31,7 +31,8 @@ class Character:
 class Claim:
     """A promise about the game: `column` of `a` against `b` lies `between` two values, in every case of `for_all`.
 
-    With `armoury` ("forced" or "banned"), it is that value of every item for sale, and `a` and `b` are empty.
+    With `armoury` ("forced" or "banned"), it is that value of every item for sale, and `a` and `b` are empty. With
+    `warband` it is likewise that value in warbands or, for "size", the best score of each of the `sizes`.
     """
 
     name: str
@@ -43,6 +44,13 @@ class Claim:
     set: Mapping[str, object] = field(default_factory=dict)
     for_all: Mapping[str, object] = field(default_factory=dict)
     armoury: str = ""
+    warband: str = ""
+    sizes: str = ""
+
+    @property
+    def is_on_prices(self) -> bool:
+        """Whether it is about all that is for sale, and not about one fight."""
+        return bool(self.armoury or self.warband)
 
 
 @dataclass(frozen=True)

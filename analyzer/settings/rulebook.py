@@ -18,7 +18,7 @@ from analyzer.mechanics.protocol import OUTNUMBER
 from analyzer.model.fields import Record, key, settings_of
 from analyzer.model.gear import Names
 from analyzer.model.matchups import AnyMatchup, AnyTerms, Matchup
-from analyzer.model.prices import ARMOURY, PRICES
+from analyzer.model.shopping import SHOPPING
 from analyzer.settings import fighters, paths, teams
 from analyzer.settings.config import Character, Config
 from analyzer.settings.fighters import CLOSE_NAME, Spec
@@ -173,7 +173,7 @@ class Rulebook:
     def _is_part_of_his_game(self, place: Place) -> bool:
         """Return whether this is kit or a price in the file of a game of steps. That is his game, and no change."""
         is_his_game = self.config.mechanic is not None and self.game.mechanic is not None
-        is_kit_or_price = place.part == "gear" or place.section in (PRICES, ARMOURY)
+        is_kit_or_price = place.part == "gear" or place.section in SHOPPING
         return is_his_game and is_kit_or_price and place.path not in self.given
 
     def _matters_at_its_default(self, place: Place) -> bool:

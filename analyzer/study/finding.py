@@ -111,12 +111,15 @@ class Fallback:
 
     seed: int = 0
     precision: float = PRECISION
+    precision_is_given: bool = False
     asked: int = field(default=0, init=False)
     simulated: int = field(default=0, init=False)
 
     @classmethod
     def parse(cls, seed: object, precision: object) -> "Fallback":
-        return cls(parse_seed(seed), PRECISION if precision is None else parse_precision(precision))
+        if precision is None:
+            return cls(parse_seed(seed))
+        return cls(parse_seed(seed), parse_precision(precision), precision_is_given=True)
 
     @property
     def effort(self) -> Effort:

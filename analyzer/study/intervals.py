@@ -33,7 +33,7 @@ class Estimates(NamedTuple):
         return Estimate(float(self.value[number]), float(self.low[number]), float(self.high[number]))
 
 
-def wilson(successes: NDArray[np.int64], trials: NDArray[np.int64]) -> Estimates:
+def wilson(successes: NDArray[np.int64] | NDArray[np.float64], trials: NDArray[np.int64]) -> Estimates:
     chance, pull = successes / trials, Z * Z / trials
     centre = (chance + pull / 2) / (1 + pull)
     half = np.sqrt(pull * chance * (1 - chance) + pull * pull / 4) / (1 + pull)

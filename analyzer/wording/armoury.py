@@ -18,7 +18,7 @@ from analyzer.questions.league import cycles
 from analyzer.questions.market.market import Market
 from analyzer.questions.meetings import Results
 from analyzer.settings.rulebook import Rulebook
-from analyzer.wording.prices import unpriced_note
+from analyzer.wording.prices import counts_no_numbers, unpriced_note
 from analyzer.wording.verdict import Verdict
 
 FAIR_IN_A_DUEL = "fair in a duel"
@@ -143,12 +143,15 @@ def stats_verdict(found: Appraisal, book: Rulebook) -> Verdict:
 
 
 def verdict(found: Appraisal, book: Rulebook) -> Verdict:
-    return sentences(f"At {_at_these_prices(found)}", stats_verdict(found, book), _scope(found))
+    return sentences(
+        f"At {_at_these_prices(found)}", stats_verdict(found, book), _scope(found), counts_no_numbers(book)
+    )
 
 
-def items_verdict(found: Appraisal) -> Verdict:
+def items_verdict(found: Appraisal, book: Rulebook) -> Verdict:
     """Return the verdict for a page that has those of other questions beside it, and gives the stats their own."""
-    return sentences(f"The armoury: at {_at_these_prices(found)}", _scope(found), unpriced(found))
+    opening = "The armoury, which is about duels and counts no numbers" if counts_no_numbers(book) else "The armoury"
+    return sentences(f"{opening}: at {_at_these_prices(found)}", _scope(found), unpriced(found))
 
 
 def fitted_verdict(fitted: Fitted, book: Rulebook) -> Verdict:
@@ -162,7 +165,7 @@ def fitted_verdict(fitted: Fitted, book: Rulebook) -> Verdict:
     if fitted.hopeless:
         advice = "try budgets that are lower or closer together, and then a change of rules"
         hopeless = f"Even when free, {are(fitted.hopeless, TRAP)}: {advice}."
-    return sentences(outcome, hopeless, stats_verdict(found, book), _scope(found))
+    return sentences(outcome, hopeless, stats_verdict(found, book), _scope(found), counts_no_numbers(book))
 
 
 def not_measured_verdict(error: InputError) -> Verdict:

@@ -9,11 +9,13 @@ from analyzer import words
 from analyzer.games import Games
 from analyzer.model.fields import show
 from analyzer.model.prices import FORCED
+from analyzer.model.warbands import SIZE
 from analyzer.questions import conditions
 from analyzer.questions.claims import Judgement
 from analyzer.questions.feel import claimed_column
+from analyzer.questions.warband.claims import Searches
 from analyzer.study.sweep import Sweep
-from analyzer.wording import armoury, people
+from analyzer.wording import armoury, people, warband
 from analyzer.wording.answer import Answer
 from analyzer.wording.conditions import settings_told
 from analyzer.wording.feel import why_empty
@@ -49,6 +51,8 @@ def _measure(judgement: Judgement) -> str:
     """Return what was measured, as the subject of a sentence."""
     if isinstance(judgement.cases, Sweep):
         return claimed_column(judgement.cases.book.game, judgement.column).title
+    if judgement.claim.warband:
+        return warband.claimed_value(judgement.column, next(iter(judgement.worst_case.values())))
     verb = "must" if judgement.column == FORCED else "may not"
     return f"The score of a player who {verb} take {judgement.worst_case['item']}"
 
@@ -62,7 +66,7 @@ def _at_worst(judgement: Judgement, games: Games) -> str:
     """Return a phrase on the worst case, or nothing if the claim varies no path."""
     settings = judgement.worst_case
     if not isinstance(judgement.cases, Sweep):
-        del settings["item"]
+        del settings[SIZE if judgement.column == SIZE else "item"]
     return f"at worst, when {settings_told(settings, games)}" if settings else ""
 
 
@@ -80,7 +84,9 @@ def failure(judgement: Judgement, games: Games) -> Verdict:
 
 
 def more_on_failure(judgement: Judgement) -> str:
-    """Say why a claim on the armoury fails, and for which other items. Of any other claim there is no more to say."""
+    """Say why a claim on prices fails, and for which other items. Of any other claim there is no more to say."""
+    if isinstance(judgement.cases, Searches):
+        return warband.why_a_claim_fails(judgement.cases, judgement.in_warbands, judgement.case, judgement.failing)
     if judgement.items is None:
         return ""
     return armoury.why_a_claim_fails(judgement.items, judgement.column, judgement.failing)

@@ -14,7 +14,7 @@ from analyzer.settings.rulebook import Rulebook
 from analyzer.wording.answer import Answer
 from analyzer.wording.formats import declared
 from analyzer.wording.no_winner import nobody_wins_as
-from analyzer.wording.prices import price_notes
+from analyzer.wording.prices import counts_no_numbers, price_notes
 from analyzer.wording.verdict import Verdict
 
 _SAME_SCORE = 1e-6
@@ -165,4 +165,5 @@ def answer(league: League, book: Rulebook) -> Answer:
     table = standings_table(league.standings, with_intervals=league.simulated)
     notes = [*_notes_on_worth(league), *notes_on_prices(book), *notes_on_fights(league)]
     tables = {"matrix": _matrix(league), "cycles": _cycles(league), "dominated": _dominated(league)}
-    return Answer.of("league", table, verdict(league), notes, tables)
+    told = Verdict(f"{verdict(league)} {counts_no_numbers(book)}".rstrip())
+    return Answer.of("league", table, told, notes, tables)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from analyzer import words
-from analyzer.questions.market.prices import computed_price
+from analyzer.questions.market.prices import computed_price, is_about_warbands
 from analyzer.settings.config import Character
 from analyzer.settings.rulebook import Rulebook
 
@@ -30,3 +30,10 @@ def price_notes(book: Rulebook, fighters: Iterable[Character]) -> list[str]:
         how = f"Priced by stats and kit, having no points of their own: {words.count(len(computed), 'fighter')}."
     unpriced = unpriced_note(name for price in computed for name in price.unpriced)
     return [how, unpriced] if unpriced else [how]
+
+
+def counts_no_numbers(book: Rulebook) -> str:
+    """Return a sentence for the end of a verdict on duels, in a game whose players buy warbands."""
+    if not is_about_warbands(book):
+        return ""
+    return "This counts no numbers: 'melee-odds warband' says what more fighters for the same points are worth."

@@ -5,7 +5,8 @@ from itertools import groupby
 
 from analyzer import words
 from analyzer.errors import InputError
-from analyzer.model.warbands import FIGHTERS, WARBAND
+from analyzer.model.prices import BANNED, FORCED
+from analyzer.model.warbands import FIGHTERS, SIZE, WARBAND
 from analyzer.questions.warband.appraisal import (
     MUST_HAVE,
     NOT_MEASURED,
@@ -17,6 +18,7 @@ from analyzer.questions.warband.appraisal import (
     Warband,
     Ware,
 )
+from analyzer.questions.warband.claims import CaseFound, Searches
 from analyzer.questions.warband.fit import Fitted
 from analyzer.questions.warband.restrictions import LINE
 from analyzer.study.intervals import Estimate
@@ -245,3 +247,40 @@ def notes(found: Appraisal) -> list[str]:
         _points_to_spare(found, found.field[0]),
         unpriced_note(ware.name for ware in found.wares if not ware.is_priced),
     ]
+
+
+def method(scope: Scope) -> str:
+    return (
+        f"Simulated to ±{scope.error * 100:g} in 100 (95% intervals, seed {scope.seed}), for the best warbands found."
+    )
+
+
+# Claims
+
+
+def claimed_value(measure: str, subject: object) -> str:
+    """Return what a claim measures, as the subject of a sentence."""
+    which = {FORCED: f"that spends a third on {subject}", BANNED: f"without {subject}", SIZE: f"of size {subject}"}
+    return f"The best score of a warband {which[measure]}"
+
+
+def why_a_claim_fails(searches: Searches, found: Sequence[CaseFound], worst: int, failing: Sequence[int]) -> str:
+    """Return why the worst case fails, and which others do."""
+    _, ware, best = found[worst]
+    told = []
+    if ware is None:
+        told.append(f"The best found is {best.members}." if best else "No warband of that size is legal.")
+    elif ware.verdict == NOT_MEASURED:
+        told.append(f"{ware.name} is not measured, as {why(ware)}.")
+    elif ware.verdict == {FORCED: TRAP, BANNED: MUST_HAVE}[searches.measure]:
+        told.append(f"That makes {ware.name} a {ware.verdict}: {why(ware)}.")
+
+    others: dict[object, str] = {}
+    for case in failing:
+        subject, value = searches.cases[case].subject, found[case].value.value
+        if subject != searches.cases[worst].subject:
+            figure = NOT_MEASURED if words.missing(value) else words.percent(value, 0)
+            others.setdefault(subject, f"{subject} ({figure})" if ware else f"size {subject} ({figure})")
+    if others:
+        told.append(f"It also fails for {words.listed(others.values(), _MOST_NAMED)}.")
+    return " ".join(told)

@@ -91,6 +91,7 @@ def _about(scope: Scope) -> dict[str, object]:
         "warbands": scope.legal_warbands,
         "situations": dict(scope.situations),
         "error": scope.error,
+        "simulated": sentences.method(scope),
     }
 
 
@@ -125,11 +126,11 @@ def _lines_to_paste(fitted: Fitted, asked: Warbands) -> Edits:
         else:
             place = paths.locate(book.game, f"{wares[number].section}.{charge.name}.{POINTS}")
         if charge.was_searched:
-            changes.append((place, *whole_if_all_are([charge.points])))
+            changes.append((place, whole_if_all_are([charge.points])[0]))
     # They were fitted to these points, which would otherwise follow the prices, or be lost with the command line.
     of_a_warband = paths.locate(book.game, f"{WARBAND}.{POINTS}")
     if book.config.settings.get(of_a_warband.path) != asked.points:
-        changes.append((of_a_warband, *whole_if_all_are([asked.points])))
+        changes.append((of_a_warband, whole_if_all_are([asked.points])[0]))
     return edits(replace(book.config, settings={**book.config.settings, **stated}), changes)
 
 

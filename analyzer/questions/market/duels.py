@@ -9,7 +9,8 @@ from analyzer.errors import InputError, TooBig
 from analyzer.markov.graph import Index, Mask, Numbering
 from analyzer.model.fields import with_fields
 from analyzer.model.matchups import AnyTerms
-from analyzer.model.prices import ARMOURY, POINTS, PRICES
+from analyzer.model.prices import ARMOURY, POINTS
+from analyzer.model.shopping import SHOPPING
 from analyzer.questions.market.market import Market
 from analyzer.questions.market.scores import Scores
 from analyzer.questions.market.situations import Situations, idle_kit
@@ -25,9 +26,7 @@ _MOST_FOR_ALL_PAIRS = 300
 
 def _without_prices(terms: AnyTerms) -> AnyTerms:
     """Return the terms with every price and budget at a fixed value, so that a change of prices changes no key."""
-    rule_sets = tuple(
-        (section, type(rules)() if section in (PRICES, ARMOURY) else rules) for section, rules in terms.rule_sets
-    )
+    rule_sets = tuple((section, type(rules)() if section in SHOPPING else rules) for section, rules in terms.rule_sets)
     gear_sets = []
     for section, items in terms.gear_sets:
         free = ((name, with_fields(item, points=0) if getattr(item, POINTS, None) else item) for name, item in items)

@@ -1,10 +1,16 @@
 """A fighter's price: his own `points` or, once the designer has set any price, that of his stats and kit."""
 
+from contextlib import suppress
+
+from analyzer.errors import InputError
+from analyzer.games import DEFAULT_GAME, GANG
 from analyzer.games.gang.sides import price_of_a_gang
 from analyzer.games.teams import MEMBERS
 from analyzer.mechanics.prices import price_of_a_duellist
 from analyzer.model.fields import Points
 from analyzer.model.prices import POINTS, PRICES, Price
+from analyzer.model.warbands import WARBAND
+from analyzer.settings.catalogue import why_no_gangs
 from analyzer.settings.config import Character
 from analyzer.settings.rulebook import Rulebook
 
@@ -47,3 +53,21 @@ def computed_price(book: Rulebook, fighter: Character) -> Price | None:
 def price_of(book: Rulebook, fighter: Character) -> float | None:
     computed = computed_price(book, fighter)
     return computed.points if computed else Points().parse(fighter.fields.get(POINTS))
+
+
+def is_about_warbands(book: Rulebook) -> bool:
+    """Return whether the duel of this book has `[warband]`, or its fighters make up a gang that has a price."""
+    config = book.config
+    if book.game.name != DEFAULT_GAME or why_no_gangs(book):
+        return False
+    if any(place.section == WARBAND for place, _ in {**book.filed, **book.given}.values()):
+        return True
+    gangs, of_gangs = config.rosters.get(GANG, ()), Rulebook.open(config.game(GANG), config)
+    someone_has_points = any(one.fields.get(POINTS) for one in config.rosters.get(DEFAULT_GAME, ()))
+    if not (prices_are_set(book) or someone_has_points):  # The stock prices alone say nothing of his game.
+        return any(gang.fields.get(POINTS) for gang in gangs)
+    for gang in gangs:
+        with suppress(InputError):  # A gang that cannot be read has no price.
+            if price_of(of_gangs, gang):
+                return True
+    return False

@@ -1,6 +1,6 @@
 """Whom a player can buy for a warband: the designer's fighters with their kit, or the market's builds."""
 
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
@@ -12,6 +12,7 @@ from analyzer.errors import InputError
 from analyzer.markov.graph import Index, Mask
 from analyzer.mechanics.kit import UNARMED, Carried
 from analyzer.mechanics.prices import price_of_stats
+from analyzer.mechanics.protocol import Armed
 from analyzer.model.fields import Record
 from analyzer.model.prices import ARMOURY, POINTS, PRICES
 from analyzer.model.shopping import BASE
@@ -137,7 +138,7 @@ class Recruits:
         return prices
 
     @cached_property
-    def sides(self) -> list[Hashable]:
+    def sides(self) -> list[Armed]:
         """By recruit, the numbers that he brings to a fight."""
         return [self.book.side(one.fighter) for one in self.each]
 

@@ -1,6 +1,6 @@
 """The whole result about warbands at some prices. Every score in it is from fresh fights, which picked no winner."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -110,6 +110,7 @@ class Scope:
     left_out: Sequence[str]
     set_aside: Mapping[str, str]
     unpriced_fighters: Sequence[str]
+    seed: int
     error: float
     """The half-width of the 95% interval of a score near 50%."""
 
@@ -211,6 +212,7 @@ class Appraiser:
             left_out=self._left_out,
             set_aside=recruits.set_aside,
             unpriced_fighters=recruits.unpriced,
+            seed=self._effort.seed,
             error=self._effort.precision,
         )
 
@@ -260,7 +262,7 @@ class Appraiser:
                 is_for_sale=gang.members is not None,
                 is_too_dear=points is not None and points > legal.points + ROUNDING,
                 is_wrong_size=not legal.size.least <= gang.side.size <= legal.size.most,
-                broken_quotas=[asked.recruits.quotas[quota] for quota in np.flatnonzero(is_broken)],
+                broken_quotas=[asked.recruits.quotas[quota] for quota in np.flatnonzero(is_broken).tolist()],
                 score=score,
                 of_the_strongest=Estimate(1 - value, 1 - high, 1 - low),
             )
@@ -301,9 +303,15 @@ class Appraiser:
 
 
 def appraise(asked: Warbands, effort: Effort, runner: Runner) -> Appraisal:
-    """Return the field, and how every ware, every size and each of the designer's gangs does against it."""
-    appraiser = Appraiser(asked, effort, runner)
-    return appraiser.appraisal(asked, appraiser.settled(asked))
+    """Return the field, and how every ware, every size and each of the designer's gangs does against it.
+
+    The runner keeps it, since several claims and the report may all ask for the same.
+    """
+    kept: dict[Hashable, Appraisal] = runner.kept.setdefault(__name__, {})
+    if (asked.key, effort) not in kept:
+        appraiser = Appraiser(asked, effort, runner)
+        kept[asked.key, effort] = appraiser.appraisal(asked, appraiser.settled(asked))
+    return kept[asked.key, effort]
 
 
 def counters(asked: Warbands, gang: Spec, effort: Effort, runner: Runner) -> Counters:

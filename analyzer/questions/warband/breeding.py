@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from analyzer.dice.arrays import Integers
 from analyzer.markov.graph import Index, Mask
 from analyzer.model.warbands import Span
 from analyzer.questions.warband.legal import ROUNDING, Bands, Legal
@@ -47,7 +48,8 @@ def _worth_their_price(restrictions: Restrictions, strengths: Values) -> Index:
 def _with_some_dropped(legal: Legal, bands: Bands, rng: np.random.Generator) -> Bands:
     """Return the warbands with a fighter or two fewer, or without all of his like, or now and then without most."""
     each, sizes = np.arange(len(bands)), legal.sizes(bands)
-    dropped: Mask = rng.random(bands.shape) < rng.choice([0, 0.5, 1], (len(bands), 1), p=[0.85, 0.1, 0.05])
+    share_dropped = rng.choice(np.array([0, 0.5, 1]), (len(bands), 1), p=[0.85, 0.1, 0.05])
+    dropped: Mask = np.less(rng.random(bands.shape), share_dropped)
     for chance in (0.9, 0.5):
         place, happens = rng.integers(sizes), rng.random(len(bands)) < chance
         with_his_like = happens & (rng.random(len(bands)) < 0.4)
@@ -83,7 +85,7 @@ def _filled(legal: Legal, bands: Bands, on_offer: Index, rng: np.random.Generato
     return np.sort(bands, axis=1)
 
 
-def best_under_each(degrees: Index, merit: Values, counts: Index) -> list[Index]:
+def best_under_each(degrees: Integers, merit: Values, counts: Index) -> list[Index]:
     """Return, for each restriction, so many of the warbands that meet it best, and among those have most merit."""
     return [highest(_FAR_APART * own.astype(float) + merit, count) for own, count in zip(degrees, counts, strict=True)]
 

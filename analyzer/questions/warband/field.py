@@ -98,7 +98,8 @@ class _Known:
     def add(self, bands: Bands) -> None:
         self.bands = self._legal.distinct(np.concatenate([self.bands, bands]))
         more = (0, len(self.bands) - self._shares.size)
-        self._lead, self._fights, self._shares = (np.pad(own, more) for own in (self._lead, self._fights, self._shares))
+        self._lead, self._fights = np.pad(self._lead, more), np.pad(self._fights, more)
+        self._shares = np.pad(self._shares, more)
         if not self._shares.any():
             self._shares[0] = 1
 
@@ -117,7 +118,8 @@ class _Known:
         lacking = np.where(self._fights < 0.7 * wanted, wanted - self._fights, 0)
         # Two that each lack fights with the other have them only once.
         is_the_one = (lacking > lacking.T) | np.triu(lacking == lacking.T)
-        return lacking * is_the_one
+        once: Index = lacking * is_the_one
+        return once
 
     def _solve(self) -> None:
         shares = matrix_games.solve(self._edges[None]).rows[0]

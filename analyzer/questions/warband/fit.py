@@ -17,23 +17,25 @@ from analyzer.questions.warband import uses
 from analyzer.questions.warband.appraisal import Appraisal, Appraiser, Effort
 from analyzer.questions.warband.arena import Mix
 from analyzer.questions.warband.field import ROUGH, Settled
-from analyzer.questions.warband.forecast import A_VIABLE_SIZE, Forecast, Pricing, fairness
+from analyzer.questions.warband.forecast import A_VIABLE_SIZE, Forecast, Pricing, Yardstick, fairness
 from analyzer.questions.warband.replies import Replies
 from analyzer.questions.warband.restrictions import FREE, Restrictions
 from analyzer.questions.warband.setup import Warbands
 from analyzer.questions.warband.strength import Strengths, chance_of, log_odds_of
+from analyzer.questions.warband.styles import Styles
 from analyzer.study.finding import Values
 from analyzer.study.runner import Runner
 
-_REACHES = 0.15, 0.1, 0.08, 0.06, 0.06, 0.05, 0.05
+_REACHES = 0.15, 0.15, 0.1, 0.08, 0.06, 0.06
 """For each trial, the share by which one forecast may move a recruit's price."""
 _FAR_OFF, _GOOD_ENOUGH = 0.33, 0.475
 """Of the worst value. Under the first, loose forecasts come before the strict one. At the second, the search ends."""
-_LOOSE_FORECASTS = 4
-_CHECKS, _CHECKED, _FIGHTS_IN_A_CHECK = 2, 3, 400
+_LOOSE_FORECASTS = 3
+_SAMPLED, _MOST_FOES = 300, 16
+_CHECKS, _CHECKED, _FIGHTS_IN_A_CHECK = 2, 3, 500
 """So often, so many of the warbands that a strict forecast relies on under each restriction get so many fights."""
 _TRIALS_WITH_A_NEW_YARDSTICK = 2
-_TRUSTED = 0.7
+_TRUSTED = 0.6
 """How much of the gap between the measured values and their forecasts is taken to hold at nearby prices."""
 _REAL_GAIN = 0.01
 
@@ -99,25 +101,26 @@ class _Fit:
     def _foreseen(self, forecast: Forecast, correction: Values, charges: Values) -> float:
         return self.fairness(chance_of(np.minimum(forecast.log_odds(charges) + correction, 0)))
 
-    def _new_yardstick(self, trial: _Trial, strengths: Strengths) -> Replies:
-        """Return replies to the best warbands of all sorts. Fair prices have a field that is more like those."""
+    def _new_yardstick(self, trial: _Trial, strengths: Strengths) -> Yardstick:
+        """Return one whose mix is the best warbands of all sorts, as fair prices have a field that is like those."""
         arena, replies = self._appraiser.arena, trial.settled.replies
         leaders = replies.leaders()
-        is_good = trial.values >= np.median(trial.values[leaders >= 0])
-        foes = replies.bands[np.unique(leaders[is_good & (leaders >= 0)])]
+        is_good = trial.values >= np.quantile(trial.values[leaders >= 0], 0.15)
+        foes = replies.bands[arena.rng.permutation(np.unique(leaders[is_good & (leaders >= 0)]))[:_MOST_FOES]]
         mix = Mix(arena.gangs(foes), np.full(len(foes), 1 / len(foes)))
-        yardstick = Replies(Restrictions.none(self._ample), arena, mix, strengths.faded(), effort=1)
-        yardstick.enter(self._ample.resized(replies.front_runners(10)))
+        to_the_mix = Replies(Restrictions.none(self._ample), arena, mix, strengths.faded(), effort=1)
+        to_the_mix.enter(self._ample.resized(replies.front_runners(10)))
         self._gaps = []
-        return yardstick
+        return Yardstick(to_the_mix, Styles.measured(trial.asked, arena, replies.front_runners(3), foes))
 
-    def _roughly_right(self, asked: Warbands, yardstick: Replies, reach: float) -> Warbands:
+    def _roughly_right(self, asked: Warbands, yardstick: Yardstick, reach: float) -> Warbands:
         """Return the question at prices that a few loose forecasts lead to."""
         rng = self._appraiser.arena.rng
         for _ in range(_LOOSE_FORECASTS):
             forecast = Forecast(asked, self._appraiser.restrictions(asked), yardstick, rng, loose=True)
+            yardstick.replies.enter(self._ample.resized(forecast.sample(_SAMPLED, rng)))
+            forecast.renew()
             charges = self._pricing.best(asked.charges, partial(self._foreseen, forecast, np.zeros(1)), reach, rng)
-            yardstick.enter(self._ample.resized(forecast.front_runners(charges, 8)))
             if asked.at(charges).has_a_warband:
                 asked = asked.at(charges)
         return asked
@@ -129,17 +132,19 @@ class _Fit:
         gaps[measured] = log_odds_of(trial.values[measured]) - forecast.log_odds(trial.asked.charges)[measured]
         self._gaps.append(gaps[: self._first_size + self._ample.places].clip(-0.4, 0.4))
         mean = (np.mean(self._gaps, axis=0) + self._gaps[-1]) / 2
-        return _TRUSTED * np.pad(mean, (0, len(forecast)))[: len(forecast)]
+        correction: Values = _TRUSTED * np.pad(mean, (0, len(forecast)))[: len(forecast)]
+        return correction
 
-    def _proposed(self, trial: _Trial, yardstick: Replies, reach: float) -> Warbands:
+    def _proposed(self, trial: _Trial, yardstick: Yardstick, reach: float) -> Warbands:
         asked, rng = trial.asked, self._appraiser.arena.rng
         is_far_off = self._worst(trial) < _FAR_OFF
         if is_far_off:
             asked = self._roughly_right(asked, yardstick, reach)
         forecast = Forecast(asked, self._appraiser.restrictions(asked), yardstick, rng, loose=False)
+        yardstick.replies.enter(self._ample.resized(forecast.sample(_SAMPLED, rng)))
         charges, correction = asked.charges, np.zeros(1)
-        for check in range(_CHECKS + 1):
-            yardstick.test(self._ample.resized(forecast.front_runners(charges, _CHECKED)), _FIGHTS_IN_A_CHECK)
+        for check in range(_CHECKS):
+            yardstick.replies.test(self._ample.resized(forecast.front_runners(charges, _CHECKED)), _FIGHTS_IN_A_CHECK)
             forecast.renew()
             if not check and not is_far_off:
                 correction = self._correction(forecast, trial)
@@ -158,7 +163,7 @@ class _Fit:
         with progress.task("Fitting prices", len(reaches)) as advance:
             for number, reach in enumerate(reaches):
                 if 0 < number < _TRIALS_WITH_A_NEW_YARDSTICK:
-                    yardstick = self._new_yardstick(trials[-1], yardstick.strengths)
+                    yardstick = self._new_yardstick(trials[-1], yardstick.replies.strengths)
                 trials.append(self._measured(self._proposed(trials[-1], yardstick, reach), trials[-1]))
                 advance(1)
                 if self._of_wares.size and self._worst(trials[-1]) >= _GOOD_ENOUGH:

@@ -1,7 +1,8 @@
 """What the values would be at other prices, going by the guess at each warband's score. No fight is played here."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,16 +11,17 @@ from analyzer.model.warbands import FIGHTERS
 from analyzer.questions.warband import breeding
 from analyzer.questions.warband.legal import ROUNDING, Bands, totals, with_nobody
 from analyzer.questions.warband.replies import Replies
-from analyzer.questions.warband.restrictions import FREE, LINE, Restrictions, highest
+from analyzer.questions.warband.restrictions import FORCED_SHARE, FREE, LINE, Restrictions, highest
 from analyzer.questions.warband.setup import Warbands
 from analyzer.questions.warband.strength import chance_of
+from analyzer.questions.warband.styles import Styles
 from analyzer.study.finding import Values
 
-A_VIABLE_SIZE = 0.005
+A_VIABLE_SIZE = 0.002
 """One more is worth this much of the worst value."""
 _SOFTNESS = 0.012
 """Values that are about this near to the worst one count too, so that each is pulled up."""
-_FOR_A_CHANGE = 0.01
+_FOR_A_CHANGE = 0.02
 """What it costs to change every price by as much again. Of equally fair prices, the designer's are kept."""
 _LEVEL_MAY_MOVE = 0.04
 _MORE_POINTS = 1.15
@@ -30,7 +32,10 @@ _STEEPER = 1.5
 """In a loose forecast, overspending takes off this many times what the extra points bring."""
 _OUT = 50
 """In a strict forecast, any overspending takes this off the log-odds."""
-_SWEEPS, _PAIRS_OF_MOVES = 6, 150
+_REPLIES = 16
+_LEAST_MOVES, _MOVES_FOR_A_PRICE = 1000, 60
+_FIRST_HEAT = 0.006
+"""At first a move that costs this much fairness is often made, so that the search can cross a dip."""
 
 
 def fairness(of_wares: Values, of_sizes: Values) -> float:
@@ -38,7 +43,7 @@ def fairness(of_wares: Values, of_sizes: Values) -> float:
     values = np.append(of_wares, 0.5)
     worst = values.min() - _SOFTNESS * np.log(np.exp((values.min() - values) / _SOFTNESS).sum())
     viable = chance_of((of_sizes - LINE - _SOFTNESS) / _SOFTNESS)
-    return float(worst + A_VIABLE_SIZE * (viable.sum() + of_sizes.sum()))
+    return float(worst + A_VIABLE_SIZE * (viable.sum() + of_sizes.sum() / 2))
 
 
 def level(asked: Warbands, charges: Values) -> float:
@@ -47,13 +52,20 @@ def level(asked: Warbands, charges: Values) -> float:
     return float(np.log(prices).mean()) if prices.min() > 0 else -np.inf
 
 
+class Yardstick(NamedTuple):
+    """How well any warband does against a mix of good ones, and how its style changes that against others."""
+
+    replies: Replies
+    styles: Styles
+
+
 class Forecast:
     """It holds near the prices of `asked`. A `loose` one lets warbands overspend, so that it has no sudden steps."""
 
     def __init__(
-        self, asked: Warbands, usual: Restrictions, replies: Replies, rng: np.random.Generator, *, loose: bool
+        self, asked: Warbands, usual: Restrictions, yardstick: Yardstick, rng: np.random.Generator, *, loose: bool
     ) -> None:
-        """The `replies` say how well any warband does."""
+        replies, styles = yardstick
         guess = replies.strengths.best_guess
         self._asked, self._replies, self._slope, self._loose = asked, replies, max(guess.slope, 1), loose
         legal, roomy = asked.legal, replace(asked.legal, points=_MORE_POINTS * asked.points)
@@ -66,6 +78,10 @@ class Forecast:
 
         restrictions = Restrictions(legal, usual.uses, usual.barred, range(legal.size.least, roomy.places + 1))
         met, overspent = restrictions.met(restrictions.degrees(bands)), np.log(legal.costs(bands) / legal.points)
+        spent, users = restrictions.spent_on_each(bands).T, totals(with_nobody(usual.uses.astype(int)), bands).T
+        has_the_most = users >= users.max(axis=1, initial=1, where=overspent <= 0, keepdims=True)
+        self._forced = restrictions.forced
+        met[self._forced] = has_the_most | (_MORE_POINTS * spent >= FORCED_SHARE * legal.points)
         for_its_points = replies.log_odds(bands) - self._slope * np.maximum(overspent, overspent / 2)
         considered = np.array([highest(np.where(own, for_its_points, -np.inf), _CONSIDERED) for own in met])
         kept, numbers = np.unique(considered, return_inverse=True)
@@ -73,6 +89,16 @@ class Forecast:
         self._considered = np.where(np.take_along_axis(met, considered, axis=1), numbers.reshape(considered.shape), -1)
         """By restriction, the numbers of some warbands that meet it. Any places left over have -1."""
         self._costs, self._bills = legal.costs(self._bands), totals(with_nobody(asked.recruits.bills), self._bands)
+        self._spent = np.take_along_axis(np.where(has_the_most, np.inf, spent), considered[self._forced], axis=1)
+        """By (ware, considered warband), what it spends on that, or infinity if it counts whatever it spends."""
+        self._bills_of_a_user = usual.uses.T @ (asked.recruits.bills / legal.prices[:, None])
+        self._bills_of_a_user /= usual.uses.sum(axis=0).clip(1)[:, None]
+        """By (ware, charge), the share by which one more point makes its users dearer."""
+        self._styles = styles.of(self._bands)
+        self._gains = self._styles @ styles.interplay
+        free = self._considered[FREE]
+        self._gains_against = self._styles[free] @ self._gains[free].T
+        """By (foe, warband), among those that are considered with no restriction."""
         self.renew()
 
     def __len__(self) -> int:
@@ -82,12 +108,28 @@ class Forecast:
         """Take in the fights that the replies have had since."""
         self._log_odds = self._replies.log_odds(self._bands)
 
+    def _style_of_the_field(self, log_odds: Values) -> Values:
+        """Return it roughly, by fictitious play: each next warband is the best reply to all those before it."""
+        gained, field = np.zeros(log_odds.size), []
+        for number in range(_REPLIES):
+            field.append((log_odds * (number + 1) + gained).argmax())
+            gained += self._gains_against[field[-1]]
+        style: Values = self._styles[self._considered[FREE, field]].mean(axis=0)
+        return style
+
     def _merits(self, charges: Values) -> Values:
-        """Return, for each considered warband, its log-odds less a penalty if it costs too much."""
+        """Return each considered warband's log-odds against the field of these prices, less any for overspending."""
         costs = self._costs + self._bills @ (charges - self._asked.charges)
         overspent = np.log(np.maximum(costs / (self._asked.points + ROUNDING), 1))
         penalty = _STEEPER * self._slope * overspent if self._loose else np.where(overspent > 0, _OUT, 0)
-        return np.append(self._log_odds - penalty, -2 * _OUT)[self._considered]
+        log_odds = self._log_odds - penalty
+        log_odds += self._gains @ self._style_of_the_field(log_odds[self._considered[FREE]])
+        merits: Values = np.append(log_odds, -2 * _OUT)[self._considered]
+        dearer = 1 + self._bills_of_a_user @ (charges - self._asked.charges)
+        merits[self._forced] -= _OUT * (
+            self._spent * dearer.clip(0.01)[:, None] < FORCED_SHARE * self._asked.points - ROUNDING
+        )
+        return merits
 
     def log_odds(self, charges: Values) -> Values:
         """Return, by restriction, those of its best warband less those of the best of all."""
@@ -101,11 +143,16 @@ class Forecast:
         best = [
             numbers[highest(own, most)] for numbers, own, most in zip(self._considered, merits, counts, strict=True)
         ]
-        return self._bands[np.setdiff1d(np.concatenate(best), -1)]
+        bands: Bands = self._bands[np.setdiff1d(np.concatenate(best), -1)]
+        return bands
+
+    def sample(self, count: int, rng: np.random.Generator) -> Bands:
+        """Return some of the considered warbands, cheap and dear, from which to learn what points are worth."""
+        return self._bands[rng.permutation(len(self._bands))[:count]]
 
 
 class Pricing:
-    """A search for whole prices, by single moves and pairs of them."""
+    """A search for whole prices, by simulated annealing."""
 
     def __init__(self, designers: Warbands, is_free_to_move: Mask) -> None:
         self._designers, self._level = designers, level(designers, designers.charges)
@@ -129,29 +176,31 @@ class Pricing:
         changes = np.abs(charges - self._designers.charges)[self._movable] / self._scale[self._movable]
         return float(10 * off_level + _FOR_A_CHANGE * changes.mean())
 
-    def _moves(self, reach: Values, rng: np.random.Generator) -> Iterator[Values]:
-        for charge in rng.permutation(self._movable):
-            steps = {1, *np.ceil(reach[charge] * np.array([0.25, 0.6])).tolist()}
-            yield from (sign * step * self._directions[charge] for step in sorted(steps) for sign in (1, -1))
-        for pair in rng.choice(self._movable, (_PAIRS_OF_MOVES, 2)):
-            steps = rng.choice([-1, 1], 2) * np.ceil(reach[pair] * rng.random(2) / 3)
-            yield steps @ self._directions[pair]
+    def _move(self, most: Values, rng: np.random.Generator) -> Values:
+        """Return a change to one price or a few, which is more often small than large."""
+        charges = rng.choice(self._movable, rng.geometric(0.6))
+        steps = np.ceil(most[charges] * rng.random(charges.size) ** 2) * np.sign(rng.random(charges.size) - 0.5)
+        move: Values = (steps @ self._directions[charges]).round()
+        return move
 
     def best(self, start: Values, merit: Callable[[Values], float], reach: float, rng: np.random.Generator) -> Values:
         """Return the prices of most merit that move no recruit's by much more than the share `reach`."""
-        best = start.copy()
-        best[self._movable] = np.maximum(best.round(), self._lowest)[self._movable]
+        current = start.copy()
+        current[self._movable] = np.maximum(current.round(), self._lowest)[self._movable]
         most = np.maximum(reach * self._scale, 1)
-        highest_merit = merit(best) - self._drag(best)
-        for _ in range(_SWEEPS):
-            before = highest_merit
-            for move in self._moves(most, rng):
-                tried = best + move.round()
-                if (np.abs(tried - start) > most + 0.5).any():
-                    continue
-                its_merit = merit(tried)
-                if its_merit > highest_merit and its_merit - self._drag(tried) > highest_merit:
-                    best, highest_merit = tried, its_merit - self._drag(tried)
-            if highest_merit < before + 1e-4:
-                break
+        best = current
+        current_merit = best_merit = merit(current) - self._drag(current)
+        for heat in np.linspace(_FIRST_HEAT, 0, max(_LEAST_MOVES, _MOVES_FOR_A_PRICE * self._movable.size)):
+            tried = current + self._move(most, rng)
+            if (np.abs(tried - start) > most + 0.5).any():
+                continue
+            needed = current_merit - heat * rng.exponential()
+            its_merit = merit(tried)
+            if its_merit < needed:
+                continue
+            its_merit -= self._drag(tried)
+            if its_merit >= needed:
+                current, current_merit = tried, its_merit
+            if current_merit > best_merit:
+                best, best_merit = current, current_merit
         return best

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from analyzer.dice.arrays import Integers
 from analyzer.markov.graph import Index, Mask
 from analyzer.questions.market.recruits import Recruits
 from analyzer.questions.warband.legal import ROUNDING, Bands, Legal, totals, with_nobody
@@ -52,19 +53,23 @@ class Restrictions:
     def __len__(self) -> int:
         return self.needed.size
 
-    def degrees(self, bands: Bands) -> Index:
+    def spent_on_each(self, bands: Bands) -> Values:
+        """Return, by (warband, ware), what the fighters who use it cost."""
+        return totals(self._spent, bands)
+
+    def degrees(self, bands: Bands) -> Integers:
         """Return them by (restriction, warband), for some warbands that are legal but for their cost."""
         users, barred = np.hsplit(totals(self._heads, bands), 2)
-        spends_enough = totals(self._spent, bands) >= FORCED_SHARE * self.legal.points - ROUNDING
+        spends_enough = self.spent_on_each(bands) >= FORCED_SHARE * self.legal.points - ROUNDING
         off_size = np.abs(self.legal.sizes(bands)[:, None] - self.sizes)
         by_band = [np.zeros((len(bands), 1)), np.where(spends_enough, _SPENDS_ENOUGH, users), -barred, -off_size]
-        degrees = np.ascontiguousarray(np.hstack(by_band).T, np.int16)
+        degrees: Integers = np.ascontiguousarray(np.hstack(by_band).T, np.int16)
         is_affordable = self.legal.costs(bands) <= self.legal.points + ROUNDING
         seen = degrees[self.forced].max(axis=1, initial=0, where=is_affordable)
         self.needed[self.forced] = np.maximum(self.needed[self.forced], seen)
         return degrees
 
-    def met(self, degrees: Index) -> Mask:
+    def met(self, degrees: Integers) -> Mask:
         return degrees >= self.needed[:, None]
 
     def spends_a_third(self, ware: int) -> bool:

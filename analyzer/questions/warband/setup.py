@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Hashable, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
@@ -14,12 +13,13 @@ from analyzer.errors import InputError, quote
 from analyzer.games import DEFAULT_GAME, GANG
 from analyzer.games.gang.sides import Side
 from analyzer.games.teams import MOST_MEMBERS
-from analyzer.mechanics.protocol import OUTNUMBER, Mechanic
+from analyzer.mechanics.kit import Carried
+from analyzer.mechanics.protocol import OUTNUMBER, Armed, Mechanic
 from analyzer.model.fields import Record
 from analyzer.model.matchups import AnyTerms
-from analyzer.model.prices import POINTS, PRICES
+from analyzer.model.prices import PRICES
 from analyzer.model.warbands import FIGHTERS, SIZES, WARBAND, Span
-from analyzer.questions.market.prices import price_of, prices_are_set
+from analyzer.questions.market.prices import price_of
 from analyzer.questions.market.recruits import Quota, Recruits, recruits_of
 from analyzer.questions.market.situations import Situations, situations_of
 from analyzer.questions.warband.legal import ROUNDING, Legal
@@ -105,6 +105,12 @@ class Warbands:
         quotas = [quota.span for quota in recruits.quotas]
         return Legal(recruits.prices(self.charges), self.points, size, quotas, recruits.towards_quotas)
 
+    @property
+    def key(self) -> Hashable:
+        """It is the same for two questions that have the same answer."""
+        settings = self.book.changed(), self.gang_book.changed(), repr(self.book.config.rosters)
+        return self.book.game, self.book.terms, self.terms, settings, self.charges.tobytes()
+
     def at(self, charges: Values) -> "Warbands":
         """Return the same question at other prices."""
         return replace(self, charges=charges)
@@ -125,7 +131,7 @@ class Warbands:
         counts = Counter(member for member in members if member != self.legal.nobody)
         return ", ".join(f"{count}x {self.recruits.each[member].fighter.name}" for member, count in counts.items())
 
-    def _likeness(self, side: Hashable, kit: tuple[Sequence[str], Sequence[str]]) -> Hashable:
+    def _likeness(self, side: Armed, kit: Carried) -> Hashable:
         return side, *(tuple(sorted(names)) for names in kit)
 
     @cached_property
@@ -179,16 +185,10 @@ class Warbands:
         return touched
 
 
-def is_about_warbands(config: Config) -> bool:
-    """Return whether a game has `[warband]`, or a gang with a price."""
-    if any(path.lower().startswith(f"{WARBAND}.") for path in config.settings):
-        return True
-    book = Rulebook.open(config.game(GANG), config)
-    with suppress(InputError):  # A gang that cannot be read has no price.
-        is_priced = prices_are_set(book) or any(POINTS in one.fields for one in config.rosters.get(DEFAULT_GAME, ()))
-        gangs = config.rosters.get(GANG, ())
-        return any(gang.fields.get(POINTS) or (is_priced and price_of(book, gang)) for gang in gangs)
-    return False
+def share_of_settings(config: Config, settings: Settings | None) -> dict[str, object]:
+    """Return those of some settings, which are meant for all games, that duels or gang fights have."""
+    of_duels, of_gangs = (paths.for_game(config.game(game), settings, config.games) for game in (DEFAULT_GAME, GANG))
+    return of_duels | of_gangs
 
 
 def _situations(recruits: Recruits) -> Situations:

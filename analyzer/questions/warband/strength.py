@@ -26,7 +26,8 @@ _LEVEL, _SLOPE, _PER_SIZE, _SIZES = range(4)
 
 
 def chance_of(log_odds: Values) -> Values:
-    return (1 + np.tanh(log_odds / 2)) / 2
+    chances: Values = (1 + np.tanh(log_odds / 2)) / 2
+    return chances
 
 
 def log_odds_of(chances: Values) -> Values:

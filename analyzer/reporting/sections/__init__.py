@@ -18,6 +18,7 @@ class Topic(NamedTuple):
 
 
 TOPICS = (
+    Topic("warband", "Warbands: hordes or elites?", "gang"),
     Topic("situations", "Where each weapon is best", "duel"),
     Topic("armoury", "The armoury: traps and must-haves", "duel", seconds=1),
     Topic("claims", "Claims"),

@@ -42,7 +42,7 @@ def _write_ranges(section: Section, found: Appraisal, answer: Answer) -> None:
 
 def _write_items(section: Section, found: Appraisal, answer: Answer, armoury: Armoury) -> None:
     book, has_prices = armoury.market.book, any(item.is_priced for item in found.items)
-    section.conclude(qualified(wording.items_verdict(found), book))
+    section.conclude(qualified(wording.items_verdict(found, book), book))
     section.say(" ".join(wording.notes(found)), wording.UNLIKE_COST)
     if found.loose_budgets:
         section.say(f"Beware: {wording.loose_budgets_warning(found.loose_budgets)}.")

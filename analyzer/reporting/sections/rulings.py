@@ -58,7 +58,7 @@ def _stock_sweeps(request: Request) -> Iterator[Sweep]:
 
 
 def _claimed_sweeps(request: Request) -> Iterator[Sweep]:
-    on_one_fight = [claim for claim in request.config.claims if not claim.for_all and not claim.armoury]
+    on_one_fight = [claim for claim in request.config.claims if not claim.for_all and not claim.is_on_prices]
     for claim in on_one_fight[:_MOST_CLAIM_MATCHUPS]:
         if claim.game not in request.books:  # The section on claims says why.
             continue
