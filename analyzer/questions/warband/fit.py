@@ -26,7 +26,7 @@ from analyzer.questions.warband.styles import Styles
 from analyzer.study.finding import Values
 from analyzer.study.runner import Runner
 
-_REACHES = 0.15, 0.15, 0.1, 0.08, 0.06, 0.06
+_REACHES = 0.15, 0.12, 0.08, 0.06, 0.05, 0.04, 0.04
 """For each trial, the share by which one forecast may move a recruit's price."""
 _FAR_OFF, _GOOD_ENOUGH = 0.33, 0.475
 """Of the worst value. Under the first, loose forecasts come before the strict one. At the second, the search ends."""
