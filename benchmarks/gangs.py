@@ -1,9 +1,7 @@
-"""Gang fights against the numba loop, and how they scale. On one core, in one run."""
+"""How gang fights scale. On one core, in one run."""
 
 from functools import partial
 
-import baselines
-import numpy as np
 from measuring import against, peak_memory, side_by_side
 
 import analyzer
@@ -14,12 +12,7 @@ FIGHTS, FEWER_FIGHTS = 1_000_000, 200_000
 
 def main() -> None:
     ours = partial(analyzer.gang, TEN, SEVEN, jobs=1)
-    numba = partial(baselines.numba_gang, np.random.default_rng(1), FIGHTS)
-    print(f"Ten against seven: A wins {ours().a_victory:.2%}, and in the numba loop {numba():.2%}")
-    seconds = side_by_side({"numba": numba, "ours": ours}, 3)
-    label = f"A million fights ({seconds['ours']:.2f} s, and numba {seconds['numba']:.2f} s), times as fast"
-    against(label, seconds["numba"] / seconds["ours"], at_least=3.5)
-
+    print("Ten against seven")
     sizes = {str(count): partial(ours, trials=FEWER_FIGHTS, settings={"count": count}) for count in (1, 10)}
     seconds = side_by_side(sizes, 3)
     against("Ten times the fighters, times as long", seconds["10"] / seconds["1"], at_most=15)

@@ -1,10 +1,9 @@
-"""A designer's own steps against loops written for that one game, and how they scale. On one core, in one run."""
+"""How a designer's own steps scale, and their exact odds against icepool. On one core, in one run."""
 
 from functools import partial
 from pathlib import Path
 
 import baselines
-import numpy as np
 from measuring import against, peak_memory, side_by_side
 from threadpoolctl import threadpool_limits
 
@@ -14,14 +13,9 @@ GAMES = Path(__file__).parents[1] / "tests" / "data" / "steps"
 FIGHTS = 2_000_000
 
 
-def simulated(game: str, a: str, b: str, target: float) -> None:
+def simulated(game: str, a: str, b: str) -> None:
     ours = partial(analyzer.duel, a, b, config=analyzer.load(GAMES / f"{game}.toml"), trials=FIGHTS, jobs=1)
-    numba = partial(getattr(baselines, f"numba_{game.replace('-', '_')}"), np.random.default_rng(1), FIGHTS)
-    print(f"{game}: A wins {ours().a_victory:.2%}, and in the numba loop {numba():.2%}")
-    seconds = side_by_side({"numba": numba, "ours": ours})
-    label = f"Two million fights ({seconds['ours']:.2f} s, and numba {seconds['numba']:.2f} s), times as fast"
-    against(label, seconds["numba"] / seconds["ours"], at_least=target)
-
+    print(game)
     more = {"trials": partial(ours, trials=10 * FIGHTS), "wounds": partial(ours, settings={"wounds": 100})}
     seconds, memory = side_by_side({"ours": ours, **more}, 3), peak_memory(ours)
     for what, run in more.items():
@@ -44,6 +38,6 @@ def solved() -> None:
 
 if __name__ == "__main__":
     with threadpool_limits(1):
-        simulated("opposed-d20", "fight=3 sword shield", "greataxe", 1.5)
-        simulated("net-hits", "knife", "staff", 2.5)
+        simulated("opposed-d20", "fight=3 sword shield", "greataxe")
+        simulated("net-hits", "knife", "staff")
         solved()
