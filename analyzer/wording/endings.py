@@ -15,7 +15,7 @@ from analyzer.games.teams import FATES
 from analyzer.model.columns import ENDINGS
 from analyzer.questions.endings import Endings, Fate, Left, Rounds
 from analyzer.questions.odds import MatchupOdds
-from analyzer.wording.formats import declared
+from analyzer.wording.formats import ASSUMES, declared
 from analyzer.wording.verdict import Verdict
 
 if TYPE_CHECKING:
@@ -98,7 +98,8 @@ def _table(name: str, endings: Endings) -> tuple["pd.DataFrame", Verdict]:
 class EndingTables(Mapping[str, "Answer"]):
     """The tables of some odds by name. Each is made only when it is asked for."""
 
-    def __init__(self, game: Game, found: MatchupOdds, house_rules: Sequence[str]) -> None:
+    def __init__(self, game: Game, found: MatchupOdds, house_rules: Sequence[str], assumes: str) -> None:
+        self._assumes = assumes
         self._names = table_names(game)
         self._endings = found.endings
         self._about = {name: found.row[name] for name in ("a", "b", "changed", "trials", "seed")}
@@ -110,7 +111,10 @@ class EndingTables(Mapping[str, "Answer"]):
         if name not in self:
             raise KeyError(name)
         table, verdict = _table(name, self._endings)
-        return Answer.of(name, declared(table, _CHANCES, trials=self._about["trials"]), verdict, **self._about)
+        answer = Answer.of(name, declared(table, _CHANCES, trials=self._about["trials"]), verdict, **self._about)
+        if self._assumes:
+            answer.attrs[ASSUMES] = self._assumes
+        return answer
 
     def __contains__(self, name: object) -> bool:
         return name in self._names

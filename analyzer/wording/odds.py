@@ -173,7 +173,7 @@ def as_odds(found: MatchupOdds, sweep: Sweep) -> Odds:
         house_rules=house_rules,
         story=found.story,
         exact_row=found.exact_row,
-        tables=EndingTables(game, found, house_rules),
+        tables=EndingTables(game, found, house_rules, best_play_note(sweep.book)),
         idle=tuple(column.name for column in game.columns if column.topic not in topics),
         prices={"a": matchup.a.price, "b": matchup.b.price} if game.member_game else {},
         solvable=found.solvable,

@@ -5,6 +5,7 @@ from support.helpers import DATA, write
 from support.report_sections import asked, paragraphs, table
 
 import analyzer
+from analyzer.plots.parts import footnote
 from analyzer.settings.writing import config_text
 from analyzer.wording.method import BEST_PLAY
 
@@ -113,3 +114,8 @@ def test_a_repeat_is_written_back_and_shown_in_the_report():
     assert again.mechanic == config.mechanic
     assert 'repeat = "me.hits or me.criticals"' in config_text(config)
     assert any("again while me.hits or me.criticals" in text for text in paragraphs(asked("method", config)))
+
+
+def test_the_chart_of_the_rounds_says_it():
+    odds = analyzer.duel("axe", "club", config=write("balance.toml", GAME), exact=True)
+    assert BEST_PLAY in footnote(odds.tables["rounds"])
