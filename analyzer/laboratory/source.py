@@ -17,6 +17,7 @@ from analyzer.games import DEFAULT_GAME
 from analyzer.laboratory.state import MOST_CHARACTERS
 from analyzer.mechanics.steps.mechanic import Steps
 from analyzer.model.fields import show
+from analyzer.model.warbands import WARBAND
 from analyzer.settings import paths
 from analyzer.settings.config import Config
 from analyzer.settings.phrasing import sentence_case
@@ -101,12 +102,16 @@ class Source:
 
 
 def _facts(book: Rulebook) -> list[object]:
-    """Return a game's gear, its settings with our own defaults among them, and its roster."""
+    """Return a game's gear, its settings and its roster.
+
+    Our own defaults count too, but not those of additions to the game, which would outdate every stored link.
+    """
     of_one_side = [place for place, _ in book.filed.values() if place.owner in paths.SIDES]
     settings = []
     for place in [*book.places(), *of_one_side]:
         value = book.value(place)
-        if value != place.setting.default or not place.setting.optional:
+        is_an_addition = place.setting.optional or place.section == WARBAND
+        if value != place.setting.default or not is_an_addition:
             settings.append((place.path, place.shown(value)))
     roster = []
     for character in book.config.rosters.get(book.game.name, ()):
