@@ -8,12 +8,10 @@ import numpy as np
 import pandas as pd
 
 from analyzer.model.prices import BANNED, FORCED, MEASURES, POINTS
-from analyzer.model.warbands import FIGHTERS, WARBAND
+from analyzer.model.warbands import FIGHTERS
 from analyzer.questions.warband.appraisal import Appraisal, Counters, Scope, Warband
-from analyzer.questions.warband.fit import Fitted
+from analyzer.questions.warband.fit import Fitted, price_changes
 from analyzer.questions.warband.setup import Warbands
-from analyzer.settings import paths
-from analyzer.settings.paths import Place
 from analyzer.settings.writing import Edits, edits
 from analyzer.study.intervals import Estimate
 from analyzer.wording import warband as sentences
@@ -113,24 +111,13 @@ def answer(found: Appraisal, asked: Warbands) -> Answer:
 
 def _lines_to_paste(fitted: Fitted, asked: Warbands) -> Edits:
     """Return the fitted prices as lines of a config, and a note that says where they go."""
-    book, wares = asked.book, asked.recruits.wares
-    changes: list[tuple[Place, object]] = []
+    book = asked.book
+    changes = [(place, whole_if_all_are([points])[0]) for place, points in price_changes(fitted, asked)]
     stated = {}
-    for number, charge in enumerate(fitted.charges):
-        if number >= len(wares):
-            place = paths.locate(book.game, charge.name)
-        elif wares[number].section == FIGHTERS:
-            place = paths.price_of_a_fighter(book.game, charge.name)
-            fighter = book.config.named(book.game.name, charge.name)
+    for place, _ in changes:
+        if place.section == FIGHTERS:
+            fighter = book.config.named(book.game.name, place.owner)
             stated[place.path] = fighter.fields.get(POINTS) if fighter else None
-        else:
-            place = paths.locate(book.game, f"{wares[number].section}.{charge.name}.{POINTS}")
-        if charge.was_searched:
-            changes.append((place, whole_if_all_are([charge.points])[0]))
-    # They were fitted to these points, which would otherwise follow the prices, or be lost with the command line.
-    of_a_warband = paths.locate(book.game, f"{WARBAND}.{POINTS}")
-    if book.config.settings.get(of_a_warband.path) != asked.points:
-        changes.append((of_a_warband, whole_if_all_are([asked.points])[0]))
     return edits(replace(book.config, settings={**book.config.settings, **stated}), changes)
 
 

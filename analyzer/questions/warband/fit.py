@@ -13,6 +13,8 @@ import numpy as np
 
 from analyzer import progress
 from analyzer.markov.graph import Mask
+from analyzer.model.prices import POINTS
+from analyzer.model.warbands import FIGHTERS, WARBAND
 from analyzer.questions.warband import uses
 from analyzer.questions.warband.appraisal import Appraisal, Appraiser, Effort
 from analyzer.questions.warband.arena import Mix
@@ -23,6 +25,8 @@ from analyzer.questions.warband.restrictions import FREE, Restrictions
 from analyzer.questions.warband.setup import Warbands
 from analyzer.questions.warband.strength import Strengths, chance_of, log_odds_of
 from analyzer.questions.warband.styles import Styles
+from analyzer.settings import paths
+from analyzer.settings.paths import Place
 from analyzer.study.finding import Values
 from analyzer.study.runner import Runner
 
@@ -188,3 +192,22 @@ def fit_prices(asked: Warbands, effort: Effort, runner: Runner) -> Fitted:
         after, fitted = before, asked
     prices = asked.charges.tolist(), fitted.charges.tolist(), fit.is_searched.tolist()
     return Fitted(after, before, list(map(Charge, asked.recruits.charges, *prices)))
+
+
+def price_changes(fitted: Fitted, asked: Warbands) -> list[tuple[Place, float]]:
+    """Return what a config must say to have the fitted prices."""
+    book, wares, changes = asked.book, asked.recruits.wares, []
+    for number, charge in enumerate(fitted.charges):
+        if number >= len(wares):
+            place = paths.locate(book.game, charge.name)
+        elif wares[number].section == FIGHTERS:
+            place = paths.price_of_a_fighter(book.game, charge.name)
+        else:
+            place = paths.locate(book.game, f"{wares[number].section}.{charge.name}.{POINTS}")
+        if charge.was_searched:
+            changes.append((place, charge.points))
+    # They were fitted to these points, which would otherwise follow the prices, or be lost with the command line.
+    of_a_warband = paths.locate(book.game, f"{WARBAND}.{POINTS}")
+    if book.config.settings.get(of_a_warband.path) != asked.points:
+        changes.append((of_a_warband, asked.points))
+    return changes
