@@ -95,9 +95,9 @@ def undoing(text: str, changes: Iterable[Change]) -> list[Change]:
     return back
 
 
-def is_empty_table(text: str, keys: Keys) -> bool:
-    """Return whether the text has a heading for these keys, with nothing under it."""
-    return _at(tomli.loads(_tidy(text)), keys) == {}
+def value_at(text: str, keys: Keys) -> object:
+    """Return what the text has at these keys, or None if it has nothing there."""
+    return _at(tomli.loads(_tidy(text)), keys)
 
 
 def _tidy(text: str) -> str:

@@ -103,16 +103,16 @@ def _keys(setup: Setup, place: Place) -> Keys:
 
 def _was_left_out(setup: Setup, place: Place, value: object) -> bool:
     """Return whether the text that was opened had this value by saying nothing of it."""
-    if place.section in _DECLARED or place.path in setup.as_opened.config.settings:
+    if place.section in _DECLARED or value != place.setting.default or not _edit_in(setup.as_opened, place.path):
         return False
-    return value == place.setting.default and _edit_in(setup.as_opened, place.path) is not None
+    return editing.value_at(setup.as_opened.text, writing.keys_of(place, setup.as_opened.config)) is None
 
 
 def _without_line(setup: Setup, place: Place, text: str) -> str:
     """Return the text without a setting's line. A heading that is left empty goes too, unless it brings in gear."""
     keys = _keys(setup, place)
     text = editing.without(text, keys)
-    if len(keys) > 1 and not paths.is_new_gear(setup.game, place) and editing.is_empty_table(text, keys[:-1]):
+    if len(keys) > 1 and not paths.is_new_gear(setup.game, place) and editing.value_at(text, keys[:-1]) == {}:
         return editing.without(text, keys[:-1])
     return text
 
