@@ -9,13 +9,14 @@ from analyzer.mechanics.steps.model import STEPS
 from analyzer.model.fields import settings_of
 from analyzer.model.gear import GearSection
 from analyzer.model.prices import ARMOURY, PRICES
+from analyzer.model.warbands import WARBAND
 from analyzer.settings import paths
 from analyzer.settings.paths import NOT_IN_A_FIGHT, SIDES, Place
 from analyzer.settings.phrasing import sentence_case
 
 _ALWAYS_SHOWN = 3
 """Of a stock piece of gear's controls, the first so many are main ones."""
-_LAST = {"when": 1, "hands": 2, "points": 3}
+_LAST = {"when": 1, "hands": 2, "points": 3, "limit": 4, "group": 5}
 """What a piece of gear does comes before these."""
 _ORIGINS = (
     "Core is stated by the game's rules page, related by another page of the same game, house is a ruling of "
@@ -80,7 +81,7 @@ def _rules(setup: Setup) -> list[View]:
     """Return a form for each section of rules, then that of the fight's start and length, then those of prices."""
     places = [place for place in setup.book.places() if place.part in ("matchup", "rules")]
     sections = {section: list(group) for section, group in groupby(places, lambda place: place.section)}
-    last = [section for section in ("", PRICES, ARMOURY) if section in sections]
+    last = [section for section in ("", PRICES, ARMOURY, WARBAND) if section in sections]
     first = [section for section in sections if section not in last]
     return [_rules_of(setup, section, sections[section]) for section in [*first, *last]]
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
-from analyzer.laboratory import choices, prices
+from analyzer.laboratory import choices, prices, warbands
 from analyzer.laboratory.controls import View
 from analyzer.laboratory.setup import Setup
 from analyzer.study.runner import Runner
@@ -26,6 +26,8 @@ REQUESTS: Mapping[str, Request] = {
     "choices": Request(choices.has_choices, choices.view, is_about_the_sides=True),
     "armoury": Request(prices.has_a_market, prices.as_priced),
     "fit": Request(prices.has_a_market, prices.fitted),
+    "warband": Request(warbands.has_recruits, warbands.as_priced),
+    "warband-fit": Request(warbands.has_recruits, warbands.fitted),
 }
 
 

@@ -134,7 +134,7 @@ class Results:
 
     def _answer(self, setup: Setup, name: str, subject: str, is_requested: bool) -> View | None:
         """Return one of the REQUESTS if it is asked for, known already, or about the sides and quick to find."""
-        request, question = REQUESTS[name], (name, subject)
+        request, question = REQUESTS[name], (name, subject, setup.effort.seed)
 
         def answer() -> View:
             found = self._kept(setup, question, lambda: request.work(setup, self._runner))

@@ -566,6 +566,21 @@ def test_the_armoury_is_the_commands_and_its_fitted_prices_are_applied_and_undon
     expect(lab.page.locator(".stale, .notice")).to_have_count(0)
 
 
+def test_the_warbands_agree_with_the_commands_within_the_error_and_fit_a_phone(lab):
+    config = DATA / "lab-warband.toml"
+    lab.open(config)
+    lab.ask("warband", "Check the prices")
+    expected = analyzer.warband(config=config, seed=1)
+    prices, rows = expected.tables["prices"], lab.page.locator("#answer-warband .chart").first
+    assert rows.locator(".judgement").all_text_contents() == list(prices["verdict"])
+    values = [float(text.rpartition(" ")[2].strip("<%")) / 100 for text in rows.locator(".value").all_text_contents()]
+    # Five standard errors of a difference between two runs are 3.6 half-widths, and the page shows whole per cent.
+    within = 3.6 * expected.about["error"] + 0.005
+    assert values == pytest.approx(list(prices[["forced", "banned"]].to_numpy().ravel()), abs=within)
+    lab.page.set_viewport_size({"width": 340, "height": 700})
+    assert lab.page.evaluate("document.documentElement.scrollWidth") <= 340
+
+
 def test_choices_are_told_as_tactics_tells_them(lab):
     text = STEPS.replace("if d6 <= me.skill + edge:", 'me.aim = choose("aim")\nif d6 <= me.skill + edge + me.aim:')
     config = write("balance.toml", f'{HEADING}melee-odds duel "skill=1" "club" --trials 100\n{text}')

@@ -11,6 +11,7 @@ from analyzer.laboratory.session import Question
 from analyzer.words import percent
 
 SPOON = DATA / "armouries" / "spoon.toml"
+WARBAND = DATA / "lab-warband.toml"
 PARRY = DATA / "choices" / "strike-or-parry.toml"
 
 
@@ -63,3 +64,18 @@ def test_a_duels_choices_are_measured_unasked_as_tactics_measures_them():
     assert shown["verdict"] == expected.verdict
     assert [row[2] for row in options["rows"]] == [f"{score:.1%}" for score in expected["banned"]]
     assert [row[2] for table in plays for row in table["rows"]] == list(expected.tables["policy"]["play"])
+
+
+@pytest.mark.slow
+def test_the_warbands_are_the_commands_and_a_fit_writes_the_fighters_prices():
+    visit, expected = visit_to(WARBAND), analyzer.warband(config=WARBAND)
+    shown = visit.change(whole=True, requested="warband")["warband"]
+    assert shown["verdict"] == expected.verdict and "armoury" not in visit.view["offers"]
+    assert [row["verdict"] for row in shown["charts"][0]["rows"]] == list(expected.tables["prices"]["verdict"])
+
+    fitted = visit.change(whole=True, requested="warband-fit")["warband-fit"]
+    visit.change(("take proposal", json.dumps(fitted["proposal"]["apply"])), forms_only=True)
+    ogre = analyzer.load(write("balance.toml", visit.text)).named("duel", "Ogre").fields["points"]
+    assert ogre < 30 and fitted["charts"][0]["rows"][2]["detail"] == f"30 → {ogre:g} points"
+    visit.change(("take proposal", json.dumps(fitted["proposal"]["undo"])), forms_only=True)
+    assert visit.text == WARBAND.read_text("utf-8")
