@@ -17,7 +17,7 @@ from analyzer.model.fields import Whole
 from analyzer.model.prices import ARMOURY, PRICES
 from analyzer.model.warbands import WARBAND
 from analyzer.settings import paths, sizes
-from analyzer.settings.paths import NOT_IN_A_FIGHT, SIDES, Place
+from analyzer.settings.paths import SIDES, Place
 from analyzer.settings.phrasing import sentence_case
 
 AXES = ("x", "y")
@@ -165,8 +165,9 @@ def _is_useful(setup: Setup, place: Place, touched: set[str]) -> bool:
 
 def _can_be_mapped(place: Place) -> bool:
     """Return whether a rule or a setting of gear has a part in a fight."""
-    is_of_a_fight = place.field not in NOT_IN_A_FIGHT and place.section not in (PRICES, ARMOURY, WARBAND, STEPS)
-    return place.part != "fighter" and is_of_a_fight
+    if place.part == "fighter" or place.section in (PRICES, ARMOURY, WARBAND, STEPS):
+        return False
+    return paths.is_in_a_fight(place.field, place.setting)
 
 
 def menu(setup: Setup) -> list[View]:

@@ -16,7 +16,7 @@ from analyzer.laboratory.setup import Setup
 from analyzer.model.fields import settings_of
 from analyzer.settings import fighters, paths
 from analyzer.settings.config import Character
-from analyzer.settings.paths import NOT_IN_A_FIGHT, Place
+from analyzer.settings.paths import Place
 from analyzer.settings.rulebook import Rulebook
 
 
@@ -75,7 +75,7 @@ class FighterText(NamedTuple):
             return []
         controls = []
         for field, declared in settings_of(self._book.game.fighter).items():
-            if field in NOT_IN_A_FIGHT:
+            if not paths.is_in_a_fight(field, declared):
                 continue
             place = paths.locate(self._book.game, f"{self.side}.{field}")
             view = control(self.setup, place, values[field]) | {"key": f"{prefix}{field}"}

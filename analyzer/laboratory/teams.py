@@ -67,7 +67,7 @@ class TeamText:
         sweep, controls = self._setup.sweep, []
         touched = sweep.topics() - {""} if sweep else set()
         for field, declared in settings_of(self._setup.game.fighter).items():
-            if field not in (MEMBERS, *NOT_IN_A_FIGHT):
+            if field != MEMBERS and paths.is_in_a_fight(field, declared):
                 view = control(self._setup, paths.locate(self._setup.game, prefix + field), self.value(field))
                 view["main"] = declared.topic in touched or self.value(field) != declared.default
                 if field == COPIES:

@@ -14,7 +14,7 @@ from analyzer.mechanics.kit import ForeignStats
 from analyzer.model.fields import settings_of
 from analyzer.settings import fighters, paths, teams
 from analyzer.settings.config import Character
-from analyzer.settings.paths import NOT_IN_A_FIGHT, Place
+from analyzer.settings.paths import Place
 from analyzer.settings.phrasing import clause, sentence_case
 from analyzer.settings.rulebook import Rulebook
 
@@ -36,7 +36,7 @@ def _stats_and_kit(book: Rulebook, fields: Mapping[str, object]) -> tuple[list[s
     carried = {section.name for section in book.game.gear_sections if section.carried}
     stats, kit = [], []
     for field, declared in settings_of(book.game.fighter).items():
-        if field not in fields or field in (MEMBERS, *NOT_IN_A_FIGHT):
+        if field not in fields or field == MEMBERS or not paths.is_in_a_fight(field, declared):
             continue
         value = fields[field]
         is_kit = book.game.showcase.lists.get(field) in carried or declared.kind.is_flag

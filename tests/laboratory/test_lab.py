@@ -409,3 +409,9 @@ def test_a_new_piece_of_each_kind_of_gear_is_written_and_taken_out_again(game):
         assert f"[{section}.new-{section}]" in visit.text
     visit.change(("undo all", ""), forms_only=True)
     assert visit.text == text
+
+
+@pytest.mark.parametrize(("game", "key"), [("duel", "a.fightin"), ("brawl", "b.unarmed"), ("gang", "a.nerve")])
+def test_each_side_has_its_form(game, key):
+    visit = Visit(game, "average", "average", trials="100")
+    assert key in controls(visit) and all(one["controls"] for one in visit.view["forms"]["sides"][0]["members"])
