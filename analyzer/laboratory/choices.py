@@ -20,9 +20,10 @@ def _options(found: Choices) -> View:
     for choice in found.choices:
         for one in choice.options:
             name = f"{choice.name}: {wording.option_name(choice, one.option.number)}"
-            scores = map(words.percent, (one.used, one.banned, one.always))
-            rows.append([name, *scores, wording.option_verdict(found, choice, one)])
-    return figures.table("Each option", ("Option", "Used", "Banned", "Always", "Verdict"), rows, is_open=True)
+            if verdict := wording.option_verdict(found, choice, one):
+                name += f" ({verdict})"
+            rows.append([name, *map(words.percent, (one.used, one.banned, one.always))])
+    return figures.table("Each option", ("Option", "Used", "Banned", "Always"), rows, is_open=True)
 
 
 def _best_play(found: Choices) -> list[View]:

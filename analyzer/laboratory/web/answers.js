@@ -61,7 +61,7 @@ function tableOf({ caption, heads, rows, open }) {
     h(
       "div.scroll",
       { tabindex: 0, role: "group", "aria-label": caption },
-      h("table.outcomes", {}, h("tbody", {}, h("tr.heads", {}, head), body)),
+      h("table.outcomes.narrow", {}, h("tbody", {}, h("tr.heads", {}, head), body)),
     ),
   );
 }

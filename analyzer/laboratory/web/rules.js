@@ -27,7 +27,7 @@ function leadsTable({ leads, stats }) {
   );
   return [
     h("p.small", {}, "How far skill beats luck: his score with a lead in each stat that helps him."),
-    h("table.outcomes", {}, h("tbody", {}, h("tr.heads", {}, heads), rows)),
+    h("div.scroll", {}, h("table.outcomes.narrow", {}, h("tbody", {}, h("tr.heads", {}, heads), rows))),
   ];
 }
 
