@@ -656,6 +656,8 @@ def test_the_main_path_in_firefox_from_a_host_that_gives_the_wrong_types(program
         page.click("#tab-write")
         step = "foe.wounds -= d6 <= me.skill + 1"
         page.type("#field-toml", f'format = 1\nstats.skill = 2\n[[steps]]\nname = "X"\ndo = "{step}"')
+        page.wait_for(".notice.wrong button:last-child", "Use the game's own sides")  # It has no knife.
+        page.click(".notice.wrong button:last-child")
         shows("40.00%")  # Skill 4 against 3: of 36 exchanges, A alone hits in 12, B alone in 6, and both in 12.
         page.click("#tab-sides")
         page.type('[id="field-a.skill"]', "1")
