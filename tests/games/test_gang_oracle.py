@@ -42,7 +42,7 @@ def test_one_against_one_is_the_duel(seed):
     single, pair = (fight(a, b, exact=True, settings=settings) for fight in (duel, gang))
     names = ["a_victory", "b_victory", "undecided", "rounds"]
     assert [pair.row[name] for name in names] == pytest.approx([single.row[name] for name in names], nan_ok=True)
-    ours, theirs = (odds.tables.columns("rounds")["a_victory"][:3] for odds in (pair, single))
+    ours, theirs = (odds.tables["rounds"]["a_victory"].tolist()[:3] for odds in (pair, single))
     assert ours == pytest.approx(theirs)
 
 

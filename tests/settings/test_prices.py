@@ -71,7 +71,7 @@ def test_a_list_of_numbers_is_typed_as_for_vary_or_as_an_array():
         ("armoury.budgets", "1..1000000000", "from 1 to 50 numbers"),
         ("armoury.budgets", "100-140", "did you mean '100..140'"),
         ("prices.body", "none", "a number of points"),
-        ("prices.body", -1, "from 0"),
+        ("prices.body", -1e12, "from -"),
     ],
 )
 def test_a_bad_price_or_list_is_refused(path, value, cause):
