@@ -4,6 +4,7 @@ A forecast proposes prices, and a rough search then measures them and corrects t
 measured get the whole appraisal, with the draws that they would get if they were the designer's.
 """
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
@@ -32,15 +33,18 @@ from analyzer.study.runner import Runner
 
 _REACHES = 0.15, 0.12, 0.08, 0.06, 0.05, 0.04, 0.04
 """For each trial, the share by which one forecast may move a recruit's price."""
-_FAR_OFF, _GOOD_ENOUGH = 0.33, 0.475
-"""Of the worst value. Under the first, loose forecasts come before the strict one. At the second, the search ends."""
+_MANY, _FAR_OFF = 0.2, 0.33
+"""If this share of the values is under that one, loose forecasts come before the strict one."""
+_GOOD_ENOUGH = 0.475
+"""The search ends once the worst value is this high."""
 _LOOSE_FORECASTS = 3
 _SAMPLED, _MOST_FOES = 300, 16
 _CHECKS, _CHECKED, _FIGHTS_IN_A_CHECK = 2, 3, 500
 """So often, so many of the warbands that a strict forecast relies on under each restriction get so many fights."""
 _TRIALS_WITH_A_NEW_YARDSTICK = 2
-_TRUSTED = 0.6
+_TRUSTED = 0.75
 """How much of the gap between the measured values and their forecasts is taken to hold at nearby prices."""
+_WIDEST_GAP = 0.7
 _REAL_GAIN = 0.01
 
 
@@ -134,14 +138,14 @@ class _Fit:
         gaps = np.zeros(self._first_size + self._ample.places + len(forecast))
         measured = np.flatnonzero(trial.values)
         gaps[measured] = log_odds_of(trial.values[measured]) - forecast.log_odds(trial.asked.charges)[measured]
-        self._gaps.append(gaps[: self._first_size + self._ample.places].clip(-0.4, 0.4))
+        self._gaps.append(gaps[: self._first_size + self._ample.places].clip(-_WIDEST_GAP, _WIDEST_GAP))
         mean = (np.mean(self._gaps, axis=0) + self._gaps[-1]) / 2
         correction: Values = _TRUSTED * np.pad(mean, (0, len(forecast)))[: len(forecast)]
         return correction
 
     def _proposed(self, trial: _Trial, yardstick: Yardstick, reach: float) -> Warbands:
         asked, rng = trial.asked, self._appraiser.arena.rng
-        is_far_off = self._worst(trial) < _FAR_OFF
+        is_far_off = bool(self._of_wares.size) and np.quantile(trial.values[self._of_wares], _MANY) < _FAR_OFF
         if is_far_off:
             asked = self._roughly_right(asked, yardstick, reach)
         forecast = Forecast(asked, self._appraiser.restrictions(asked), yardstick, rng, loose=False)
@@ -185,7 +189,7 @@ def fit_prices(asked: Warbands, effort: Effort, runner: Runner) -> Fitted:
     settled = appraiser.settled(asked)
     before = after = appraiser.appraisal(asked, settled)
     fit = _Fit(asked, appraiser, settled.restrictions)
-    fitted = fit.best(_Trial.of(asked, settled), round(effort.search**0.5)) if fit.is_searched.any() else asked
+    fitted = fit.best(_Trial.of(asked, settled), math.ceil(effort.search**0.5)) if fit.is_searched.any() else asked
     if (fitted.charges != asked.charges).any():
         after = appraiser.appraisal(fitted, appraiser.settled(fitted))
     if _merit(after) < _merit(before) + _REAL_GAIN or after.worst < before.worst - effort.precision:

@@ -23,6 +23,8 @@ _SOFTNESS = 0.012
 """Values that are about this near to the worst one count too, so that each is pulled up."""
 _FOR_A_CHANGE = 0.02
 """What it costs to change every price by as much again. Of equally fair prices, the designer's are kept."""
+_SHORTER_REACH, _FOR_A_DOUBTFUL_MOVE = 0.4, 0.05
+"""A forecast is less sure of kit and stats than of whole fighters. Their prices move less far, and each move costs."""
 _LEVEL_MAY_MOVE = 0.04
 _MORE_POINTS = 1.15
 """Warbands are considered that cost up to so many times the points, as they may become legal."""
@@ -33,7 +35,7 @@ _STEEPER = 1.5
 _OUT = 50
 """In a strict forecast, any overspending takes this off the log-odds."""
 _REPLIES = 16
-_LEAST_MOVES, _MOVES_FOR_A_PRICE = 1000, 60
+_MOVES_FOR_A_PRICE, _ENOUGH_MOVES, _FEWEST_FOR_A_PRICE = 140, 1000, 60
 _FIRST_HEAT = 0.006
 """At first a move that costs this much fairness is often made, so that the search can cross a dip."""
 
@@ -163,18 +165,21 @@ class Pricing:
         paid = np.abs(recruits.bills)
         self._scale = (designers.legal.prices @ (paid > 0)) / paid.sum(axis=0).clip(1e-9)
         """By charge, the change in it that would double the price of those who pay it."""
+        self._is_a_part = self._lowest < 1
+        """By charge, whether it is for kit or a stat."""
         self._directions = np.eye(designers.charges.size)
-        base = len(recruits.wares)
-        for stat, mean in enumerate(recruits.stat_values.mean(axis=0), start=base + 1):
-            self._directions[stat, base] = -mean  # A stat's price moves with the base, to leave the level as it is.
+        self._base, self._has_stats = len(recruits.wares), bool(recruits.stats)
+        for stat, mean in enumerate(recruits.stat_values.mean(axis=0), start=self._base + 1):
+            self._directions[stat, self._base] = -mean  # The base makes up for a stat, to leave the level as it is.
 
-    def _drag(self, charges: Values) -> float:
-        """Return what is taken off the fairness of some prices for lying far from the designer's."""
+    def _drag(self, charges: Values, start: Values) -> float:
+        """Return what is taken off the fairness of some prices for lying far from the designer's, or the start."""
         if (charges < self._lowest).any():
             return np.inf
         off_level = max(abs(level(self._designers, charges) - self._level) - _LEVEL_MAY_MOVE, 0)
         changes = np.abs(charges - self._designers.charges)[self._movable] / self._scale[self._movable]
-        return float(10 * off_level + _FOR_A_CHANGE * changes.mean())
+        doubtful = (np.abs(charges - start) / self._scale.clip(1e-9))[self._is_a_part]
+        return float(10 * off_level + _FOR_A_CHANGE * changes.mean() + _FOR_A_DOUBTFUL_MOVE * doubtful.sum())
 
     def _move(self, most: Values, rng: np.random.Generator) -> Values:
         """Return a change to one price or a few, which is more often small than large."""
@@ -187,10 +192,14 @@ class Pricing:
         """Return the prices of most merit that move no recruit's by much more than the share `reach`."""
         current = start.copy()
         current[self._movable] = np.maximum(current.round(), self._lowest)[self._movable]
-        most = np.maximum(reach * self._scale, 1)
+        most = np.maximum(reach * self._scale * np.where(self._is_a_part, _SHORTER_REACH, 1), 1)
+        if self._has_stats:  # The base must be free to make up for them.
+            most[self._base] = most @ np.abs(self._directions[:, self._base])
         best = current
-        current_merit = best_merit = merit(current) - self._drag(current)
-        for heat in np.linspace(_FIRST_HEAT, 0, max(_LEAST_MOVES, _MOVES_FOR_A_PRICE * self._movable.size)):
+        current_merit = best_merit = merit(current) - self._drag(current, start)
+        prices = self._movable.size
+        moves = max(min(_MOVES_FOR_A_PRICE * prices, _ENOUGH_MOVES), _FEWEST_FOR_A_PRICE * prices)
+        for heat in np.linspace(_FIRST_HEAT, 0, moves):
             tried = current + self._move(most, rng)
             if (np.abs(tried - start) > most + 0.5).any():
                 continue
@@ -198,7 +207,7 @@ class Pricing:
             its_merit = merit(tried)
             if its_merit < needed:
                 continue
-            its_merit -= self._drag(tried)
+            its_merit -= self._drag(tried, start)
             if its_merit >= needed:
                 current, current_merit = tried, its_merit
             if current_merit > best_merit:

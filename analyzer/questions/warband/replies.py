@@ -4,6 +4,7 @@ A guess chooses candidates, which get a few fights each, and those correct the g
 successive halving: only those who may still be the best under some restriction get more fights.
 """
 
+import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -112,7 +113,7 @@ class Replies:
         hopes, chosen = scores + _DOUBT * errors, []
         for number, meets in enumerate(self._restrictions.met(self._degrees)):
             entrants = np.flatnonzero(meets)
-            most = round((heat.free if number == FREE else heat.restricted) * self._effort**0.5)
+            most = math.ceil((heat.free if number == FREE else heat.restricted) * self._effort**0.5)
             if not entrants.size or not most or (number != FREE and scores[entrants].max() < _HOPELESS):
                 continue
             entrants = entrants[hopes[entrants] >= scores[entrants].max()]
