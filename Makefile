@@ -42,6 +42,7 @@ bench: .venv/.bench node_modules/.numpy/.fetched ## Run it while nothing else do
 	$(BIN)/python benchmarks/choices.py
 	$(BIN)/python benchmarks/answers.py
 	$(BIN)/python benchmarks/gangs.py
+	$(BIN)/python benchmarks/warbands.py
 	$(BIN)/python benchmarks/scaling.py
 	$(BIN)/python benchmarks/intervals.py
 	$(BIN)/python benchmarks/lab.py

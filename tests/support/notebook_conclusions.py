@@ -77,6 +77,9 @@ def armoury(found, says):
     assert best_everywhere(found.draft) == {"sword"} and not best_everywhere(found.revised)
     says("a wide range of prices was fair")
     assert set(found.balanced["verdict"]) == set(found.fitted["verdict"]) == {"fair"}
+    says("still leave some sizes of warband without a chance")
+    sizes = found.warbands.tables["sizes"]
+    assert sizes["score"][sizes["points"] > 240].min() < 0.35
 
 
 def longer_weapon(found, says):

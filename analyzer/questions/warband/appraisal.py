@@ -191,7 +191,7 @@ class Appraiser:
         found = wilson(self.arena.against(gangs, foes, fights), fights)
         return [found.at(number) for number in range(fights.size)]
 
-    def _warbands(self, asked: Warbands, bands: Bands, foes: Mix) -> list[Warband]:
+    def scored(self, asked: Warbands, bands: Bands, foes: Mix) -> list[Warband]:
         """Return these warbands with their scores. One that is given twice is scored once."""
         distinct, which = np.unique(bands, axis=0, return_inverse=True)
         costs, sizes = asked.legal.costs(distinct).round(6).tolist(), asked.legal.sizes(distinct).tolist()
@@ -280,7 +280,7 @@ class Appraiser:
     def appraisal(self, asked: Warbands, settled: Settled) -> Appraisal:
         restrictions, field, _ = settled
         leaders = settled.best()
-        scored = self._warbands(asked, np.vstack([field.bands, *leaders.values()]), field.mix(self.arena))
+        scored = self.scored(asked, np.vstack([field.bands, *leaders.values()]), field.mix(self.arena))
         members, best = scored[: len(field.bands)], dict(zip(leaders, scored[len(field.bands) :], strict=True))
         by_size = (best[number] for number in restrictions.sized.tolist() if number in best)
         numbers = range(len(asked.recruits.wares))
@@ -298,7 +298,7 @@ class Appraiser:
         mix, search = Mix(self.arena.own_gangs([foe.side]), np.ones(1)), self.search(asked, self.restrictions(asked))
         replies = search.replies(mix, _ROUNDS_FOR_COUNTERS)
         replies.race(THOROUGH.last_heats)
-        best = self._warbands(asked, replies.bands[replies.ranked()[:_COUNTERS]], mix)
+        best = self.scored(asked, replies.bands[replies.ranked()[:_COUNTERS]], mix)
         return Counters(self._scope(asked), foe.name, asked.cost(foe), sorted(best, key=lambda band: -band.score.value))
 
 
