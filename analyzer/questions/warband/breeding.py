@@ -10,7 +10,7 @@ from analyzer.questions.warband.restrictions import Restrictions, highest
 from analyzer.questions.warband.strength import Guess
 from analyzer.study.finding import Values
 
-_GENERATIONS, _CHILDREN = 5, 5000
+_GENERATIONS, _CHILDREN = 8, 6000
 _PARENTS = 12
 """For each restriction."""
 _PURCHASES = 5

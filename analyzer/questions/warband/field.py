@@ -26,6 +26,8 @@ _FIRST_DEPTHS = 300, 1500
 _SOLUTIONS_AT_A_DEPTH = 3
 _BEATS, _FAR_AHEAD = 0.512, 0.56
 """A reply beats the field if it scores above the first. Above the second, the next field is only a rough one."""
+_BOLDEST, _MOST_CAREFUL = 0.7, 0.1
+"""The rounds of exploring go from guesses that try new things to those that make the most of what is known."""
 _FIRST_FIELD = 4
 _NEW_REPLIES, _MOST_KNOWN = 14, 50
 _IN_REACH = 0.1
@@ -41,16 +43,17 @@ class Plan(NamedTuple):
     passes: int
     """The most times that the field is solved."""
     rounds: int
-    """Of exploring, against each field."""
+    last_rounds: int
+    """Of exploring: against each field, and against the last one if the warbands are too many to list."""
     depths: tuple[int, ...]
     """Those of a field that may be the last."""
     last_heats: tuple[Heat, ...]
 
 
 THOROUGH = Plan(
-    7, 2, (*_FIRST_DEPTHS, 5000, 14_000), (Heat(160, 1, 14), Heat(600, 16, 7), Heat(2000, 8, 4), Heat(6000, 5, 2))
+    7, 2, 3, (*_FIRST_DEPTHS, 5000, 14_000), (Heat(160, 1, 14), Heat(600, 16, 7), Heat(2000, 8, 4), Heat(6000, 5, 2))
 )
-ROUGH = Plan(2, 1, (*_FIRST_DEPTHS, 4000), (Heat(500, 1, 4), Heat(1600, 1, 2)))
+ROUGH = Plan(3, 1, 1, (*_FIRST_DEPTHS, 4000), (Heat(500, 1, 4), Heat(1600, 1, 2)))
 
 
 class Field(NamedTuple):
@@ -170,24 +173,42 @@ class Search:
     def replies(self, foes: Mix, rounds: int) -> Replies:
         """Return the replies to some foes, after so many rounds of exploring and the first heats."""
         replies = Replies(self._restrictions, self._arena, foes, self._strengths.faded(), self._effort)
-        for _ in range(max(round(rounds * self._effort), 1)):
-            replies.explore(self._notable)
-        replies.race(_FIRST_HEATS)
-        self._strengths = replies.strengths
+        self._explore(replies, rounds)
         return replies
 
-    def field(self, plan: Plan) -> Settled:
-        """Return the field, and the replies to it. The search begins with the replies to a few assorted warbands."""
+    def _explore(self, replies: Replies, rounds: int) -> None:
+        for boldness in np.linspace(_MOST_CAREFUL, _BOLDEST, max(round(rounds * self._effort), 1))[::-1]:
+            replies.explore(self._notable, boldness)
+        replies.race(_FIRST_HEATS)
+        self._strengths = replies.strengths
+
+    def _finds_none_better(self, replies: Replies, plan: Plan) -> bool:
+        """Say whether no reply beats the field, even after a longer look and the whole race."""
+        if replies.best_score() < _BEATS and self._restrictions.legal.every_band is None:
+            self._explore(replies, plan.last_rounds)
+        if replies.best_score() < _BEATS:
+            replies.race(plan.last_heats)
+        return replies.best_score() < _BEATS
+
+    def _first_field(self, earlier: Field | None) -> tuple[Field, bool]:
+        """Return a first guess at the field, and whether it is an earlier one that is still legal."""
+        legal = self._restrictions.legal
+        if earlier and len(legal.of_others(earlier.bands)) == len(earlier.bands):
+            return Field(legal.resized(earlier.bands), earlier.shares), True
         first = self.assorted(_FIRST_FIELD)
-        field, may_be_last = Field(first, np.full(len(first), 1 / len(first))), False
+        return Field(first, np.full(len(first), 1 / len(first))), False
+
+    def field(self, plan: Plan, earlier: Field | None = None) -> Settled:
+        """Return the field, and the replies to it. An `earlier` field, at other prices, may save some work."""
+        field, may_be_last = self._first_field(earlier)
         known = _Known(self._restrictions.legal, self._arena)
+        if earlier:
+            known.add(np.concatenate([field.bands, self._restrictions.legal.of_others(earlier.bands)]))
         with progress.task("Searching for the best warbands", plan.passes + 1) as advance:
             for number in range(plan.passes):
                 replies = self.replies(field.mix(self._arena), plan.rounds)
-                if may_be_last and replies.best_score() < _BEATS:
-                    replies.race(plan.last_heats)
-                    if replies.best_score() < _BEATS:
-                        return Settled(self._restrictions, field, replies)
+                if may_be_last and self._finds_none_better(replies, plan):
+                    return Settled(self._restrictions, field, replies)
 
                 known.add(replies.bands[replies.ranked()[:_NEW_REPLIES]])
                 known.add(replies.front_runners(1, at_least=replies.best_score() - _IN_REACH))
@@ -196,6 +217,6 @@ class Search:
                 field = known.field([round(depth * self._effort**0.5) for depth in depths])
                 self._notable = np.concatenate([known.bands, replies.front_runners(5)])
                 advance(1)
-            replies = self.replies(field.mix(self._arena), rounds=1)
+            replies = self.replies(field.mix(self._arena), plan.last_rounds)
             replies.race(plan.last_heats)
             return Settled(self._restrictions, field, replies)

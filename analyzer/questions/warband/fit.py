@@ -1,7 +1,8 @@
 """Fitting prices to warbands.
 
-A forecast proposes prices, and a rough search then measures them and corrects the forecast. The best prices that were
-measured get the whole appraisal, with the draws that they would get if they were the designer's.
+A forecast proposes the prices of fighters and stats, and a rough search then measures them and corrects the forecast.
+Kit can be combined in too many ways for a forecast, so each item's price follows its own measured values. The best
+prices that were measured get the whole appraisal, with the draws that they would get if they were the designer's.
 """
 
 import math
@@ -21,6 +22,7 @@ from analyzer.questions.warband.appraisal import Appraisal, Appraiser, Effort
 from analyzer.questions.warband.arena import Mix
 from analyzer.questions.warband.field import ROUGH, Settled
 from analyzer.questions.warband.forecast import A_VIABLE_SIZE, Forecast, Pricing, Yardstick, fairness
+from analyzer.questions.warband.legal import totals, with_nobody
 from analyzer.questions.warband.replies import Replies
 from analyzer.questions.warband.restrictions import FREE, Restrictions
 from analyzer.questions.warband.setup import Warbands
@@ -45,6 +47,11 @@ _TRIALS_WITH_A_NEW_YARDSTICK = 2
 _TRUSTED = 0.75
 """How much of the gap between the measured values and their forecasts is taken to hold at nearby prices."""
 _WIDEST_GAP = 0.7
+_SHARE_OF_THE_EDGE = 0.7
+"""If a reply beats a rough field, this share of its edge is taken off every value."""
+_KIT_AIMS_AT, _KIT_STEP = 0.485, 0.7
+"""An item whose value is under the first has its price moved by this share of what would close the gap."""
+_TRIALS_FOR_BUILDS = 4
 _REAL_GAIN = 0.01
 
 
@@ -81,7 +88,9 @@ class _Trial(NamedTuple):
     def of(cls, asked: Warbands, settled: Settled) -> "_Trial":
         leaders, (scores, _) = settled.replies.leaders(), settled.replies.estimates()
         log_odds = log_odds_of(scores[leaders])
-        return cls(asked, settled, np.where(leaders >= 0, chance_of(log_odds - log_odds[FREE]), 0))
+        return cls(
+            asked, settled, np.where(leaders >= 0, chance_of(log_odds - max(log_odds[FREE], 0) * _SHARE_OF_THE_EDGE), 0)
+        )
 
 
 class _Fit:
@@ -95,7 +104,13 @@ class _Fit:
         self._of_wares = np.concatenate([restrictions.forced[counts], restrictions.banned[counts & can_be_banned]])
         self._first_size = 1 + 2 * wares
         self.is_searched: Mask = np.pad(counts, (0, asked.charges.size - wares), constant_values=True)
-        self._pricing = Pricing(asked, self.is_searched)
+        is_kit = np.array([ware.section != FIGHTERS for ware in asked.recruits.wares], bool)
+        self._kit = np.flatnonzero(counts & is_kit).tolist()
+        fighters = counts & ~is_kit
+        self._of_fighters = np.append(restrictions.forced[fighters], restrictions.banned[fighters & can_be_banned])
+        self._can_be_banned = can_be_banned
+        is_forecast = self.is_searched & ~np.isin(np.arange(asked.charges.size), self._kit)
+        self._pricing = Pricing(asked, is_forecast)
         self._ample = replace(legal, points=2 * legal.points)
         """It has places for the warbands of any prices that are tried."""
         self._gaps: list[Values] = []
@@ -107,7 +122,37 @@ class _Fit:
         return fairness(values[self._of_wares], values[self._first_size :])
 
     def _foreseen(self, forecast: Forecast, correction: Values, charges: Values) -> float:
-        return self.fairness(chance_of(np.minimum(forecast.log_odds(charges) + correction, 0)))
+        values = chance_of(np.minimum(forecast.log_odds(charges) + correction, 0))
+        return fairness(values[self._of_fighters], values[self._first_size :])
+
+    def _change_of_an_item(self, trial: _Trial, item: int) -> float:
+        """Return how far to move its price: by what its best warband lacks in points, shared among its copies."""
+        asked, (restrictions, field, replies) = trial.asked, trial.settled
+        forced, banned = trial.values[restrictions.forced[item]], trial.values[restrictions.banned[item]]
+        copies = with_nobody(asked.recruits.bought[:, item])
+        if self._can_be_banned[item] and banned < min(forced, _KIT_AIMS_AT):
+            value, sign, how_many = banned, 1, totals(copies, field.bands) @ field.shares
+        elif 0 < forced < _KIT_AIMS_AT:
+            value, sign, how_many = (
+                forced,
+                -1,
+                copies[replies.bands[replies.leaders()[restrictions.forced[item]]]].sum(),
+            )
+        else:
+            return 0 if forced else -asked.charges[item] / 2
+        gap = np.diff(log_odds_of(np.array([max(value, 0.1), _KIT_AIMS_AT])))[0]
+        lacking_points = asked.points * gap / np.clip(replies.strengths.best_guess.slope, 4, 12)
+        # Once it is cheaper, every fighter of a warband may take it.
+        return float(sign * _KIT_STEP * lacking_points / max(how_many, asked.legal.sizes(field.bands) @ field.shares))
+
+    def _with_kit_moved(self, asked: Warbands, trial: _Trial, share: float) -> Warbands:
+        changes = np.array([share * self._change_of_an_item(trial, item) for item in self._kit])
+        for part in (1, 0.5, 0.25):
+            charges = asked.charges.copy()
+            charges[self._kit] = np.maximum((charges[self._kit] + part * changes).round(), 0)
+            if self._pricing.keeps_the_level(charges) and asked.at(charges).has_a_warband:
+                return asked.at(charges)
+        return asked
 
     def _new_yardstick(self, trial: _Trial, strengths: Strengths) -> Yardstick:
         """Return one whose mix is the best warbands of all sorts, as fair prices have a field that is like those."""
@@ -143,9 +188,16 @@ class _Fit:
         correction: Values = _TRUSTED * np.pad(mean, (0, len(forecast)))[: len(forecast)]
         return correction
 
+    def _is_far_off(self, trial: _Trial) -> bool:
+        """Say whether many values are low: those of the fighters or, among builds, those of the sizes."""
+        if self._of_fighters.size:
+            return bool(np.quantile(trial.values[self._of_fighters], _MANY) < _FAR_OFF)
+        of_sizes = trial.values[self._first_size :]
+        return bool(np.median(of_sizes[of_sizes > 0]) < _FAR_OFF)
+
     def _proposed(self, trial: _Trial, yardstick: Yardstick, reach: float) -> Warbands:
         asked, rng = trial.asked, self._appraiser.arena.rng
-        is_far_off = bool(self._of_wares.size) and np.quantile(trial.values[self._of_wares], _MANY) < _FAR_OFF
+        is_far_off = self._is_far_off(trial)
         if is_far_off:
             asked = self._roughly_right(asked, yardstick, reach)
         forecast = Forecast(asked, self._appraiser.restrictions(asked), yardstick, rng, loose=False)
@@ -162,21 +214,35 @@ class _Fit:
     def _measured(self, asked: Warbands, last: _Trial) -> _Trial:
         search = self._appraiser.search(asked, self._appraiser.restrictions(asked), last.settled.replies.strengths)
         search.begin_with(last.settled.replies.front_runners(5))
-        return _Trial.of(asked, search.field(ROUGH))
+        return _Trial.of(asked, search.field(ROUGH, last.settled.field))
+
+    def _fairest(self, trials: Sequence[_Trial]) -> _Trial:
+        return max(trials, key=lambda trial: self.fairness(trial.values))
 
     def best(self, first: _Trial, rounds: int) -> Warbands:
         """Return the question at the fairest prices of those that were tried."""
-        trials, reaches = [first], np.repeat(_REACHES, rounds).tolist()
-        yardstick = self._new_yardstick(first, first.settled.replies.strengths)
+        has_fighters = bool(self._of_fighters.size)
+        reaches = np.repeat(_REACHES if has_fighters else _REACHES[:_TRIALS_FOR_BUILDS], rounds).tolist()
+        trials, yardstick = [first], None
         with progress.task("Fitting prices", len(reaches)) as advance:
             for number, reach in enumerate(reaches):
-                if 0 < number < _TRIALS_WITH_A_NEW_YARDSTICK:
-                    yardstick = self._new_yardstick(trials[-1], yardstick.replies.strengths)
-                trials.append(self._measured(self._proposed(trials[-1], yardstick, reach), trials[-1]))
-                advance(1)
-                if self._of_wares.size and self._worst(trials[-1]) >= _GOOD_ENOUGH:
+                last = trials[-1] if has_fighters else self._fairest(trials)
+                failures = [trial is last for trial in reversed(trials)].index(True)
+                share = 0.5**failures  # Each step from it that failed halves the next.
+                asked = last.asked
+                if has_fighters or self._is_far_off(last):
+                    if yardstick is None or number < _TRIALS_WITH_A_NEW_YARDSTICK:
+                        yardstick = self._new_yardstick(last, (yardstick or first.settled).replies.strengths)
+                    asked = self._proposed(last, yardstick, reach)
+                if self._kit:  # Where other prices move too, they do part of the work.
+                    asked = self._with_kit_moved(asked, last, share if asked is last.asked else share / 2)
+                if asked is last.asked and not has_fighters:
                     break
-        return max(trials, key=lambda trial: self.fairness(trial.values)).asked
+                trials.append(self._measured(asked, last))
+                advance(1)
+                if self._worst(trials[-1]) >= _GOOD_ENOUGH and not self._is_far_off(trials[-1]):
+                    break
+        return self._fairest(trials).asked
 
 
 def _merit(found: Appraisal) -> float:

@@ -23,8 +23,8 @@ _SOFTNESS = 0.012
 """Values that are about this near to the worst one count too, so that each is pulled up."""
 _FOR_A_CHANGE = 0.02
 """What it costs to change every price by as much again. Of equally fair prices, the designer's are kept."""
-_SHORTER_REACH, _FOR_A_DOUBTFUL_MOVE = 0.4, 0.05
-"""A forecast is less sure of kit and stats than of whole fighters. Their prices move less far, and each move costs."""
+_SHORTER_REACH, _FOR_A_DOUBTFUL_MOVE = 0.6, 0.02
+"""A forecast is less sure of stats than of whole fighters. Their prices move less far, and each move costs."""
 _LEVEL_MAY_MOVE = 0.04
 _MORE_POINTS = 1.15
 """Warbands are considered that cost up to so many times the points, as they may become legal."""
@@ -166,15 +166,18 @@ class Pricing:
         self._scale = (designers.legal.prices @ (paid > 0)) / paid.sum(axis=0).clip(1e-9)
         """By charge, the change in it that would double the price of those who pay it."""
         self._is_a_part = self._lowest < 1
-        """By charge, whether it is for kit or a stat."""
+        """By charge, whether it is for anything but a fighter."""
         self._directions = np.eye(designers.charges.size)
         self._base, self._has_stats = len(recruits.wares), bool(recruits.stats)
         for stat, mean in enumerate(recruits.stat_values.mean(axis=0), start=self._base + 1):
             self._directions[stat, self._base] = -mean  # The base makes up for a stat, to leave the level as it is.
 
+    def keeps_the_level(self, charges: Values) -> bool:
+        return abs(level(self._designers, charges) - self._level) <= _LEVEL_MAY_MOVE
+
     def _drag(self, charges: Values, start: Values) -> float:
         """Return what is taken off the fairness of some prices for lying far from the designer's, or the start."""
-        if (charges < self._lowest).any():
+        if (charges < self._lowest)[self._movable].any():
             return np.inf
         off_level = max(abs(level(self._designers, charges) - self._level) - _LEVEL_MAY_MOVE, 0)
         changes = np.abs(charges - self._designers.charges)[self._movable] / self._scale[self._movable]

@@ -22,6 +22,7 @@ _CANDIDATES, _FIRST_FIGHTS = 600, 40
 """In one round of exploring."""
 _FREE_SHARE = 0.35
 """Of the candidates, those who are chosen with no restriction."""
+_LAGS, _FOR_ONE_THAT_LAGS = 0.03, 5
 _WHIM = 0.04
 _LEAST_ERROR_OF_A_GUESS = 0.04
 _DOUBT = 2.0
@@ -75,17 +76,26 @@ class Replies:
         spread = np.maximum(4 * self._guessed * (1 - self._guessed), 0.05)
         self._error_of_a_guess = max(max(beyond_noise.sum() / spread.sum(), 0) ** 0.5, _LEAST_ERROR_OF_A_GUESS)
 
-    def explore(self, also: Bands) -> None:
+    def _places_for_candidates(self) -> Index:
+        """Return them by restriction. One whose leader lags gets more, as the others gain from the free search."""
+        weights = np.ones(len(self._restrictions))
+        if len(self.bands):
+            scores = self.estimates()[0][self.leaders()]
+            weights[(scores < scores[FREE] - _LAGS) & (scores > _HOPELESS)] = _FOR_ONE_THAT_LAGS
+        counts: Index = np.maximum(_CANDIDATES * weights / weights.sum(), 4).astype(np.intp)
+        counts[FREE] = _FREE_SHARE * _CANDIDATES
+        return counts
+
+    def explore(self, also: Bands, boldness: float) -> None:
         """Enter these warbands, and some new ones that look good."""
         rng, restrictions = self._arena.rng, self._restrictions
-        guess = self.strengths.bold_guess(rng, _WHIM)
+        guess = self.strengths.bold_guess(rng, _WHIM * (boldness + 0.2), boldness)
         bands = breeding.candidates(restrictions, guess, np.concatenate([also, self.bands]), rng)
         degrees = restrictions.degrees(bands)
         is_new = ~np.isin(self._legal.keys(bands), self._legal.keys(self.bands))
         bands, degrees = bands[is_new], degrees[:, is_new]
         if len(bands) > _CANDIDATES:
-            counts = np.full(len(restrictions), max(_CANDIDATES // len(restrictions), 4))
-            counts[FREE] = _FREE_SHARE * _CANDIDATES
+            counts = self._places_for_candidates()
             bands = bands[np.unique(np.concatenate(breeding.best_under_each(degrees, guess.log_odds(bands), counts)))]
         self.enter(np.concatenate([also, bands]))
 

@@ -18,7 +18,7 @@ _MOST_PAIRS_OF_WEAPONS = 150
 _USUAL_SLOPE = 5.0
 _MOST_TELLING = 150
 """The guess is too rough for more fights than these to say more of it."""
-_REMEMBERED = 0.1
+_REMEMBERED = 0.3
 """How much of what was learnt against one field counts against the next."""
 _STEPS = 8
 _LEVEL, _SLOPE, _PER_SIZE, _SIZES = range(4)
@@ -101,10 +101,13 @@ class Strengths:
     def best_guess(self) -> Guess:
         return self._guess(self.weights)
 
-    def bold_guess(self, rng: np.random.Generator, whim: float) -> Guess:
-        """Return a guess that the fights allow, with each strength also changed by a share of about `whim`."""
+    def bold_guess(self, rng: np.random.Generator, whim: float, boldness: float = 1) -> Guess:
+        """Return a guess that the fights allow, with each strength also changed by a share of about `whim`.
+
+        At a `boldness` of 1 it is drawn from all that the fights leave in doubt, and at 0 it is the best guess.
+        """
         doubt = np.linalg.solve(np.linalg.cholesky(self.precision).T, rng.standard_normal(self.weights.size))
-        guess = self._guess(self.weights + doubt)
+        guess = self._guess(self.weights + boldness * doubt)
         return replace(guess, strengths=guess.strengths * np.exp(rng.normal(0, whim, guess.strengths.size)))
 
     def faded(self) -> "Strengths":
