@@ -51,7 +51,7 @@ class Plan(NamedTuple):
 
 
 THOROUGH = Plan(
-    7, 2, 3, (*_FIRST_DEPTHS, 5000, 14_000), (Heat(160, 1, 14), Heat(600, 16, 7), Heat(2000, 8, 4), Heat(6000, 5, 2))
+    11, 2, 3, (*_FIRST_DEPTHS, 5000, 14_000), (Heat(160, 1, 14), Heat(600, 16, 7), Heat(2000, 8, 4), Heat(6000, 5, 2))
 )
 ROUGH = Plan(3, 1, 1, (*_FIRST_DEPTHS, 4000), (Heat(500, 1, 4), Heat(1600, 1, 2)))
 
