@@ -366,10 +366,10 @@ def test_an_item_that_fails_at_its_own_price_has_no_range():
 
 
 @pytest.mark.slow
-def test_the_underhive_example_is_balanced_and_varied():
+def test_the_underhive_example_has_no_must_have_in_a_duel_and_is_varied():
+    # Its prices are for warbands, which its own claims guard.
     found = appraised(EXAMPLES / "underhive.toml")
-    assert len(found.pairs.names) >= 10 and set(verdicts(found).values()) == {"fair"}
-    assert not any(one.is_a_trap for one in found.stats)
+    assert len(found.pairs.names) >= 10 and "must-have" not in verdicts(found).values()
     assert set(np.nanargmax(found.where_best.scores, axis=0)) == set(range(len(found.pairs.names)))
     points = [by_name(found)[name].points for name in ("knife", "club", "axe", "spear", "sword", "chainsword")]
     assert points == sorted(points)

@@ -1,9 +1,9 @@
 """Playing warbands against each other, and against the designer's gangs."""
 
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property, partial
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -40,7 +40,7 @@ class Arena:
 
     def __init__(self, asked: Warbands, others: Sequence[Side], seed: int, runner: Runner) -> None:
         """`others` are the gangs that warbands may meet, besides each other."""
-        self._kinds = Numbering[Hashable]()
+        self._kinds = Numbering[Any]()
         self._kind_of = np.append(self._kinds.of(asked.recruits.sides), EMPTY)
         self._kinds.of(kind for side in others for kind in side.kinds)
         self._pool = Pool(asked.mechanic, asked.terms, tuple(self._kinds.states))

@@ -36,7 +36,7 @@ def _worth_their_price(restrictions: Restrictions, strengths: Values) -> Index:
     legal = restrictions.legal
     by_price = np.lexsort((-strengths, legal.prices))
     limited = legal.towards_quotas > 0
-    groups = [np.ones(legal.nobody, bool), ~limited.any(axis=1), *limited.T, *~limited.T]
+    groups: list[Mask] = [np.ones(legal.nobody, bool), limited.sum(axis=1) == 0, *limited.T, *~limited.T]
     groups += [*restrictions.uses.T, *~restrictions.barred.T]
     is_worth_it = np.zeros(legal.nobody, bool)
     for group in groups:

@@ -150,7 +150,8 @@ class Forecast:
 
     def sample(self, count: int, rng: np.random.Generator) -> Bands:
         """Return some of the considered warbands, cheap and dear, from which to learn what points are worth."""
-        return self._bands[rng.permutation(len(self._bands))[:count]]
+        bands: Bands = self._bands[rng.permutation(len(self._bands))[:count]]
+        return bands
 
 
 class Pricing:

@@ -1,7 +1,7 @@
 """Which recruits use which wares, and the wares that can make no difference."""
 
-from collections.abc import Hashable
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -43,7 +43,7 @@ def in_use(asked: Warbands, runner: Runner) -> Mask:
     weapons, holders, doubles = _doubles(asked)
     if not weapons.size:
         return used
-    kinds = Numbering[Hashable]()
+    kinds = Numbering[Any]()
     kind_of_recruit = kinds.of(recruits.sides)
     starts = [*asked.situations.chances, OUTNUMBER]
     contests = [Contest(replace(asked.terms, start=start), kinds.states, kinds.states) for start in starts]
