@@ -184,7 +184,7 @@ class Section:
         shown = table if shown is None else shown
         if shown.empty:
             return
-        columns, *rows = readable(shown[list(headings)] if headings else shown, most)
+        columns, *rows = readable(shown, most, only=list(headings or ()))
         told = [headings[column] if headings else sentence_case(column.replace("_", " ")) for column in columns]
         self.pieces.append(Table(caption, [told, *rows], len(shown), self._file(name, table)))
 

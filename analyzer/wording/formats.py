@@ -102,11 +102,14 @@ def cell(table: "pd.DataFrame", row: Row, column: Hashable) -> str:
     return words.in_100(value, 2, signed=kind == _CHANGE)
 
 
-def readable(table: "pd.DataFrame", most: int) -> list[list[str]]:
-    """Return the headings and the first rows, as text. Columns that hold nothing are left out."""
+def readable(table: "pd.DataFrame", most: int, only: Sequence[str] = ()) -> list[list[str]]:
+    """Return the headings and the first rows, as text. Columns that hold nothing are left out.
+
+    `only` picks some columns. The others still say how those read, as an interval does of a simulated chance.
+    """
     rows = table.head(most).to_dict("records")
     columns = []
-    for name in table.columns:
+    for name in only or table.columns:
         texts = [cell(table, row, name) for row in rows]
         is_blank = bool(texts) and set(texts) <= {"", "–"}
         if not is_blank and name not in table.attrs.get(UNUSED, ()):

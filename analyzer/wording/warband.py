@@ -183,7 +183,8 @@ def fitted_verdict(fitted: Fitted) -> Verdict:
     found, before = fitted.appraisal, fitted.before
     worst = words.percent(found.worst, 0)
     if fitted.improved:
-        sizes = f"the viable sizes from {len(before.viable_sizes)} to {len(found.viable_sizes)}"
+        were, are = len(before.viable_sizes), len(found.viable_sizes)
+        sizes = "the number of viable sizes " + (f"stays at {are}" if are == were else f"from {were} to {are}")
         change = f"the worst value goes from {words.percent(before.worst, 0)} to {worst}, and {sizes}"
         outcome = f"At the fitted prices {_faults(found)}; {change}."
     else:

@@ -5,7 +5,7 @@ import pytest
 
 import analyzer
 from analyzer import brawl, choke, duel, grid, hits, league, words
-from analyzer.wording.formats import cell
+from analyzer.wording.formats import cell, declared, readable
 
 
 def figures(odds):
@@ -75,3 +75,8 @@ def test_a_chance_exactly_half_a_step_from_the_end_reads_as_neither_certain_nor_
     half_step = 0.5 / 10 ** (decimals + 2)
     for chance in (half_step, 1 - half_step):
         assert words.percent(chance, decimals) not in (f"{0:.{decimals}%}", f"{1:.{decimals}%}")
+
+
+def test_a_simulated_zero_is_not_impossible_where_its_interval_is_not_shown():
+    table = declared(pd.DataFrame({"score": [0.0], "score_low": [0.0], "score_high": [0.0005]}), ["score"])
+    assert readable(table, 1, only=["score"]) == [["score"], ["<0.05%"]]
