@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import cached_property
+from pathlib import Path
 
 from analyzer.errors import unknown
 from analyzer.files.examples import examples
@@ -14,6 +15,9 @@ from analyzer.laboratory.source import Source
 from analyzer.laboratory.state import FROM_DISK, State
 from analyzer.settings import paths
 from analyzer.settings.phrasing import sentence_case
+
+_EARLIER = Path(__file__).parent / "earlier"
+"""NAME.RELEASE.toml is a game of the gallery as a release had it. Links name such a game, and do not hold its text."""
 
 
 def _title(name: str) -> str:
@@ -42,6 +46,13 @@ class Library:
 
     def has(self, name: str) -> bool:
         return not name or name in self._gallery
+
+    def earlier_text(self, name: str, digest: str) -> str:
+        """Return the text that a game of the gallery had when a link was made, if it has changed since."""
+        if name not in self._gallery:
+            return ""
+        texts = (file.read_text("utf-8") for file in sorted(_EARLIER.glob(f"{name}.*.toml")))
+        return next((text for text in texts if source.read(text).digest == digest), "")
 
     def title(self, state: State) -> str:
         """Return the name of the state's game, which is empty for the page's own as it came."""

@@ -64,6 +64,8 @@ def read(address: str, library: Library) -> Link:
         given[TEXT] = unpacked(given[TEXT])
         if not given[TEXT]:
             return Link(library.opening, [NOT_WHOLE, "The rules in it are lost, so this is the page's own game."])
+    elif earlier := library.earlier_text(given.get("opened", ""), digest):
+        given |= {"opened": FROM_DISK, TEXT: earlier}
     given[AS_OPENED] = unpacked(given.get(AS_OPENED, ""), like=given.get(TEXT, ""))
     try:
         plain = library.setup(state_of(given, library))

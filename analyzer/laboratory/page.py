@@ -90,7 +90,8 @@ def _base64(data: bytes) -> str:
 def _modules() -> dict[str, str]:
     """Return the files that run in the page, and the libraries' licences, by their names there."""
     files = {}
-    for source in sorted([*_PACKAGE.glob("**/*.py"), *_PACKAGE.glob("files/starters/examples/*.toml")]):
+    patterns = "**/*.py", "files/starters/examples/*.toml", "laboratory/earlier/*.toml"
+    for source in sorted(file for pattern in patterns for file in _PACKAGE.glob(pattern)):
         name = source.relative_to(_PACKAGE)
         if name.parts[0] not in _NOT_CARRIED:
             files[f"analyzer/{name.as_posix()}"] = source.read_text("utf-8")
