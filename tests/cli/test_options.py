@@ -64,6 +64,8 @@ COMMANDS = [
         DUEL,
     ),
     ("armoury --fit", [], {"fit": True}, DUEL),
+    ("warband --points 250 --against Maud --effort 2", [], {"points": 250, "against": "Maud", "effort": 2}, DUEL),
+    ("warband --points 250 --fit", [], {"points": 250, "fit": True}, DUEL),
     ("rulings Ox Eel --game brawl", ["Ox", "Eel"], {"game": "brawl"}, BRAWL),
     (
         "feel --fighter Maud --vary wounds=1,2 --game duel",

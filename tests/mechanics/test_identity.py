@@ -12,6 +12,8 @@ from analyzer.model.matchups import Batch
 from analyzer.settings.paths import NOT_IN_A_FIGHT, stock_places
 from analyzer.settings.rulebook import Rulebook
 
+NEVER_ROLLED = (*NOT_IN_A_FIGHT, "hands", "limit", "group")
+"""The last three only say what may be carried or bought."""
 DUEL = STOCK_GAMES["duel"]
 OTHER_VALUES = {
     "weapons": ["arm0", "arm1+arm2"],
@@ -40,7 +42,7 @@ def test_every_field_that_changes_the_odds_changes_the_identity():
         odds, touched = DUEL.engine.exact(Batch.of(before)), DUEL.topics(pair, before)
         places = [place for place in book.places() if place.part != "gear" or place.owner in touched]
         for place in [*places, *(place for place in stock_places(DUEL).values() if place.owner == "b")]:
-            if place.field in (*NOT_IN_A_FIGHT, "hands") or place.section not in ("", "duel", "weapons", "traits"):
+            if place.field in NEVER_ROLLED or place.section not in ("", "duel", "weapons", "traits"):
                 continue
             fields.add((place.part, place.section, place.field))
             for value in alternatives(book, place)[-1:] if place.part == "gear" else alternatives(book, place):

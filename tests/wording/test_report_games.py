@@ -58,7 +58,8 @@ DUEL_ONLY = {"situations", "armoury", "reach", "heatmaps", "openings", "gangs", 
 def test_a_config_of_one_game_gets_no_word_of_the_other(text, absent, foreign):
     config = own(text)
     sections = [asked(topic.name, config) for topic in TOPICS]
-    assert {section.name for section in sections if not section.pieces} == absent | {"claims", "changes", "choices"}
+    unasked = {"claims", "changes", "choices", "warband"}
+    assert {section.name for section in sections if not section.pieces} == absent | unasked
     for section in sections:
         cells = [cell for piece in section.pieces if isinstance(piece, Table) for line in piece.lines for cell in line]
         told = [*paragraphs(section), *(verdict.text for verdict in section.verdicts), *cells]
