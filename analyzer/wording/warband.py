@@ -170,7 +170,13 @@ def _unsettled(found: Appraisal) -> str:
 
 def _caveat(scope: Scope) -> str:
     error = words.in_100(scope.error, max(words.decimals_for(100 * scope.error), 1))
-    return f"These are the best warbands found, in gang fights with no map, and each score is good to within {error}."
+    found = "These are the best warbands found, in gang fights with no map"
+    if scope.legal_warbands is None:
+        return (
+            f"{found}. They are too many to list, so this verdict is provisional: another seed can find better ones, "
+            "and name other traps and other sizes."
+        )
+    return f"{found}, and each score is good to within {error}."
 
 
 def verdict(found: Appraisal) -> Verdict:
