@@ -46,6 +46,7 @@ bench: .venv/.bench node_modules/.numpy/.fetched ## Run it while nothing else do
 	$(BIN)/python benchmarks/scaling.py
 	$(BIN)/python benchmarks/intervals.py
 	$(BIN)/python benchmarks/lab.py
+	$(BIN)/python benchmarks/gallery.py
 
 sample: .venv/.core ## Rebuild reports/sample/ from the Underhive example.
 	$(BIN)/melee-odds report --config analyzer/files/starters/examples/underhive.toml --out .venv/sample

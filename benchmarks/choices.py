@@ -55,6 +55,10 @@ def beside_the_expert(goal: int) -> None:
         f"{seconds['ours']:.2f} s, and numba {seconds['numba']:.3f} s, times as long",
         seconds["ours"] / seconds["numba"],
     )
+
+
+def whole_command(goal: int) -> None:
+    print(f"Pig to {goal}")
     fighter = f"wounds={goal}"
     cost = from_the_shell(ROOT, ["duel", fighter, fighter, "--config", str(PIG), "--exact", "--jobs", "1"])
     against("From the shell, in seconds", cost.seconds, at_most=10)
@@ -72,6 +76,7 @@ def other_games(repeats: int) -> None:
 
 if __name__ == "__main__":
     is_small = "--small" in sys.argv
+    whole_command(20 if is_small else 100)  # It comes first, as a child's peak of memory starts from this process's.
     with threadpool_limits(1):
         beside_open_spiel(10 if is_small else 30)
         beside_the_expert(20 if is_small else 100)
