@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from analyzer.markov import tableaus
 from analyzer.markov.elimination import Values
 from analyzer.markov.graph import Index
 
@@ -76,12 +77,7 @@ class _Tableaux:
         row = np.where(limits_first, row_preference, np.inf).argmin(axis=1)
 
         # 3. Pivot, and exchange the two labels.
-        pivot = pivot_column[each, row][:, None]
-        pivot_row = table[each, row] / pivot
-        table -= pivot_column[:, :, None] * pivot_row[:, None, :]
-        table[each, row] = pivot_row
-        table[each, :, column] = -pivot_column / pivot
-        table[each, row, column] = 1 / pivot[:, 0]
+        tableaus.pivot(table, row, column)
         self._table[games] = table
         leaving = self._row_labels[games, row]
         self._row_labels[games, row] = self._column_labels[games, column]

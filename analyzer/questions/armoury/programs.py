@@ -17,6 +17,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from analyzer.markov import tableaus
 from analyzer.markov.graph import Index
 from analyzer.study.finding import Values
 
@@ -125,12 +126,7 @@ class _Tableaux:
         row = self._rows_to_leave(pivot_column[:, :-2], by_label=by_label)
 
         table[each, row, -1] = table[each, row, -1].clip(0)  # A limit that was overstepped must not lead backwards.
-        pivot = pivot_column[each, row][:, None]
-        pivot_row = table[each, row] / pivot
-        table -= pivot_column[:, :, None] * pivot_row[:, None, :]
-        table[each, row] = pivot_row
-        table[each, :, column] = -pivot_column / pivot
-        table[each, row, column] = 1 / pivot[:, 0]
+        tableaus.pivot(table, row, column)
         leaving = self._row_labels[each, row]
         self._row_labels[each, row] = self._column_labels[each, column]
         self._column_labels[each, column] = leaving
