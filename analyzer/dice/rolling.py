@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -108,7 +108,7 @@ class _Table:
         """A die that a fight does not have shows 0."""
 
     @cached_property
-    def _descending(self) -> NDArray[Any]:
+    def _descending(self) -> Integers:
         """The faces of each fight from the highest, and after them the dice that it does not have."""
         faces = self._faces + ~self._is_there * self._faces.dtype.type(np.iinfo(self._faces.dtype).min)
         if len(faces) > _MOST_SWAPPED:

@@ -6,14 +6,16 @@ so even the rarest outcome keeps its true chance.
 """
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
+from analyzer.dice.arrays import Integers
 from analyzer.dice.pool import Chances
 
 Drawn = NDArray[np.signedinteger[Any]]
+_Number = TypeVar("_Number", bound=np.generic)
 
 _MANY = 40_000
 """In a shorter array, the extra calls of `few` cost more than they save."""
@@ -25,7 +27,7 @@ _MOST_COMPARISONS = 14
 np.empty(1 << 24, np.uint8)
 
 
-def raw(rng: np.random.Generator, size: int, dtype: type[np.unsignedinteger[Any]]) -> NDArray[Any]:
+def raw(rng: np.random.Generator, size: int, dtype: type[_Number]) -> NDArray[_Number]:
     """Return the generator's own output, cut into narrow numbers."""
     per_word = 8 // np.dtype(dtype).itemsize
     return rng.bit_generator.random_raw((size + per_word - 1) // per_word).view(dtype)[:size]
@@ -72,14 +74,14 @@ class Sampler:
     def __init__(self, chances: Chances, buckets: int = 1 << 12) -> None:
         dtype = np.int8 if chances.size <= 128 else np.int32
         whole, left = share_out(chances, buckets)
-        self._table = np.repeat(np.arange(chances.size, dtype=dtype), whole)
+        self._table: Drawn = np.repeat(np.arange(chances.size, dtype=dtype), whole)
         self._mask = buckets - 1
         self._left = np.cumsum(left) / (left.sum() or 1)
         self._left[-1] = 1
 
     def draw(self, rng: np.random.Generator, size: int) -> Drawn:
         buckets = raw(rng, size, np.uint16) & self._mask
-        drawn: Drawn = self._table.take(buckets, mode="clip")
+        drawn = self._table.take(buckets, mode="clip")
         (spare,) = (buckets >= self._table.size).nonzero()
         if spare.size:
             drawn[spare] = self._left.searchsorted(rng.random(spare.size), side="right")
@@ -154,7 +156,7 @@ def _added_up_by_row(weights: Chances, row: NDArray[np.intp], last_of_each_row: 
     return within_row
 
 
-def _written(array: NDArray[Any], start: int, values: NDArray[Any]) -> NDArray[Any]:
+def _written(array: NDArray[_Number], start: int, values: NDArray[np.generic]) -> NDArray[_Number]:
     """Return the array with the values written from `start`. If they do not fit, it is a copy with room to spare."""
     end = start + values.size
     if array.size < end:
@@ -183,7 +185,7 @@ class RowSampler:
         self._left = np.empty(0)
         """What is left over for each value, added up so that row r runs from r to r + 1."""
 
-    def add(self, row: NDArray[np.intp], chances: Chances, values: NDArray[Any]) -> NDArray[np.intp]:
+    def add(self, row: NDArray[np.intp], chances: Chances, values: Integers) -> NDArray[np.intp]:
         """Add some rows, and return where each starts. `row` ascends from 0, and says to which each value belongs."""
         buckets = 1 << self._bits
         last_of_each_row = np.flatnonzero(np.diff(row, append=-1))
@@ -203,7 +205,7 @@ class RowSampler:
         self._table = _written(self._table, first * buckets, np.repeat(owners, owned))
         return np.arange(first, self.rows) << self._bits
 
-    def recode(self, recoded: Callable[[NDArray[Any]], NDArray[Any]]) -> None:
+    def recode(self, recoded: Callable[[Integers], Integers]) -> None:
         """Replace the values of every row with others, which may be of a wider type."""
         table = self._table[: self.rows << self._bits]
         is_spare = table == self._spare
@@ -211,13 +213,13 @@ class RowSampler:
         self._spare = np.iinfo(self._table.dtype).max
         self._table[is_spare] = self._spare
 
-    def draw(self, rng: np.random.Generator, starts: NDArray[Any]) -> NDArray[Any]:
+    def draw(self, rng: np.random.Generator, starts: Integers) -> Integers:
         """Return one draw from the row at each of the `starts`. It overwrites them."""
-        buckets = raw(rng, starts.size, np.uint8 if self._bits <= 8 else np.uint16)
+        buckets: Integers = raw(rng, starts.size, np.uint8 if self._bits <= 8 else np.uint16)
         if self._bits != 8:
             buckets &= (1 << self._bits) - 1
         np.add(starts, buckets, out=starts, casting="unsafe")
-        drawn: NDArray[Any] = self._table.take(starts, mode="clip")
+        drawn: Integers = self._table.take(starts, mode="clip")
         spare = few(drawn == self._spare)
         if spare.size:
             rows = starts.take(spare) >> self._bits

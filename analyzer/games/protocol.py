@@ -3,7 +3,6 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from functools import cached_property
-from typing import Any
 
 from analyzer.games.engine import Engine
 from analyzer.mechanics.protocol import Mechanic
@@ -55,7 +54,7 @@ class Game(ABC):
     def read_words(self, words: list[str], names: Names) -> list[tuple[str, object]]:
         """Return the fields that the bare words of a fighter's text stand for."""
 
-    def check_names(self, fighter: Any, names: Names) -> None:
+    def check_names(self, fighter: Record, names: Names) -> None:
         """Refuse a fighter who names gear that does not exist."""
         return
 
@@ -64,14 +63,14 @@ class Game(ABC):
         """Refuse gear that is sound piece by piece, but not together."""
 
     @abstractmethod
-    def side(self, fighter: Any, terms: AnyTerms) -> Any:
-        """Return the numbers that a fighter brings to a fight."""
+    def side(self, fighter: Record, terms: AnyTerms) -> object:
+        """Return the numbers that a fighter brings to a fight. Each game has its own type, which is hashable."""
 
     def warnings(self, batch: AnyBatch) -> list[str]:
         """Return warnings about matchups that are legal, but hardly what was meant."""
         return []
 
-    def cautions(self, side: Any, terms: AnyTerms, name: str) -> list[str]:
+    def cautions(self, side: object, terms: AnyTerms, name: str) -> list[str]:
         """Return warnings about one fighter, for the answers that have too many matchups to look at each."""
         return []
 
@@ -82,14 +81,14 @@ class Game(ABC):
         """Say whether it makes no difference who is A."""
 
     @abstractmethod
-    def stock_league(self, terms: AnyTerms) -> Mapping[str, Mapping[str, Any]]:
+    def stock_league(self, terms: AnyTerms) -> Mapping[str, Mapping[str, object]]:
         """Return the names and fields of the fighters who meet when there is no roster."""
 
     @abstractmethod
     def stock_builds(self, terms: AnyTerms) -> UsualBuilds: ...
 
     @abstractmethod
-    def topics(self, fighters: Sequence[Any], matchup: AnyMatchup) -> set[str]:
+    def topics(self, fighters: Sequence[Record], matchup: AnyMatchup) -> set[str]:
         """Return the parts of the game, and the weapons or actions, that this matchup touches."""
 
     def skills(self, terms: AnyTerms) -> list[str]:

@@ -2,9 +2,9 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from analyzer.model.fields import Law
+from analyzer.model.fields import Law, Record
 from analyzer.model.matchups import AnyTerms
 from analyzer.model.showcase import Showcase
 
@@ -20,7 +20,7 @@ class Printed(NamedTuple):
 
 
 class Description(ABC):
-    """Where a method takes `Any`, that is the mechanic's own type of gear, or of an armed fighter."""
+    """It is given only the gear and the armed fighters of its own mechanic."""
 
     laws: tuple[Law, ...] = ()
     gang_laws: tuple[Law, ...] = ()
@@ -41,10 +41,10 @@ class Description(ABC):
         """Return the stats in which one fighter can lead another, the main one first. A fight changes none of them."""
 
     @abstractmethod
-    def printed(self, item: Any, terms: AnyTerms) -> Printed:
+    def printed(self, item: Record, terms: AnyTerms) -> Printed:
         """Return a weapon or a trait as a rulebook prints it."""
 
-    def topics(self, sides: Sequence[Any], terms: AnyTerms) -> set[str]:
+    def topics(self, sides: Sequence[object], terms: AnyTerms) -> set[str]:
         """Return the parts of the rules that a fight among these fighters touches, besides their gear."""
         return set()
 

@@ -29,7 +29,7 @@ def price_of_a_duellist(mechanic: Mechanic, fighter: Record, terms: AnyTerms) ->
     if fields[POINTS] is not None:
         return Price(fields[POINTS], ())
     carried = mechanic.carried(fighter, terms.names)
-    bought = [(name, mechanic.weapon(name, terms).points) for name in carried.weapons]
+    bought = [(name, mechanic.weapon(name, terms).fields()[POINTS]) for name in carried.weapons]
     bought += [(name, terms.gear_in("traits")[name].points) for name in carried.traits]
     total = price_of_stats(fields, terms) + sum(points or 0 for _, points in bought)
     unpriced = dict.fromkeys(name for name, points in bought if points is None)

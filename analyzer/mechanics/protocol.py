@@ -7,7 +7,7 @@ the two share. Fighters go by their numbers in the list that an `Exchange` was m
 import sys
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, NamedTuple, Protocol
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
@@ -206,8 +206,8 @@ def parted(states: Wholes) -> tuple[Wholes, Wholes]:
 class Mechanic(ABC):
     """The fight itself: its settings, how a fighter is armed, and his exchange with another.
 
-    Its fighter has the fields `wounds`, `weapons`, `traits`, `points` and `name`, and its gear has `hands`. Where a
-    method takes `Any`, that is the mechanic's own type of fighter, or of an armed one.
+    Its fighter has the fields `wounds`, `weapons`, `traits`, `points` and `name`, and its gear has `hands`. It is given
+    only fighters of its own `fighter` type, and only armed ones that its own `side` made.
     """
 
     fighter: type[Record]
@@ -229,23 +229,27 @@ class Mechanic(ABC):
     """These two hold all that is said or asked about the mechanic. No fight reads them."""
 
     @abstractmethod
-    def side(self, fighter: Any, terms: AnyTerms) -> Armed:
+    def side(self, fighter: Record, terms: AnyTerms) -> Armed:
         """Return the numbers that a fighter brings to a fight, or refuse one who cannot fight on these terms."""
 
     @abstractmethod
-    def exchange(self, terms: AnyTerms, fighters: Sequence[Any]) -> Exchange:
+    def exchange(self, terms: AnyTerms, fighters: Sequence[Armed]) -> Exchange:
         """Return the exchange, made ready for any two of these armed fighters."""
 
     def unnamed_weapon(self, word: str) -> Record | None:
         """Return the weapon that a word stands for without being its name."""
         return None
 
-    def weapon(self, name: str, terms: AnyTerms) -> Any:
-        return terms.gear.get(name) or self.unnamed_weapon(name)
+    def weapon(self, name: str, terms: AnyTerms) -> Record:
+        """Return a weapon that `carried` has let through."""
+        found: Record | None = terms.gear.get(name) or self.unnamed_weapon(name)
+        assert found is not None
+        return found
 
-    def carried(self, fighter: Any, names: Names) -> kit.Carried:
+    def carried(self, fighter: Record, names: Names) -> kit.Carried:
         """Return a fighter's weapons and traits, or refuse a name that is neither."""
-        return kit.carried(fighter.weapons, fighter.traits, names, self.unnamed_weapon)
+        fields = fighter.fields()
+        return kit.carried(fields["weapons"], fields["traits"], names, self.unnamed_weapon)
 
     def check_terms(self, terms: AnyTerms) -> None:
         """Refuse rules and gear that are sound piece by piece, but not together."""

@@ -5,8 +5,9 @@ A *situation* is a way in which two builds can meet: one of the starts, or OUTNU
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
+from analyzer.model.fields import Record
 from analyzer.model.matchups import AnyTerms
 from analyzer.model.prices import UsualBuilds
 
@@ -23,7 +24,7 @@ class Among(NamedTuple):
 class Shopping(ABC):
     """Its attributes are the defaults of `[prices]` and `[armoury]`, with None for what the designer must give.
 
-    Where a method takes `Any`, that is the mechanic's own type of trait.
+    It is given only the traits of its own mechanic.
     """
 
     prices: Mapping[str, float | None]
@@ -41,10 +42,10 @@ class Shopping(ABC):
         """Return the situations that the rules or some trait could ask about."""
         return []
 
-    def asks_about(self, traits: Sequence[Any], terms: AnyTerms) -> list[str]:
+    def asks_about(self, traits: Sequence[Record], terms: AnyTerms) -> list[str]:
         """Return those of the `situations` that the rules or these traits are written for."""
         return self.situations(terms)
 
-    def can_count(self, trait: Any, among: Among, terms: AnyTerms) -> bool:
+    def can_count(self, trait: Record, among: Among, terms: AnyTerms) -> bool:
         """Return whether a trait's `when` may hold in one of these duels."""
         return True

@@ -8,7 +8,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from analyzer.model.fields import ANY, Setting, Whole
+from analyzer.model.fields import ANY, Record, Setting, Whole
 from analyzer.model.gear import Names
 
 Rules = TypeVar("Rules")
@@ -32,15 +32,15 @@ class Terms(Generic[Rules, Gear]):
     Each section has a type of its own, which a designer's config may make. So only the first of each kind is typed.
     """
 
-    rule_sets: tuple[tuple[str, Any], ...]
-    gear_sets: tuple[tuple[str, tuple[tuple[str, Any], ...]], ...]
+    rule_sets: tuple[tuple[str, Record], ...]
+    gear_sets: tuple[tuple[str, tuple[tuple[str, Record], ...]], ...]
     max_rounds: int | None = None
     start: str = "fair"
 
     @cached_property
     def rules(self) -> Rules:
         """The game's first section of rules."""
-        rules: Rules = self.rule_sets[0][1]
+        rules: Rules = self.rules_in(self.rule_sets[0][0])
         return rules
 
     @cached_property
@@ -59,7 +59,7 @@ class Terms(Generic[Rules, Gear]):
         return {section: list(items) for section, items in self._sections.items()}
 
     @cached_property
-    def _sections(self) -> Mapping[str, Mapping[str, Any]]:
+    def _sections(self) -> Mapping[str, Mapping[str, Record]]:
         return {section: dict(items) for section, items in self.gear_sets}
 
     @cached_property

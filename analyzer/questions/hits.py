@@ -54,7 +54,7 @@ class Hits:
 def _attack_pool(book: Rulebook, dice: int, *, two_weapons: bool) -> HitPool:
     """Return the pool of a fighter with empty hands, in an ordinary exchange. Effects set for every fighter count."""
     fighter = replace(book.fighter(Character("")), fightin=dice, two_weapons=two_weapons, weapons=UNARMED, reach=0)
-    sides = book.game.side(fighter, book.terms), book.game.side(Fighter(), book.terms)
+    sides = POOLS.side(fighter, book.terms), POOLS.side(Fighter(), book.terms)
     attack, _ = attacks(sides, (0, 0), Moment(), book.terms)
     return attack.dice.pool(book.terms.rules)
 

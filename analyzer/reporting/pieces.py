@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import pandas as pd
 from matplotlib.axes import Axes
@@ -34,7 +34,7 @@ class Request(NamedTuple):
     config: Config
     books: Mapping[str, Rulebook]
     """By name, the games that the report covers."""
-    settings: Mapping[str, Any]
+    settings: Mapping[str, object]
     effort: Effort
     """For whatever is simulated."""
     runner: Runner
@@ -97,7 +97,7 @@ class Download(NamedTuple):
 
 
 class Explorer(NamedTuple):
-    data: dict[str, Any]
+    data: Mapping[str, object]
 
 
 Piece = Conclusion | Heading | Paragraph | NumberedList | Code | Figure | Table | Download | Explorer

@@ -59,7 +59,8 @@ class Brawl(Game):
     def read_words(self, words: list[str], names: Names) -> list[tuple[str, object]]:
         return model.read_words(words, names[KIT.name])
 
-    def check_names(self, fighter: model.Brawler, names: Names) -> None:
+    def check_names(self, fighter: Record, names: Names) -> None:
+        assert isinstance(fighter, model.Brawler)
         with at("plan"):
             plans.resolve(fighter.plan or plans.USUAL_PLAN, names["actions"])
         with at("banned"):
@@ -84,14 +85,16 @@ class Brawl(Game):
                 with at(Where(path=f"kit.{name}.plan")):
                     plans.resolve(piece.plan, terms.gear)
 
-    def side(self, fighter: model.Brawler, terms: BrawlTerms) -> Combatant:
+    def side(self, fighter: Record, terms: BrawlTerms) -> Combatant:
+        assert isinstance(fighter, model.Brawler)
         return combatant.ready(fighter, terms)
 
     def warnings(self, batch: BrawlBatch) -> list[str]:
         sample = (batch[number] for number in range(0, len(batch), -(-len(batch) // _ADVISED)))
         return list(dict.fromkeys(warning for fight in sample for warning in advice.plan_warnings(fight)))
 
-    def cautions(self, side: Combatant, terms: BrawlTerms, name: str) -> list[str]:
+    def cautions(self, side: object, terms: BrawlTerms, name: str) -> list[str]:
+        assert isinstance(side, Combatant)
         return list(advice.kit_warnings(side, terms, name))
 
     def even_handed(self, terms: BrawlTerms) -> bool:
@@ -112,7 +115,7 @@ class Brawl(Game):
             values["has"] = [*kit[:middle], "none", *kit[middle:]]
         return UsualBuilds(values, ("strength", 10), 50, bills={"has": _bill})
 
-    def topics(self, fighters: Sequence[model.Brawler], matchup: Fight) -> set[str]:
+    def topics(self, fighters: Sequence[Record], matchup: Fight) -> set[str]:
         sides = rules.as_they_meet(matchup)
         techniques = [technique for side in sides for technique in side.repertoire]
         actions = [(technique.name, matchup.terms.gear[technique.name]) for technique in techniques]

@@ -1,13 +1,12 @@
 """The description of the duel, under any mechanic."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
 
 from analyzer.games.duel.engine import DuelEngine
 from analyzer.games.duel.rules import fight_of
 from analyzer.games.protocol import Game
 from analyzer.mechanics import fighter_text, kit
-from analyzer.mechanics.protocol import OUTNUMBER, Mechanic
+from analyzer.mechanics.protocol import OUTNUMBER, Armed, Mechanic
 from analyzer.model import shopping
 from analyzer.model.columns import (
     BOTH_FALL,
@@ -91,13 +90,13 @@ class Duel(Game):
     def read_words(self, words: list[str], names: Names) -> list[tuple[str, object]]:
         return fighter_text.read_words(words, names, self.mechanic.shorthand, self.mechanic.unnamed_weapon)
 
-    def check_names(self, fighter: Any, names: Names) -> None:
+    def check_names(self, fighter: Record, names: Names) -> None:
         self.mechanic.carried(fighter, names)
 
     def check_terms(self, terms: AnyTerms) -> None:
         self.mechanic.check_terms(terms)
 
-    def side(self, fighter: Any, terms: AnyTerms) -> Any:
+    def side(self, fighter: Record, terms: AnyTerms) -> Armed:
         return self.mechanic.side(fighter, terms)
 
     def warnings(self, batch: AnyBatch) -> list[str]:
@@ -116,11 +115,11 @@ class Duel(Game):
     def stock_builds(self, terms: AnyTerms) -> UsualBuilds:
         return self.mechanic.shopping.stock_builds(terms)
 
-    def topics_among(self, fighters: Sequence[Any], sides: Sequence[Any], terms: AnyTerms) -> set[str]:
+    def topics_among(self, fighters: Sequence[Record], sides: Sequence[Armed], terms: AnyTerms) -> set[str]:
         touched = self.mechanic.description.topics(sides, terms) | {"wounds" for side in sides if side.wounds > 1}
         return touched.union(*(self.mechanic.carried(fighter, terms.names).all_names(terms) for fighter in fighters))
 
-    def topics(self, fighters: Sequence[Any], matchup: AnyMatchup) -> set[str]:
+    def topics(self, fighters: Sequence[Record], matchup: AnyMatchup) -> set[str]:
         return self.topics_among(fighters, matchup[1:], matchup.terms)
 
     def skills(self, terms: AnyTerms) -> list[str]:

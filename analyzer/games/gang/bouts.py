@@ -1,6 +1,6 @@
 """The scores of many different gangs against each other, from one run of the simulator."""
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
@@ -16,7 +16,7 @@ from analyzer.games.gang.simulate import Fights, Flags, Simulation
 from analyzer.games.gang.table import OutcomeTable
 from analyzer.games.gang.tokens import Exchanges
 from analyzer.markov.graph import Index
-from analyzer.mechanics.protocol import FAIR, Mechanic
+from analyzer.mechanics.protocol import FAIR, Armed, Mechanic
 from analyzer.model.matchups import A, AnyTerms, B
 
 EMPTY = -1
@@ -29,7 +29,7 @@ class Pool:
 
     mechanic: Mechanic
     terms: AnyTerms
-    kinds: tuple[Hashable, ...]
+    kinds: tuple[Armed, ...]
     _starts: dict[str, list[Wholes]] = field(default_factory=dict, repr=False)
 
     @cached_property

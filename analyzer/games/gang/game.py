@@ -1,6 +1,7 @@
 """The description of gang fights, under any mechanic."""
 
 from collections.abc import Mapping, Sequence
+from typing import cast
 
 from analyzer.errors import InputError
 from analyzer.games.duel.game import Duel
@@ -11,7 +12,7 @@ from analyzer.games.protocol import Game
 from analyzer.games.teams import COPIES, FATES, MEMBERS
 from analyzer.mechanics.protocol import Mechanic
 from analyzer.model.columns import BOTH_FALL, ENDINGS, VERDICT_COLUMNS, Column, Mean, rounds_column
-from analyzer.model.fields import settings_of
+from analyzer.model.fields import Record, settings_of
 from analyzer.model.gear import Names
 from analyzer.model.matchups import AnyTerms
 from analyzer.model.prices import PRICES, UsualBuilds
@@ -77,7 +78,8 @@ class GangFight(Game):
     def check_terms(self, terms: AnyTerms) -> None:
         self.member_game.check_terms(terms)
 
-    def side(self, fighter: model.Gang, terms: AnyTerms) -> Side:
+    def side(self, fighter: Record, terms: AnyTerms) -> Side:
+        assert isinstance(fighter, model.Gang)
         return sides.side(fighter, terms, self.member_game)
 
     def even_handed(self, terms: AnyTerms) -> bool:
@@ -91,8 +93,8 @@ class GangFight(Game):
             "a gang costs what its members do, so price them in the duel; `league --game gang` gives their going rate"
         )
 
-    def topics(self, fighters: Sequence[model.Gang], matchup: Fight) -> set[str]:
+    def topics(self, fighters: Sequence[Record], matchup: Fight) -> set[str]:
         terms, a, b = matchup
-        members = [member.fighter for gang in fighters for member in gang.members]
+        members = [member.fighter for gang in cast(Sequence[model.Gang], fighters) for member in gang.members]
         touched = self.member_game.topics_among(members, (*a.kinds, *b.kinds), terms)
         return touched | {"rout"} if gang_rules(terms).rout_at < 100 else touched

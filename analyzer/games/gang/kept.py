@@ -1,7 +1,7 @@
 """The rows of exchanges that earlier simulations built. They save time, and never change a draw."""
 
 import threading
-from collections.abc import Callable, Hashable
+from collections.abc import Callable
 from typing import TypeVar
 
 import numpy as np
@@ -20,14 +20,14 @@ class _Tables(threading.local):
     """Rows change in place, so each thread has its own."""
 
     def __init__(self) -> None:
-        self.by_key: dict[Hashable, Exchanges] = {}
+        self.by_key: dict[tuple[object, ...], Exchanges] = {}
         """The one that was used longest ago comes first."""
 
 
 _tables = _Tables()
 
 
-def exchanges(key: Hashable, new_table: Callable[[], OutcomeTable]) -> Exchanges:
+def exchanges(key: tuple[object, ...], new_table: Callable[[], OutcomeTable]) -> Exchanges:
     """Return the exchanges that are kept under a key, or else new ones, which are then kept."""
     by_key = _tables.by_key
     if key in by_key:

@@ -8,7 +8,8 @@ from analyzer.games.duel.game import Duel
 from analyzer.games.gang.model import Gang
 from analyzer.games.teams import MOST_MEMBERS, TeamMember
 from analyzer.mechanics.prices import price_of_a_duellist
-from analyzer.mechanics.protocol import Mechanic
+from analyzer.mechanics.protocol import Armed, Mechanic
+from analyzer.model.fields import Record
 from analyzer.model.gangs import GangSchedule
 from analyzer.model.matchups import AnyTerms, Matchup
 from analyzer.model.prices import Price
@@ -17,7 +18,7 @@ from analyzer.model.prices import Price
 class Side(NamedTuple):
     """A gang, armed. Members of one *kind* have the same numbers and, in a listed line-up, the same name."""
 
-    kinds: tuple[Any, ...]
+    kinds: tuple[Armed, ...]
     line: tuple[int, ...]
     """The kind at each place. A gang that is to be shuffled is sorted, so that how it was written cannot matter."""
     nerve: int
@@ -53,7 +54,7 @@ def side(gang: Gang, terms: AnyTerms, duel: Duel) -> Side:
     size = gang.count * sum(member.count for member in gang.members)
     if size > MOST_MEMBERS:
         raise InputError(f"that is {size:,} fighters, and a gang has at most {MOST_MEMBERS:,}")
-    armed: dict[Any, tuple[str, Any]] = {}
+    armed: dict[Record, tuple[str, Armed]] = {}
     for member in gang.members:
         if member.fighter not in armed:
             with at(f"member {quote(member.fighter.name)}"):

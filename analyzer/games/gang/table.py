@@ -14,7 +14,7 @@ from analyzer.dice.pool import Chances
 from analyzer.errors import TooBig
 from analyzer.games.gang.rules import Place
 from analyzer.markov.graph import Index, Numbering, runs, starts_of
-from analyzer.mechanics.protocol import Fault, Mechanic, Moment, joined, parted
+from analyzer.mechanics.protocol import Armed, Fault, Mechanic, Moment, joined, parted
 from analyzer.model.matchups import A, AnyTerms, B
 
 _CASES_AT_ONCE = 50_000
@@ -22,7 +22,7 @@ _CASES_AT_ONCE = 50_000
 _MOST_LISTED = 60_000
 """Rows, in a table that is to list every one."""
 
-Kinds = tuple[tuple[Hashable, ...], tuple[Hashable, ...]]
+Kinds = tuple[tuple[Armed, ...], tuple[Armed, ...]]
 """The numbers of each kind of fighter in gang A, and in gang B."""
 
 

@@ -1,6 +1,7 @@
 """What people are told and offered about the stock duel."""
 
 from collections.abc import Sequence
+from typing import cast
 
 from analyzer import words
 from analyzer.mechanics.description import Description, League, Printed
@@ -9,6 +10,7 @@ from analyzer.mechanics.pools.arming import Damage, Duellist, DuelTerms
 from analyzer.mechanics.pools.effects import effects_of
 from analyzer.mechanics.pools.model import Trait, Weapon
 from analyzer.mechanics.protocol import BUSHWHACK, CHARGE, SURPRISE
+from analyzer.model.fields import Record
 from analyzer.model.showcase import Showcase
 
 
@@ -70,14 +72,15 @@ class PoolsDescription(Description):
     def stock_gangs(self, terms: DuelTerms) -> Sequence[str]:
         return "2x F5 sword", "3x F4 sword", "4x F4 axe", "5x F3 axe", "7x F2 knife"
 
-    def topics(self, sides: Sequence[Duellist], terms: DuelTerms) -> set[str]:
+    def topics(self, sides: Sequence[object], terms: DuelTerms) -> set[str]:
+        by_kit = [_topics_of_kit(side) for side in cast(Sequence[Duellist], sides)]
         by_terms = {
             "pool": True,
             "surprise": terms.start in (SURPRISE, BUSHWHACK),
             "charge": terms.start == CHARGE,
             "crowding": terms.rules.crowding,
         }
-        return {topic for found in (by_terms, *map(_topics_of_kit, sides)) for topic, used in found.items() if used}
+        return {topic for found in (by_terms, *by_kit) for topic, used in found.items() if used}
 
     def skills(self, terms: DuelTerms) -> list[str]:
         return ["fightin", "body", "reach", "modifier"]
@@ -88,7 +91,8 @@ class PoolsDescription(Description):
         explodes = f", and each {die.explode}{top} adds a die" if die.explode else ""
         return f"Each fighter rolls a d{die.sides} for each point of Fightin'. Each {hit_on}+ is a hit{explodes}."
 
-    def printed(self, item: Weapon | Trait, terms: DuelTerms) -> Printed:
+    def printed(self, item: Record, terms: DuelTerms) -> Printed:
+        assert isinstance(item, Weapon | Trait)
         effects = words.listed((_effect(*effect) for effect in effects_of(item)), 20)
         if isinstance(item, Weapon):
             added = f"{item.modifier:+}" if item.modifier else ""

@@ -1,13 +1,14 @@
 """The stock pools behind the Mechanic protocol."""
 
 from collections.abc import Mapping, Sequence
+from typing import cast
 
 from analyzer.mechanics.pools import arming, model, rules
 from analyzer.mechanics.pools.arming import Duellist, DuelTerms
 from analyzer.mechanics.pools.description import PoolsDescription
 from analyzer.mechanics.pools.exchange import PoolsExchange
 from analyzer.mechanics.pools.shopping import PoolsShopping
-from analyzer.mechanics.protocol import Exchange, Mechanic
+from analyzer.mechanics.protocol import Armed, Exchange, Mechanic
 from analyzer.model.columns import OPENING, Column
 from analyzer.model.fields import Record
 
@@ -41,13 +42,14 @@ class Pools(Mechanic):
         super().check_terms(terms)
         arming.check_conditions(terms)
 
-    def side(self, fighter: model.Fighter, terms: DuelTerms) -> Duellist:
+    def side(self, fighter: Record, terms: DuelTerms) -> Duellist:
+        assert isinstance(fighter, model.Fighter)
         duellist = arming.arm(fighter, terms)
         rules.check_pools(duellist, terms.rules)
         return duellist
 
-    def exchange(self, terms: DuelTerms, fighters: Sequence[Duellist]) -> Exchange:
-        return PoolsExchange(terms, fighters)
+    def exchange(self, terms: DuelTerms, fighters: Sequence[Armed]) -> Exchange:
+        return PoolsExchange(terms, cast(Sequence[Duellist], fighters))
 
 
 POOLS = Pools()

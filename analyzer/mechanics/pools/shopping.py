@@ -3,6 +3,7 @@
 import math
 from collections.abc import Mapping, Sequence
 from functools import partial
+from typing import cast
 
 from analyzer.dice.notation import Dice
 from analyzer.mechanics.kit import NO_TRAITS, Carried, own_traits
@@ -10,6 +11,7 @@ from analyzer.mechanics.pools import conditions
 from analyzer.mechanics.pools.arming import DuelTerms
 from analyzer.mechanics.pools.model import Trait
 from analyzer.mechanics.shopping import Among, Shopping
+from analyzer.model.fields import Record
 from analyzer.model.prices import Bill, UsualBuilds
 
 SECOND_WEAPON = "second weapon"
@@ -72,10 +74,12 @@ class PoolsShopping(Shopping):
     def situations(self, terms: DuelTerms) -> list[str]:
         return list(conditions.ONLY_IN)
 
-    def asks_about(self, traits: Sequence[Trait], terms: DuelTerms) -> list[str]:
-        subjects = {condition.subject for trait in traits for condition in conditions.parse(trait.when)}
+    def asks_about(self, traits: Sequence[Record], terms: DuelTerms) -> list[str]:
+        whens = [conditions.parse(trait.when) for trait in cast(Sequence[Trait], traits)]
+        subjects = {condition.subject for when in whens for condition in when}
         return [situation for situation, facts in conditions.ONLY_IN.items() if subjects.intersection(facts)]
 
-    def can_count(self, trait: Trait, among: Among, terms: DuelTerms) -> bool:
+    def can_count(self, trait: Record, among: Among, terms: DuelTerms) -> bool:
+        assert isinstance(trait, Trait)
         when = conditions.parse(trait.when)
         return any(conditions.can_hold(when, situation, among, terms.max_rounds) for situation in among.situations)

@@ -1,11 +1,12 @@
 """A designer's steps behind the Mechanic protocol."""
 
 from collections.abc import Iterable, Sequence
+from typing import cast
 
 from analyzer import words
 from analyzer.errors import InputError, Where, at, quote
 from analyzer.mechanics.parts import ALWAYS, Part
-from analyzer.mechanics.protocol import FAIR
+from analyzer.mechanics.protocol import FAIR, Armed
 from analyzer.mechanics.stats import Statline, StatsMechanic, effects_of, pieces_of_kit, when_of
 from analyzer.mechanics.steps import mistakes
 from analyzer.mechanics.steps.against import AUTO
@@ -109,8 +110,8 @@ class Steps(StatsMechanic):
         self._check_parts((part for part, _ in statline.parts), terms)
         return statline
 
-    def exchange(self, terms: AnyTerms, fighters: Sequence[Statline]) -> StepsExchange:
-        return StepsExchange(self.design.script(terms), terms, fighters)
+    def exchange(self, terms: AnyTerms, fighters: Sequence[Armed]) -> StepsExchange:
+        return StepsExchange(self.design.script(terms), terms, cast(Sequence[Statline], fighters))
 
     def starts(self, terms: AnyTerms) -> list[str]:
         read = self.design.read(terms)
