@@ -15,19 +15,21 @@ _MOST_MEGABYTES = 160
 
 Result = TypeVar("Result")
 
+Key = str | tuple[object, ...]
+
 
 class _Tables(threading.local):
     """Rows change in place, so each thread has its own."""
 
     def __init__(self) -> None:
-        self.by_key: dict[tuple[object, ...], Exchanges] = {}
+        self.by_key: dict[Key, Exchanges] = {}
         """The one that was used longest ago comes first."""
 
 
 _tables = _Tables()
 
 
-def exchanges(key: tuple[object, ...], new_table: Callable[[], OutcomeTable]) -> Exchanges:
+def exchanges(key: Key, new_table: Callable[[], OutcomeTable]) -> Exchanges:
     """Return the exchanges that are kept under a key, or else new ones, which are then kept."""
     by_key = _tables.by_key
     if key in by_key:
