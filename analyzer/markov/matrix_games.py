@@ -67,14 +67,10 @@ class _Tableaux:
         preference = np.where(costs < -self._slack, self._column_labels[games], np.inf) if by_label else costs
         column = preference.argmin(axis=1)
 
-        # 2. A row lets that column's weight grow to its room, which is its last entry, divided by its entry there.
-        # Of the rows that limit it first, give or take the slack, the largest entry loses the fewest digits.
-        pivot_column = table[each, :, column]
-        entries, room = pivot_column[:, :-1], table[:, :-1, -1].clip(0)
-        furthest = ((room + self._slack) / np.maximum(entries, _NOISE**2)).min(axis=1, keepdims=True)
-        limits_first = (entries > 0) & (room <= furthest * entries)
-        row_preference = self._row_labels[games] if by_label else -entries
-        row = np.where(limits_first, row_preference, np.inf).argmin(axis=1)
+        # 2. Take a row that limits that column's weight first. A row's room is its last entry.
+        entries, room = table[each, :-1, column], table[:, :-1, -1]
+        labels = self._row_labels[games] if by_label else None
+        row = tableaus.row_to_leave(entries, room, labels, smallest_pivot=_NOISE**2, slack=self._slack)
 
         # 3. Pivot, and exchange the two labels.
         tableaus.pivot(table, row, column)

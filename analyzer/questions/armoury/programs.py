@@ -111,19 +111,12 @@ class _Tableaux:
         columns: Index = preference.argmax(axis=1)
         return columns
 
-    def _rows_to_leave(self, entries: Values, *, by_label: bool) -> Index:
-        """Return a row that limits the entering column first. The largest such entry loses the fewest digits."""
-        room, is_a_limit = self._table[:, :-2, -1].clip(0), entries > self._tiny
-        reaches = np.where(is_a_limit, (room + self._slack) / entries.clip(self._tiny), np.inf)
-        limits_first = is_a_limit & (room <= reaches.min(axis=1, keepdims=True) * entries)
-        rows: Index = np.where(limits_first, self._row_labels if by_label else -entries, np.inf).argmin(axis=1)
-        return rows
-
     def _pivot(self, gains: Values, *, by_label: bool) -> None:
         table, each = self._table, np.arange(len(self._table))
         column = self._columns_to_enter(gains, by_label=by_label)
-        pivot_column = table[each, :, column]
-        row = self._rows_to_leave(pivot_column[:, :-2], by_label=by_label)
+        entries, room = table[each, :-2, column], table[:, :-2, -1]
+        labels = self._row_labels if by_label else None
+        row = tableaus.row_to_leave(entries, room, labels, smallest_pivot=self._tiny, slack=self._slack)
 
         table[each, row, -1] = table[each, row, -1].clip(0)  # A limit that was overstepped must not lead backwards.
         tableaus.pivot(table, row, column)
