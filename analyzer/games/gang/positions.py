@@ -17,7 +17,7 @@ import numpy as np
 from analyzer import budget
 from analyzer.dice.pool import Chances
 from analyzer.games.gang import rules, size
-from analyzer.games.gang.clusters import OUT, Clusters, Line
+from analyzer.games.gang.clusters import OUT, Cluster, Clusters, Line
 from analyzer.games.gang.products import NOTHING_YET, Products
 from analyzer.games.gang.rules import BUSHWHACK_ROUND, Place
 from analyzer.games.gang.sides import Fight, gang_rules
@@ -182,6 +182,11 @@ class _Explorer:
         alike = all(self._moment(1, place) == self._moment(2, place) for place in rules.places(self._fight))
         return 1 if alike else 2
 
+    @property
+    def clusters(self) -> list[Cluster]:
+        """What can come of each meeting that has been explored."""
+        return [self._clusters.fought(*meeting) for meeting in self._meetings]
+
     def explore(self) -> Layout:
         opening_round, last_round = first_round(self._fight.terms.start), self._last_distinct_round()
         openings = [Position(opening_round, a, b) for a in self._line_ups(A) for b in self._line_ups(B)]
@@ -249,15 +254,25 @@ def _shape(fight: Fight, table: OutcomeTable) -> Hashable:
     return start, schedule.order, schedule.most_attackers, gangs, wounds, moments, table.possibilities()
 
 
-def layout_of(fight: Fight, table: OutcomeTable) -> Layout:
-    """Return a fight's layout. One that was kept counts against the budget as if it were listed afresh."""
+def _fought_again(layout: Layout, table: OutcomeTable) -> list[Cluster]:
+    """Return what can come of each meeting of a kept layout. The work was counted when that was listed."""
+    clusters = Clusters(table, spend=lambda steps: None)
+    clusters.men.of(layout.men)
+    return [clusters.fought(*meeting) for meeting in layout.meetings]
+
+
+def layout_of(fight: Fight, table: OutcomeTable) -> tuple[Layout, list[Cluster]]:
+    """Return a fight's layout, and what can come of each of its meetings.
+
+    A layout that was kept counts against the budget as if it were listed afresh.
+    """
     explorer = _Explorer(fight, table)
     kept = _kept(_shape(fight, table))
     if kept.layout is not None:
         budget.require(kept.cases_needed)
         budget.spend(kept.cases)
-        return kept.layout
+        return kept.layout, _fought_again(kept.layout, table)
     layout = explorer.explore()
     if layout.source.size <= _MOST_EDGES_KEPT:
         kept.layout, kept.cases, kept.cases_needed = layout, explorer.cases, explorer.cases_needed
-    return layout
+    return layout, explorer.clusters

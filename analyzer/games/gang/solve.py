@@ -4,7 +4,7 @@ import numpy as np
 
 from analyzer.dice.pool import Chances
 from analyzer.games.gang import size
-from analyzer.games.gang.clusters import Cluster, Clusters
+from analyzer.games.gang.clusters import Cluster
 from analyzer.games.gang.positions import Ending, Layout, layout_of
 from analyzer.games.gang.sides import Fight
 from analyzer.games.gang.table import OutcomeTable
@@ -13,13 +13,6 @@ from analyzer.markov.chain import Chain
 from analyzer.mechanics.protocol import first_round
 from analyzer.model.columns import LONGEST_TABLE, RAREST_ROUND, Histograms
 from analyzer.model.matchups import A, B
-
-
-def _clusters(layout: Layout, table: OutcomeTable) -> list[Cluster]:
-    """Return what can come of each meeting of a layout. The work was counted when that was listed."""
-    clusters = Clusters(table, spend=lambda steps: None)
-    clusters.men.of(layout.men)
-    return [clusters.fought(*meeting) for meeting in layout.meetings]
 
 
 def _chain(layout: Layout, clusters: list[Cluster]) -> Chain:
@@ -40,8 +33,7 @@ class Solution:
     def __init__(self, fight: Fight, table: OutcomeTable) -> None:
         self._fight, self._first_round = fight, first_round(fight.terms.start)
         with size.limit(fight):
-            layout = layout_of(fight, table)
-            self._clusters = _clusters(layout, table)
+            layout, self._clusters = layout_of(fight, table)
             self._chain = _chain(layout, self._clusters)
             self._visits = self._chain.follow(most_exchanges(fight.terms))
         self._times_fought = np.bincount(layout.fought, self._visits.mean[layout.fought_in, 0])
