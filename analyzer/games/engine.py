@@ -36,7 +36,7 @@ class Engine(ABC):
     def exact(self, batch: AnyBatch, *, verdict_only: bool = False) -> NDArray[np.float64]:
         """Return a row of the game's columns for each matchup, or raise TooBig.
 
-        With `verdict_only`, the first three are those of VERDICT, and no others are read.
+        With `verdict_only`, a row has just the columns of VERDICT.
         """
 
     @abstractmethod

@@ -26,13 +26,13 @@ def column_names(game: Game, *, verdict_only: bool) -> Sequence[str]:
 
 def _solve(game: Game, batch: AnyBatch, *, verdict_only: bool, strict: bool, cases: float) -> Results:
     """Solve a batch, within so many cases for each matchup. Unless it is `strict`, one that is too big gets NaN."""
-    width = len(column_names(game, verdict_only=verdict_only))
     try:
         with budget.limit(cases * len(batch), OverBudget()):
-            return game.engine.exact(batch, verdict_only=verdict_only)[:, :width]
+            return game.engine.exact(batch, verdict_only=verdict_only)
     except TooBig:
         if len(batch) == 1 and strict:
             raise
+    width = len(column_names(game, verdict_only=verdict_only))
     unsolved = np.full((len(batch), width), np.nan)
     if len(batch) == 1:
         return unsolved

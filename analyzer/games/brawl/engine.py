@@ -12,7 +12,7 @@ from analyzer.games.brawl.rules import BrawlBatch, Fight
 from analyzer.games.brawl.simulate import Simulator
 from analyzer.games.course import Course
 from analyzer.games.engine import Engine
-from analyzer.model.columns import Counts, Histograms
+from analyzer.model.columns import VERDICT, Counts, Histograms
 
 
 @lru_cache(maxsize=2)
@@ -35,8 +35,9 @@ class BrawlEngine(Engine):
         return f"brawl {sides} {rules.chance_a_is_first(matchup)} {matchup.terms.rules} {matchup.terms.max_rounds}"
 
     def exact(self, batch: BrawlBatch, *, verdict_only: bool = False) -> NDArray[np.float64]:
+        names = VERDICT if verdict_only else [column.name for column in rules.COLUMNS]
         rows = (solve.columns(fight, verdict_only=verdict_only) for fight in batch)
-        return np.array([[row.get(column.name, np.nan) for column in rules.COLUMNS] for row in rows])
+        return np.array([[row.get(name, np.nan) for name in names] for row in rows])
 
     def exact_histograms(self, matchup: Fight) -> Histograms:
         return solve.histograms(matchup)

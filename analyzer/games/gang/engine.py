@@ -13,7 +13,7 @@ from analyzer.games.gang.sides import Fight, gang_rules
 from analyzer.games.gang.solve import Solution
 from analyzer.games.gang.table import OutcomeTable
 from analyzer.mechanics.protocol import Mechanic
-from analyzer.model.columns import Column, Counts, Histograms
+from analyzer.model.columns import VERDICT, Column, Counts, Histograms
 from analyzer.model.matchups import AnyBatch
 
 
@@ -51,8 +51,9 @@ class GangEngine(Engine):
         return Solution(fight, self._table(fight))
 
     def exact(self, batch: AnyBatch, *, verdict_only: bool = False) -> NDArray[np.float64]:
+        names = VERDICT if verdict_only else self._column_names
         rows = (self._solution(fight).columns() for fight in batch)
-        return np.array([[row[name] for name in self._column_names] for row in rows])
+        return np.array([[row[name] for name in names] for row in rows])
 
     def exact_histograms(self, matchup: Fight) -> Histograms:
         return self._solution(matchup).histograms()
