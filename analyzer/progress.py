@@ -11,6 +11,7 @@ Advance = Callable[[float], None]
 Display = Callable[[str, float], AbstractContextManager[Advance]]
 
 _QUIET_SECONDS = 0.7
+_SECONDS_BETWEEN_LINES = 5
 _BAR = "{desc} {bar} {percentage:3.0f}%, {remaining} left"
 
 
@@ -44,6 +45,27 @@ def bar(label: str, total: float) -> Iterator[Advance]:
 
     with ExitStack() as stack:
         yield advance
+
+
+def lines(say: Callable[[str], None]) -> Display:
+    """Return a display for a log, which cannot redraw a bar. Now and then it says how the work in hand is going."""
+    began = last_said = time.monotonic()
+
+    @contextmanager
+    def display(label: str, total: float) -> Iterator[Advance]:
+        done = 0.0
+
+        def advance(amount: float) -> None:
+            nonlocal done, last_said
+            done += amount
+            now = time.monotonic()
+            if now - last_said >= _SECONDS_BETWEEN_LINES and done < total:
+                last_said = now
+                say(f"{label}: {int(100 * done / total)}% done, {duration(now - began)} from the start")
+
+        yield advance
+
+    return display
 
 
 _display: ContextVar[Display | None] = ContextVar("display", default=None)

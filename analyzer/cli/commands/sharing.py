@@ -1,5 +1,6 @@
 """The commands that set up a designer's own game, show what was read, and share the results."""
 
+import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -7,6 +8,7 @@ import typer
 from typer import Argument, Option
 
 import analyzer
+from analyzer import progress
 from analyzer.cli import output, terminal
 from analyzer.cli.options import (
     FORMAT,
@@ -87,7 +89,8 @@ def report(
     Exit status 1 if a claim fails, after the report is written.
     """
     old = None if baseline is None else call.load_baseline(baseline, call.loaded, takes_gear=False)
-    answer = analyzer.report(out, baseline=old, **call.keywords())
+    with progress.shown_by(progress.bar if sys.stderr.isatty() else progress.lines(say)):
+        answer = analyzer.report(out, baseline=old, **call.keywords())
     if call.format == Format.TABLE:
         for verdict in answer["sentence"]:
             terminal.paragraph(verdict, "- ")
