@@ -188,7 +188,9 @@ class Solver(NamedTuple):
         return table
 
     def outcomes(self, states: Wholes, now: Moment, with_means: bool) -> Outcomes:
-        by_state = [self._from((a_state, b_state), now) for _, _, a_state, b_state in states.tolist()]
+        pairs = [(a_state, b_state) for _, _, a_state, b_state in states.tolist()]
+        by_pair = {pair: self._from(pair, now) for pair in dict.fromkeys(pairs)}  # Wounds make no difference.
+        by_state = [by_pair[pair] for pair in pairs]
         source = np.repeat(np.arange(len(states)), [len(solved.outcomes) for solved in by_state])
         following = np.array([outcome for solved in by_state for outcome in solved.outcomes])
         following[:, :2] += states[source, :2]
