@@ -15,6 +15,8 @@ class Engine(ABC):
 
     solves_in_batches = False
     """Whether solving many matchups in one call takes little longer than solving one."""
+    can_be_slow_to_solve = False
+    """Whether a fight that is within the solver's limits can take far longer to solve than to simulate."""
 
     @abstractmethod
     def identity(self, matchup: AnyMatchup) -> str:

@@ -29,8 +29,12 @@ class Alternative:
     a_victory: Estimate
     change: Estimate
     """In A's victory."""
-    favourite: int
-    """1 for A, -1 for B, and 0 for nobody."""
+    moves: bool
+    """Whether the change is beyond any noise."""
+    may_matter_most: bool
+    """Whether it is the largest change, or a simulation leaves that open."""
+    favourite: int | None
+    """1 for A, -1 for B, 0 for nobody, and None if a simulation leaves it too close to call."""
     flips: bool
     """Whether the favourite surely differs from the present one. To or from nobody counts too."""
     may_flip: bool
@@ -42,7 +46,7 @@ class Rulings:
     a: str
     b: str
     a_victory: float
-    favourite: int
+    favourite: int | None
     alternatives: Sequence[Alternative]
     """The one that moves A's victory most comes first."""
     has_own_rules: bool
@@ -81,7 +85,8 @@ def _changes(sweep: Sweep, touched: set[str], usual: set[str]) -> Iterator[_Chan
 
 
 def _favourites(found: Findings) -> Favourites:
-    return Favourites.of(found.column("a_victory"), found.column("b_victory"))
+    a_victory, b_victory = (finding.beyond_doubt(found.column(name)) for name in ("a_victory", "b_victory"))
+    return Favourites.of(a_victory, b_victory)
 
 
 def _alternatives(
@@ -91,8 +96,10 @@ def _alternatives(
     victory_now, victories = as_it_is.column("a_victory"), changed.column("a_victory")
     favourite_now = _favourites(as_it_is)
     favourites = _favourites(changed)
-    favourite = int(favourite_now.likeliest[0])
+    favourite = favourite_now.at(0)
     moves, flips = finding.difference(victories, victory_now), favourites.differ_from(favourite_now)
+    noise = finding.half_width(finding.beyond_doubt(moves))
+    least_moves, most_moves = abs(moves.value) - noise, abs(moves.value) + noise
 
     alternatives = []
     for number, (place, value, _) in enumerate(changes):
@@ -104,9 +111,11 @@ def _alternatives(
                 current=place.shown(book.value(place)),
                 a_victory=victories.at(number),
                 change=move._replace(value=0.0) if abs(move.value) < _SAME else move,
-                favourite=int(favourites.likeliest[number]),
+                moves=bool(least_moves[number] >= _SAME),
+                may_matter_most=bool(most_moves[number] >= least_moves.max()),
+                favourite=favourites.at(number),
                 flips=bool(flips[number]),
-                may_flip=not favourites.least[number] == favourites.most[number] == favourite,
+                may_flip=favourite is None or favourites.at(number) != favourite,
             )
         )
     return sorted(alternatives, key=lambda alternative: -round(abs(alternative.change.value), 12))
@@ -127,6 +136,7 @@ def rulings(sweep: Sweep, runner: Runner, fallback: Fallback) -> Rulings:
         raise InputError("there is no rule to vary: declare the numbers in your steps under [rules]")
 
     matchups = [book.matchup(sweep.a, sweep.b), *(change.matchup for change in changes)]
+    fallback.expect_variants_of(book.game, matchups[0])
     found = finding.find_each(book.game, matchups, fallback, runner)
     as_it_is, changed = found.rows(slice(1)), found.rows(slice(1, None))
     paths = {change.place.path for change in changes}
@@ -134,7 +144,7 @@ def rulings(sweep: Sweep, runner: Runner, fallback: Fallback) -> Rulings:
         a=sweep.a.name,
         b=sweep.b.name,
         a_victory=float(as_it_is.column("a_victory").value[0]),
-        favourite=int(_favourites(as_it_is).likeliest[0]),
+        favourite=_favourites(as_it_is).at(0),
         alternatives=_alternatives(book, changes, as_it_is, changed),
         has_own_rules=any(rule.origin == "yours" and rule.setting in paths for rule in catalogue.every_rule(book)),
         not_varied=catalogue.house_laws(book, usual),

@@ -1,5 +1,6 @@
 """Finding the odds of some matchups. This is the one place that chooses between solving and simulating."""
 
+import math
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
@@ -28,13 +29,18 @@ from analyzer.study.intervals import Estimates, estimates
 from analyzer.study.runner import Runner
 from analyzer.study.totals import Integers
 
+QUICKLY = 4_000_000
+"""A budget of cases that takes about half a second, and a few hundred megabytes at most."""
+_MOST_WARNINGS = 5
 LEAD = 0.01
 """A favourite leads by more than this."""
 PRECISION = 0.001
+ROUGH_PRECISION = 0.005
+_ROUGH_TRIALS = 40_000
+"""So many give the rough precision, whatever the chance."""
+_CASES_FOR_A_VARIANT = QUICKLY / 2
+"""If one fight takes the solver more than this, some sixty like it are sooner simulated to the rough precision."""
 EXACTLY = Effort(EXACT)
-_MOST_WARNINGS = 5
-QUICKLY = 4_000_000
-"""A budget of cases that takes about half a second, and a few hundred megabytes at most."""
 
 Values = NDArray[np.float64]
 
@@ -73,6 +79,11 @@ def half_width(found: Estimates) -> Values:
     return np.maximum(found.high - found.value, found.value - found.low)
 
 
+def beyond_doubt(found: Estimates) -> Estimates:
+    """Return intervals twice as long. Of sixty 95% intervals, three miss their value. Of these, hardly ever one."""
+    return Estimates(found.value, 2 * found.low - found.value, 2 * found.high - found.value)
+
+
 def around(value: Values, half: Values) -> Estimates:
     return Estimates(value, value - half, value + half)
 
@@ -100,6 +111,10 @@ class Favourites(NamedTuple):
         leads = a.value - b.value, a.low - b.high, a.high - b.low
         return cls(*((lead > LEAD).astype(np.int64) - (lead < -LEAD) for lead in leads))
 
+    def at(self, number: int) -> int | None:
+        """Return one matchup's favourite, or None if that is too close to call."""
+        return int(self.likeliest[number]) if self.least[number] == self.most[number] else None
+
     def differ_from(self, other: "Favourites") -> NDArray[np.bool_]:
         """Beyond what noise could explain."""
         return (self.least > other.most) | (self.most < other.least)
@@ -112,6 +127,8 @@ class Fallback:
     seed: int = 0
     precision: float = PRECISION
     precision_is_given: bool = False
+    cases: float = field(default=math.inf, init=False)
+    """The solver's budget for each matchup, besides its own limits. With none, it is not tried."""
     asked: int = field(default=0, init=False)
     simulated: int = field(default=0, init=False)
 
@@ -123,7 +140,22 @@ class Fallback:
 
     @property
     def effort(self) -> Effort:
-        return Effort(EITHER, MOST_TRIALS, self.precision, self.seed, EVERY_CHANCE)
+        method = EITHER if self.cases else SIMULATION
+        trials = _ROUGH_TRIALS if self.precision == ROUGH_PRECISION and not self.precision_is_given else MOST_TRIALS
+        return Effort(method, trials, self.precision, self.seed, EVERY_CHANCE)
+
+    def expect_variants_of(self, game: Game, matchup: AnyMatchup) -> None:
+        """Get ready for dozens of fights like this one. Where solving them all would be slow, they are simulated.
+
+        That is done roughly, unless a precision was given. A finer one takes longer, so then the solver may too.
+        """
+        if not game.engine.can_be_slow_to_solve:
+            return
+        if not self.precision_is_given:
+            self.precision = ROUGH_PRECISION
+        cases = _CASES_FOR_A_VARIANT * max(ROUGH_PRECISION / self.precision, 1)
+        is_quick = is_quick_to_solve(game, [Batch.of(matchup)], cases)
+        self.cases = 4 * cases if is_quick else 0  # A variant may be somewhat larger, and still be worth solving.
 
 
 def vet(game: Game, batches: Iterable[AnyBatch], *, exact: bool, advise: bool = True) -> None:
@@ -214,7 +246,8 @@ def find(
     else:
         must_solve = asked.method == EXACT
         vet(game, batches, exact=must_solve, advise=False)
-        solved = solving.solve(game, batches, runner, verdict_only=verdict_only, strict=must_solve)
+        cases = effort.cases if isinstance(effort, Fallback) else math.inf
+        solved = solving.solve(game, batches, runner, verdict_only=verdict_only, strict=must_solve, cases=cases)
     unsolved = np.isnan(solved[:, names.index(VERDICT[0])])
     if isinstance(effort, Fallback):
         effort.asked += size

@@ -25,7 +25,7 @@ def simulation_note(fallback: Fallback) -> str:
         return ""
     how = f"to ±{fallback.precision * 100:g} in 100 (95% intervals, seed {fallback.seed})"
     if fallback.simulated == fallback.asked:
-        return f"Simulated {how}, being too big to solve."
+        return f"Simulated {how}, being too {'big' if fallback.cases else 'slow'} to solve."
     return f"Simulated {how}: {fallback.simulated:,} of {words.count(fallback.asked, 'matchup')}. The rest are exact."
 
 

@@ -15,6 +15,8 @@ from analyzer.wording.conditions import where
 from analyzer.wording.formats import SIDE_LETTERS, declared
 from analyzer.wording.verdict import Verdict
 
+_IN_DOUBT = "too close to call"
+
 
 def noun_for(*found: Rulings) -> str:
     """Return the word for what was varied."""
@@ -25,8 +27,12 @@ def _typed(alternative: Alternative) -> str:
     return f"{alternative.path}={alternative.value}"
 
 
-def _name_of(side: int, rulings: Rulings) -> str:
-    return {1: rulings.a, 0: "nobody", -1: rulings.b}[side]
+def _name_of(side: int | None, rulings: Rulings) -> str:
+    return {1: rulings.a, 0: "nobody", -1: rulings.b, None: _IN_DOUBT}[side]
+
+
+def _letter_of(side: int | None) -> str:
+    return _IN_DOUBT if side is None else SIDE_LETTERS[side]
 
 
 def _largest_move(rulings: Rulings, largest: str) -> str:
@@ -35,24 +41,27 @@ def _largest_move(rulings: Rulings, largest: str) -> str:
     none = f"no {noun_for(rulings)} moves A's victory from {now}"
     if not top.change.value:
         return none
-    changes = [alternative.change for alternative in rulings.alternatives]
-    if all(not change.value or change.low <= 0 <= change.high for change in changes):
+    if not top.moves:
         return f"{none} by more than the noise"
-    return f"{largest}, moving A's victory from {now} to {words.percent(top.a_victory.value)}"
+    move = f"{largest}, moving A's victory from {now} to {words.percent(top.a_victory.value)}"
+    rivals = sum(alternative.may_matter_most for alternative in rulings.alternatives[1:])
+    if rulings.simulated and rivals:
+        return f"{move}, though {words.count(rivals, 'other change')} may matter as much"
+    return move
 
 
 def _change_of_favourite(rulings: Rulings) -> str:
     favourite = _name_of(rulings.favourite, rulings)
     flips = [alternative for alternative in rulings.alternatives if alternative.flips]
     clauses = []
-    if to_somebody := [_typed(alternative) for alternative in flips if alternative.favourite]:
-        clauses.append(f"the favourite (now {favourite}) changes under {words.listed(to_somebody, 4)}")
-    if to_nobody := [_typed(alternative) for alternative in flips if not alternative.favourite]:
+    if to_another := [_typed(alternative) for alternative in flips if alternative.favourite != 0]:
+        clauses.append(f"the favourite (now {favourite}) changes under {words.listed(to_another, 4)}")
+    if to_nobody := [_typed(alternative) for alternative in flips if alternative.favourite == 0]:
         clauses.append(f"the fight is even under {words.listed(to_nobody, 4)}")
     if clauses:
         return ", and ".join(clauses)
     if any(alternative.may_flip for alternative in rulings.alternatives):
-        return "whether one changes the favourite is too close to call"
+        return f"whether one changes the favourite is {_IN_DOUBT}"
     return f"{favourite} is the favourite under every {noun_for(rulings)}"
 
 
@@ -77,7 +86,7 @@ def _table(rulings: Rulings, games: Games) -> pd.DataFrame:
             "a_victory": one.a_victory.value,
             "change": one.change.value,
             "flips": one.flips,
-            "favourite": SIDE_LETTERS[one.favourite],
+            "favourite": _letter_of(one.favourite),
             "current": one.current,
         }
         if rulings.simulated:
@@ -139,16 +148,25 @@ def overall_verdict(tried: Sequence[Tried]) -> Verdict:
     """Count the changes that make a new favourite or, if there are none, those that make a fight even."""
     noun, flips = noun_for(*(rulings for rulings, _ in tried)), _flips(tried)
     among = f"in the {len(tried)} matchups tried" if len(tried) > 1 else "in the matchup tried"
+    may_flip = any(alternative.may_flip for rulings, _ in tried for alternative in rulings.alternatives)
+    if not flips and may_flip:
+        return Verdict(f"Whether a small change of a {noun} changes a favourite {among} is {_IN_DOUBT}.")
     if not flips:
         return Verdict(f"No small change of a {noun} changes a favourite {among}.")
     new_favourites = [flip for flip in flips if flip.alternative.favourite]
-    told = new_favourites or flips
-    effect = "make a new favourite" if new_favourites else "make a fight even"
+    if new_favourites:
+        told, effect = new_favourites, "make a new favourite"
+    elif all(flip.alternative.favourite == 0 for flip in flips):
+        told, effect = flips, "make a fight even"
+    else:
+        told, effect = flips, "unmake a favourite"
     changes = words.count(len({_typed(flip.alternative) for flip in told}), "change")
-    top = told[0]
+    top, which = told[0], "The largest" if len(told) > 1 else "That"
+    if any(rulings.simulated for rulings, _ in tried):  # Noise may hide some of them, and may change their order.
+        changes, which = f"At least {changes}", "One"
     after, before = words.percent(top.alternative.a_victory.value), words.percent(top.rulings.a_victory)
     return Verdict(
-        f"{changes} of a {noun} would {effect} {among}. {'The largest' if len(told) > 1 else 'That'} is for "
+        f"{changes} of a {noun} would {effect} {among}. {which} is for "
         f"{top.matchup}: if {top.rule}, the first wins {after} of the fights instead of {before}."
     )
 
@@ -158,7 +176,7 @@ def flips_tables(tried: Sequence[Tried]) -> tuple[pd.DataFrame, pd.DataFrame]:
     numbers, told = [], []
     for matchup, rule, rulings, one in _flips(tried):
         before, after = rulings.a_victory, one.a_victory.value
-        favourite = SIDE_LETTERS[one.favourite]
+        favourite = _letter_of(one.favourite)
         numbers.append((matchup, rule, one.path, one.value, before, after, one.change.value, favourite))
         move = f"{words.percent(before)} to {words.percent(after)}"
         told.append((sentence_case(rule), matchup, move, favourite or "nobody", _typed(one)))

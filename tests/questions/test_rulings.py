@@ -32,3 +32,16 @@ def test_a_fight_that_becomes_even_has_no_favourite():
 
 def test_no_ruling_moves_a_fight_in_which_nobody_rolls():
     assert not any(one.change.value for one in rulings_of("F0", "F0").alternatives)
+
+
+def test_a_small_gang_fight_is_solved_under_every_ruling():
+    assert not rulings_of("2x F3 axe", "F3 axe", game="gang").simulated
+
+
+@pytest.mark.slow
+def test_a_gang_fight_that_is_slow_to_solve_is_simulated_and_noise_decides_nothing():
+    # The two gangs are alike, so every ruling leaves the fight even, and all that seems to change is noise.
+    gang = "F2 W2 knife, F3 W2 axe, F4 sword, F5 unarmed"
+    found = rulings_of(gang, gang, game="gang")
+    assert found.simulated and found.favourite in (0, None)
+    assert not any(one.moves or one.flips or one.favourite for one in found.alternatives)

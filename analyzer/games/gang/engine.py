@@ -18,6 +18,8 @@ from analyzer.model.matchups import AnyBatch
 
 
 class GangEngine(Engine):
+    can_be_slow_to_solve = True
+
     def __init__(self, mechanic: Mechanic, columns: Sequence[Column]) -> None:
         self._mechanic = mechanic
         self._column_names = [column.name for column in columns]
