@@ -1,3 +1,5 @@
+from types import SimpleNamespace
+
 import icepool
 import numpy as np
 import pytest
@@ -75,7 +77,8 @@ def test_real_dice_are_read_by_the_rules(dice, two_weapons, faces, scored):
     loaded, same = Loaded(faces), iter(faces)
     assert HitPool(Die(6, reroll=4 * two_weapons, explode=6), 5, dice).roll(loaded).hits == scored
     assert not loaded.faces
-    assert duel_by_dice.hits(lambda sides: next(same), dice, {}, two_weapons) == scored
+    in_the_same_order = SimpleNamespace(roll=lambda sides, fights: np.array([next(same) for _ in fights], int))
+    assert duel_by_dice.hits(in_the_same_order, np.array([0]), np.array([dice]), {}, two_weapons) == scored
 
 
 @pytest.mark.parametrize("dice", [1, 4, 9])

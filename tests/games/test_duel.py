@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from oracles import duel_by_dice
-from support.helpers import assert_fights_fit, assert_simulation_fits, chances, reference, settings_of
+from support.helpers import ENOUGH_FIGHTS, assert_fights_fit, assert_simulation_fits, chances, reference, settings_of
 
 import analyzer
 from analyzer import DuelRules, Fighter, InputError, Weapon, duel, grid
@@ -70,7 +70,7 @@ def test_random_duels_agree_with_a_die_by_die_roller(seed):
     start, limit = ["fair", "surprise", "bushwhack"][seed % 3], rng.choice([None, None, 3])
     options = {"start": start, "settings": {"duel": DuelRules(**house), "max_rounds": limit}}
     exact = duel(Fighter(**a), Fighter(**b), exact=True, **options)
-    assert_fights_fit([duel_by_dice.fight(rng, a, b, house, start, limit)[:2] for _ in range(4000)], exact)
+    assert_fights_fit(duel_by_dice.fights(seed, ENOUGH_FIGHTS, a, b, house, start, limit), exact)
     assert_simulation_fits(duel(Fighter(**a), Fighter(**b), **options), exact.row)
 
 

@@ -5,7 +5,15 @@ from dataclasses import replace
 
 import pytest
 from oracles import gang_by_dice
-from support.helpers import DATA, assert_fights_fit, assert_mean_fits, assert_simulation_fits, reference, settings_of
+from support.helpers import (
+    DATA,
+    ENOUGH_FIGHTS,
+    assert_fights_fit,
+    assert_mean_fits,
+    assert_simulation_fits,
+    reference,
+    settings_of,
+)
 from support.random_kit import CONDITIONS, Armoury, typed
 
 from analyzer import Gang, duel, gang
@@ -65,19 +73,20 @@ def random_fight(seed, counts, most_wounds):
         for own, nerve in zip(gangs, nerves, strict=True)
     )
     settings = {**armoury.settings, **{f"gang.{name}": value for name, value in rules.items()}}
-    for_the_roller = {"rng": rng, "gangs": gangs, "rules": armoury.rules | rules, "nerves": nerves}
+    for_the_roller = {"seed": seed, "gangs": gangs, "rules": armoury.rules | rules, "nerves": nerves}
     return for_the_roller | {"start": start, "max_rounds": 8}, a, b, settings | {"start": start, "max_rounds": 8}
 
 
-def assert_real_dice_fit(fights, odds):
-    assert_fights_fit([(fight.events, fight.rounds) for fight in fights], odds)
-    for number, side in enumerate("ab"):
-        losses = [fight.losses[number] for fight in fights if "undecided" not in fight.events]
-        assert_mean_fits(losses, odds.row[f"{side}_losses"])
+def assert_real_dice_fit(for_the_roller, odds):
+    fought, lines = gang_by_dice.fights(count=ENOUGH_FIGHTS, **for_the_roller)
+    assert_fights_fit(fought, odds)
+    for side, line in lines.items():
+        losses = line.size - line.standing()
+        assert_mean_fits(losses[~fought.happened["undecided"]], odds.row[f"{side}_losses"])
     for row in odds.tables["fighters"].to_dict("records"):
-        who = row["side"], int(row["name"])
-        assert_mean_fits([fight.falls[who] / row["count"] for fight in fights], row["falls"])
-        assert_mean_fits([fight.knockouts[who] / row["count"] for fight in fights], row["knockouts"])
+        line, entry = lines[row["side"]], int(row["name"])
+        assert_mean_fits(line.falls(entry) / row["count"], row["falls"])
+        assert_mean_fits(line.knockouts(entry) / row["count"], row["knockouts"])
 
 
 @pytest.mark.parametrize("seed", range(8))
@@ -85,7 +94,7 @@ def assert_real_dice_fit(fights, odds):
 def test_small_gangs_with_random_kit_agree_with_real_dice(seed):
     for_the_roller, a, b, settings = random_fight(seed, [(2, 1), (1,)], most_wounds=2)
     exact = gang(a, b, exact=True, settings=settings)
-    assert_real_dice_fit([gang_by_dice.fight(**for_the_roller) for _ in range(400)], exact)
+    assert_real_dice_fit(for_the_roller, exact)
     simulated = gang(a, b, trials=50_000, settings=settings, jobs=1)
     assert_gangs_fit(simulated, exact.row)
     ours, theirs = (odds.tables["fighters"][["falls", "knockouts"]].to_numpy() for odds in (simulated, exact))
@@ -96,5 +105,5 @@ def test_small_gangs_with_random_kit_agree_with_real_dice(seed):
 @pytest.mark.slow
 def test_large_mixed_gangs_agree_with_real_dice(seed):
     for_the_roller, a, b, settings = random_fight(seed, [(1, 5, 12), (2, 4, 5)], most_wounds=2)
-    simulated = gang(a, b, trials=50_000, settings=settings, jobs=1)
-    assert_real_dice_fit([gang_by_dice.fight(**for_the_roller) for _ in range(250)], simulated)
+    simulated = gang(a, b, trials=100_000, settings=settings, jobs=1)
+    assert_real_dice_fit(for_the_roller, simulated)

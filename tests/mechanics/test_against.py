@@ -1,13 +1,13 @@
 """Against which foes an outnumbered fighter plays each step."""
 
 import random
-from collections import Counter
 from pathlib import Path
 
 import pytest
-from oracles.steps_by_dice import Game, every_way
+from oracles import steps_by_dice
+from oracles.steps_by_python import Game, every_way
 from support import random_steps
-from support.helpers import DATA, assert_count_fits, assert_simulation_fits
+from support.helpers import DATA, ENOUGH_FIGHTS, assert_count_fits, assert_simulation_fits
 from support.lab_visit import Visit
 from support.own_rules import loaded
 
@@ -121,10 +121,9 @@ def test_random_gang_fights_agree_with_a_die_by_die_roller(seed):
     simulated = analyzer.gang(*texts, trials=100_000, **options)
     if len(gangs[0] + gangs[1]) <= 3:
         assert_simulation_fits(simulated, analyzer.gang(*texts, exact=True, **options).row)
-    oracle = Game(config, lambda sides: rng.randint(1, sides))
-    fights = Counter(name for _ in range(600) for name in oracle.gang_fight(*gangs, max_rounds=4))
+    fought = steps_by_dice.Game(config, seed, ENOUGH_FIGHTS).gang_fights(*gangs, max_rounds=4)
     for name in ENDINGS:
-        assert_count_fits(fights[name], 600, simulated.row[name], name)
+        assert_count_fits(fought.happened[name].sum(), ENOUGH_FIGHTS, simulated.row[name], name)
 
 
 UNSAID = """

@@ -4,7 +4,15 @@ import random
 
 import pytest
 from oracles import duel_by_dice
-from support.helpers import DATA, assert_fights_fit, assert_mean_fits, assert_simulation_fits, reference, settings_of
+from support.helpers import (
+    DATA,
+    ENOUGH_FIGHTS,
+    assert_fights_fit,
+    assert_mean_fits,
+    assert_simulation_fits,
+    reference,
+    settings_of,
+)
 from support.random_kit import Armoury, by_name, typed
 
 from analyzer import Config, duel, league
@@ -37,10 +45,10 @@ def test_random_kit_agrees_with_a_die_by_die_roller(seed):
     limit = 6 if long or seed % 5 == 0 else None
     settings["max_rounds"] = limit
     exact = duel(typed(a), typed(b), exact=True, settings=settings)
-    fights = [duel_by_dice.fight(rng, a, b, armoury.rules, start, limit) for _ in range(1500)]
-    assert_fights_fit([(events, rounds) for events, rounds, _ in fights], exact)
+    fought = duel_by_dice.fights(seed, ENOUGH_FIGHTS, a, b, armoury.rules, start, limit)
+    assert_fights_fit(fought, exact)
     for side in "ab":
-        assert_mean_fits([left for events, _, left in fights if f"{side}_victory" in events], exact.row[f"{side}_left"])
+        assert_mean_fits(fought.left(side), exact.row[f"{side}_left"])
     assert_simulation_fits(duel(typed(a), typed(b), trials=200_000, settings=settings), exact.row)
 
 

@@ -7,7 +7,7 @@ from collections import Counter
 
 import pytest
 import tomli_w
-from oracles.steps_by_dice import Game
+from oracles.steps_by_python import Game
 from support.helpers import DATA, assert_count_fits, assert_simulation_fits, write
 from support.own_rules import loaded, one_step
 

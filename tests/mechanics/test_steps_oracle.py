@@ -8,9 +8,10 @@ from types import SimpleNamespace
 
 import numpy as np
 import pytest
-from oracles.steps_by_dice import Game, every_way
+from oracles import steps_by_dice
+from oracles.steps_by_python import Game, every_way
 from support import random_steps
-from support.helpers import DATA, assert_count_fits, assert_simulation_fits, chances, write
+from support.helpers import DATA, ENOUGH_FIGHTS, assert_fights_fit, assert_simulation_fits, chances, write
 
 import analyzer
 from analyzer import InputError, duel
@@ -37,18 +38,13 @@ def start_of(rng, config):
 
 @pytest.mark.parametrize("seed", seeds(quick=10, in_all=50))
 def test_random_games_agree_with_a_die_by_die_roller(seed):
-    # The roller is slow, so its sample finds only gross errors. It is for the games that are too large for the exact
-    # comparisons below.
     rng = random.Random(seed)
     config, men, texts = random_steps.game(rng)
     start, limit = start_of(rng, config), rng.choice([4, 9])
     options = {"config": "balance.toml", "start": start, "settings": {"max_rounds": limit}}
     exact = duel(*texts, exact=True, **options)
     assert_simulation_fits(duel(*texts, trials=100_000, **options), exact.row)
-    game = Game(config, lambda sides: rng.randint(1, sides))
-    fights = Counter(name for _ in range(600) for name in game.duel(*men, start, limit)[0])
-    for name in chances(exact):
-        assert_count_fits(fights[name], 600, exact.row[name], name)
+    assert_fights_fit(steps_by_dice.Game(config, seed, ENOUGH_FIGHTS).duels(*men, start, limit), exact)
 
 
 @pytest.mark.parametrize("seed", seeds(quick=10, in_all=40))

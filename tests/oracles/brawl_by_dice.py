@@ -1,9 +1,15 @@
-"""The brawl, one die at a time, straight from the written rules. It shares no code with the product.
+"""The brawl, rolled with real dice, straight from the written rules. It shares no code with the product.
 
 A plan is a list of (action, condition), and a condition is a Python expression over the words of the plan language.
+Many brawls are played side by side. What changes in a brawl is an array with an entry for each, and `fights` are the
+numbers of those in which something is being done.
 """
 
 from types import SimpleNamespace
+
+import numpy as np
+
+from oracles.table import Dice, Fought
 
 
 def attack(ap, handicap, damage=None, **more):
@@ -24,20 +30,32 @@ ATTACKS = {
     "head-kick": attack(5, 60, (1, 2), critical=30, boots=1, head=True),
 }
 PARRY = {"melee": 10, "handgun": 15, "rifle": 20}
+FREE, CHOKE, HEADLOCK, CLINCH = range(4)
+HOLDS = {"choke": CHOKE, "headlock": HEADLOCK, "clinch": CLINCH}
 
 
-class Brawl:
-    def __init__(self, rng, a, b, rules, attacks=ATTACKS, kit=None):
+def holds(condition, seen):
+    """Return whether a condition holds. Python's own `and` and `not` take no arrays."""
+    if " and " in condition:
+        return np.all([holds(part, seen) for part in condition.split(" and ")], axis=0)
+    if condition.startswith("not "):
+        return ~holds(condition[4:], seen)
+    return eval(condition, {}, seen)
+
+
+class Brawls:
+    def __init__(self, seed, count, a, b, rules, attacks=ATTACKS, kit=None):
         """`kit` maps names to dicts of fields, and a brawler's `has` lists names."""
-        self.rng, self.rules, self.events = rng, rules, set()
-        self.attacks, self.kit, self.ending = attacks, kit, set()
-        self.dice_rolled, self.hit_points = 0, []
+        self.count, self.rules, self.attacks, self.kit = count, rules, attacks, kit
+        self.dice, self.fought = Dice(np.random.default_rng(seed), count), Fought(count)
         self.a, self.b = (self.enter(name, given) for name, given in (("a", a), ("b", b)))
+        self.is_over = np.zeros(count, bool)
 
     def enter(self, name, given):
-        one = SimpleNamespace(**given, name=name, prone=False, winded=0, held_in=None, loss=0, choked_for=0, parried=0)
+        one = SimpleNamespace(**given, name=name, prone=np.zeros(self.count, bool))
+        one.winded, one.held_in, one.loss, one.choked_for, one.parried = np.zeros((5, self.count), int)
         one.ap = given.get("ap") or 5 + one.agility // 2
-        one.hp = given.get("hp") or 15 + one.strength + 2 * one.endurance
+        one.hp = np.full(self.count, given.get("hp") or 15 + one.strength + 2 * one.endurance)
         one.has = given.get("has", [])
         one.kit = [self.kit[piece] for piece in one.has]
         for piece in one.kit:
@@ -49,24 +67,25 @@ class Brawl:
         one.plan = [(action, None) for action in ("escape", "stand") if action not in named] + one.plan
         return one
 
-    def d(self, sides):
-        self.dice_rolled += 1
-        return int(self.rng.random() * sides) + 1
-
-    def release(self):
+    def release(self, fights):
         for one in (self.a, self.b):
-            one.held_in, one.loss, one.choked_for = None, 0, 0
+            one.held_in[fights], one.loss[fights], one.choked_for[fights] = FREE, 0, 0
 
-    def legal(self, me, foe, action):
+    def wins(self, winner, how, fights):
+        self.is_over[fights] = True
+        for name in ("victory", how):
+            self.fought.happened[f"{winner.name}_{name}"][fights] = True
+
+    def legal(self, me, foe, action, fights):
+        held_in, prone = me.held_in[fights], me.prone[fights]
         if action == "escape":
-            return me.held_in and self.rules["escape"] != "never"
+            return (held_in != FREE) & (self.rules["escape"] != "never")
         if action == "stand":
-            return me.prone and not me.held_in
-        if me.prone or me.held_in in ("clinch", "headlock"):
-            return False
-        if self.attacks[action].needs not in (None, *me.has):
-            return False
-        return self.attacks[action].damage or not (me.held_in or foe.held_in == action)
+            return prone & (held_in == FREE)
+        has_the_kit = self.attacks[action].needs in (None, *me.has)
+        if self.attacks[action].damage:
+            return has_the_kit & ~prone & (held_in != CLINCH) & (held_in != HEADLOCK)
+        return has_the_kit & ~prone & (held_in == FREE) & (foe.held_in[fights] != HOLDS[action])
 
     def bonus(self, me, action, field):
         return sum(piece[field] for piece in me.kit if action in piece["actions"])
@@ -74,96 +93,123 @@ class Brawl:
     def grip(self, me, foe):
         return (me.strength - foe.strength) * self.rules.get("grip", 0)
 
-    def parry(self, one, armed):
+    def parry(self, one, armed, fights):
         if one.holding == "nothing":
             skill = one.unarmed - (self.rules.get("parry_armed_nothing", 10) if armed else 0)
         elif one.holding == "melee" and armed:
             skill = one.melee - self.rules.get("parry_armed_melee", 0)
         else:
             skill = one.melee - PARRY[one.holding]
-        return self.d(100) <= skill + sum(piece["parry"] for piece in one.kit)
+        one.parried[fights] += 1
+        return self.dice.roll(100, fights) <= skill + sum(piece["parry"] for piece in one.kit)
 
-    def escape(self, me, foe):
+    def escape(self, me, foe, fights):
         skill = me.unarmed + self.bonus(me, "escape", "skill") + self.grip(me, foe)
-        if self.d(100) <= skill and (self.rules["escape"] == "test" or self.d(100) > foe.unarmed):
-            self.release()
+        fights = fights[self.dice.roll(100, fights) <= skill]
+        if self.rules["escape"] != "test":
+            fights = fights[self.dice.roll(100, fights) > foe.unarmed]
+        self.release(fights)
 
-    def attack(self, me, foe, action):
+    def attack(self, me, foe, action, fights):
         how = self.attacks[action]
-        handicap = 0 if how.on_held and foe.held_in else how.handicap
-        if foe.held_in == "headlock" and (how.head or self.rules["headlock_halves"] == "all"):
-            handicap //= 2
+        handicap = np.where(how.on_held & (foe.held_in[fights] != FREE), 0, how.handicap)
+        if how.head or self.rules["headlock_halves"] == "all":
+            handicap[foe.held_in[fights] == HEADLOCK] //= 2
         skill = getattr(me, how.skill) + self.bonus(me, action, "skill") + (0 if how.damage else self.grip(me, foe))
-        die = self.d(100)
-        if die > skill - handicap:
-            return
-        critical = die <= me.luck + how.critical
-        cap = self.rules["parries_per_turn"]
-        able = not foe.prone and (not foe.held_in or self.rules["held_can_parry"]) and (not cap or foe.parried < cap)
-        if able and not critical:
-            foe.parried += 1
-            if self.parry(foe, armed=how.skill == "melee"):
-                return
-        if not how.damage:
-            self.release()
-            foe.held_in = action
-            return
-        dice, extra = how.damage
-        damage = sum(self.d(6) for _ in range(dice)) + extra + (me.strength + me.agility + 1) // 2
-        damage += (how.boots if me.boots else 0) + self.bonus(me, action, "damage")
-        if critical:
-            self.events.add(f"{me.name}_crit")
-            damage *= self.rules["critical_multiplier"]
-        if not (critical and self.rules["critical_ignores_armour"]):
-            damage -= max(0, foe.armour - how.pierce)
-        damage = max(0, damage)
-        foe.hp -= damage
-        if how.floors and damage and self.d(100) > foe.body_control - 2 * damage:
-            foe.prone = True
-            if how.winds:
-                foe.winded = max(foe.winded, self.d(3) + foe.male)
-            self.release()
+        die = self.dice.roll(100, fights)
+        succeeds = die <= skill - handicap
+        fights, critical = fights[succeeds], die[succeeds] <= me.luck + how.critical
 
-    def turn(self, me, foe):
-        """Returns how the fight ended, if it did."""
-        if me.held_in == "choke":
-            me.loss += 1 if self.d(100) <= me.athletics - 20 * me.choked_for else 2
-            me.choked_for += 1
-        ap, foe.parried = me.ap - me.loss, 0
-        if ap <= 0:
-            return {f"{foe.name}_victory", f"{foe.name}_choke"}
-        if me.winded:
-            ap, me.winded = ap - ap // 2, me.winded - 1
-        while True:
-            seen = {"held": bool(me.held_in), "foe_held": bool(foe.held_in), "foe_prone": foe.prone}
-            seen |= {"foe_winded": foe.winded > 0, "ap": ap, "hp": me.hp, "foe_hp": foe.hp}
-            for action, condition in me.plan:
-                cost = self.attacks[action].ap if action in self.attacks else 4
-                if cost <= ap and self.legal(me, foe, action) and (not condition or eval(condition, {}, seen)):
-                    break
-            else:
-                return None
-            ap -= cost
+        may_parry = ~critical & ~foe.prone[fights]
+        if not self.rules["held_can_parry"]:
+            may_parry &= foe.held_in[fights] == FREE
+        if self.rules["parries_per_turn"]:
+            may_parry &= foe.parried[fights] < self.rules["parries_per_turn"]
+        lands = ~may_parry
+        lands[may_parry] = ~self.parry(foe, how.skill == "melee", fights[may_parry])
+
+        if how.damage:
+            self.hurt(me, foe, action, fights[lands], critical[lands])
+        else:
+            self.release(fights[lands])
+            foe.held_in[fights[lands]] = HOLDS[action]
+
+    def hurt(self, me, foe, action, fights, critical):
+        how = self.attacks[action]
+        dice, extra = how.damage
+        damage = sum(self.dice.roll(6, fights) for _ in range(dice)) + extra + (me.strength + me.agility + 1) // 2
+        damage += (how.boots if me.boots else 0) + self.bonus(me, action, "damage")
+        self.fought.happened[f"{me.name}_crit"][fights[critical]] = True
+        damage *= np.where(critical, self.rules["critical_multiplier"], 1)
+        damage -= np.where(critical & self.rules["critical_ignores_armour"], 0, max(0, foe.armour - how.pierce))
+        fights, damage = fights[damage > 0], damage[damage > 0]
+        foe.hp[fights] -= damage
+        self.wins(me, "ko", fights[foe.hp[fights] <= 0])
+        if how.floors:
+            fights = fights[self.dice.roll(100, fights) > foe.body_control - 2 * damage]
+            foe.prone[fights] = True
+            if how.winds:
+                foe.winded[fights] = np.maximum(foe.winded[fights], self.dice.roll(3, fights) + foe.male)
+            self.release(fights)
+
+    def act(self, me, foe, fights, ap):
+        """Take the first action of his plan that he can take. Return what it cost, which is 0 where there is none."""
+        seen = {"held": me.held_in[fights] != FREE, "foe_held": foe.held_in[fights] != FREE}
+        seen |= {"foe_prone": foe.prone[fights], "foe_winded": foe.winded[fights] > 0}
+        seen |= {"ap": ap, "hp": me.hp[fights], "foe_hp": foe.hp[fights]}
+        spent = np.zeros(fights.size, int)
+        for action, condition in me.plan:
+            cost = self.attacks[action].ap if action in self.attacks else 4
+            takes_it = (spent == 0) & (cost <= ap) & self.legal(me, foe, action, fights)
+            if condition:
+                takes_it &= holds(condition, seen)
+            if not takes_it.any():
+                continue
+            spent[takes_it] = cost
             if action == "stand":
-                me.prone = False
+                me.prone[fights[takes_it]] = False
             elif action == "escape":
-                self.escape(me, foe)
+                self.escape(me, foe, fights[takes_it])
             else:
-                self.attack(me, foe, action)
-            if foe.hp <= 0:
-                return {f"{me.name}_victory", f"{me.name}_ko"}
+                self.attack(me, foe, action, fights[takes_it])
+        return spent
+
+    def turn(self, me, foe, fights):
+        choked = fights[me.held_in[fights] == CHOKE]
+        me.loss[choked] += np.where(self.dice.roll(100, choked) <= me.athletics - 20 * me.choked_for[choked], 1, 2)
+        me.choked_for[choked] += 1
+        ap, foe.parried[fights] = me.ap - me.loss[fights], 0
+        self.wins(foe, "choke", fights[ap <= 0])
+        fights, ap = fights[ap > 0], ap[ap > 0]
+
+        is_winded = me.winded[fights] > 0
+        ap[is_winded] -= ap[is_winded] // 2
+        me.winded[fights[is_winded]] -= 1
+        while fights.size:
+            spent = self.act(me, foe, fights, ap)
+            goes_on = (spent > 0) & ~self.is_over[fights]
+            fights, ap = fights[goes_on], (ap - spent)[goes_on]
+
+    def a_goes_first(self):
+        lead = np.full(self.count, {"a": 1, "b": -1, "initiative": 0}[self.rules["first"]])
+        while not lead.all():
+            tied = np.flatnonzero(lead == 0)
+            a, b = (one.agility + one.perception + one.luck // 2 + self.dice.roll(6, tied) for one in (self.a, self.b))
+            lead[tied] = a - b
+        return lead > 0
 
     def play(self, max_rounds):
-        lead = {"a": 1, "b": -1, "initiative": 0}[self.rules["first"]]
-        while not lead:
-            first, second = (one.agility + one.perception + one.luck // 2 + self.d(6) for one in (self.a, self.b))
-            lead = first - second
-        order = (self.a, self.b) if lead > 0 else (self.b, self.a)
-        self.hit_points.append([self.a.hp, self.b.hp])
-        for number in range(1, max_rounds + 1):
-            ending = self.turn(*order) or self.turn(*order[::-1])
-            self.hit_points.append([self.a.hp, self.b.hp])
-            if ending:
-                self.ending = ending
-                return self.events | ending, number
-        return self.events | {"undecided"}, max_rounds
+        """Play the brawls, and return what came of them."""
+        a, b, fought = self.a, self.b, self.fought
+        a_is_first = self.a_goes_first()
+        fought.wounds.append(np.array([a.hp, b.hp]))
+        for _ in range(max_rounds):
+            fought.rounds += ~self.is_over
+            self.turn(a, b, np.flatnonzero(~self.is_over & a_is_first))
+            self.turn(b, a, np.flatnonzero(~self.is_over))
+            self.turn(a, b, np.flatnonzero(~self.is_over & ~a_is_first))
+            fought.wounds.append(np.array([a.hp, b.hp]))
+            if self.is_over.all():
+                break
+        fought.happened["undecided"], fought.dice = ~self.is_over, self.dice.rolled
+        return fought

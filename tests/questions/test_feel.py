@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 from oracles import brawl_by_dice, duel_by_dice, steps_by_dice
 from support.asking import comparison_of, feel_of
-from support.helpers import DATA, assert_count_fits, assert_mean_fits, write
+from support.helpers import DATA, ENOUGH_FIGHTS, assert_count_fits, assert_mean_fits, write
 from support.own_rules import ROLL_OFF
 from support.random_brawlers import CONDITIONS, ON_HIT_POINTS, random_brawler, written
 
@@ -43,62 +43,34 @@ def test_the_edge_by_hand():
     assert edge["a_victory"].tolist() == pytest.approx([1] * 4)
 
 
-def assert_fits(found, fights, winners=None):
-    """Each fight is the wounds of both before it and after each exchange, and its dice.
+def assert_fits(found, fought):
+    assert_mean_fits(fought.rounds, found["rounds"])
+    assert_mean_fits(fought.dice, found["dice"])
+    assert_count_fits((fought.rounds == 1).sum(), fought.fights, found["sudden"])
+    assert np.quantile(fought.rounds, 0.88) <= found["long"] <= np.quantile(fought.rounds, 0.92)
 
-    `winners` says for each whether A won and whether B did, if more than their wounds decide that.
-    """
-    winners = winners or [np.greater(wounds[-1], 0) for wounds, _ in fights]
-    lengths, first_wounds, comebacks = [len(wounds) - 1 for wounds, _ in fights], 0, 0
-    assert_mean_fits(lengths, found["rounds"])
-    assert_mean_fits([dice for _, dice in fights], found["dice"])
-    assert_count_fits(lengths.count(1), len(fights), found["sudden"])
-    assert np.quantile(lengths, 0.88) <= found["long"] <= np.quantile(lengths, 0.92)
-    lost = [np.diff(wounds, axis=0) < 0 for wounds, _ in fights]
-    assert_mean_fits([(~one.any(1)).sum() - found["quiet"] * len(one) for one in lost], 0)
-    for one, won in zip(lost, winners, strict=True):
-        if (first := one[one.any(1).argmax()]).sum() == 1:
-            first_wounds += 1
-            comebacks += (won == first).all()
-    assert_count_fits(comebacks, first_wounds, found["comeback"])
-
-
-class Dice:
-    def __init__(self):
-        self.rng, self.rolled = random.Random(1), 0
-
-    def __call__(self, sides):
-        self.rolled += 1
-        return self.rng.randint(1, sides)
+    hurt = np.diff(fought.wounds, axis=0) < 0  # By (round, side, fight).
+    quiet_rounds = fought.rounds - hurt.any(axis=1).sum(axis=0)
+    assert_mean_fits(quiet_rounds - found["quiet"] * fought.rounds, 0)
+    a_is_hurt_first, b_is_hurt_first = hurt[hurt.any(axis=1).argmax(axis=0), :, np.arange(fought.fights)].T
+    just_one = a_is_hurt_first != b_is_hurt_first
+    he_wins = np.where(a_is_hurt_first, fought.happened["a_victory"], fought.happened["b_victory"])
+    assert_count_fits(he_wins[just_one].sum(), just_one.sum(), found["comeback"])
 
 
 @pytest.mark.slow
 def test_the_stock_duel_agrees_with_fights_rolled_die_by_die():
     fields = {"fightin": 3, "body": 3, "wounds": 2, "protection": 2, "weapons": [{"name": "axe", "reach": 2}] * 2}
-    dice, fights = Dice(), []
-    for _ in range(4000):
-        men, dice.rolled = [duel_by_dice.Man(fields, {}) for _ in "ab"], 0
-        wounds = [[2, 2]]
-        while all(wounds[-1]):
-            duel_by_dice.exchange(dice, *men, {})
-            wounds.append([man.left for man in men])
-        fights.append((wounds, dice.rolled))
-    assert_fits(row(fighter="F3 B3 W2 axe+axe protection=2"), fights)
+    fought = duel_by_dice.fights(1, ENOUGH_FIGHTS, fields, fields, {})
+    assert_fits(row(fighter="F3 B3 W2 axe+axe protection=2"), fought)
 
 
 @pytest.mark.parametrize("name", ["strike-order", "distance", "wild-die", "sorted-pairs"])
 @pytest.mark.slow
 def test_steps_agree_with_fights_rolled_die_by_die(name):
-    config, fights = DATA / "steps" / f"{name}.toml", []
-    game = steps_by_dice.Game(tomllib.loads(config.read_text()), Dice())
-    for _ in range(1500):
-        men, shared = [game.man({"wounds": 3}, []) for _ in "ab"], dict(game.config.get("shared", {}))
-        wounds, game.dice_rolled = [[3, 3]], 0
-        while min(wounds[-1]) > 0:
-            game.exchange(men, shared, len(wounds) == 1, ({"attacker": 1}, {}))
-            wounds.append([man.stats["wounds"] for man in men])
-        fights.append((wounds, game.dice_rolled))
-    assert_fits(row(config, fighter="wounds=3"), fights)
+    config, fighter = DATA / "steps" / f"{name}.toml", ({"wounds": 3}, [])
+    game = steps_by_dice.Game(tomllib.loads(config.read_text()), 1, ENOUGH_FIGHTS)
+    assert_fits(row(config, fighter="wounds=3"), game.duels(fighter, fighter))
 
 
 SURE_PUNCH = {"actions.punch.damage": "1", "a.ap": 3, "b.ap": 3, "plan": "boxer", "luck": 0, "melee": 0}
@@ -136,12 +108,11 @@ def test_brawls_agree_with_fights_rolled_die_by_die(seed):
     house = {"first": ["initiative", "b"][seed % 2], "escape": rng.choice(["opposed", "test"])}
     house |= {"headlock_halves": "head", "parries_per_turn": rng.choice([0, 1]), "held_can_parry": seed > 5}
     house |= {"critical_ignores_armour": True, "critical_multiplier": 2}
-    brawls = [brawl_by_dice.Brawl(rng, fields, fields, house) for _ in range(2000)]
-    winners = [np.isin(["a_victory", "b_victory"], list(one.play(2000)[0])) for one in brawls]
+    fought = brawl_by_dice.Brawls(seed, ENOUGH_FIGHTS, fields, fields, house).play(2000)
     fighter = Brawler(**fields | {"plan": written(fields["plan"])})
     book = Rulebook.open(STOCK_GAMES["brawl"], None, {"brawl": BrawlRules(**house)})
     found = feel.feel_of(book.game, book.matchup(fighter, fighter), Fallback()).values
-    assert_fits(found, [(one.hit_points, one.dice_rolled) for one in brawls], winners)
+    assert_fits(found, fought)
 
 
 def test_a_round_limit_counts_the_rounds_of_a_stalemate():

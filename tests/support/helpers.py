@@ -2,6 +2,8 @@ import csv
 import math
 from pathlib import Path
 
+import numpy as np
+from scipy.special import bdtr
 from scipy.stats import binomtest, t
 
 from analyzer.games import STOCK_GAMES
@@ -39,7 +41,10 @@ def write(name, content):
 
 def assert_count_fits(count, trials, chance, what=""):
     """Within 5 standard errors, by an exact binomial test so that rare events are judged fairly."""
-    assert binomtest(round(count), trials, min(max(chance, 0), 1)).pvalue > FIVE_SIGMA, (what, count / trials, chance)
+    count, chance = round(count), min(max(chance, 0), 1)
+    smaller_tail = min(bdtr(count, trials, chance), bdtr(trials - count, trials, 1 - chance))
+    if not smaller_tail > FIVE_SIGMA:  # The test is slow, and its p-value is never below one tail's.
+        assert binomtest(count, trials, chance).pvalue > FIVE_SIGMA, (what, count / trials, chance)
 
 
 def assert_simulation_fits(odds, truth):
@@ -62,14 +67,15 @@ def assert_mean_fits(values, mean):
     if len(values) < 2:  # That says nothing of a mean, but the mean must exist if any fight had a value.
         assert len(values) == 0 or not math.isnan(mean)
         return
-    average = sum(values) / len(values)
-    spread = math.sqrt(sum((value - average) ** 2 for value in values) / len(values))
+    average, spread = np.mean(values), np.std(values)
     allowed = 5 * spread + 0.2 if len(values) > 200 else t.isf(FIVE_SIGMA / 2, len(values) - 1) * max(spread, 0.5)
     assert abs(average - mean) <= allowed / math.sqrt(len(values))
 
 
-def assert_fights_fit(fights, odds):
-    """`fights` come from a die-by-die roller: each is the set of things that happened, and its rounds."""
+def assert_fights_fit(fought, odds):
+    """`fought` comes from one of the rollers in `oracles`."""
+    assert fought.fights >= ENOUGH_FIGHTS
     for name in chances(odds):
-        assert_count_fits(sum(name in events for events, _ in fights), len(fights), odds.row[name], name)
-    assert_mean_fits([number for events, number in fights if "undecided" not in events], odds.rounds)
+        assert_count_fits(fought.happened[name].sum(), fought.fights, odds.row[name], name)
+    ended = ~fought.happened["undecided"] | fought.happened["both_fall"]
+    assert_mean_fits(fought.rounds[ended], odds.rounds)

@@ -3,8 +3,9 @@ import random
 import re
 
 import pytest
-from oracles.brawl_by_dice import Brawl
+from oracles.brawl_by_dice import Brawls
 from support.helpers import (
+    ENOUGH_FIGHTS,
     assert_count_fits,
     assert_fights_fit,
     assert_simulation_fits,
@@ -49,7 +50,7 @@ def test_random_brawls_agree_with_a_die_by_die_roller(seed):
     pair = [Brawler(**one | {"plan": written(one["plan"])}) for one in (a, b)]
     settings = {"brawl": BrawlRules(**house), "max_rounds": limit}
     exact = brawl(*pair, exact=True, settings=settings)
-    assert_fights_fit([Brawl(rng, a, b, house).play(limit or 300) for _ in range(1500)], exact)
+    assert_fights_fit(Brawls(seed, ENOUGH_FIGHTS, a, b, house).play(limit or 300), exact)
     assert_simulation_fits(brawl(*pair, trials=300_000, settings=settings), exact.row)
 
 

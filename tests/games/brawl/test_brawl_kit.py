@@ -5,9 +5,10 @@ import random
 from dataclasses import replace
 
 import pytest
-from oracles.brawl_by_dice import ATTACKS, Brawl, attack
+from oracles.brawl_by_dice import ATTACKS, Brawls, attack
 from support.helpers import (
     DATA,
+    ENOUGH_FIGHTS,
     WASTELAND,
     assert_count_fits,
     assert_fights_fit,
@@ -118,16 +119,15 @@ def test_random_kit_agrees_with_a_die_by_die_roller(seed):
     if not settings["max_rounds"] and brawl(*pair, exact=True, settings=settings).undecided:
         settings["max_rounds"] = 8  # The roller would take long over the stalemates.
     exact = brawl(*pair, exact=True, settings=settings)
-    rolled = [Brawl(rng, a, b, house, attacks, kit) for _ in range(1500)]
-    fights = [fight.play(settings["max_rounds"] or 300) for fight in rolled]
-    assert_fights_fit(fights, exact)
+    fought = Brawls(seed, ENOUGH_FIGHTS, a, b, house, attacks, kit).play(settings["max_rounds"] or 300)
+    assert_fights_fit(fought, exact)
     histograms = STOCK_GAMES["brawl"].engine.exact_histograms(
         Rulebook.open(STOCK_GAMES["brawl"], None, settings).matchup(*pair)
     )
     for side in "ab":
-        left = [getattr(fight, side).hp for fight in rolled if f"{side}_victory" in fight.ending]
         for least in (4, 8, 12, 20, 30):
-            assert_count_fits(sum(hp >= least for hp in left), len(rolled), histograms[f"{side}_left"][least:].sum())
+            chance = histograms[f"{side}_left"][least:].sum()
+            assert_count_fits((fought.left(side) >= least).sum(), ENOUGH_FIGHTS, chance)
     assert_simulation_fits(brawl(*pair, trials=100_000, settings=settings), exact.row)
 
 
