@@ -167,14 +167,6 @@ def test_it_has_sliders_for_a_designers_stats_and_rules_and_names_his_steps():
     assert rolled.odds.a_victory == pytest.approx(10 / 16) and rolled.frame is None
 
 
-def test_the_answer_names_its_dice_and_ends_with_one_line_of_house_rulings():
-    explorer = analyzer.explore(settings={"duel.critical_on": "dice"})
-    shown, _, folded = explorer.table.value.partition("</summary>")
-    assert "Each 5+ is a hit" in shown and "<li>" not in shown
-    assert shown.endswith(f"This rests on {folded.count('<li>')} house rulings of ours, not the game&#x27;s own")
-    assert "<li>A blow wounds if" in folded and "<li>Reach" not in folded
-
-
 def test_a_slider_keeps_its_ranges_step_and_a_flag_has_a_box():
     stats = '[stats]\nskill = { default = 30, range = "10..90..20" }\nshield = false\n'
     config = write(

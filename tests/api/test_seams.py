@@ -72,7 +72,7 @@ def test_a_fighters_field_on_a_named_gang_is_explained():
 def test_a_saved_roster_keeps_a_fighter_in_each_of_his_gangs():
     rows = "Name,Gang,Count,Fightin\nJuve,Rats,2,2\nBoss,Saints,1,4\nJuve,Saints,3,2\n"
     listing = analyzer.roster(write("gangs.csv", rows))
-    assert listing.verdict == "Read 2 fighters and 2 gangs."
+    assert (listing["name"].nunique(), len(listing.tables["gangs"])) == (2, 2)
     analyzer.save(listing, "saved.csv")
     assert list(analyzer.roster("saved.csv").tables["gangs"]["members"]) == ["2x Juve", "Boss, 3x Juve"]
 

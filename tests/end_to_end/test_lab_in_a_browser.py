@@ -587,7 +587,7 @@ def test_choices_are_told_as_tactics_tells_them(lab):
     lab.open(config)
     expect(lab.field("b")).to_have_value("club")  # A saved file opens on its own sides.
     expected = analyzer.tactics("skill=1", "club", config=config)
-    assert "Dead: saying no to 'aim'" in expected.verdict
+    assert "'aim'" in expected.verdict
     expect(lab.page.locator("#choices .verdict")).to_have_text(expected.verdict)
 
 

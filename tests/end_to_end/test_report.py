@@ -115,7 +115,7 @@ def test_the_same_input_gives_the_same_bytes_anywhere_on_any_jobs(built, tmp_pat
     config, old = configs(tmp_path)
     verdicts = analyzer.report(tmp_path / "out", config=config, baseline=old, trials=TRIALS, jobs=2)
     assert contents(tmp_path / "out") == contents(built[0] / "out")
-    assert list(verdicts) == ["topic", "sentence", "broken"] and verdicts.verdict == "1 of 1 claim fails."
+    assert list(verdicts) == ["topic", "sentence", "broken"] and verdicts["broken"][0]
     assert not verdicts.about["holds"]
 
 

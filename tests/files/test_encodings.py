@@ -68,7 +68,7 @@ def test_padding_at_the_end_of_a_file(encoding, end):
 
 def test_a_file_that_is_only_partly_utf_8_shows_the_garbled_name():
     mixed = write("gang.csv", "name,fightin\nJürgen,2\n".encode() + "Renée,3\n".encode("cp1252"))
-    assert "If 'JÃ¼rgen' is wrong" in read(mixed).notes
+    assert "'JÃ¼rgen'" in read(mixed).notes
 
 
 def test_the_encoding_is_named_in_the_shell(cli):

@@ -3,7 +3,7 @@
 import tomllib
 
 import pytest
-from support.helpers import DATA, write
+from support.helpers import DATA, has_key_words, write
 from support.roster_reading import Fault, faults, read
 
 import analyzer
@@ -29,7 +29,7 @@ def test_rows_make_gangs_and_rows_that_agree_are_one_fighter():
 
 def test_namesakes_who_differ_take_their_gangs_names():
     found, notes = gangs("Juve,Rats,2,2,knife\nJuve,Saints,3,2,axe\n")
-    assert found == {"Rats": "2x Juve (Rats)", "Saints": "3x Juve (Saints)"} and "so they are called" in notes
+    assert found == {"Rats": "2x Juve (Rats)", "Saints": "3x Juve (Saints)"} and "Juve (Rats)" in notes
     assert faults(write("twice.csv", HEAD + "Juve,Rats,2,2,knife\nJuve,Rats,3,2,axe\n")) == [Fault(3)]
 
 
@@ -39,7 +39,7 @@ def test_a_gang_is_never_read_at_the_wrong_size(count):
 
 
 def test_a_count_with_no_gang_is_noted():
-    assert "no Gang column" in gangs("Juve,3,2\n", "Name,Count,Fightin\n")[1]
+    assert has_key_words(gangs("Juve,3,2\n", "Name,Count,Fightin\n")[1], "Count", "Gang")
 
 
 def sample(name):
@@ -48,19 +48,19 @@ def sample(name):
 
 def test_a_gang_that_is_named_once_has_the_rows_below():
     found, notes = sample("gang-named-once.csv")
-    assert found == {"Rats": "Maud, 3x Juve", "Saints": "Champ, 4x Ganger"} and "named on one row only" in notes
+    assert found == {"Rats": "Maud, 3x Juve", "Saints": "Champ, 4x Ganger"} and "one row" in notes
     assert list(read("gangs.csv").table.tables["gangs"]["fighters"]) == [4, 5]
 
 
 def test_a_gang_that_is_named_on_a_row_of_its_own():
     rows = "Rats,,,\n,Maud,1,5\n,Juve,x3,2\nTotal,,4,\nSaints,,,\n,Juve,2x,2\n-,Hired gun,,4\nTotal,,2,\n"
     found, notes = gangs(rows, "Gang,Name,Count,F\n")
-    assert found == {"Rats": "Maud, 3x Juve", "Saints": "2x Juve"} and "in no gang" in notes
+    assert found == {"Rats": "Maud, 3x Juve", "Saints": "2x Juve"} and has_key_words(notes, "no gang", "Hired gun")
 
 
 def test_where_gangs_are_named_on_every_row_an_empty_cell_is_no_gang():
     found, notes = gangs("Boss,Rats,1,4,axe\nRunt,Rats,1,1,axe\nJuve,,3,2,knife\n")
-    assert found == {"Rats": "Boss, Runt"} and "in no gang, as the cell names none: 'Juve'" in notes
+    assert found == {"Rats": "Boss, Runt"} and has_key_words(notes, "no gang", "'Juve'")
 
 
 @pytest.mark.parametrize("slip", ["Rats.", "RATS", "\uff32ats"])
@@ -71,7 +71,7 @@ def test_a_slip_in_a_gangs_name_does_not_split_it(slip):
 def test_a_count_of_0_fields_none_of_him():
     assert sample("count-of-none.csv")[0] == {"Rats": "Maud", "Saints": "Champ"}
     found, notes = gangs("Boss,Rats,1,4,axe\nJuve,Saints,0,2,knife\n")
-    assert found == {"Rats": "Boss"} and "left out the gang 'Saints'" in notes
+    assert found == {"Rats": "Boss"} and has_key_words(notes, "left out", "'Saints'")
 
 
 def test_the_config_gives_a_rosters_gang_its_nerve_and_can_be_written_out():

@@ -2,7 +2,7 @@
 
 import pandas as pd
 import pytest
-from support.helpers import DATA, write
+from support.helpers import DATA, has_key_words, write
 from support.roster_reading import Fault, faults, read, refused
 
 import analyzer
@@ -95,7 +95,7 @@ def test_armour_as_a_save_or_as_protection():
     content = "name,F,B,Armour\nA,3,3,5+\nB,3,3,2+\nC,3,3,3\nD,3,3,-\nE,3,3,7+\n"
     got = read(write("gang.csv", content))
     assert list(got.table["protection"]) == [2, 5, 3, 0, 0]
-    assert "the odds rest on the column 'Armour' as protection" in got.notes
+    assert has_key_words(got.notes, "'Armour'", "protection")
     assert read(write("gang.csv", "name,weapons,Armour,Save\nA,axe,Mesh,4+\n")).rows("protection") == [[3]]
 
 
@@ -115,7 +115,7 @@ def test_armour_as_a_save_or_as_protection():
 def test_a_column_in_which_no_cell_fits_is_the_designers_own(content, heading, field, default):
     got = read(write("table.csv", content), settings=SHIELD)
     assert list(got.table[field]) == [default, default]
-    assert f"left out the column {heading!r}: line 2" in got.notes
+    assert has_key_words(got.notes, "left out", repr(heading), "line 2")
     assert "read the column" not in got.notes
 
 
@@ -186,15 +186,15 @@ def test_a_fighter_with_only_kit_beside_his_name_is_read():
 
 def test_a_misspelt_extra_heading_is_refused_if_its_cells_fit():
     assert faults(write("arms.csv", "weapon,reach,Damge\nCosh,1,2\n")) == [Fault(1, 3, "damage")]
-    assert "unknown column 'Damge'" in read(write("arms.csv", "weapon,reach,Damge\nCosh,1,blunt\n")).notes
+    assert has_key_words(read(write("arms.csv", "weapon,reach,Damge\nCosh,1,blunt\n")).notes, "unknown", "'Damge'")
 
 
 def test_traits_in_a_game_that_defines_none():
-    assert "defines no traits" in read(write("gang.csv", "name,F,B,Skills\nAda,3,3,Dodge\n")).notes
+    assert "no traits" in read(write("gang.csv", "name,F,B,Skills\nAda,3,3,Dodge\n")).notes
 
 
 def test_a_weapon_with_no_reach_to_speak_of_is_noted():
-    assert "took 'N/A' for a Reach of 0 on line 2" in read(write("arms.csv", "weapon,reach\nMusket,N/A\n")).notes
+    assert has_key_words(read(write("arms.csv", "weapon,reach\nMusket,N/A\n")).notes, "'N/A'", "Reach", " 0", "line 2")
 
 
 def test_stock_weapons_need_no_reach():
@@ -235,9 +235,7 @@ def test_a_config_wins_over_an_extra_column_of_its_own_roster():
     with pytest.warns(analyzer.OddsWarning) as notes:
         settings = analyzer.load(config).settings
     assert (settings["weapons.maul.points"], settings["weapons.cosh.points"]) == (40, 7)
-    assert any(
-        "weapons.maul.points is 5 here, but 40 in the config, which stands" in str(note.message) for note in notes
-    )
+    assert any(has_key_words(str(note.message), "weapons.maul.points", " 5 ", " 40 ") for note in notes)
 
 
 @pytest.mark.parametrize(
@@ -314,5 +312,5 @@ def test_one_bad_cell_or_row_of_a_sample_is_refused_at_its_place(name, fault):
 
 
 def test_the_samples_extra_columns():
-    assert "'AP': line 3: 3 is positive" in read(DATA / "rosters" / "weapons-with-rounds.csv").notes
-    assert "'Armour': line 2: must be a save" in read(DATA / "rosters" / "fight-among-others.csv").notes
+    assert has_key_words(read(DATA / "rosters" / "weapons-with-rounds.csv").notes, "'AP'", "line 3", "positive")
+    assert has_key_words(read(DATA / "rosters" / "fight-among-others.csv").notes, "'Armour'", "line 2", "save")

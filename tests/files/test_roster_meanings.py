@@ -1,8 +1,10 @@
 """Cells and columns of a designer's own game that could be read in more than one way."""
 
+import re
+
 import pandas as pd
 import pytest
-from support.helpers import DATA, write
+from support.helpers import DATA, has_key_words, write
 from support.roster_reading import Fault, faults, faults_in, read, refused
 
 import analyzer
@@ -25,7 +27,7 @@ def saves():
 def test_a_column_of_special_rules_does_not_make_traits_of_monsters(heading):
     got = read(write("m.csv", (FAULTS / "monsters.csv").read_text().replace("Monster", heading)), config=BEASTS)
     assert (got.kind, got.rows("name", "wounds")) == ("fighters", [["Marsh Hag", 9], ["Cave Bear", 20]])
-    assert "left out the column 'Special'" in got.notes
+    assert has_key_words(got.notes, "left out", "'Special'")
 
 
 def test_a_table_of_traits_may_begin_with_their_type():
@@ -100,7 +102,7 @@ def test_a_heading_that_may_be_short_for_a_stat_is_refused():
 
 @pytest.mark.parametrize("content", ["Name,Dmg,Damage\nHag,7,2d6\n", "Name,Dmg,Armour\nHag,acid,12\n"])
 def test_such_a_heading_is_left_out_if_it_cannot_be_the_stat(content):
-    assert "left out the unknown column 'Dmg'" in read(write("m.csv", content), config=BEASTS).notes
+    assert has_key_words(read(write("m.csv", content), config=BEASTS).notes, "left out", "unknown", "'Dmg'")
 
 
 @pytest.mark.parametrize("heading", ["Armour", "Equipment", "Gear"])
@@ -137,5 +139,5 @@ def test_no_warning_is_given_for_a_stat_that_only_steps_change_or_for_a_column_o
     steps = '\n[[steps]]\ndo = "me.down = 1 - me.down"\n[traits.hug]\narmour = 1'
     config = write("balance.toml", BEASTS.read_text().replace("[stats]", "[stats]\ndown = 0") + steps)
     got = read(write("m.csv", "Name,Armour,Damage,Hit points,Traits,Notes\nBear,11,2d6,20,Hug,big\n"), config=config)
-    assert got.notes == "m.csv: left out the unknown column 'Notes'"
-    assert "m.csv: read the column 'Traits'." in got.table.notes
+    assert re.findall("'(.*?)'", got.notes) == ["Notes"] and "\n" not in got.notes
+    assert any(has_key_words(note, "read", "'Traits'") for note in got.table.notes)

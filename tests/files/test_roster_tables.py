@@ -3,7 +3,7 @@
 import zipfile
 
 import pytest
-from support.helpers import DATA, write
+from support.helpers import DATA, has_key_words, write
 from support.roster_reading import Fault, faults, read, refused
 
 SAMPLES = DATA / "rosters"
@@ -18,7 +18,7 @@ def test_rounds_is_no_misspelt_wounds():
 def test_people_with_no_stat_that_we_know():
     got = read(SAMPLES / "no-stat-columns.csv")
     assert got.rows("name", "fightin", "body", "points") == [["Veteran", 3, 3, 60], ["Novice", 3, 3, 15]]
-    assert "no column gives Fightin' or Body" in got.notes
+    assert has_key_words(got.notes, "no column", "Fightin'", "Body")
 
 
 def test_fightin_settles_the_kind():
@@ -47,9 +47,9 @@ def test_a_spacer_before_what_could_be_no_table(right):
 
 def test_stray_quotation_marks():
     notes = read(SAMPLES / "stray-quotes.csv").notes
-    assert all(words in notes for words in ("line 2", "the name", "holds whole rows"))
+    assert has_key_words(notes, "line 2", "the name", "whole rows")
     in_a_remark = 'name,F,notes\nAda,3,"tall\nBo,2,6"\n'
-    assert "holds whole rows" in read(write("gang.csv", in_a_remark)).notes
+    assert "whole rows" in read(write("gang.csv", in_a_remark)).notes
     assert read(write("gang.csv", 'name,F,B\n"Ada,\nthe Bold",3,3\n')).notes == ""
 
 
@@ -112,7 +112,7 @@ def test_the_limit_on_rows_is_exact(monkeypatch):
 def test_numbered_columns_are_no_misspelt_weapons():
     got = read(SAMPLES / "numbered-columns.csv")
     assert got.rows("name", "fightin", "weapons") == [["Ash", 4, "unarmed"], ["Birch", 3, "unarmed"]]
-    assert "left out the unknown columns 'weapon_1_attacks' and 'weapon_1_max_range'" in got.notes
+    assert has_key_words(got.notes, "left out", "'weapon_1_attacks'", "'weapon_1_max_range'")
     named = "name,F,weapon_1_name,weapon_1_attacks,weapon_2_name\nAsh,4,axe,3,knife\n"
     assert read(write("gang.csv", named)).rows("weapons") == [["axe+knife"]]
 
@@ -121,7 +121,7 @@ def test_the_index_that_pandas_saved_is_no_misspelt_unarmed():
     got = read(SAMPLES / "pandas-index.csv")
     assert (got.kind, got.rows("name", "strength")) == ("brawlers", [["Ash", 6], ["Birch", 4]])
     assert got.rows("unarmed") == read(write("bar.csv", "name,strength,agility\nAsh,6,5\nBirch,4,7\n")).rows("unarmed")
-    assert "left out the unknown column 'Unnamed: 0'" in got.notes
+    assert has_key_words(got.notes, "left out", "'Unnamed: 0'")
     assert read(write("gang.csv", "Unnamed: 0,name,F\n0,Ash,4\n")).rows("name", "fightin") == [["Ash", 4]]
 
 
@@ -150,7 +150,7 @@ def test_melee_weapons_are_a_fighters_weapons_and_a_brawlers_skill():
 def test_with_no_other_column_of_names_type_holds_them():
     got = read(SAMPLES / "names-under-type.csv")
     assert got.rows("name", "gang", "fightin") == [["Boss", "Moles", 4], ["Runt", "Moles", 2]]
-    assert "the names were taken from column 2 (Type)" in got.notes
+    assert has_key_words(got.notes, "names", "column 2", "Type")
     assert read(write("gang.csv", "Type,Name,F\nBoss,Ada,4\n")).rows("name") == [["Ada"]]
     assert faults(write("gang.csv", "Type,Nmae,F,B\nBoss,Ada,4,3\n")) == [Fault(1, 2, "name")]
 

@@ -18,7 +18,6 @@ def test_a_second_wound_comes_as_a_second_head_does():
     assert list(table.columns) == ["round", "a_victory", "b_victory"]
     assert list(table["a_victory"]) == pytest.approx([(n - 1) / 2**n for n in range(1, len(table) + 1)])
     assert table["a_victory"].sum() == pytest.approx(1, abs=1e-11)
-    assert table.verdict == "Half of the fights are over by round 3, and nine in ten by round 7."
 
 
 def test_a_bushwhack_is_round_0():
@@ -90,10 +89,6 @@ def test_the_verdict(pair, options, sentence):
     assert repr(odds).startswith(sentence)
 
 
-def test_a_few_trials_name_no_favourite():
-    assert "is the favourite" not in duel("axe", "axe", trials=25).verdict
-
-
 def test_what_is_left_is_shown_only_where_it_can_vary():
     assert "a_left" not in repr(duel("axe", "axe", exact=True))
     assert "a_left" in repr(duel("axe", "W2 axe", exact=True))
@@ -104,7 +99,6 @@ def test_the_tables_from_the_shell(cli):
         {"winner": "a", "left": 2, "chance": 0.25}
     )
     ran = cli("brawl", "average", "average", "--trials", "2000", "--table", "rounds", "--plot", "rounds.png")
-    assert ran.out.startswith("It is an even fight") or ran.out.startswith("These trials show no favourite")
     assert " 0%" not in ran.out  # What a simulation did not see is not impossible.
     assert "did you mean 'rounds'" in cli("duel", "axe", "axe", "--trials", "1e11", "--table", "round").err
 

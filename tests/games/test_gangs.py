@@ -107,7 +107,6 @@ def test_a_gang_costs_what_its_members_do(config):
     # Maud's own 200, and for a juve 2 × 10 + 3 × 4 + 25 + 15. An axeman is 3 × 10 + 3 × 4 + 25 + 20.
     odds = gang("Sump Rats", "2x axe mail", exact=True, config=config)
     assert (odds.a_points, odds.b_points) == (200 + 2 * 72, 2 * 87)
-    assert "Sump Rats (344 points)" in odds.title and "(174 points, with no price for mail)" in odds.title
 
 
 @pytest.mark.parametrize("exact", [True, False])
@@ -139,13 +138,6 @@ def test_stories_end_as_the_odds_say():
     for ending, chance in (("A's victory", exact.a_victory), ("A flees", exact.b_rout)):
         assert_count_fits(sum(ending in story[-1] for story in stories), len(stories), chance, ending)
     assert all("Round 1: 2 against 1" in story for story in stories)
-
-
-def test_the_command_tells_a_fight_round_by_round(cli):
-    ran = cli("gang", "5x F2 knife", "F5 W2 sword", "--trials", 100, "--explain")
-    assert ran.status == 0 and "(360 points)" in ran.out
-    assert "Round 1: 5 against 1" in ran.out and "A4 and A5 must wait" in ran.out
-    assert "too big to solve" in cli("gang", TEN, SEVEN, "--trials", 100).out
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,7 @@
 """A fight that is merely long is played out, or solved with a word that it was, or refused. It is never undecided."""
 
+import re
+
 import pytest
 from support.helpers import assert_count_fits
 
@@ -49,7 +51,7 @@ def test_a_long_brawl_is_solved():
 def test_a_long_gang_fight_has_its_true_favourite():
     with pytest.warns(OddsWarning, match=SOLVED):
         odds = gang("2x F1 W2 axe parry=3 protection=3", "2x F1 W2 axe parry=3 protection=2", trials=500)
-    assert "wins 61.3% of the fights to B's 38.7%" in odds.verdict
+    assert re.findall(r"[\d.]+%", odds.verdict)[:2] == ["61.3%", "38.7%"]
 
 
 @pytest.mark.slow

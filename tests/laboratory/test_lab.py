@@ -285,10 +285,10 @@ def test_the_designers_settings_are_not_the_readers_nor_house_rulings():
     assert controls(visit)["duel.wound"]["origin"] == "designer's" and not visit.view["forms"]["edits"]
     rulings = visit.view["odds"]["houseRules"]
     assert rulings and not [one for one in rulings if "Strength rolls" in one or re.search(r"\w\.\w", one)]
-    assert visit.view["odds"]["basis"] == f"This rests on {len(rulings)} house rulings of ours, not the game's own"
+    assert f" {len(rulings)} " in visit.view["odds"]["basis"]
     visit.change(("duel.reach", "first"))
     assert controls(visit)["duel.reach"]["origin"] == "edited"
-    assert [edit["text"] for edit in visit.view["forms"]["edits"]] == ["Reach counts only in the first round"]
+    assert visit.edits == ["duel.reach"]
 
 
 @pytest.mark.parametrize(

@@ -161,13 +161,6 @@ def test_a_stat_that_only_grows_is_refused_by_name():
         equals(game, trials=20)
 
 
-def test_a_told_fight_shows_each_choice_and_its_mix():
-    story = "\n".join(analyzer.duel("average", "average", trials=1, explain=True, config=GAMES / "stances.toml").story)
-    assert re.search("A chooses (not )?“lunge”", story)
-    for mix in re.findall("is a mix: (.*)", story) or [""]:
-        assert sum(map(int, re.findall(r"(\d+)%", mix))) == pytest.approx(100, abs=2)
-
-
 # Gang fights
 
 

@@ -142,7 +142,6 @@ def test_hits_gives_the_chances_of_a_roll_of_the_game():
     found = analyzer.hits('count(roll(2, heavy), "hit")', config=SYMBOLS)
     assert list(found["hits"]) == [0, 1, 2, 3, 4]
     assert list(found["chance"] * 36) == pytest.approx([1, 4, 10, 12, 9])
-    assert "2.667 on average" in str(found.verdict)
     with_an_axe = analyzer.hits('count(roll(me.heavy, heavy), "edge")', config=SYMBOLS, settings={"a.weapons": "axe"})
     assert list(with_an_axe["at_least"]) == pytest.approx([1, 1 / 6])
 

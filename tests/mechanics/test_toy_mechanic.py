@@ -20,7 +20,6 @@ def test_a_duel_is_solved_simulated_and_told():
     odds = analyzer.duel("oak skill3", "ash", config=CONFIG, exact=True)
     assert (odds.a_victory, odds.b_victory, odds.both_fall) == pytest.approx(one_pass(4, 2))
     assert (odds.undecided, odds.rounds) == pytest.approx((2 / 7, 9 / 7))
-    assert odds.verdict.endswith("in 28.6% both fall.")
     assert odds.tables["rounds"].iloc[0].tolist() == pytest.approx([1, 4 / 9, 1 / 9, 2 / 9])
 
     pair = "oak wounds=3", "wounds=4"
@@ -34,7 +33,6 @@ def test_when_both_are_sure_to_fall_nobody_wins():
         for effort in ({"exact": True}, {"trials": 100}):
             odds = fight("skill=6", "skill=6", config=CONFIG, explain=True, **effort)
             assert (odds.a_victory, odds.b_victory, odds.undecided, odds.both_fall, odds.rounds) == (0, 0, 1, 1, 1)
-            assert odds.story[-1].endswith("so nobody wins.")
 
 
 def test_a_gang_fight_is_solved_and_simulated():

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 from support.helpers import DATA, reference, write
-from support.market import SMALL
+from support.market import CLAIMS, SMALL
 
 import analyzer
 from analyzer import Claim, Config, InputError
@@ -11,18 +11,6 @@ from analyzer.questions import claims
 from analyzer.settings.writing import config_text
 from analyzer.study.finding import Fallback
 from analyzer.study.runner import Runner
-
-CLAIMS = """
-[[claims]]
-name = "Nothing is a must-have"
-armoury = "banned"
-between = [0.45, 1]
-
-[[claims]]
-name = "Nothing is a trap"
-armoury = "forced"
-between = [0.45, 1]
-"""
 
 
 def judged(text, settings=None):

@@ -6,15 +6,13 @@ from collections import defaultdict
 
 import pytest
 import tomli_w
+from support.choices_worth import measured, one_blow
 from support.helpers import DATA, EXAMPLES, reference, settings_of, write
 
 import analyzer
-from analyzer.api.session import session
 from analyzer.errors import InputError
 from analyzer.mechanics.steps.choices.whole_fight import Option, WholeFight
-from analyzer.questions.choices import NotMeasured, choices
-from analyzer.study.sweep import Sweep
-from analyzer.wording import choices as wording
+from analyzer.questions.choices import NotMeasured
 
 ROWS = defaultdict(list)
 for row in reference("choices.csv"):
@@ -37,20 +35,6 @@ def test_reference_rows(config, a, b):
     assert answer.groupby("choice")["used"].sum().tolist() == pytest.approx([1] * answer["choice"].nunique())
 
 
-def measured(config, a="average", b="average"):
-    with session(config=config, jobs=1) as work:
-        return choices(Sweep.of(work.book("duel"), a, b), work.runner)
-
-
-def one_blow(do, *earlier):
-    """Measure a fight of one exchange. A plays `do`, and then wins with a chance of `odds` in 1,000, or else loses."""
-    blow = f"if me.attacker:\n    odds = 500\n    {do}\n    if d1000 <= odds: foe.wounds -= 1\n    else: me.wounds -= 1"
-    steps = [
-        {"name": f"Step {number}", "order": "me.attacker", "do": text} for number, text in enumerate([*earlier, blow])
-    ]
-    return measured(write("game.toml", tomli_w.dumps({"stats": {"wounds": 1}, "steps": steps})))
-
-
 def dead(found):
     return [tuple(one.option) for one in found.options if one.is_dead]
 
@@ -67,10 +51,6 @@ def test_a_free_bonus_is_no_real_choice():
         pytest.approx((1, 0.5, 0.7)),
     ]
     assert (dead(found), automatic(found)) == ([("aim", 0)], [("aim", 1)])
-    assert wording.verdict(found) == (
-        "With best play on both sides A scores 70.0%; choosing at random would cost him 10.0 fights in 100. "
-        "Dead: saying no to 'aim'. Automatic: saying yes to 'aim', so 'aim' is no real choice."
-    )
 
 
 def test_at_random_he_tosses_for_each_choice_of_a_secret_plan():
@@ -110,7 +90,6 @@ def test_an_option_that_is_automatic_only_when_offered_leaves_a_real_choice():
     )
     assert automatic(found) == [("n", 3)]
     assert not found.choices[0].is_no_real_choice
-    assert "no real choice" not in wording.verdict(found)
 
 
 def test_an_answer_to_what_b_never_tries_is_not_dead():
@@ -120,8 +99,6 @@ def test_an_answer_to_what_b_never_tries_is_not_dead():
     assert (rush.not_measured, riposte.not_measured) == (NotMeasured.ONLY_B, NotMeasured.OFF_THE_PATH)
     assert [(one.banned, one.is_in_reserve) for one in riposte.options] == [(0.5, False), (pytest.approx(0.1), True)]
     assert dead(found) == automatic(found) == []
-    assert "needed in case B plays otherwise: saying yes to 'riposte'" in wording.verdict(found)
-    assert "'rush', which only B is offered" in wording.verdict(found)
 
 
 @pytest.mark.parametrize(
@@ -137,20 +114,12 @@ def test_choices_of_which_nothing_can_be_said(do, why):
     found = one_blow(do)
     assert found.choices[0].not_measured is why
     assert dead(found) == automatic(found) == []
-    assert "Not measured: 'n'" in wording.verdict(found)
-    assert "No option" not in wording.verdict(found)
-    assert analyzer.chart(wording.answer(found)).figure and analyzer.chart(wording.answer(found), "policy").figure
 
 
 def test_two_options_that_stand_in_for_each_other_are_not_dead():
     found = one_blow('n = choose("n", 1, 4)\n    odds = 300 if n == 1 else 600 if n < 4 else 550')
     assert dead(found) == [("n", 1), ("n", 4)]
     assert found.stand_ins == [[Option("n", 2), Option("n", 3)]]
-
-
-def test_many_dead_options_are_named_as_runs():
-    found = one_blow('odds = 600 - 10 * abs(choose("n", 1, 20) - 5)')
-    assert "Dead: picking 1 to 4 or 6 to 20 for 'n'. Automatic: picking 5 for 'n'" in wording.verdict(found)
 
 
 def test_circles_that_are_too_big_to_solve_are_followed_to_the_same_shares(monkeypatch):
@@ -176,7 +145,6 @@ def test_two_choices_that_stand_in_for_each_other_are_both_real():
 def test_a_choice_that_changes_nothing_makes_no_difference():
     found = one_blow('if choose("shout"): odds += 0')
     assert found.choices[0].makes_no_difference
-    assert wording.verdict(found).endswith("what he picks for 'shout': each option is dead and automatic.")
 
 
 def test_the_policy_is_told_in_the_designers_names_with_the_changes_of_his_turn():

@@ -139,7 +139,4 @@ def test_every_rule_has_its_origin_and_a_change_is_the_designers():
 
 def test_an_answer_lists_the_house_rules_that_it_rests_on():
     assert not any("reroll" in rule for rule in duel("axe", "axe", exact=True).house_rules)
-    assert any(
-        rule.startswith("Two weapons re-roll only the attack dice")
-        for rule in duel("axe+knife", "axe", exact=True).house_rules
-    )
+    assert any("duel.reroll" in rule for rule in duel("axe+knife", "axe", exact=True).house_rules)

@@ -39,6 +39,11 @@ def write(name, content):
     return path
 
 
+def has_key_words(text, *key_words):
+    """Return whether one line has them all. It shows that a note names its cause, however it is worded."""
+    return any(all(word in line for word in key_words) for line in text.splitlines())
+
+
 def assert_count_fits(count, trials, chance, what=""):
     """Within 5 standard errors, by an exact binomial test so that rare events are judged fairly."""
     count, chance = round(count), min(max(chance, 0), 1)

@@ -10,6 +10,17 @@ from analyzer.study.runner import Runner
 
 SMALL = {"armoury.fightin": "2,4,6", "armoury.body": 3, "armoury.most_weapons": 1}
 FIST = {"weapons.power-fist.reach": 6, "weapons.power-fist.modifier": 5, "armoury.budgets": "100,120"}
+CLAIMS = """
+[[claims]]
+name = "Nothing is a must-have"
+armoury = "banned"
+between = [0.45, 1]
+
+[[claims]]
+name = "Nothing is a trap"
+armoury = "forced"
+between = [0.45, 1]
+"""
 
 
 def book_of(config=None, settings=None, game="duel"):

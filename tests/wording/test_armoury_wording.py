@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from support.helpers import DATA, EXAMPLES, write
-from support.market import FIST, SMALL, appraised, by_name, costed
+from support.market import CLAIMS, FIST, SMALL, appraised, by_name, costed
 from support.report_sections import asked, paragraphs
 
 import analyzer
@@ -21,17 +21,6 @@ from analyzer.reporting.sections import TOPICS
 from analyzer.wording import armoury, cost, where_best
 
 LANCE = DATA / "armouries/lance.toml"
-CLAIMS = """
-[[claims]]
-name = "Nothing is a must-have"
-armoury = "banned"
-between = [0.45, 1]
-
-[[claims]]
-name = "Nothing is a trap"
-armoury = "forced"
-between = [0.45, 1]
-"""
 FIST_LINES = "[weapons.power-fist]\nreach = 6\nmodifier = 5\n"
 SMALL_OPTIONS = [f"--set={path}={value}" for path, value in SMALL.items()]
 

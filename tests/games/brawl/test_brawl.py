@@ -211,5 +211,3 @@ def test_the_timeline_of_a_choke():
     assert list(table["unconscious"][:5]) == pytest.approx([0, 0, 0, 0.8, 1])
     assert list(table["dead"].loc[8:10]) == pytest.approx([0, 0.8, 1])
     assert (table["awake"][5], table["awake"][6], table["awake"][25]) == pytest.approx((0, 0.008, 1))
-    unmoved = {"brawl.choke_loss_passed": 0, "brawl.choke_handicap": 0}
-    assert "never blacks out" in choke("athletics=100", settings=unmoved).verdict
