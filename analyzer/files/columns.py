@@ -140,7 +140,7 @@ class Survey(NamedTuple):
 
 
 def survey(table: Table, index: int, names: Names) -> Survey:
-    """Look at all the cells of a column, before any row is read."""
+    """Return what the cells of a column of numbers mean, and which are faulty, in the light of the others."""
     column = table.layout.columns[index]
     if not isinstance(column.setting.kind, Whole | Points | DiceKind):
         return Survey({}, (), {})
@@ -148,18 +148,20 @@ def survey(table: Table, index: int, names: Names) -> Survey:
     with_remarks = {cell for cell, text in meant.items() if text != cell}
 
     faults: dict[str, InputError] = {}
-    stat = table.layout.vocabulary.own_stats.get(column.field)
+    stat = table.layout.vocabulary.own_stats.get(column.field)  # It is None unless the designer declared it.
     if isinstance(column.setting.kind, Points):
         faults = _mixed_coins({cell: cells.coin_of(text) for cell, text in meant.items()})
     elif stat:
+        is_of_fighters = table.layout.kind == FIGHTERS
         rolls = [cells.roll_in(text) for text in meant.values() if cells.is_roll(text)]
-        if rolls and (table.layout.kind == FIGHTERS or stat.kit != ADDS):
+        if rolls and (is_of_fighters or stat.kit != ADDS):  # Among rolls such as 4+, a 0 means that he has none.
             meant = {cell: "-" if cells.is_zero(text) else text for cell, text in meant.items()}
-        if table.layout.kind == FIGHTERS:
+        if is_of_fighters:
             faults = _dashes_among_rolls(meant, rolls, stat)
         elif stat.kit == ADDS:
             faults = _meant_to_replace(meant, stat, is_weapon=table.layout.kind == WEAPONS)
-    return Survey({cell: text for cell, text in meant.items() if text != cell}, with_remarks, faults)
+    read_otherwise = {cell: text for cell, text in meant.items() if text != cell}
+    return Survey(read_otherwise, with_remarks, faults)
 
 
 def _without_remark(column: RosterColumn, cell: str, names: Names) -> str:

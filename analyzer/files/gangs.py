@@ -72,6 +72,8 @@ def listed_in(readings: Iterable[Reading]) -> list[Entry]:
     rows_by_gang: dict[str, list[Entry]] = defaultdict(list)
     faults_by_gang: dict[str, Faults] = defaultdict(Faults)
     gangs = []
+
+    # 1. Sort each table's rows and faults by gang. A fault of a whole table counts against every gang in it.
     for reading in readings:
         loners = [entry for entry in reading.entries if not entry.gang]
         if 0 < len(loners) < len(reading.entries):
@@ -88,8 +90,10 @@ def listed_in(readings: Iterable[Reading]) -> list[Entry]:
         for gang in {_gang_key(entry.gang) for entry in members}:
             faults_by_gang[gang] += reading.gang_faults
 
+    # 2. Make each gang of its rows.
     for gang, entries in rows_by_gang.items():
-        name, where = mode(entry.gang for entry in entries), entries[0].where
+        name = mode(entry.gang for entry in entries)  # The commonest spelling.
+        where = entries[0].where
         line_up = Members(Member(entry.count, entry.name) for entry in entries if entry.count)
         if line_up or faults_by_gang[gang]:
             gangs.append(Entry(name, {MEMBERS: line_up}, where, faults=faults_by_gang[gang]))

@@ -48,38 +48,43 @@ def load(
 ) -> Loaded:
     """Read a config and rosters, which win over it. `settings` are looked at for the gear that they add, but not kept.
 
-    A baseline shares its rosters with a `later` config. Their rows that need the later one's gear are left out.
+    When an old config is compared with a `later` one, both read the same rosters. The rows that need gear which only
+    the later one has are then left out of the old.
     With `strict`, any fault in `roster` is refused at once. Unless it `takes_gear`, only its people are read.
     """
     faults = Faults()
     if encoding is not None:
         encoding = check_encoding(encoding)
+
+    # 1. Open the files. The config's `own` rosters are those that it names, and the `given` ones came apart from it.
     document, base = _opened(config, encoding, faults)
     sources = _as_list(roster)
     vocabulary = vocabulary_of(base.games)
     own = RosterSet(document.rosters, document.encoding or encoding, vocabulary, faults)
     given = RosterSet(sources, encoding, vocabulary, faults)
 
+    # 2. Read the gear, then the fighters who carry it, and then the gangs that they make up.
     later_gear = baselines.added_gear(base, later) if later else {}
     gear = GearLoader(base, {**later_gear, **paths.flatten(settings)}, faults)
-    gear.add(own, given if takes_gear else RosterSet([], encoding, vocabulary, faults))
+    no_rosters = RosterSet([], encoding, vocabulary, faults)
+    gear.add(own, given if takes_gear else no_rosters)
     loaded = _with_fighters(gear, document, own, given, faults)
     loaded, given_gangs = _with_gangs(loaded, own, given)
 
+    # 3. Refuse all the faults so far, in one error.
     given_rows = {kind: given.entries(kind) for kind in vocabulary.records}
     given_rows[base.games[GANG].fighter_section] = given_gangs
     if strict:
         faults += (fault for entries in given_rows.values() for entry in entries for fault in entry.faults)
     faults.refuse()
 
+    # 4. Check the whole, and warn of what is doubtful.
     files = [str(source) for source in sources if isinstance(source, str | os.PathLike)]
     loaded = replace(loaded, sources=(*base.sources, *files))
     if later_gear:
         loaded = baselines.without_added_gear(loaded, later_gear, settings)
     _check_as_a_whole(loaded)
-    if document.mechanic:
-        for caution in document.mechanic.description.cautions(Rulebook.open(loaded.game(DEFAULT_GAME), loaded).terms):
-            warn(f"{document.path}: {caution}")
+    _warn_of_doubtful_rules(document, loaded)
     if loaded.spoiled != base.spoiled:
         _warn_of_spoiled(loaded)
     return Loaded(loaded, given_rows, [note for reading in given.readings for note in reading.notes])
@@ -152,6 +157,14 @@ def _check_as_a_whole(config: Config) -> None:
         with faults.at(Where(", ".join(config.sources), file=config.file)):
             _ = Rulebook.open(game, config).terms
     faults.refuse()
+
+
+def _warn_of_doubtful_rules(document: Document, config: Config) -> None:
+    """Warn of a designer's own rules that are sound, but hardly what he meant."""
+    if document.mechanic:
+        terms = Rulebook.open(config.game(DEFAULT_GAME), config).terms
+        for caution in document.mechanic.description.cautions(terms):
+            warn(f"{document.path}: {caution}")
 
 
 def _warn_of_spoiled(config: Config) -> None:

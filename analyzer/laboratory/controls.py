@@ -58,26 +58,36 @@ def _takes_one(setup: Setup, place: Place) -> bool:
     return (has_steps and place.field == "weapons") or getattr(place.setting.kind, "just_one", False)
 
 
+def _widget_for_gear(setup: Setup, place: Place, value: object) -> View:
+    """Return a menu if the field names one piece of gear, or else a list of names that can be added to."""
+    offered = options(setup, place)
+    if _takes_one(setup, place):
+        without_repeats = dict.fromkeys([place.setting.default, *offered, place.shown(value)])
+        return {"widget": "menu", "options": list(without_repeats)}
+    held = names_in(place, value)
+    may_have_two_alike = place.field == "weapons"
+    to_add = [name for name in offered if may_have_two_alike or name not in held]
+    return {"widget": "names", "names": held, "options": to_add}
+
+
 def _widget(setup: Setup, place: Place, value: object) -> View:
     """Return the kind of control that suits a setting, with whatever that kind needs."""
     kind, offered, shown = place.setting.kind, options(setup, place), place.shown(value)
-    if kind.is_flag and isinstance(value, bool) and place.setting.default is not None:
+    is_just_on_or_off = kind.is_flag and isinstance(value, bool) and place.setting.default is not None
+    if is_just_on_or_off:
         return {"widget": "flag"}
-    if isinstance(kind, Whole) and not isinstance(value, str):
-        return {"widget": "number", "low": kind.low, "high": kind.high, "step": 5 if stride(place.setting) > 1 else 1}
-    if isinstance(kind, Flag):
+    if isinstance(kind, Flag):  # It can also be "auto", which a tick box cannot show.
         return {"widget": "menu", "options": offered}
+    if isinstance(kind, Whole) and not isinstance(value, str):
+        is_on_a_wide_scale = stride(place.setting) > 1  # As a skill in 100 is.
+        return {"widget": "number", "low": kind.low, "high": kind.high, "step": 5 if is_on_a_wide_scale else 1}
     if isinstance(kind, Choice):
         if shown not in offered and not kind.takes_table:
             offered.append(shown)
         meanings = [{"value": option, "label": _meaning(place, option)} for option in offered]
         return {"widget": "choice", "meanings": meanings, "takesTable": kind.takes_table}
     if place.field in setup.showcase.lists:
-        if _takes_one(setup, place):
-            return {"widget": "menu", "options": list(dict.fromkeys([place.setting.default, *offered, shown]))}
-        held = names_in(place, value)
-        spare = [name for name in offered if name not in held or place.field == "weapons"]
-        return {"widget": "names", "names": held, "options": spare}
+        return _widget_for_gear(setup, place, value)
     return {"widget": "text", "options": offered, "glossary": list(kind.glossary.items())}
 
 

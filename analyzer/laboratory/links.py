@@ -46,20 +46,27 @@ def sealed(setup: Setup) -> str:
     return f"{SEAL}={setup.source.digest}.{_sum(parse_qsl(address, keep_blank_values=True))}&{address}"
 
 
+def _take_the_seal(address: str, pairs: Sequence[tuple[str, str]], given: dict[str, str]) -> tuple[str, bool]:
+    """Remove a link's seal from `given`. Return the digest of its sender's game, and whether all of the link came."""
+    is_cut_off_in_the_seal = SEAL.startswith(address)
+    if pairs and (pairs[0][0] == SEAL or is_cut_off_in_the_seal):
+        digest, _, checksum = given.pop(pairs[0][0]).partition(".")
+        return digest, checksum == _sum(pairs[1:])
+    # With no seal, the only sign of a cut is that the link names side A and not side B.
+    ends_after_side_a = "game" in given and "a" in given and "b" not in given
+    return "", not ends_after_side_a
+
+
 def read(address: str, library: Library) -> Link:
     """Return what an address opens on. Any text gives something."""
     if not address:
         return Link(library.opening)
     pairs = parse_qsl(address, keep_blank_values=True)
     given = {name.strip().lower(): value for name, value in pairs}
-    if pairs and (pairs[0][0] == SEAL or SEAL.startswith(address)):
-        digest, _, checksum = given.pop(pairs[0][0]).partition(".")
-        is_whole = checksum == _sum(pairs[1:])
-    else:
-        ends_after_side_a = "game" in given and "a" in given and "b" not in given
-        digest, is_whole = "", not ends_after_side_a
+    digest, is_whole = _take_the_seal(address, pairs, given)
     doubts = [] if is_whole else [NOT_WHOLE]
 
+    # The rules are those packed in the link, or those of the earlier version of a game that it was made for.
     if TEXT in given:
         given[TEXT] = unpacked(given[TEXT])
         if not given[TEXT]:
@@ -74,6 +81,7 @@ def read(address: str, library: Library) -> Link:
         lost = f"The game in this link cannot be read ({cause}), so this is the page's own game."
         return Link(library.opening, [*doubts, lost])
 
+    # Its settings go on top of those rules.
     setup, left_out = with_sound_settings(plain, {key: raw for key, raw in given.items() if key not in OWN_KEYS})
     if is_whole and digest != plain.source.digest:
         if digest:

@@ -104,22 +104,29 @@ def cost(answer: Answer) -> Axes:
 
 
 def rulings(answer: Answer) -> Axes:
-    title, base = f"How far each {answer.about['noun']} moves the odds", answer.about["a_victory"]
+    """Draw a bar for each other ruling, from A's present chance of victory to what it would be."""
+    title = f"How far each {answer.about['noun']} moves the odds"
+    base = answer.about["a_victory"]
     moved = answer[answer["change"] != 0][:_MOST_ROWS]
     if moved.empty:
         return parts.nothing(answer, title)
-    ax = parts.rows(sentence_case(labels.label(answer, rule)) for rule in moved["setting"] + "=" + moved["value"])
+
+    alternatives = moved["setting"] + "=" + moved["value"]
+    ax = parts.rows(sentence_case(labels.label(answer, alternative)) for alternative in alternatives)
     colours = np.where(moved["change"] > 0, BLUE, ORANGE).tolist()
     hatches = np.where(moved["flips"], "///", "").tolist()
     bars = ax.barh(range(len(moved)), moved["change"], left=base, color=colours, hatch=hatches, edgecolor="white")
     texts = [words.number(change * 100, 1, signed=True) for change in moved["change"]]
     ax.bar_label(bars, texts, padding=3, fontsize=9)
     ax.axvline(base, color=INK, linewidth=1)
+
     room = 1.45 * moved["change"].abs().max()  # The numbers stand beyond the bars.
     ax.set(xlabel=f"A's victory; now {words.percent(base)}", xlim=(base - room, base + room))
     ax.xaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))
-    ax.set_xticks([tick for tick in ax.get_xticks() if max(base - room, 0) <= tick <= min(base + room, 1)])
+    lowest_chance, highest_chance = max(base - room, 0), min(base + room, 1)
+    ax.set_xticks([tick for tick in ax.get_xticks() if lowest_chance <= tick <= highest_chance])
     ax.xaxis.set_major_formatter(PercentFormatter(1))
+
     key = ["The numbers are fights in 100."]
     if moved["flips"].any():
         key.append("Hatched bars make or unmake a favourite.")

@@ -1,8 +1,9 @@
 """Heatmaps and lines of a grid's results."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import product
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -18,6 +19,9 @@ from analyzer.plots.lettering import literal, wrapped
 
 VICTORIES = ("a_victory", "b_victory")
 _MOST_MARKED = 40
+_BETWEEN_PANELS, _SPARE_HEIGHT = 0.12, 0.2
+"""In inches."""
+_LETTERS_IN_AN_INCH = 13
 
 
 def _check(frame: pd.DataFrame, varied: Sequence[str], value: str) -> None:
@@ -138,6 +142,37 @@ def _key(frame: pd.DataFrame, value: str) -> str:
     return " ".join(sentences)
 
 
+class _Layout(NamedTuple):
+    """Sizes are (width, height), in inches."""
+
+    down: int
+    """How many rows of panels there are."""
+    panel_size: tuple[float, float]
+    figure_size: tuple[float, float]
+
+
+def _layout(frame: pd.DataFrame, x: str, y: str, facets: Sequence[Mapping[str, object]], across: int) -> _Layout:
+    """Return the sizes for a panel of each facet. Panels shrink if the figure would be too large for its room."""
+    down = math.ceil(len(facets) / across)
+    above_a_panel = 0.2 * len(facets[0])  # Each path of a facet has a line of the heading.
+    below_a_panel = 0.5 + 0.6 * _margin(frame, x)  # Long labels slant.
+    beside_the_panels = 1.34 + _margin(frame, y)  # The colour bar stands there too.
+
+    width, height = _panel_size(frame, x, y, len(facets))
+    most_width, most_height = canvas.room()
+    width = min(width, (most_width - beside_the_panels) / across - _BETWEEN_PANELS)
+    height = min(height, (most_height - _SPARE_HEIGHT) / down - above_a_panel - below_a_panel)
+
+    figure_width = across * (width + _BETWEEN_PANELS) + beside_the_panels
+    figure_height = down * (above_a_panel + height + below_a_panel) + _SPARE_HEIGHT
+    return _Layout(down, (width, height), (figure_width, figure_height))
+
+
+def _heading(frame: pd.DataFrame, facet: Mapping[str, object], panel_width: float) -> str:
+    lines = [f"{labels.label(frame, name)}: {labels.level(level)}" for name, level in facet.items()]
+    return "\n".join(wrapped(line, panel_width * _LETTERS_IN_AN_INCH, 90) for line in lines)
+
+
 def heatmaps(
     frame: pd.DataFrame, varied: Sequence[str], value: str, title: str = "", footnote: str | None = None
 ) -> Axes:
@@ -149,34 +184,25 @@ def heatmaps(
     x, y, *facet_names = varied
     facets = _facets(frame, facet_names)
     across = _panels_across(frame, facet_names)
-    down = math.ceil(len(facets) / across)
-    width, height = _panel_size(frame, x, y, len(facets))
-    above_a_panel = 0.2 * len(facet_names)  # Each facet has a line of the heading.
-    below_a_panel = 0.5 + 0.6 * _margin(frame, x)  # Long labels slant.
-    beside_the_panels = 1.34 + _margin(frame, y)  # The colour bar stands there too.
-    most_width, most_height = canvas.room()
-    width = min(width, (most_width - beside_the_panels) / across - 0.12)
-    height = min(height, (most_height - 0.2) / down - above_a_panel - below_a_panel)
-    figure = new_figure(
-        across * (width + 0.12) + beside_the_panels, down * (above_a_panel + height + below_a_panel) + 0.2
-    )
-    panels: list[Axes] = figure.subplots(down, across, squeeze=False).ravel().tolist()
-    while len(panels) > len(facets):
+    layout = _layout(frame, x, y, facets, across)
+    figure = new_figure(*layout.figure_size)
+    panels: list[Axes] = figure.subplots(layout.down, across, squeeze=False).ravel().tolist()
+    while len(panels) > len(facets):  # The last row may not be full.
         panels.pop().remove()
 
     for number, (ax, facet) in enumerate(zip(panels, facets, strict=True)):
-        part, headings = frame, []
+        part = frame
         for name, level in facet.items():
             part = part[part[name] == level]
-            headings.append(wrapped(f"{labels.label(frame, name)}: {labels.level(level)}", width * 13, 90))
-        image = _panel(ax, part, frame, x, y, value, (width, height))
-        ax.set_title("\n".join(headings), fontsize=9.5, pad=4)
+        image = _panel(ax, part, frame, x, y, value, layout.panel_size)
+        ax.set_title(_heading(frame, facet, layout.panel_size[0]), fontsize=9.5, pad=4)
         ax.set_xlabel(literal(labels.label(frame, x)))  # In every row, as the foot of a tall figure is out of sight.
-        if number % across:
-            ax.set_yticks([])
-        else:
+        starts_a_row = number % across == 0
+        if starts_a_row:
             ax.set_ylabel(literal(labels.label(frame, y)))
-    cells.colour_bar(image, panels, _scale(frame, value), labels.label(frame, value), down)
+        else:
+            ax.set_yticks([])
+    cells.colour_bar(image, panels, _scale(frame, value), labels.label(frame, value), layout.down)
     caption(figure, title, labels.fighters(frame), _small_print(frame, footnote, _key(frame, value)))
     return panels[0]
 

@@ -278,17 +278,25 @@ def _beside_the_others(choice: ChoiceWorth, stand_ins: Sequence[Sequence[Option]
 
 
 def _choices(sweep: Sweep, names: Sequence[str], scores: _Scores) -> Choices:
-    picks = scores.fight.picks()
+    """Return what each of the named choices is worth to A, by what he loses when his options are restricted."""
+    picks = scores.fight.picks()  # How often he takes each option in best play, by what he was offered.
     options = sorted({Option(pick.choice, pick.option) for pick in picks})
-    at_random = Restriction(at_random=True)
-    bans = [Restriction(banned=(option,)) for option in options]
-    scores.solve([at_random, *bans, *(Restriction(always=option) for option in options)])
 
-    each_alone = [
-        _choice_worth(name, {pick: times for pick, times in picks.items() if pick.choice == name}, scores)
-        for name in names
-    ]
-    stand_ins = _stand_ins([one for choice in each_alone for one in choice.options if one.is_dead], picks, scores)
+    # 1. Solve the fight under every restriction at once, so that the workers can share them. `scores` keeps them.
+    at_random = Restriction(at_random=True)
+    never = [Restriction(banned=(option,)) for option in options]
+    always = [Restriction(always=option) for option in options]
+    scores.solve([at_random, *never, *always])
+
+    # 2. Judge each option by itself. It is dead if he loses nothing without it.
+    each_alone = []
+    for name in names:
+        its_picks = {pick: times for pick, times in picks.items() if pick.choice == name}
+        each_alone.append(_choice_worth(name, its_picks, scores))
+
+    # 3. Two options that do the same job each look dead, though he needs one of them. They stand in for each other.
+    dead_alone = [one for choice in each_alone for one in choice.options if one.is_dead]
+    stand_ins = _stand_ins(dead_alone, picks, scores)
     return Choices(
         a=sweep.a.name,
         b=sweep.b.name,

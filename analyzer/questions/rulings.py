@@ -97,7 +97,10 @@ def _alternatives(
     favourite_now = _favourites(as_it_is)
     favourites = _favourites(changed)
     favourite = favourite_now.at(0)
-    moves, flips = finding.difference(victories, victory_now), favourites.differ_from(favourite_now)
+    flips = favourites.differ_from(favourite_now)
+
+    # A simulated move may be off by its noise, so its true size lies between a least and a most. An exact one has none.
+    moves = finding.difference(victories, victory_now)
     noise = finding.half_width(finding.beyond_doubt(moves))
     least_moves, most_moves = abs(moves.value) - noise, abs(moves.value) + noise
 

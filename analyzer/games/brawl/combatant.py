@@ -134,6 +134,7 @@ def _parries(brawler: Brawler, holding: str, rules: BrawlRules) -> tuple[int, in
 
 
 def _technique(name: str, action: Action, brawler: Brawler, kit: Sequence[Kit], rules: BrawlRules) -> Technique:
+    """Return an action as this brawler does it, with his skill, his strength and the kit that helps with it."""
     helping = [piece for piece in kit if name in names_in(piece.actions)]
     armed = action.skill == "melee"
     close_combat_damage = (brawler.strength + brawler.agility + 1) // 2
@@ -157,6 +158,7 @@ def _technique(name: str, action: Action, brawler: Brawler, kit: Sequence[Kit], 
 
 
 def ready(brawler: Brawler, terms: BrawlTerms) -> Combatant:
+    """Return the numbers that a brawler brings to a fight, from his attributes, his kit and his plan."""
     rules, kit = terms.rules, _kit(brawler, terms)
     ap = brawler.ap or rules.base_ap + brawler.agility // 2
     hp = brawler.hp or rules.base_hp + brawler.strength + 2 * brawler.endurance
@@ -164,16 +166,20 @@ def ready(brawler: Brawler, terms: BrawlTerms) -> Combatant:
         raise InputError(f"that comes to {ap} AP and {hp} hit points; the limits are {MOST_AP} and {MOST_HP:,}")
     parry, parry_armed = _parries(brawler, _holding(brawler, kit), rules)
     parry_bonus = sum(piece.parry for piece in kit.values())
+
+    # His repertoire is the actions that his plan names, that he has the kit for, and that are not banned to him.
+    actions = terms.gear
     with at("plan"):
         written = _plan(brawler, kit)
-        plan = plans.resolve(written, terms.gear)
-    planned = terms.gear if plan is None else {entry.action for entry in plan}
-    banned = known(brawler.banned, "action", terms.gear)
-    repertoire = (
+        plan = plans.resolve(written, actions)
+    plays_his_best = plan is None  # He may then take any action.
+    planned = {entry.action for entry in plan or ()}
+    banned = known(brawler.banned, "action", actions)
+    repertoire = [
         _technique(name, action, brawler, list(kit.values()), rules)
-        for name, action in terms.gear.items()
-        if name in planned and name not in banned and has_kit_for(action, kit)
-    )
+        for name, action in actions.items()
+        if (plays_his_best or name in planned) and name not in banned and has_kit_for(action, kit)
+    ]
     return Combatant(
         ap=ap,
         hp=hp,

@@ -268,6 +268,7 @@ class _Explorer:
         return Policy(ranks, bands)
 
     def explore(self, bands: tuple[Index, Index]) -> Graph:
+        """Explore situations until no new one is found, and return them as arrays. The `bands` are the policy's."""
         while len(self._situations) < len(self._found):
             if len(self._found) > MOST_SITUATIONS:
                 raise InputError(
@@ -279,7 +280,7 @@ class _Explorer:
 
         effect_numbers, chances, victims = _effect_tables(self._effects.states)
         move, after, effect = np.array(list(zip(*self._outcomes, strict=True)), np.intp)
-        order = np.lexsort((after, move))
+        order = np.lexsort((after, move))  # By move, and then by the situation that follows.
         a_first = rules.chance_a_is_first(self._fight)
         return Graph(
             hp=(self._fight.a.hp, self._fight.b.hp),

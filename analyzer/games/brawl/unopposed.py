@@ -40,7 +40,7 @@ class _Attack(NamedTuple):
     targets: Index
     chances: Values
     """These three are by edge, for the outcomes that leave B standing."""
-    yields: Values
+    means: Values
     """Three rows, by state: the mean damage, the chance of a KO, and that of a KO on a B who is prone."""
 
     def after(self, state: Values) -> Values:
@@ -58,12 +58,12 @@ def _attack(ways: list[_Way], situations: list[Situation], hp: int) -> _Attack:
     before, after, damage, chance = (np.array(field) for field in zip(*ways, strict=True))
     knocks_out = np.arange(1, hp + 1) <= damage[:, None]  # By way and B's hit points.
     was_prone = np.array([now.prone[B] for now in situations])[before, None]
-    yields = np.zeros((3, len(situations), hp))
-    for total, amount in zip(yields, (damage[:, None], knocks_out, knocks_out & was_prone), strict=True):
+    means = np.zeros((3, len(situations), hp))
+    for total, amount in zip(means, (damage[:, None], knocks_out, knocks_out & was_prone), strict=True):
         np.add.at(total, before, chance[:, None] * amount)
     way, left = (~knocks_out).nonzero()
     sources, targets = before[way] * hp + left, after[way] * hp + left - damage[way]
-    return _Attack(sources, targets, chance[way], yields.reshape(3, -1))
+    return _Attack(sources, targets, chance[way], means.reshape(3, -1))
 
 
 def _attacks(fight: Fight, names: list[str]) -> tuple[list[Situation], dict[str, _Attack]]:
@@ -93,41 +93,47 @@ def _count_sequences(costs: list[int], most_ap: int) -> int:
     return sum(by_total_cost[1:])
 
 
-def _results(totals: Values, state: Values, marks: Values) -> list[float]:
-    """Return a Combination's figures, from the yields of its attacks and the chances of the states that they leave.
+def _prone_and_held(situations: list[Situation], hp: int) -> Values:
+    """Return two rows of 0 and 1, by state: whether B is prone, and whether he is held."""
+    by_situation = [[now.prone[B] for now in situations], [now.held(B) for now in situations]]
+    return np.repeat(by_situation, hp, axis=1).astype(float)
 
-    `marks` has two rows, by state: whether B is prone, and whether he is held.
-    """
+
+def _results(totals: Values, by_state: Values, prone_and_held: Values) -> list[float]:
+    """Return a Combination's figures, from the sum of its attacks' `means` and the chances of the states they leave."""
     damage, ko, ko_when_prone = totals.tolist()
-    prone, held = (marks @ state).tolist()
+    prone, held = (prone_and_held @ by_state).tolist()
     chances = [ko, ko_when_prone + prone, held]
     if max(chances) > 1 - ROUNDING:
-        upright, free = (1 - marks) @ state
-        doubtful = [state.any(), upright > 0 or ko - ko_when_prone > ROUNDING, free > 0 or ko > 0]
+        upright, free = (1 - prone_and_held) @ by_state
+        doubtful = [by_state.any(), upright > 0 or ko - ko_when_prone > ROUNDING, free > 0 or ko > 0]
         chances = settled(chances, doubtful).tolist()
     return [damage, *chances]
 
 
 def sequences(fight: Fight) -> list[Combination]:
-    """Return every order of A's attacks that fits his AP, from a fresh start, while B only parries."""
+    """Return every order of A's attacks that fits his AP, from a fresh start, while B only parries.
+
+    The chance of each state is carried from one attack to the next. A state is a situation with B's hit points, and its
+    number is the situation's times `hp`, plus his own less 1. The sequences that do the most damage come first.
+    """
     most_ap, hp = fight.a.ap, fight.b.hp
     costs = {one.name: one.ap for one in fight.a.repertoire if one.name not in NO_ATTACKS and one.ap <= most_ap}
     count = _count_sequences(list(costs.values()), most_ap)
     situations, attacks = _attacks(fight, list(costs))
-    by_situation = [[now.prone[B] for now in situations], [now.held(B) for now in situations]]
-    # A state is a situation with B's hit points. Its number is the situation's times `hp`, plus his own less 1.
-    marks = np.repeat(by_situation, hp, axis=1).astype(float)  # By (prone or held, state).
+    prone_and_held = _prone_and_held(situations, hp)
 
     def extend(names: str, ap: int, by_state: Values, so_far: Values) -> Iterator[Combination]:
         """Yield every sequence that begins with the attacks in `names`, which have cost so many AP.
 
-        They have left B standing with the chances `by_state`, and `so_far` is the sum of their three yields.
+        They have left B standing with the chances `by_state`. `so_far` has their mean damage, their chance of a KO, and
+        that of a KO on a B who is prone.
         """
         for name, cost in costs.items():
             if ap + cost <= most_ap:
-                totals = so_far + attacks[name].yields @ by_state
+                totals = so_far + attacks[name].means @ by_state
                 after = attacks[name].after(by_state)
-                yield Combination(names + name, ap + cost, *_results(totals, after, marks))
+                yield Combination(names + name, ap + cost, *_results(totals, after, prone_and_held))
                 yield from extend(f"{names}{name}, ", ap + cost, after, totals)
 
     start = np.zeros(len(situations) * hp)

@@ -194,13 +194,15 @@ class PoolParser:
     def _roll(self, call: ast.Call, roll: Roll, sides: ast.expr) -> tree.NewPool:
         """Return the roll with the die that its second argument gives."""
         if die := self._own_die(sides):
-            if (roll.reroll or roll.explode or roll.compound) and min(die.numbers, default=0) < 1:
+            has_options = roll.reroll or roll.explode or roll.compound
+            every_face_is_positive = min(die.numbers, default=0) >= 1
+            if has_options and not every_face_is_positive:
                 faces = "symbols" if die.symbols else "a face below 1"
                 cause = f"the die {quote(die.name)} has {faces}, so it takes no reroll, explode or compound"
                 raise self._source.mistake(call, cause, "count the dice in question, and roll that many more")
             return replace(roll, sides=die.sides, own=die)
         match sides:
-            case ast.IfExp(test, body, otherwise) if any(map(self._own_die, _leaves(sides))):
+            case ast.IfExp(test, body, otherwise) if any(map(self._own_die, _leaves(sides))):  # heavy if x else 6
                 either = self._roll(call, roll, body), self._roll(call, roll, otherwise)
                 return tree.EitherRoll(self._number(test), *either)
             case ast.List(items) | ast.Tuple(items) | ast.Set(items):
@@ -236,12 +238,13 @@ class PoolParser:
                 return self._read(pool, function, 1)
             case "highest" | "lowest", [pool, dice]:
                 return self._read(pool, function, self._number(dice))
-            case "count", [pool, ast.Constant(str(symbol)) as written]:
+            case "count", [pool, ast.Constant(str(symbol)) as written]:  # count(pool, "hit")
                 return self._read(pool, SYMBOL, symbol=self._symbol(pool, written, symbol.strip()))
-            case "count", [pool, ast.Name(symbol)] if symbol in _symbols_of(self._dice_in(pool)):
+            case "count", [pool, ast.Name(symbol)] if symbol in _symbols_of(self._dice_in(pool)):  # count(pool, hit)
                 raise self._source.mistake(call, "a symbol stands in quotation marks", f'write "{symbol}"')
-            case "count", [ast.Compare(left, [op], [right])] if type(op) in COMPARISONS:
+            case "count", [ast.Compare(left, [op], [right])] if type(op) in COMPARISONS:  # count(pool >= 5)
                 return self._count(left, COMPARISONS[type(op)], right)
+            # These two are count(2 < pool <= 5) and count(5 >= pool > 2).
             case "count", [ast.Compare(low, [ast.Lt() | ast.LtE(), ast.Lt() | ast.LtE()] as ops, [pool, high])]:
                 return self._between(pool, (low, ops[0]), (high, ops[1]))
             case "count", [ast.Compare(high, [ast.Gt() | ast.GtE(), ast.Gt() | ast.GtE()] as ops, [pool, low])]:

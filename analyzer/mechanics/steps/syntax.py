@@ -110,6 +110,7 @@ class _Parser:
         return found
 
     def _number(self, node: ast.expr) -> Number:
+        """Return our own tree for one of Python's expressions, or refuse one that the language does not have."""
         match node:
             case ast.Constant(int(value)):
                 if value > MOST_NUMBER:
@@ -171,11 +172,13 @@ class _Parser:
         return Conditional(Arithmetic(op, left, keep), self._chain(tree.Kept(keep.slot), ops[1:], others[1:]), 0)
 
     def _call(self, node: ast.Call, function: str) -> Number:
+        """Return the tree for a call such as `max(a, b)`, or say how that function should have been called."""
         if function in ("round", "floor", "ceil", "int"):
             raise self._source.mistake(node, "numbers are whole", "x // 2 rounds down, and (x + 1) // 2 rounds up")
         if function not in _USAGE:
             raise self._source.placed(node, unknown("function", self._source.text_of(node.func), _USAGE))
-        match function, None if node.keywords else node.args:
+        plain_arguments = None if node.keywords else node.args  # No function here takes keywords.
+        match function, plain_arguments:
             case "min" | "max", [first, *others] if others:
                 self._check_depth(node, len(others) - 1)
                 extreme = self.number(first)
@@ -184,7 +187,7 @@ class _Parser:
                 return extreme
             case "abs", [value]:
                 return tree.Absolute(self.number(value))
-            case "choose", [ast.Constant(str(name))]:
+            case "choose", [ast.Constant(str(name))]:  # A choice of no or yes.
                 return tree.Choice(0, 1, self._choice_name(node, name), True, self._source.spot(node))
             case "choose", [ast.Constant(str()), ast.Constant(str()), *_]:
                 advice = 'for several options write a chain, as in if choose("lunge"): ... elif choose("guard"): ...'
@@ -222,6 +225,7 @@ class _Parser:
         return self._name(node)
 
     def _statement(self, node: ast.stmt, nested: int) -> Statement:
+        """Return our own tree for one of Python's statements, or refuse one that the language does not have."""
         spot = self._source.spot(node)
         match node:
             case ast.Assign([ast.Name() as target], value) if self._pools.is_pool(target) or self._pools.is_pool(value):
@@ -238,7 +242,8 @@ class _Parser:
                 return self._if(node, nested)
             case ast.For(ast.Name() as name, ast.Call(ast.Name("range"), [_] | [_, _] as ends, []), body, []):
                 counter = self._target(name)
-                *_, start, stop = 0, *map(self.number, ends)
+                start = self.number(ends[0]) if len(ends) == 2 else 0
+                stop = self.number(ends[-1])
                 return tree.For(spot, counter, start, stop, self.statements(body, nested + 1))
             case ast.For(_, pool) if self._pools.is_pool(pool):
                 advice = "go through its faces, as in for face in range(1, 7): and then read count(pool == face)"

@@ -292,7 +292,11 @@ class Explorer:
         return group
 
     def explore(self) -> Explored:
-        """Explore from the points that have been reached so far."""
+        """Return the graph of every point of a fight that can follow from those reached so far.
+
+        Points are expanded a lot at a time. Each lot gives one part of the graph: the two players' options at its
+        points, and the edges that each pair of options leads to.
+        """
         parts = list(self._expansions())
         lots = [part.lot for part in parts]
 
@@ -301,7 +305,10 @@ class Explorer:
         for numbers in self._numbers.values():
             numbers.numbers = renumbered[numbers.numbers]
         target, endings = self._targets_and_endings(parts, renumbered)
-        a, b = _joined([part.offers[A] for part in parts]), _joined([part.offers[B] for part in parts])
+
+        # Join the parts. At each point A picks a row, and B a column.
+        a = _joined([part.offers[A] for part in parts])
+        b = _joined([part.offers[B] for part in parts])
         graph = GameGraph(
             row_counts=a.counts,
             column_counts=b.counts,
