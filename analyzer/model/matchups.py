@@ -8,6 +8,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
+from analyzer.dice.arrays import grouped
 from analyzer.model.fields import ANY, Record, Setting, Whole
 from analyzer.model.gear import Names
 
@@ -109,11 +110,12 @@ class Batch(Generic[Rules, Gear, Side]):
 
     def part(self, start: int, stop: int) -> "Batch[Rules, Gear, Side]":
         """Return a run of the matchups, with only the sides that they need."""
-        if start == 0 and stop >= len(self):
+        if start == 0 and stop >= len(self) >= len(self.sides):
             return self
-        used, numbers = np.unique([self.a[start:stop], self.b[start:stop]], return_inverse=True)
-        a, b = numbers.reshape(2, -1)
-        return Batch(self.terms, [self.sides[side] for side in used], a, b)
+        both = np.concatenate([self.a[start:stop], self.b[start:stop]])
+        used = grouped([both], both.size)
+        a, b = used.which.reshape(2, -1)
+        return Batch(self.terms, [self.sides[side] for side in both[used.sample].tolist()], a, b)
 
 
 AnyTerms = Terms[Any, Any]

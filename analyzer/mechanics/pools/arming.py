@@ -44,6 +44,10 @@ class Kit(NamedTuple):
     def has(self, name: str) -> Truth:
         return dict(self.marks).get(name, False)
 
+    def asks(self, subject: str) -> bool:
+        """Return whether some condition of its bonuses is about this."""
+        return any(condition.subject == subject for bonus in self.bonuses for condition in bonus.when)
+
     def effects(self, view: View) -> TraitEffects:
         """Return the sum of the bonuses whose conditions hold. For many duellists, its fields are arrays."""
         totals: dict[str, Any] = {}

@@ -28,16 +28,23 @@ def _one_kit(kits: Sequence[Kit]) -> Kit:
 Values = TypeVar("Values", Number, Truth)
 
 
-def _entries(values: Values, numbers: NDArray[np.intp]) -> Values:
-    """Return these entries of an array. If they are all alike, that is one number, which costs nothing to work with."""
-    chosen = np.take(values, numbers)
-    entries: Values = chosen[0].item() if (chosen == chosen[0]).all() else chosen
-    return entries
+class _Chosen:
+    """Some of the entries of many arrays. An entry may be chosen many times."""
+
+    def __init__(self, numbers: NDArray[np.intp]) -> None:
+        self._numbers = numbers
+        self.distinct = np.flatnonzero(np.bincount(numbers))
+
+    def of(self, values: Values) -> Values:
+        """Return the entries. If they are all alike, that is one number, which costs nothing to work with."""
+        distinct = np.take(values, self.distinct)
+        entries: Values = distinct[0].item() if (distinct == distinct[0]).all() else np.take(values, self._numbers)
+        return entries
 
 
 class Duellists:
     def __init__(self, duellists: Sequence[Duellist]) -> None:
-        *stats, kits = zip(*duellists, strict=True)
+        *stats, kits = ([duellist[field] for duellist in duellists] for field in range(len(Duellist._fields)))
         self._stats = np.array(stats, np.int64)
         # Fighters with the same kit mostly share one object, and comparing those is far quicker than hashing.
         distinct = {id(kit): kit for kit in kits}
@@ -62,12 +69,12 @@ class Duellists:
 
     def pick(self, numbers: NDArray[np.intp]) -> Duellist:
         """Return these duellists as one, with only the bonuses that one of them has."""
-        kits = self._kit_of.take(numbers if self._kits > 1 else numbers[:1])
-        present = np.bincount(kits, minlength=self._kits) > 0
-        bonuses = (bonus for bonus in self._kit.bonuses if np.asarray(bonus.amount)[present].any())
+        duellists = _Chosen(numbers)
+        kits = _Chosen(self._kit_of.take(numbers if self._kits > 1 else numbers[:1]))
+        bonuses = (bonus for bonus in self._kit.bonuses if np.take(bonus.amount, kits.distinct).any())
         kit = Kit(
-            tuple(bonus._replace(amount=_entries(bonus.amount, kits)) for bonus in bonuses),
-            Damage(*(_entries(values, kits) for values in self._kit.damage)),
-            tuple((name, _entries(has, kits)) for name, has in self._kit.marks),
+            tuple(bonus._replace(amount=kits.of(bonus.amount)) for bonus in bonuses),
+            Damage(*(kits.of(values) for values in self._kit.damage)),
+            tuple((name, kits.of(has)) for name, has in self._kit.marks),
         )
-        return Duellist._make([*(_entries(values, numbers) for values in self._stats), kit])
+        return Duellist._make([*(duellists.of(values) for values in self._stats), kit])

@@ -98,7 +98,7 @@ class PoolsExchange(Exchange):
 
     def solver(self, a: Index, b: Index) -> Solver:
         fighters = self._all.pick(a), self._all.pick(b)
-        most_wounds = int(max(np.max(fighter.wounds) for fighter in fighters))
+        most_wounds = int(np.max(fighters[A].wounds)), int(np.max(fighters[B].wounds))
         return solve.Solver(
             fighters, a.size, most_wounds, self._memory(a[0], b[0]), self.terms, self.counts_dice
         ).outcomes

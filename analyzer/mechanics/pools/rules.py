@@ -136,10 +136,10 @@ def _reaches(fighters: Fighters, states: States, now: Moment, rules: DuelRules) 
     return np.where(crowded, instead[A], cut[A]), np.where(crowded, instead[B], cut[B])
 
 
-def _blow(striker: Duellist, victim: Duellist, mine: TraitEffects, theirs: TraitEffects, multiplier: int) -> Blow:
+def _blow(striker: Duellist, victim: Duellist, mine: TraitEffects, theirs: TraitEffects) -> Blow:
     damage = striker.kit.damage
     return Blow(
-        strength=(striker.body + striker.modifier + mine.modifier) * multiplier,
+        strength=striker.body + striker.modifier + mine.modifier,
         body=np.maximum(victim.body + theirs.toughness, 0),
         protection=np.maximum(theirs.protection - mine.pierce, 0),
         damage=damage._replace(bonus=damage.bonus + mine.extra_damage),
@@ -165,8 +165,10 @@ def _bonuses(fighters: Fighters, states: States, now: Moment, terms: DuelTerms) 
     reaches = _reaches(fighters, states, now, terms.rules)
     found = []
     for me in (A, B):
-        plain = fighters[me].kit.effects(_view(fighters, me, states, now, critical=False))
-        critical = fighters[me].kit.effects(_view(fighters, me, states, now, critical=True))
+        kit = fighters[me].kit
+        plain = critical = kit.effects(_view(fighters, me, states, now, critical=False))
+        if kit.asks("critical"):
+            critical = kit.effects(_view(fighters, me, states, now, critical=True))
         reach, reach_dice = (0, reaches[me]) if terms.rules.reach == "dice" else (reaches[me], 0)
         found.append(_Bonuses(plain, critical, _ganging_up(me, now, terms), reach, reach_dice))
     return found
@@ -201,9 +203,10 @@ def attacks(fighters: Fighters, pair: Pair, now: Moment, terms: DuelTerms) -> tu
         striker, victim, mine, theirs = fighters[me], fighters[1 - me], bonuses[me], bonuses[1 - me]
         blows = None
         if mine.ganging_up.lands_blows and not states[me].surprised:
-            plain = _blow(striker, victim, mine.effects, theirs.effects, 1)
-            critical = _blow(striker, victim, mine.on_a_critical, theirs.on_a_critical, rules.critical_multiplier)
-            blows = plain, critical
+            plain = critical = _blow(striker, victim, mine.effects, theirs.effects)
+            if striker.kit.asks("critical") or victim.kit.asks("critical"):
+                critical = _blow(striker, victim, mine.on_a_critical, theirs.on_a_critical)
+            blows = plain, critical._replace(strength=critical.strength * rules.critical_multiplier)
         if now.opening == BUSHWHACK:  # Nobody rolls, so each has a lead of 0: a critical for A, and a loss for B.
             needs = 0 if me == A else 1
             return Attack(AttackDice(0, rules.hit_on, False, 0, 0), 0, 0, needs, needs, blows)
@@ -237,11 +240,15 @@ def _wounding(rules: DuelRules) -> Remembered:
     return Remembered(partial(wound_chance, rules.wound, plain_pool(rules)))
 
 
-def harm(blow: Blow, most: int, rules: DuelRules) -> dict[int, Chance]:
-    """Return the chance that a blow removes each number of wounds, from 0, from a victim who started with `most`."""
-    unsaved = _wounding(rules)(blow.strength, blow.body) * _UNSAVED.take(blow.protection, mode="clip")
+def chance_to_hurt(blow: Blow, rules: DuelRules) -> Chance:
+    """Return the chance that a blow wounds, and is not saved."""
+    return _wounding(rules)(blow.strength, blow.body) * _UNSAVED.take(blow.protection, mode="clip")
+
+
+def harm(damage: Damage, most: int) -> dict[int, Chance]:
+    """Return the chance that a blow which hurts removes each number of wounds, if its victim started with `most`."""
     if most == 1:
-        return {0: 1 - unsaved, 1: unsaved}
-    shares = np.asarray(each(lambda *damage: _by_wounds_removed(*damage, most), *blow.damage))  # By wounds and duel.
+        return {1: 1.0}
+    shares = np.asarray(each(lambda *dice: _by_wounds_removed(*dice, most), *damage))  # By wounds and duel.
     possible = np.flatnonzero(shares.reshape(most + 1, -1).any(1)).tolist()
-    return {0: 1 - unsaved} | {removed: unsaved * shares[removed] for removed in possible}
+    return {removed: shares[removed] for removed in possible}

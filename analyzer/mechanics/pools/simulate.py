@@ -18,7 +18,7 @@ from analyzer.mechanics.pools.arming import DuelTerms
 from analyzer.mechanics.pools.blocks import Events, Rolls
 from analyzer.mechanics.pools.hits import HitPool
 from analyzer.mechanics.pools.model import DuelRules
-from analyzer.mechanics.pools.rules import Attack, Blow, Fighters, attacks, harm
+from analyzer.mechanics.pools.rules import Attack, Blow, Fighters, attacks, chance_to_hurt, harm
 from analyzer.mechanics.pools.states import FRESH, STATES, Memory, Pair, after
 from analyzer.mechanics.protocol import BUSHWHACK, Moment, Rolled
 from analyzer.model.matchups import A, B
@@ -62,9 +62,10 @@ class Resolved(NamedTuple):
 @lru_cache(maxsize=1024)
 def _harm(blow: Hashable, foe_wounds: int, rules: DuelRules) -> Harm:
     assert isinstance(blow, Blow)  # One duel's blow holds no arrays, so it can key the cache.
+    hurts = chance_to_hurt(blow, rules)
+    chances = {wounds: hurts * share for wounds, share in harm(blow.damage, foe_wounds).items()}
     # Rounded, because the last bits of a sum differ from one machine to the next.
-    chances = harm(blow, foe_wounds, rules).items()
-    return tuple((wounds, float(f"{chance:.11e}")) for wounds, chance in chances if wounds and chance)
+    return tuple((wounds, float(f"{chance:.11e}")) for wounds, chance in chances.items() if chance)
 
 
 def resolved(fighters: Fighters, memory: Memory, terms: DuelTerms, pair: Pair, now: Moment) -> Resolved:

@@ -12,7 +12,7 @@ from analyzer.dice.pool import Chances
 from analyzer.markov.graph import Mask
 from analyzer.mechanics.pools.arming import DuelTerms
 from analyzer.mechanics.pools.model import DuelRules
-from analyzer.mechanics.pools.rules import Attack, AttackDice, Blow, Fighters, attacks, harm, plain_pool
+from analyzer.mechanics.pools.rules import Attack, AttackDice, Blow, Fighters, attacks, chance_to_hurt, harm, plain_pool
 from analyzer.mechanics.pools.states import Memory, Pair, after
 from analyzer.mechanics.pools.wounds import save_roll, wound_roll
 from analyzer.mechanics.protocol import BUSHWHACK, DICE, Moment, Outcomes
@@ -114,9 +114,15 @@ def _wins(attack: Attack, plain: Chance, critical: Chance, foe_wounds: int, rule
     """Return a fighter's chance of a win that removes each number of wounds, from 0."""
     if attack.blows is None:
         return {0: plain + critical}
-    by_wounds: dict[int, Chance] = {}
-    for chance, blow in zip((plain, critical), attack.blows, strict=True):
-        for wounds, share in harm(blow, foe_wounds, rules).items():
+    plain_blow, critical_blow = attack.blows
+    plain_hurts, critical_hurts = chance_to_hurt(plain_blow, rules), chance_to_hurt(critical_blow, rules)
+    hurting = [(plain * plain_hurts, plain_blow.damage), (critical * critical_hurts, critical_blow.damage)]
+    if critical_blow.damage is plain_blow.damage:
+        hurting = [(sum(chance for chance, _ in hurting), plain_blow.damage)]
+
+    by_wounds = {0: plain * (1 - plain_hurts) + critical * (1 - critical_hurts)}
+    for chance, damage in hurting:
+        for wounds, share in harm(damage, foe_wounds).items():
             by_wounds[wounds] = by_wounds.get(wounds, 0.0) + chance * share
     return by_wounds
 
@@ -156,7 +162,8 @@ class _Solved(NamedTuple):
 class Solver(NamedTuple):
     fighters: Fighters
     pairs: int
-    most_wounds: int
+    most_wounds: tuple[int, int]
+    """By side."""
     memory: Memory
     terms: DuelTerms
     counts_dice: bool
@@ -174,7 +181,7 @@ class Solver(NamedTuple):
             plain, critical = results.plain[winner], results.critical[winner]
             events[f"{'ab'[winner]}_win"] = plain + critical
             events[f"{'ab'[winner]}_crit"] = critical if attack.blows else 0.0
-            for wounds, chance in _wins(attack, plain, critical, self.most_wounds, rules).items():
+            for wounds, chance in _wins(attack, plain, critical, self.most_wounds[1 - winner], rules).items():
                 change = (0, -wounds) if winner == A else (-wounds, 0)
                 outcome = *change, *after(pair, winner, wounds > 0, bushwhack, self.memory, rules)
                 outcomes[outcome] = outcomes[outcome] + chance
