@@ -5,6 +5,9 @@ Best lists are short, so they are grown by best replies: the double oracle of Mc
 1. Solve the game over a few builds for each player, as one linear program.
 2. Its dual values say what a point of budget is worth to each. So weigh every other build against the foe's list.
 3. If some would do better, add the best of them and go back to 1. If none would, the lists are best among all builds.
+
+Step 2 needs few of its duels. Say that a build has met nine tenths of the foe's list, and would not be worth his price
+even if he always beat the last tenth. Then those last duels are never solved.
 """
 
 from collections.abc import Mapping
@@ -16,16 +19,18 @@ from analyzer import progress
 from analyzer.markov.graph import Index, Mask
 from analyzer.questions.armoury import programs
 from analyzer.questions.armoury.programs import Program, Solved
-from analyzer.questions.market.scores import Scores
+from analyzer.questions.market.scores import Meetings, Scores
 from analyzer.study.finding import Values
 
 Key = TypeVar("Key")
 
 FORCED_SHARE = 0.1
 _ROUNDING = 1e-9
+_LIKELY_REPLIES = 200
+"""A build who joins a list meets so many of the foe's builds at once, which mostly shows the foe's next reply."""
 _KNOWN_AT_ONCE = 12
 _STRANGERS_AT_ONCE = 2
-"""How many better replies are added in one go. A stranger must first duel every build, so fewer of those are."""
+"""How many better replies are added in one go. A stranger must first fight many duels, so fewer of those are."""
 
 
 class BestList(NamedTuple):
@@ -114,6 +119,24 @@ class _Optimum(NamedTuple):
     worth_to_b: float
 
 
+class _Gains(NamedTuple):
+    """By build, the least and the most that a player would gain by him. They differ while some duels are unsolved.
+
+    Both are minus infinity for a build that he may not take.
+    """
+
+    least: Values
+    most: Values
+
+    def likeliest(self) -> Index:
+        """Return the builds who surely do best. Later replies are mostly among them."""
+        allowed = np.flatnonzero(np.isfinite(self.least))
+        if allowed.size <= _LIKELY_REPLIES:
+            return allowed
+        gains = self.least[allowed].round(12)
+        return allowed[gains >= np.partition(gains, -_LIKELY_REPLIES)[-_LIKELY_REPLIES]]
+
+
 def _cheapest(among: Mask, prices: Values) -> int:
     return int(np.flatnonzero(among)[prices[among].argmin()])
 
@@ -139,6 +162,11 @@ class _GrowingGame:
         """The program counts prices in budgets, so that the solver's tolerances suit any scale of prices."""
         self._tried_a = self._first_tried(match.a)
         self._tried_b = self._first_tried(match.b)
+        self.duels_wanted: list[Meetings] = []
+        """Those that must be solved before the next `program`."""
+        is_small = prices.size <= _LIKELY_REPLIES
+        replies = np.arange(prices.size if is_small else 0)
+        self._want_duels_of_the_tried(replies, replies)
 
     def _first_tried(self, shopper: Shopper) -> Mask:
         """Return a few builds from which he can write some list."""
@@ -150,13 +178,15 @@ class _GrowingGame:
             tried[_cheapest(shopper.required, self._prices)] = True
         return tried
 
-    def duels_needed(self) -> tuple[Index, Mask]:
-        """Return the builds who must have met some foes before the next `program`, and those foes."""
-        return np.flatnonzero(self._tried_a | self._tried_b), self._match.a.allowed | self._match.b.allowed
-
-    @property
-    def needs_duels(self) -> bool:
-        return not self._scores.known[self._tried_a | self._tried_b].all()
+    def _want_duels_of_the_tried(self, replies_a: Index, replies_b: Index) -> None:
+        """Ask for any duels that the next `program` needs. A build who needs some meets the likely replies as well."""
+        tried_a, tried_b = np.flatnonzero(self._tried_a), np.flatnonzero(self._tried_b)
+        unsolved = np.isnan(self._scores.table(tried_a, tried_b))
+        if unsolved.any():
+            self.duels_wanted = [
+                Meetings(tried_a[unsolved.any(axis=1)], np.append(tried_b, replies_b)),
+                Meetings(tried_b[unsolved.any(axis=0)], np.append(tried_a, replies_a)),
+            ]
 
     def _lines_of_a(self) -> tuple[Index, Mask]:
         """Return the builds that A's list may have, and whether each is in the tenth. Some stand in both parts."""
@@ -208,31 +238,42 @@ class _GrowingGame:
         return _Optimum(Solution(float(value), list_a, list_b), worth_to_the_tenth, worth_to_the_rest, worth_to_b)
 
     def grow(self, solved: Solved) -> Solution | None:
-        """Take the solution of `program`. Return the game's solution, or None if better replies were added."""
+        """Take the solution of `program`, and do steps 2 and 3. Return the game's solution, if that is it."""
         optimum = self._optimum(solved)
-        return None if self._add_better_replies(optimum) else optimum.solution
+        gains_a, gains_b = self._gains_of_both(optimum)
+        if self._add_better_replies(gains_a, gains_b):
+            self._want_duels_of_the_tried(gains_a.likeliest(), gains_b.likeliest())
+            return None
+        # No build surely gains, so the lists are best unless an unsolved duel says otherwise.
+        for gains, foe in ((gains_a, optimum.solution.b), (gains_b, optimum.solution.a)):
+            in_doubt = np.flatnonzero(gains.most > _ROUNDING)
+            if in_doubt.size:
+                self.duels_wanted.append(Meetings(foe.builds, in_doubt))
+        return None if self.duels_wanted else optimum.solution
 
-    def _gains(self, foe: BestList, point_worth: float, tried: Mask) -> Values:
+    def _gains(self, foe: BestList, point_worth: float, allowed: Mask, tried: Mask) -> _Gains:
         """Return how much better each build does against the foe's list, for his price, than the best one tried."""
-        score = 1 - self._scores.of_a_list(foe.builds, foe.shares)
-        merit = score - point_worth * self._prices
-        gains: Values = merit - merit[tried].max()
-        return gains
+        foes_least, foes_most = self._scores.bounds_of_a_list(foe.builds, foe.shares)
+        cost = np.where(allowed, point_worth * self._prices, np.inf)
+        least_merit, most_merit = 1 - foes_most - cost, 1 - foes_least - cost
+        best_tried = most_merit[allowed & tried].max()
+        return _Gains(least_merit - best_tried, most_merit - best_tried)
 
-    def _add_better_replies(self, optimum: _Optimum) -> bool:
-        """Do steps 2 and 3, and return whether any build was added."""
-        a, b = self._match.a, self._match.b
-        gains_a = self._gains(optimum.solution.b, optimum.worth_to_the_rest, self._tried_a)
+    def _gains_of_both(self, optimum: _Optimum) -> tuple[_Gains, _Gains]:
+        a, b, solution = self._match.a, self._match.b, optimum.solution
+        gains_a = self._gains(solution.b, optimum.worth_to_the_rest, a.allowed, self._tried_a)
         if a.forced is not None:
-            in_the_tenth = self._gains(optimum.solution.b, optimum.worth_to_the_tenth, self._tried_a & a.forced)
-            gains_a = np.where(a.forced, np.maximum(gains_a, in_the_tenth), gains_a)
-        gains_b = self._gains(optimum.solution.a, optimum.worth_to_b, self._tried_b)
+            in_the_tenth = self._gains(solution.b, optimum.worth_to_the_tenth, a.required, self._tried_a)
+            gains_a = _Gains(*np.maximum(gains_a, in_the_tenth))
+        return gains_a, self._gains(solution.a, optimum.worth_to_b, b.allowed, self._tried_b)
 
-        # A known build costs no duels, so strangers are tried only when no known one would do better.
-        known = self._scores.known
+    def _add_better_replies(self, gains_a: _Gains, gains_b: _Gains) -> bool:
+        """Add the best of the builds who surely gain, and return whether there were any."""
+        # One who has fought before needs few more duels, so strangers are tried only when none of those would do.
+        known = self._scores.has_fought
         for among, most in ((known, _KNOWN_AT_ONCE), (~known, _STRANGERS_AT_ONCE)):
-            new_a = _greatest(gains_a, among & a.allowed, most)
-            new_b = _greatest(gains_b, among & b.allowed, most)
+            new_a = _greatest(gains_a.least, among, most)
+            new_b = _greatest(gains_b.least, among, most)
             if new_a.size or new_b.size:
                 self._tried_a[new_a] = True
                 self._tried_b[new_b] = True
@@ -269,9 +310,11 @@ def solve(
     solutions = {}
     while unsolved:
         # Those that wait for duels go on only once all do, so that the duels are solved in as few batches as may be.
-        ready = {key: game for key, game in unsolved.items() if not game.needs_duels}
+        ready = {key: game for key, game in unsolved.items() if not game.duels_wanted}
         if not ready:
-            scores.learn(game.duels_needed() for game in unsolved.values())
+            scores.learn(meetings for game in unsolved.values() for meetings in game.duels_wanted)
+            for game in unsolved.values():
+                game.duels_wanted = []
             ready = dict(unsolved)
         for key, solved in zip(ready, programs.solve_all([game.program() for game in ready.values()]), strict=True):
             solution = ready[key].grow(solved)
