@@ -232,8 +232,8 @@ class _Explorer:
         self._ranks: list[int | Ranks] = []
         """These three have an entry for each situation that has been explored."""
         self._moves = 0
-        self._outcomes: list[tuple[int, int, int]] = []
-        """The numbers of each one's move, of its next situation and of its effect."""
+        self._outcomes: list[int] = []
+        """Three numbers for each: of its move, of its next situation and of its effect."""
 
     def _new_number_of(self, after: Situation | None) -> int:
         """Return the number of the situation that an outcome leads to. A turn with nothing left to do ends at once."""
@@ -258,7 +258,7 @@ class _Explorer:
         self._ranks.append(taken)
         for name in names:
             for after, effect in _outcomes(self._actions_of[now.turn][name], now):
-                self._outcomes.append((self._moves, self._number_of(after), self._effects[effect]))
+                self._outcomes += self._moves, self._number_of(after), self._effects[effect]
             self._moves += 1
 
     def _policy(self, bands: tuple[Index, Index]) -> Policy:
@@ -279,7 +279,7 @@ class _Explorer:
             self._add(self._at_its_first_choice(next_to_explore))
 
         effect_numbers, chances, victims = _effect_tables(self._effects.states)
-        move, after, effect = np.array(list(zip(*self._outcomes, strict=True)), np.intp)
+        move, after, effect = np.array(self._outcomes, np.intp).reshape(-1, 3).T
         order = np.lexsort((after, move))  # By move, and then by the situation that follows.
         a_first = rules.chance_a_is_first(self._fight)
         return Graph(

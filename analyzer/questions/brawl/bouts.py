@@ -46,10 +46,15 @@ class Bouts:
     def __init__(self, sweep: Sweep, runner: Runner) -> None:
         self._sweep, self._runner, self._game = sweep, runner, sweep.book.game
         self._solved: dict[str, Outcome] = {}
+        self._fights: dict[str, Fight] = {}
+        """By their settings, as text."""
 
     def fight(self, plan_a: str = BEST, plan_b: str = BEST, settings: Mapping[str, object] | None = None) -> Fight:
-        book = self._sweep.book.amended({"a.plan": plan_a, "b.plan": plan_b, **(settings or {})})
-        return book.matchup(self._sweep.a, self._sweep.b)
+        settings = {"a.plan": plan_a, "b.plan": plan_b, **(settings or {})}
+        key = repr(settings)
+        if key not in self._fights:
+            self._fights[key] = self._sweep.book.amended(settings).matchup(self._sweep.a, self._sweep.b)
+        return self._fights[key]
 
     def without(self, action: str, settings: Mapping[str, object] | None = None) -> Fight:
         """Return best play with an action banned to A. So are its twins, or each would hide the worth of the other."""
