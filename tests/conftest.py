@@ -2,14 +2,23 @@ import io
 import json
 import os
 import shutil
+import sys
 from dataclasses import dataclass
+from functools import cache
 
 import matplotlib
 import pandas as pd
 import pytest
+import typer
 from hypothesis import HealthCheck, settings
 
 from analyzer.cli import main
+
+# The tests start Python about a hundred times. If it may keep no bytecode, each start compiles the whole package.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+sys.dont_write_bytecode = False
+# Typer builds all the commands anew for each call, which takes longer than most of them do.
+typer.main.get_command = cache(typer.main.get_command)
 
 matplotlib.use("Agg")
 settings.register_profile(

@@ -1,7 +1,6 @@
 from itertools import product
 
 import numpy as np
-import pandas as pd
 import pytest
 from scipy import stats
 from support.helpers import assert_count_fits, chances
@@ -87,11 +86,11 @@ def test_trials_cap_a_precision_and_exact_takes_neither():
 
 @pytest.mark.slow
 def test_intervals_that_stop_at_a_precision_still_cover_95_percent():
-    # This precision is on the edge between two chunks, so when a run stops depends on its own luck.
-    runs = pd.DataFrame(
-        duel("F6 knife", "F3 sword", precision=0.0019659, seed=seed, jobs=1).row for seed in range(1500)
-    )
-    assert runs["trials"].nunique() == 2
-    assert_count_fits(
-        ((runs["a_victory_low"] <= 0.279121627) & (runs["a_victory_high"] >= 0.279121627)).sum(), 1500, 0.95
-    )
+    # A always wins the one round, and then knocks B out 3 times in 10. His wounds and score cannot matter, but each
+    # cell has its own random stream. At 100,000 fights, the end of a chunk, the interval is ±1.96 √(0.21 / 100,000).
+    # So with that precision, when a run stops depends on its own luck.
+    settings = {"fightin": 0, "duel.wound": "0:0.3", "duel.critical_multiplier": 1, "max_rounds": 1}
+    cells = {"a.wounds": "1..100", "a.score": "1..15"}
+    runs = grid("average", "average", cells, precision=0.0028403, settings=settings, jobs=1)
+    assert runs["trials"].nunique() == 2 and runs["a_victory"].nunique() > 500
+    assert_count_fits(((runs["a_victory_low"] <= 0.3) & (runs["a_victory_high"] >= 0.3)).sum(), 1500, 0.95)
