@@ -14,6 +14,8 @@ from analyzer import budget, progress
 from analyzer.games.brawl.graph import BLACKOUT, Graph
 from analyzer.markov.elimination import Values
 
+_MOST_HP_IN_A_MATRIX = 100
+
 Going = dict[int, Values]
 """By situation, the chances by (layer, A's hit points less 1, B's less 1)."""
 
@@ -33,19 +35,35 @@ class _Damage(NamedTuple):
     """Each amount, with its chance by (layer, 1, 1)."""
     at_least: Values
     """By (layer, 1, amount less 1): the chance of at least that amount, while there is any."""
+    matrix: Values | None
+    """By (layer, his hit points after, and before), the same as the `amounts`. It is None where they are quicker."""
 
     @classmethod
-    def of(cls, victim: int, chances: Values) -> "_Damage":
+    def of(cls, victim: int, chances: Values, hp: int) -> "_Damage":
         amounts = np.flatnonzero(chances[0]).tolist()
         at_least = chances[:, None, amounts[-1] : 0 : -1].cumsum(2)[..., ::-1].copy()
-        return cls(victim, [(amount, chances[:, amount, None, None]) for amount in amounts], at_least)
+        with_chances = [(amount, chances[:, amount, None, None]) for amount in amounts]
+        matrix = None
+        if len(amounts) > 1 and hp <= _MOST_HP_IN_A_MATRIX:
+            matrix = np.sum([chance * np.eye(hp, k=amount) for amount, chance in with_chances], axis=0)
+        return cls(victim, with_chances, at_least, matrix)
+
+    def add_survivors(self, source: Values, target: Values) -> None:
+        """Add to `target` the fights of `source` that he survives. In both, his hit points come after the layers."""
+        if self.matrix is not None:
+            target += self.matrix @ source
+            return
+        for amount, chances in self.amounts:
+            target[:, : source.shape[1] - amount] += chances * source[:, amount:]
 
 
 class Forward:
     def __init__(self, graph: Graph, layers: list[Values]) -> None:
         """Each layer after the first has its chances by (effect, damage), and starts with every fight in it."""
         chances = np.stack([graph.chances.sum(2), *layers], axis=1)
-        self._graph, effects = graph, list(map(_Damage.of, graph.victim.tolist(), chances))
+        self._graph = graph
+        victims = graph.victim.tolist()
+        effects = [_Damage.of(victim, own, graph.hp[victim]) for victim, own in zip(victims, chances, strict=True)]
         self._outcomes: list[list[tuple[int, _Damage]]] = [[] for _ in graph.owner]
         for move, after, effect in zip(graph.move.tolist(), graph.after.tolist(), graph.effect.tolist(), strict=True):
             self._outcomes[move].append((after, effects[effect]))
@@ -62,8 +80,9 @@ class Forward:
 
     def _take(self, move: int, fights: Values, going: Going) -> None:
         self.taken[move] += fights.sum((1, 2))
-        for after, (victim, amounts, at_least) in self._outcomes[move]:
-            budget.spend(len(amounts) * (budget.ARRAY_CALL + fights.size / budget.ENTRIES_IN_A_CASE))
+        for after, damage in self._outcomes[move]:
+            victim, at_least = damage.victim, damage.at_least
+            budget.spend(len(damage.amounts) * (budget.ARRAY_CALL + fights.size / budget.ENTRIES_IN_A_CASE))
             # In these views the victim's hit points come first, after the layers.
             source, ended = fights.swapaxes(1, 1 + victim), self.ended[1 - victim].swapaxes(1, 1 + victim)
             if after == BLACKOUT:
@@ -74,9 +93,7 @@ class Forward:
                 ended[:, :1, 1:] += beaten
                 if after not in going:
                     going[after] = np.zeros(fights.shape)
-                target = going[after].swapaxes(1, 1 + victim)
-                for damage, chances in amounts:
-                    target[:, : source.shape[1] - damage] += chances * source[:, damage:]
+                damage.add_survivors(source, going[after].swapaxes(1, 1 + victim))
             self.victories[-1][1 - victim] += beaten[0].sum()
 
     def _play(self, situation: int, fights: Values, going: Going) -> None:
