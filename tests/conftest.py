@@ -13,6 +13,7 @@ import typer
 from hypothesis import HealthCheck, settings
 
 from analyzer.cli import main
+from analyzer.mechanics.pools import rules as pool_rules
 
 # The tests start Python about a hundred times. If it may keep no bytecode, each start compiles the whole package.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
@@ -65,6 +66,12 @@ def cli(capsys):
         return Ran(stop.value.code, *capsys.readouterr())
 
     return run
+
+
+@pytest.fixture
+def many_stories(monkeypatch):
+    """For telling one matchup thousands of times. Its attacks are worked out once, and not for each story."""
+    monkeypatch.setattr(pool_rules, "attacks", cache(pool_rules.attacks))
 
 
 @pytest.fixture(scope="session")

@@ -2,9 +2,7 @@
 
 import warnings
 
-import nbformat
 import pytest
-from nbclient import NotebookClient
 
 import analyzer
 
@@ -29,16 +27,3 @@ def test_a_warning_points_at_the_callers_line():
         analyzer.duel("B0 axe", "axe", exact=True)
     assert len(caught) >= 2
     assert {warning.filename for warning in caught} == {__file__}
-
-
-@pytest.mark.slow
-def test_a_notebook_shows_bad_input_as_its_one_line():
-    calls = ['analyzer.duel("F3 sowrd", "F3")', 'analyzer.duel("F3", "F3", trails=9)', 'analyzer.duel("B0", "F3");']
-    notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(f"import analyzer\n{call}") for call in calls])
-    NotebookClient(notebook, timeout=120, kernel_name="python3", allow_errors=True).execute()
-    weapon, keyword, warning = (cell.outputs[0] for cell in notebook.cells)
-    assert weapon["traceback"] == ["InputError: fighter A 'F3 sowrd': unknown weapon 'sowrd'; did you mean 'sword'?"]
-    assert keyword["traceback"] == [
-        "TypeError: duel() got an unexpected keyword argument 'trails'; did you mean 'trials'?"
-    ]
-    assert warning["text"].splitlines()[1].strip() == calls[2]

@@ -33,8 +33,20 @@ def figures(notebook):
     return sum("image/png" in output.get("data", ()) for output in outputs(notebook))
 
 
-def in_a_kernel(source):
-    return run(nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(source)]), ".")
+@pytest.fixture(scope="module")
+def in_a_kernel(tmp_path_factory):
+    """Runs one cell, and gives its outputs. A kernel takes seconds to start, so the cells share one."""
+    notebook = nbformat.v4.new_notebook()
+    folder = {"metadata": {"path": str(tmp_path_factory.mktemp("kernel"))}}
+    client = NotebookClient(notebook, timeout=300, kernel_name="python3", resources=folder)
+
+    def run_cell(source, *, may_fail=False):
+        notebook.cells.append(nbformat.v4.new_code_cell(source))
+        client.allow_errors = may_fail
+        return client.execute_cell(notebook.cells[-1], len(notebook.cells) - 1).outputs
+
+    with client.setup_kernel():
+        yield run_cell
 
 
 def test_there_are_six():
@@ -77,8 +89,8 @@ assert len(change) == 3
     assert "<td>pike</td>" in prices and "<td>maul</td>" in prices
 
 
-def test_the_odds_and_the_heatmap_follow_the_sliders():
-    notebook = in_a_kernel("""
+def test_the_odds_and_the_heatmap_follow_the_sliders(in_a_kernel):
+    shown = in_a_kernel("""
 import analyzer
 def shown(explorer):
     explorer.odds  # It waits for them.
@@ -104,15 +116,25 @@ assert "hit_on: must be" in shown(odd)
 odd.controls["duel.hit_on"].value = 4
 assert odd.odds is not None
 """)
-    assert "application/vnd.jupyter.widget-view+json" in outputs(notebook)[0]["data"]
+    assert "application/vnd.jupyter.widget-view+json" in shown[0]["data"]
 
 
-def test_results_are_tables_and_long_runs_show_progress():
-    notebook = in_a_kernel("""
+def test_results_are_tables_and_long_runs_show_progress(in_a_kernel):
+    shown = in_a_kernel("""
 import analyzer
 analyzer.duel("F3", "F3", trials=4e8, jobs=1)
 analyzer.duel("name=<b> F6 knife", "F3 sword", exact=True)
 """)
-    bar, html = outputs(notebook)[0]["data"]["text/plain"], outputs(notebook)[-1]["data"]["text/html"]
+    bar, html = shown[0]["data"]["text/plain"], shown[-1]["data"]["text/html"]
     assert bar.startswith("Simulating") and bar.endswith("left")
     assert "<table>" in html and "27.91%" in html and "<b>" not in html
+
+
+def test_a_notebook_shows_bad_input_as_its_one_line(in_a_kernel):
+    calls = ['analyzer.duel("F3 sowrd", "F3")', 'analyzer.duel("F3", "F3", trails=9)', 'analyzer.duel("B0", "F3");']
+    weapon, keyword, warning = (in_a_kernel(f"import analyzer\n{call}", may_fail=True)[0] for call in calls)
+    assert weapon["traceback"] == ["InputError: fighter A 'F3 sowrd': unknown weapon 'sowrd'; did you mean 'sword'?"]
+    assert keyword["traceback"] == [
+        "TypeError: duel() got an unexpected keyword argument 'trails'; did you mean 'trials'?"
+    ]
+    assert warning["text"].splitlines()[1].strip() == calls[2]

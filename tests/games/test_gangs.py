@@ -128,9 +128,10 @@ def test_the_tables_add_up(exact):
 
 
 @pytest.mark.slow
-def test_stories_end_as_the_odds_say():
+def test_stories_end_as_the_odds_say(many_stories):
     game, rng = STOCK_GAMES["gang"], np.random.default_rng(0)
-    gangs, settings = ("2x F3 knife", "F3 axe"), {"start": "charge", "gang.rout_at": 50, "duel.reach": "closing"}
+    gangs, settings = ("2x F2 B4 knife", "F2 B4 axe"), {"start": "charge", "gang.rout_at": 50, "duel.reach": "closing"}
+    settings["duel.wound"] = "chart"  # It takes fewer dice. How one exchange is told has its own tests.
     exact = gang(*gangs, exact=True, settings=settings)
     matchup = Rulebook.open(game, settings=settings).matchup(*gangs)
     table = OutcomeTable(game.mechanic, matchup.terms, (matchup.a.kinds, matchup.b.kinds))

@@ -93,7 +93,7 @@ def test_a_crowded_sword_swaps_its_reach():
 
 @pytest.mark.parametrize("row", reference("kit.csv")[-6::4], ids=lambda row: row["a"])
 @pytest.mark.slow
-def test_stories_end_as_often_as_the_reference_says(row):
+def test_stories_end_as_often_as_the_reference_says(row, many_stories):
     game, rng = STOCK_GAMES["duel"], np.random.default_rng(0)
     book = Rulebook.open(game, UNDERHIVE if row.get("config") else None, settings_of(row) | {"start": row["start"]})
     matchup = book.matchup(row["a"], row["b"])
