@@ -17,13 +17,17 @@ import numpy as np
 from analyzer import budget
 from analyzer.errors import TooBig
 from analyzer.markov.elimination import Elimination, Values
-from analyzer.markov.graph import Index, Mask, components, reachable
+from analyzer.markov.graph import Index, Mask, components, order_of, reachable
 
 MOST_IN_A_CYCLE = 3000
 """States that can all lead to each other. They are solved as one dense matrix."""
 _NEGLIGIBLE = 1e-30
+_CHANCES_AT_ONCE = 500_000
+"""It bounds the memory."""
 _DENSE = 20_000
 """Up to this many entries, rows are added up soonest by a matrix product."""
+_LONG_RUN = 8
+"""Where more rows than this have the same label one after another, it pays to add those up first."""
 
 
 def summed(rows: Values, labels: Index, size: int) -> Values:
@@ -32,6 +36,10 @@ def summed(rows: Values, labels: Index, size: int) -> Values:
     if width > 1 and size * labels.size <= _DENSE:
         product: Values = (labels == np.arange(size)[:, None]).astype(float) @ rows
         return product
+    if width > 1:
+        first_of_each_run = np.flatnonzero(np.diff(labels, prepend=-1))
+        if _LONG_RUN * first_of_each_run.size < labels.size:
+            rows, labels = np.add.reduceat(rows, first_of_each_run, axis=0), labels[first_of_each_run]
     cells = labels if width == 1 else (labels[:, None] * width + np.arange(width)).ravel()
     return np.bincount(cells, rows.ravel(), size * width).astype(float, copy=False).reshape(size, width)
 
@@ -52,10 +60,8 @@ class _Block(NamedTuple):
 
     states: Index
     """Shape (states of one component, components)."""
-    entering: Index
-    """The edges that come from other components."""
-    inner: Index
-    """The edges that stay within one of its components."""
+    edges: Index
+    """All that lead to its states, from other components or from their own."""
 
 
 class _Layout(NamedTuple):
@@ -63,8 +69,8 @@ class _Layout(NamedTuple):
     """The highest first, so that each is entered only from those before it."""
     place: Index
     """By state, its place in the flattened `states` of its block."""
-    leaving: Index
-    """The edges that lead from one component to another."""
+    leaves: Mask
+    """By edge, whether it leads from one component to another."""
 
 
 @dataclass(frozen=True)
@@ -84,7 +90,7 @@ class Chain:
         return self.absorbing.size
 
     def _chances_of(self, edges: Index) -> Values:
-        return self.chances.take(self.row[edges], axis=0)
+        return self.chances.take(self.row.take(edges), axis=0)
 
     @cached_property
     def can_end(self) -> Mask:
@@ -105,50 +111,60 @@ class Chain:
         changes = (np.diff(height[order]) != 0) | (np.diff(sizes[order]) != 0)
         opens_a_block = np.append(True, changes)
         state_bounds = [*np.flatnonzero(opens_a_block).tolist(), self.size]
-        block_of = np.empty(self.size, np.intp)
-        block_of[order] = np.cumsum(opens_a_block) - 1
 
-        # Sort the edges by the block that they lead to, with those that enter it before those that stay inside.
-        stays = component[self.source] == component[self.target]
-        # Block k has group 2k, of the edges that enter it, and group 2k + 1, of those that stay.
-        edge_group = 2 * block_of[self.target] + stays
-        edges = np.argsort(edge_group, kind="stable")
-        edge_bounds = edge_group[edges].searchsorted(np.arange(2 * len(state_bounds) - 1)).tolist()
+        # Sort the edges in the order of the states that they lead to.
+        stays = component.take(self.source) == component.take(self.target)
+        edges = order_of(np.argsort(order).take(self.target), self.size)
+        edges_before = np.append(0, np.cumsum(np.bincount(self.target, minlength=self.size)[order])).tolist()
 
         blocks = []
         place = np.empty(self.size, np.intp)
-        for number, (first, stop) in enumerate(pairwise(state_bounds)):
+        for first, stop in pairwise(state_bounds):
             component_size = sizes[order[first]]
             states = order[first:stop].reshape(-1, component_size).T
             place[states.ravel()] = np.arange(states.size)
-            first_entering, first_inner, after_inner = edge_bounds[2 * number : 2 * number + 3]
-            blocks.append(_Block(states, edges[first_entering:first_inner], edges[first_inner:after_inner]))
-        return _Layout(blocks, place, np.flatnonzero(~stays))
+            blocks.append(_Block(states, edges[edges_before[first] : edges_before[stop]]))
+        return _Layout(blocks, place, ~stays)
 
-    def _eliminated(self, block: _Block, place: Index, exits: Values) -> Elimination:
-        """Solve the cycles of one block. `exits` is by state: the chance of leaving its component."""
-        component_size, component_count = block.states.shape
-        from_row = place[self.source[block.inner]] // component_count
-        cells = from_row * block.states.size + place[self.target[block.inner]]
-        moves = summed(self._chances_of(block.inner), cells, component_size * block.states.size)
-        return Elimination(moves.reshape(component_size, component_size, component_count, -1), exits[block.states])
+    def _exits(self, leaves: Mask) -> Values:
+        """Return, by state, the chance of taking one of the edges that are marked."""
+        exits = np.zeros((self.size, self.chances.shape[1]))
+        at_once = max(_CHANCES_AT_ONCE // exits.shape[1], self.size)
+        for first in range(0, leaves.size, at_once):
+            edges = first + np.flatnonzero(leaves[first : first + at_once])
+            exits += summed(self._chances_of(edges), self.source.take(edges), self.size)
+        return exits
+
+    def _eliminated(self, states: Index, inner: Index, place: Index, exits: Values) -> Elimination:
+        """Solve the cycles of one block's states, whose `inner` edges stay within a component.
+
+        `exits` is by state: the chance of leaving its component.
+        """
+        component_size, component_count = states.shape
+        from_row = place[self.source[inner]] // component_count
+        cells = from_row * states.size + place[self.target[inner]]
+        moves = summed(self._chances_of(inner), cells, component_size * states.size)
+        return Elimination(moves.reshape(component_size, component_size, component_count, -1), exits[states])
 
     def to_the_end(self, *, timed: bool = True) -> Visits:
         """Follow the chain with no limit on its steps. Unless it is `timed`, `steps` is left at 0."""
-        blocks, place, leaving = self._layout()
+        blocks, place, leaves = self._layout()
         width = self.chances.shape[1]
-        exits = summed(self._chances_of(leaving), self.source[leaving], self.size)
+        exits = self._exits(leaves)
         mean, steps = np.zeros((2, self.size, width))
         unfinished = np.zeros(width)
-        for block in blocks:
+        for states, edges in blocks:
             # Arrays of this shape are by (state of a component, component, batch).
-            states, shape = block.states, (*block.states.shape, width)
-            cycles = self._eliminated(block, place, exits)
+            shape, is_entering = (*states.shape, width), leaves.take(edges)
+            entering = edges[is_entering]
+            cycles = self._eliminated(states, edges[~is_entering], place, exits)
             goes_on = ~self.absorbing[states, None]
-            chances = self._chances_of(block.entering)
-            sources, targets = self.source[block.entering], place[self.target[block.entering]]
+            chances = self._chances_of(entering)
+            sources, targets = self.source.take(entering), place.take(self.target.take(entering))
 
-            arrivals = summed(mean.take(sources, axis=0) * chances, targets, states.size).reshape(shape)
+            by_edge = mean.take(sources, axis=0)
+            by_edge *= chances
+            arrivals = summed(by_edge, targets, states.size).reshape(shape)
             visits = cycles.visits(arrivals + self.start[states, None])
             mean[states] = visits
             # A component that is never left, and is no ending, holds for ever all the chance that comes to it.

@@ -6,9 +6,14 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
+from analyzer.dice.arrays import grouped
+
 Index = NDArray[np.intp]
 Mask = NDArray[np.bool_]
 State = TypeVar("State", bound=Hashable)
+
+_FEW_EDGES = 5_000
+"""Up to so many are followed sooner one by one than as arrays."""
 
 
 class Numbering(dict[State, int]):
@@ -32,8 +37,8 @@ class Numbering(dict[State, int]):
 
     def of_array(self, states: NDArray[np.int64]) -> Index:
         """Return the number of each state, where states are whole numbers and many of them are alike."""
-        distinct, which = np.unique(states, return_inverse=True)
-        return self.of(distinct.tolist()).take(which)
+        distinct = grouped([states], states.size)
+        return self.of(states[distinct.sample].tolist()).take(distinct.which)
 
 
 def reachable(marked: Mask, sources: Index, targets: Index) -> Mask:
@@ -75,6 +80,15 @@ class Components(NamedTuple):
 
 
 def components(size: int, sources: Index, targets: Index) -> Components:
+    """Find the components. In most large chains no state can come back once it is left, which is quick to see."""
+    if sources.size > _FEW_EDGES:
+        depth = depths(size, sources, targets, loops_count=False)
+        if depth.min() >= 0:
+            return Components(np.arange(size), depth)
+    return _by_tarjan(size, sources, targets)
+
+
+def _by_tarjan(size: int, sources: Index, targets: Index) -> Components:
     """Find the components by Tarjan's algorithm (1972).
 
     It keeps a stack of its own, since paths are longer than Python's calls may nest.
@@ -148,17 +162,34 @@ def cutting_cycles(candidates: Mask, sources: Index, targets: Index) -> Mask:
         states, sources, targets = states[is_left], new_place[sources[edges_left]], new_place[targets[edges_left]]
 
 
-def depths(size: int, sources: Index, targets: Index) -> Index:
-    """Return the length of the longest path from each state, or -1 if it can reach a cycle (after Kahn, 1962)."""
+def order_of(numbers: Index, below: int) -> Index:
+    """Return the order that sorts some numbers from 0, with equal ones as they came.
+
+    numpy sorts 16 bits by counting, which is far quicker than comparing. So longer numbers are sorted in two passes.
+    """
+    order = np.argsort(numbers.astype(np.uint16), kind="stable")
+    if below <= 1 << 16:
+        return order
+    high_halves = (numbers >> 16).astype(np.uint16)
+    return order.take(np.argsort(high_halves.take(order), kind="stable"))
+
+
+def depths(size: int, sources: Index, targets: Index, *, loops_count: bool = True) -> Index:
+    """Return the length of the longest path from each state, or -1 if it can reach a cycle (after Kahn, 1962).
+
+    Unless `loops_count`, an edge from a state to itself is no part of a path or a cycle.
+    """
     entering = np.bincount(targets, minlength=size)
-    first_entering, by_target = starts_of(entering), sources[np.argsort(targets)]
+    first_entering, by_target = starts_of(entering), sources.take(order_of(targets, size))
     unfinished = np.bincount(sources, minlength=size)  # By state: its edges that lead to a state with no depth yet.
+    if not loops_count:
+        unfinished -= np.bincount(sources[sources == targets], minlength=size)
     depth = np.full(size, -1, np.intp)
     ready, number = np.flatnonzero(unfinished == 0), 0
     while ready.size:
         depth[ready] = number
         _, edges = runs(first_entering[ready], entering[ready])
-        before, counts = np.unique(by_target[edges], return_counts=True)
-        unfinished[before] -= counts
-        ready, number = before[unfinished[before] == 0], number + 1
+        before = by_target.take(edges)
+        np.subtract.at(unfinished, before, 1)
+        ready, number = np.unique(before[unfinished.take(before) == 0]), number + 1
     return depth

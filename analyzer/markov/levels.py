@@ -43,8 +43,7 @@ def _components_of_groups(graph: GameGraph) -> tuple[NDArray[np.int32], Index]:
     links = np.sort(from_group[crosses].astype(np.int64) * groups + to_group[crosses])
     links = links[np.diff(links, prepend=-1) != 0]
     sources, targets = (ends.astype(np.intp) for ends in np.divmod(links, groups))
-    depth = depths(groups, sources, targets)  # With no cycle among the groups, this is far quicker than `components`.
-    component, level = (np.arange(groups), depth) if depth.min() >= 0 else components(groups, sources, targets)
+    component, level = components(groups, sources, targets)
     return component.astype(np.int32).take(group), level.take(graph.group)
 
 

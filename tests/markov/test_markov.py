@@ -7,7 +7,7 @@ from scipy.sparse.csgraph import connected_components
 
 from analyzer.markov.chain import Chain
 from analyzer.markov.elimination import Elimination
-from analyzer.markov.graph import components
+from analyzer.markov.graph import components, order_of
 
 
 def random_chain(seed, size, batch=3):
@@ -74,3 +74,14 @@ def test_values_and_visits_solve_the_linear_system(size, band):
         stays = np.eye(size) - moves[..., number]
         assert visits[:, number] == pytest.approx(np.linalg.solve(stays.T, gains[:, number, 0]))
         assert values[:, number] == pytest.approx(np.linalg.solve(stays, gains[:, number]))
+
+
+def test_numbers_of_more_than_16_bits_are_sorted_with_equal_ones_as_they_came():
+    numbers = np.random.default_rng(0).integers(0, 200_000, 1000).repeat(2)
+    assert (order_of(numbers, 200_000) == np.argsort(numbers, kind="stable")).all()
+
+
+def test_a_long_chain_in_which_states_only_repeat_themselves_has_each_state_as_a_component():
+    states = np.arange(1, 4000)
+    component, height = components(4000, np.tile(states, 2), np.append(states, states - 1))
+    assert len(set(component)) == 4000 and (height == np.arange(4000)).all()
