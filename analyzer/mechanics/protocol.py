@@ -11,7 +11,7 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from analyzer.dice.arrays import Number, Truth, Wholes
+from analyzer.dice.arrays import Groups, Number, Truth, Wholes
 from analyzer.dice.pool import Chances
 from analyzer.errors import RulesFail, Where, quote
 from analyzer.markov.graph import Index
@@ -120,6 +120,8 @@ class Exchange(ABC):
 
     sees_wounds = True
     """If not, the wounds lost do not depend on those left, and the outcomes from one state serve for any wounds."""
+    reads_wounds = True
+    """If not, all that it sees of the wounds is that it stops when somebody falls. Nor do wounds ever come back."""
     own_state: tuple[str, ...] = ()
     shared_state: tuple[str, ...] = ()
     """The names of the numbers in a fighter's state, and of those that the two share."""
@@ -157,6 +159,11 @@ class Exchange(ABC):
     def families(self, a: Index, b: Index) -> list[Number | Truth]:
         """Return some numbers of each pair. Only pairs that agree in all of them may be given to one solver."""
         return []
+
+    def alike(self, a: Index, b: Index, states: Wholes, now: Moment) -> Groups:
+        """Return groups of states that differ only in wounds, and in which the exchange goes alike for every pair."""
+        each = np.arange(len(states))
+        return Groups(each, each)
 
     def pairs_at_once(self) -> int:
         """Return the most pairs that the next solver should be given, so that its memory stays small."""

@@ -13,6 +13,9 @@ from analyzer.mechanics.protocol import OUTNUMBER, Mechanic
 from analyzer.model.columns import VERDICT, Column, Counts, Histograms
 from analyzer.model.matchups import AnyBatch, AnyMatchup
 
+_WORTH_A_CHAIN = 32
+"""Listing the states of a long fight takes as long as solving some ten duels over them, so this many go together."""
+
 
 class DuelEngine(Engine):
     solves_in_batches = True
@@ -32,7 +35,9 @@ class DuelEngine(Engine):
 
     def solved_at_once(self, batch: AnyBatch) -> int:
         most_wounds: int = max(side.wounds for side in batch.sides)
-        return max(self._mechanic.wound_pairs_at_once // most_wounds**2, 1)
+        wound_pairs = most_wounds**2
+        sharing_a_chain = min(_WORTH_A_CHAIN, solve.CELLS_AT_ONCE // wound_pairs)
+        return max(self._mechanic.wound_pairs_at_once // wound_pairs, sharing_a_chain, 1)
 
     def exact(self, batch: AnyBatch, *, verdict_only: bool = False) -> NDArray[np.float64]:
         names = list(VERDICT) if verdict_only else self._column_names

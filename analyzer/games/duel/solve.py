@@ -17,7 +17,7 @@ from analyzer.mechanics.protocol import Exchange, Mechanic, first_round
 from analyzer.model.columns import LONGEST_TABLE, RAREST_ROUND, Histograms
 from analyzer.model.matchups import A, AnyBatch, B
 
-_CELLS_AT_ONCE = 200_000
+CELLS_AT_ONCE = 400_000
 """Pairs of wounds, times duels. It bounds the memory."""
 
 
@@ -30,7 +30,7 @@ def _groups(exchange: Exchange, batch: AnyBatch) -> Iterator[tuple[Index, Wholes
         wound_pairs = int((start[A] + 1) * (start[B] + 1))
         left = duels
         while left.size:
-            at_once = min(max(_CELLS_AT_ONCE // wound_pairs, 1), exchange.pairs_at_once())
+            at_once = min(max(CELLS_AT_ONCE // wound_pairs, 1), exchange.pairs_at_once())
             yield left[:at_once], start
             left = left[at_once:]
 

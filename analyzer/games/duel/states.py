@@ -22,8 +22,10 @@ MOST_VALUES = 200
 """That any one number of the state takes, besides wounds."""
 MOST_CHANCES = 30_000_000
 """Of all the ways from one state to another, in all the duels that are solved together."""
-_STATES_AT_ONCE = 10_000
+_STATES_AT_ONCE = 2_000
 """It bounds the memory, and the work that is done before a limit is seen to be passed."""
+_FEW_WOUNDS = 3
+"""With no more than these, a fighter can mostly fall in any exchange."""
 
 Name = TypeVar("Name")
 Means = Literal["none", "opening", "all"]
@@ -63,16 +65,26 @@ class _Step(NamedTuple):
     """These three are by edge."""
 
 
+class _Solved(NamedTuple):
+    """One call to the mechanic."""
+
+    views: Index
+    source: Index
+    """By view, the state of the call that stands for it."""
+    found: Outcomes
+
+
 class _Explorer:
     """Finds the states breadth first, so that those that are found together can be solved together.
 
     A state is coded as one whole number, from its rest and both fighters' wounds. Its *view* is what the exchange sees
-    of it: the same, but with full wounds if the exchange never reads them. The mechanic solves each view once.
+    of it: the same, but with full wounds where those left make no difference. The mechanic solves each view once.
     """
 
     def __init__(self, exchange: Exchange, a: Index, b: Index, start: Wholes, means: Means) -> None:
         self._exchange, self._solver, self._means = exchange, exchange.solver(a, b), means
         self._moments = Schedule.of(exchange).moments
+        self._a, self._b = a, b
         self._full_wounds, self._pairs = start[:2], a.size
         self._radix = int(start[A]) + 1, int(start[B]) + 1
         self._rests = Numbering[Rest]([(), (0, *start[2:].tolist())])
@@ -82,10 +94,11 @@ class _Explorer:
         self._views = Numbering[int]()
         self._first_outcome, self._outcome_count = np.zeros((2, 0), np.intp)
         """Both are by view."""
-        self._outcomes = np.zeros((0, 3), np.int64)
+        self._most_lost = np.zeros((0, 2), np.int64)
+        """By view and side, the most wounds that he can lose in its exchange."""
+        self._outcomes = np.zeros((0, 3), np.int32)
         """By outcome: the next rest, the change in A's wounds, and the change in B's."""
-        self._solved: list[tuple[Index, Outcomes]] = []
-        """Each call to the mechanic, with its views."""
+        self._solved: list[_Solved] = []
 
     def _coded(self, rest: Wholes, wounds: Wholes) -> Wholes:
         code: Wholes = (rest * self._radix[A] + wounds[..., A]) * self._radix[B] + wounds[..., B]
@@ -98,33 +111,47 @@ class _Explorer:
     def _solve_in_one_round(self, views: Index, before: Wholes, place: int) -> None:
         """Have the mechanic solve some views, whose states are `before`, at one place of the schedule."""
         with_means = self._means == "all" or (self._means == "opening" and not self._solved)
+        alike = self._exchange.alike(self._a, self._b, before, self._moments[place])
+        before = before[alike.sample]
         found = self._solver(before, self._moments[place], with_means)
-        self._solved.append((views, found))
+        self._solved.append(_Solved(views, alike.which, found))
 
         next_place = min(place + 1, len(self._moments) - 1)
         distinct = grouped(found.after[:, 2:].T, found.source.size)
         distinct_rests = ((next_place, *own) for own in found.after[distinct.sample, 2:].tolist())
         next_rests = self._rests.of(distinct_rests)[distinct.which]
-        wound_changes = found.after[:, :2] - before[found.source, :2]
+        wound_changes = found.after[:, :2] - before[:, :2].take(found.source, axis=0)
+        wound_changes = np.maximum(wound_changes, -self._full_wounds)
 
-        counts = np.bincount(found.source, minlength=views.size)
-        self._outcome_count[views] = counts
-        self._first_outcome[views] = len(self._outcomes) + starts_of(counts)
-        self._outcomes = np.concatenate([self._outcomes, np.column_stack([next_rests, wound_changes])])
+        counts = np.bincount(found.source, minlength=len(before))
+        self._outcome_count[views] = counts[alike.which]
+        self._first_outcome[views] = len(self._outcomes) + starts_of(counts)[alike.which]
+        self._most_lost[views] = -np.minimum.reduceat(wound_changes, starts_of(counts))[alike.which]
+        self._outcomes = np.concatenate([self._outcomes, np.column_stack([next_rests, wound_changes])], dtype=np.int32)
 
     def _solve_new_views(self) -> None:
         known = self._first_outcome.size
         rest, wounds = self._decoded(self._views.states[known:])
         self._first_outcome = np.append(self._first_outcome, np.zeros(rest.size, np.intp))
         self._outcome_count = np.append(self._outcome_count, np.zeros(rest.size, np.intp))
+        self._most_lost = np.concatenate([self._most_lost, np.zeros_like(wounds)])
         rests = np.array([self._rests.states[number] for number in rest.tolist()], np.int64)
         places, states = rests[:, 0], np.column_stack([wounds, rests[:, 1:]])
         for place in sorted(set(places.tolist())):
             here = np.flatnonzero(places == place)
             self._solve_in_one_round(known + here, states[here], place)
 
-    def _views_of(self, rest: Wholes, wounds: Wholes) -> Index:
-        seen_wounds = wounds if self._exchange.sees_wounds else self._full_wounds
+    def _seen(self, rest: Wholes, wounds: Wholes) -> Wholes:
+        """Return the wounds of some states' views."""
+        if not self._exchange.sees_wounds:
+            return self._full_wounds
+        if self._exchange.reads_wounds or self._full_wounds.max() <= _FEW_WOUNDS:
+            return wounds
+        # The exchange sees only who falls. One who has more wounds than it can take might as well be unhurt.
+        unhurt = self._views_of(rest, self._full_wounds)
+        return np.where(wounds > self._most_lost[unhurt], self._full_wounds, wounds)
+
+    def _views_of(self, rest: Wholes, seen_wounds: Wholes) -> Index:
         views = self._views.of_array(self._coded(rest, seen_wounds))
         if len(self._views) > self._first_outcome.size:
             self._solve_new_views()
@@ -137,7 +164,9 @@ class _Explorer:
         return max(((len(set(column)), name) for column, name in zip(columns, names, strict=True)), default=(1, ""))
 
     def _refuse_too_many(self) -> None:
-        if self._edge_count * self._pairs > MOST_CHANCES:
+        # Edges share the chances of their outcomes, unless they are followed round by round up to a limit.
+        rows = self._edge_count if self._exchange.terms.max_rounds else len(self._outcomes)
+        if max(self._edge_count, rows * self._pairs) > MOST_CHANCES:
             raise TooBig(f"its states lead to each other in over {MOST_CHANCES:,} ways, which is the limit")
         if len(self._rests) <= MOST_VALUES and len(self._states) <= MOST_STATES:
             return
@@ -150,7 +179,7 @@ class _Explorer:
 
     def _step_from(self, states: Index, rest: Wholes, wounds: Wholes) -> _Step:
         """Follow one exchange from some states, and number the states that it leads to."""
-        views = self._views_of(rest, wounds)
+        views = self._views_of(rest, self._seen(rest, wounds))
         new_edges = int(self._outcome_count[views].sum())
         self._edge_count += new_edges
         self._refuse_too_many()
@@ -160,7 +189,7 @@ class _Explorer:
         outcomes = self._outcomes.take(outcome, axis=0)
         left = np.maximum(wounds.take(source, axis=0) + outcomes[:, 1:], 0)
         both_stand = np.minimum(left[:, A], left[:, B]) > 0
-        next_rest = np.where(both_stand, outcomes[:, 0], _OVER)
+        next_rest = np.where(both_stand, outcomes[:, 0], _OVER).astype(np.int64)
         return _Step(states, views, states[source], self._states.of_array(self._coded(next_rest, left)), outcome)
 
     def explore(self, most_steps: int | None) -> Explored:
@@ -181,7 +210,7 @@ class _Explorer:
 
         rest, wounds = self._decoded(self._states.states)
         whole = _Step(*map(np.concatenate, zip(*steps, strict=True)))
-        chances = np.concatenate([found.chance for _, found in self._solved])
+        chances = np.concatenate([solved.found.chance for solved in self._solved])
         start = np.zeros(rest.size)
         start[0] = 1
         chain = Chain(whole.source, whole.target, whole.outcome, chances, rest == _OVER, start)
@@ -190,16 +219,16 @@ class _Explorer:
         view_of[whole.states] = whole.views
         means = self._by_state(lambda found: found.means, view_of) if self._means == "all" else {}
         faults = self._by_state(lambda found: found.faults, view_of)
-        _, opening = self._solved[0]
-        rest_after = self._outcomes[:, 0]
+        opening = self._solved[0].found
+        rest_after = self._outcomes[:, 0].astype(np.int64)
         return Explored(chain, wounds, self._rests.states, rest.astype(np.intp), opening, means, faults, rest_after)
 
     def _by_state(self, part: Callable[[Outcomes], Mapping[Name, Chances]], view_of: Index) -> dict[Name, Chances]:
         """Gather one part of the mechanic's outcomes for every state. A state with the view -1 gets zeros."""
         by_view: dict[Name, Chances] = defaultdict(lambda: np.zeros((len(self._views) + 1, self._pairs)))
-        for views, found in self._solved:
+        for views, source, found in self._solved:
             for name, values in part(found).items():
-                by_view[name][views] = values
+                by_view[name][views] = values[source]
         return {name: values[view_of] for name, values in by_view.items()}
 
 

@@ -6,7 +6,7 @@ from functools import cache, cached_property, lru_cache, partial
 
 import numpy as np
 
-from analyzer.dice.arrays import Wholes
+from analyzer.dice.arrays import Groups, Wholes
 from analyzer.markov.graph import Index
 from analyzer.mechanics.parts import ALWAYS, Part
 from analyzer.mechanics.protocol import CHARGE, FAIR, SURPRISE, Exchange, Moment, Outcomes, Rolled, Roller, Solver
@@ -31,6 +31,8 @@ FACT_OF_START = {CHARGE: CHARGING, SURPRISE: SURPRISED}
 """By a start, the fact through which steps can tell it from a fair one."""
 _FIRST_PAIRS, _FEWEST_PAIRS, _CASES_AT_ONCE = 200, 20, 1_000_000
 """The first pairs that are solved show how many cases a pair takes. Later lots are sized by that."""
+_WOUND_PAIRS_OF_BEST_PLAY = 6_000
+"""Pairs of fighters, times A's wounds, times B's. Each has up to hundreds of points of decision in memory at once."""
 
 
 def _context(script: Script, rules: Record, parts: tuple[Part, ...], *, with_events: bool) -> Context:
@@ -74,7 +76,8 @@ class StepsExchange(Exchange):
         self._programs: dict[tuple[Moment, bool], Program] = {}
         self._cases_per_pair = 0.0
         """The most that any of its solvers has needed."""
-        self.sees_wounds = script.sees_wounds or WOUNDS in self._read or LOST in self._read
+        self.reads_wounds = script.reads_wounds or WOUNDS in self._read or LOST in self._read
+        self.sees_wounds = script.sees_wounds or self.reads_wounds
         self.counts_down_the_rounds = bool(script.choices)
         self.policy = (
             _policy(script, terms.rules_in(RULES), terms.rules_in(SHARED), self._parts) if script.choices else None
@@ -195,13 +198,26 @@ class StepsExchange(Exchange):
         return lambda fault: self.refuse(fault, np.array([a]), np.array([b]), np.ones(1))
 
     def pairs_at_once(self) -> int:
-        if not self._cases_per_pair:
-            return _FIRST_PAIRS
-        return max(int(_CASES_AT_ONCE / self._cases_per_pair), _FEWEST_PAIRS)
+        pairs = _FIRST_PAIRS
+        if self._cases_per_pair:
+            pairs = max(int(_CASES_AT_ONCE / self._cases_per_pair), _FEWEST_PAIRS)
+        if not self.policy:
+            return pairs
+        most_wounds = int(self._amounts[Part(FULL)].max())
+        return min(pairs, max(_WOUND_PAIRS_OF_BEST_PLAY // most_wounds**2, 1))
+
+    def _solver(self, a: Index, b: Index) -> solve.Solver:
+        numbers = {name: values.of(amounts) for name, amounts in self._with_who_they_are(a, b).items()}
+        return solve.Solver(numbers, a.size, self._best_play, sees_wounds=self._script.sees_wounds)
+
+    def alike(self, a: Index, b: Index, states: Wholes, now: Moment) -> Groups:
+        only_traits_see_wounds = self.sees_wounds and not self._script.sees_wounds
+        if not only_traits_see_wounds or len(states) == 1:
+            return super().alike(a, b, states, now)
+        return self._solver(a, b).alike(self._program(now, with_events=False), states, self._facts(now))
 
     def solver(self, a: Index, b: Index) -> Solver:
-        numbers = {name: values.of(amounts) for name, amounts in self._with_who_they_are(a, b).items()}
-        solver = solve.Solver(numbers, a.size, self._best_play, sees_wounds=self._script.sees_wounds)
+        solver = self._solver(a, b)
 
         def outcomes(states: Wholes, now: Moment, with_means: bool) -> Outcomes:
             found = solver.outcomes(self._program(now, with_means), states, self._facts(now), with_means=with_means)

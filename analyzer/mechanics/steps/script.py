@@ -79,6 +79,8 @@ class Script:
     """The stats that can hold no dice, since a `repeat` reads them, or a step does before a secret choice."""
     can_heal: bool
     """Whether some step may give wounds back, as anything but `-=` can."""
+    reads_wounds: bool
+    """Whether the wounds left matter for more than who falls, as they do to choices and to healing."""
     sees_wounds: bool
     """Whether an exchange depends on the wounds left. It does not if they are only taken, at once in the last step."""
     counts_helpers: bool
@@ -205,6 +207,7 @@ def _script(steps: tuple[Step, ...], declared: Declared) -> Script:
     can_heal = any(name.who and name.name == WOUNDS and op != "-=" for name, op, _ in writes)
     # If one may fall before all the exchange has been played, the rest of it depends on the wounds that he had.
     can_end_early = last.order is not None or last.repeat is not None or any(step.changes_wounds for step in earlier)
+    reads_wounds = bool(choices) or can_heal or WOUNDS in read or LOST in read
     return Script(
         steps,
         declared,
@@ -216,7 +219,8 @@ def _script(steps: tuple[Step, ...], declared: Declared) -> Script:
         choices=tuple(dict.fromkeys(choices)),
         must_be_numbers=_must_be_numbers(steps),
         can_heal=can_heal,
-        sees_wounds=bool(choices) or can_heal or can_end_early or WOUNDS in read or LOST in read,
+        reads_wounds=reads_wounds,
+        sees_wounds=reads_wounds or can_end_early,
         counts_helpers=_counts_helpers(steps),
     )
 

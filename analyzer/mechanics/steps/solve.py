@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from analyzer import budget
-from analyzer.dice.arrays import Wholes, grouped
+from analyzer.dice.arrays import Groups, Wholes, grouped
 from analyzer.dice.pool import Chances
 from analyzer.errors import TooBig
 from analyzer.markov.graph import Index, runs, starts_of
@@ -107,6 +107,13 @@ class Solver:
             faults[fault] = np.where(in_traits == 0, in_steps, in_traits == number)
         return faults
 
+    def alike(self, program: Program, states: Wholes, facts: Mapping[str, int]) -> Groups:
+        """Return the groups of states in which, but for the wounds, each pair's traits give the steps the same."""
+        start = self._before_the_steps(program, states, facts)
+        inputs = (values.raw(start.get(name)) for name in (*sorted(program.inputs), FAULT))
+        case = grouped(inputs, start.rows).which.reshape(len(states), self._pairs)
+        return grouped([*states[:, 2:].T, *case.T], len(states))
+
     def outcomes(self, program: Program, states: Wholes, facts: Mapping[str, int], *, with_means: bool) -> Outcomes:
         """Return all that one exchange can come to from these states, for each pair.
 
@@ -127,4 +134,5 @@ class Solver:
         columns = {**program.events, DICE: DICE} if with_means else program.events
         never = np.zeros(solved.origins)
         means = {column: solved.means.get(name, never)[case] for name, column in columns.items()}
-        return Outcomes(source, states[source] + changes[change], chance, means, self._faults(start, solved, case))
+        after = states.take(source, axis=0) + changes.take(change, axis=0)
+        return Outcomes(source, after, chance, means, self._faults(start, solved, case))
