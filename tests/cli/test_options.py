@@ -20,6 +20,7 @@ from analyzer.study.runner import Runner
 pytestmark = pytest.mark.filterwarnings("ignore::analyzer.errors.OddsWarning")
 
 DUEL = {"duel.wound": "chart"}
+FEW_BUILDS = DUEL | {"armoury.fightin": "2,4", "armoury.body": "3", "armoury.wounds": "1", "armoury.most_weapons": "1"}
 BRAWL = {"ap": "4"}
 FIGHTIN = {"a.fightin": "2,3"}
 
@@ -63,9 +64,9 @@ COMMANDS = [
         {"anchor": "fightin=7", "vary": {"fightin": "2,3"}, "game": "duel"},
         DUEL,
     ),
-    ("armoury --fit", [], {"fit": True}, DUEL),
-    ("warband --points 250 --against Maud --effort 2", [], {"points": 250, "against": "Maud", "effort": 2}, DUEL),
-    ("warband --points 250 --fit", [], {"points": 250, "fit": True}, DUEL),
+    ("armoury --fit", [], {"fit": True}, FEW_BUILDS),
+    ("warband --points 250 --against Maud --effort 2", [], {"points": 250, "against": "Maud", "effort": 2}, FEW_BUILDS),
+    ("warband --points 250 --fit", [], {"points": 250, "fit": True}, FEW_BUILDS),
     ("rulings Ox Eel --game brawl", ["Ox", "Eel"], {"game": "brawl"}, BRAWL),
     (
         "feel --fighter Maud --vary wounds=1,2 --game duel",

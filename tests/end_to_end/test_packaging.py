@@ -36,6 +36,7 @@ def test_an_install_draws_a_grid_and_writes_a_lab_outside_the_checkout(way, tmp_
         "pip",
         "install",
         "--no-deps",
+        "--no-compile",
         "--no-index",
         "--no-build-isolation",
         "--target",

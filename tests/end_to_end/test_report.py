@@ -7,6 +7,7 @@ import re
 import statistics
 import subprocess
 import sys
+from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
@@ -81,10 +82,11 @@ def browser(program):
         yield playwright.chromium.launch(executable_path=path, args=["--disable-quic"])
 
 
-@pytest.fixture
-def page(browser, built):
+@contextmanager
+def opened(browser, home):
+    """Yield the report's page, and a list that gathers its console messages, dialogs and requests for anything else."""
     page, trouble = browser.new_page(), []
-    address = (built[0] / "out" / "index.html").as_uri()
+    address = (home / "out" / "index.html").as_uri()
     page.on("console", lambda message: trouble.append(message.text))
     page.on("pageerror", lambda error: trouble.append(error))
     page.on("dialog", lambda dialog: trouble.append(dialog.message) or dialog.dismiss())
@@ -92,9 +94,32 @@ def page(browser, built):
         "request", lambda request: request.url.startswith(("data:", "blob:", address)) or trouble.append(request.url)
     )
     page.goto(address)
+    yield page, trouble
+    page.close()
+
+
+@pytest.fixture(scope="module")
+def shared_page(browser, built):
+    with opened(browser, built[0]) as page_and_trouble:
+        yield page_and_trouble
+
+
+@pytest.fixture
+def page(shared_page):
+    """The page takes seconds to load, so the tests that only look at it share one."""
+    page, trouble = shared_page
+    page.emulate_media(media="screen")
+    page.set_viewport_size({"width": 1280, "height": 720})
+    page.evaluate("scrollTo({top: 0, behavior: 'instant'})")
     yield page
     assert not trouble
-    page.close()
+
+
+@pytest.fixture
+def own_page(browser, built):
+    with opened(browser, built[0]) as (page, trouble):
+        yield page
+        assert not trouble
 
 
 def test_a_broken_claim_fails_after_the_report_is_written(built):
@@ -132,30 +157,32 @@ def shown_odds(page):
     return dict(page.eval_on_selector_all("#explorer-odds td", "cells => cells.map(c => [c.id.slice(5), c.innerText])"))
 
 
-def test_the_explorers_figures_are_the_librarys(page, built):
+def test_the_explorers_figures_are_the_librarys(own_page, built):
     rng, config = random.Random(0), analyzer.load(built[0] / "balance.toml")
     names = [fighter.name for fighter in config.rosters["duel"]]
-    assert page.locator("#explorer-a option").all_text_contents() == names and chosen(page)["start"] == "surprise"
+    assert own_page.locator("#explorer-a option").all_text_contents() == names
+    assert chosen(own_page)["start"] == "surprise"
     for start in ["fair", "surprise", "bushwhack", "charge"] * 3:
         a, b = rng.choice(names), rng.choice(names)
         for name, value in (("a", a), ("b", b), ("start", start)):
-            page.select_option(f"#explorer-{name}", value)
-        odds, shown = analyzer.duel(a, b, start=start, exact=True, config=config), shown_odds(page)
+            own_page.select_option(f"#explorer-{name}", value)
+        odds, shown = analyzer.duel(a, b, start=start, exact=True, config=config), shown_odds(own_page)
         assert len(shown) == 12 and shown == {name: words.percent(odds.row[name], 2) for name in shown}
 
 
-def test_the_explorer_keeps_its_matchup_in_the_address(page):
+def test_the_explorer_keeps_its_matchup_in_the_address(own_page):
     wanted = {"a": 'Jörð & "Co" #1', "b": NASTY, "start": "bushwhack"}
     for name, value in wanted.items():
-        page.select_option(f"#explorer-{name}", value)
-    odds = shown_odds(page)
-    assert page.inner_text("#explorer-a-about") == "Wounds 2; weapons: knife"
-    page.click("nav a")
-    link = page.url
-    page.reload()
-    assert (chosen(page), shown_odds(page)) == (wanted, odds)
-    page.goto(link.replace("bushwhack", "%3Cb%3Eambush"))
-    assert "“<b>ambush”" in page.inner_text("#explorer-notice") and chosen(page) == wanted | {"start": "surprise"}
+        own_page.select_option(f"#explorer-{name}", value)
+    odds = shown_odds(own_page)
+    assert own_page.inner_text("#explorer-a-about") == "Wounds 2; weapons: knife"
+    own_page.click("nav a")
+    link = own_page.url
+    own_page.reload()
+    assert (chosen(own_page), shown_odds(own_page)) == (wanted, odds)
+    own_page.goto(link.replace("bushwhack", "%3Cb%3Eambush"))
+    assert "“<b>ambush”" in own_page.inner_text("#explorer-notice")
+    assert chosen(own_page) == wanted | {"start": "surprise"}
 
 
 def test_the_lab_stands_beside_the_page_and_takes_up_the_explorers_matchup(page, built):
@@ -231,18 +258,18 @@ def test_on_a_phone_a_figure_scrolls_rather_than_shrink_its_labels(page):
     assert sum(shown <= 360 for shown, _, _ in figures) > len(figures) / 2
 
 
-def test_in_print_each_figure_stays_on_one_page_with_the_words_before_it(page):
+def test_in_print_each_figure_stays_on_one_page_with_the_words_before_it(own_page):
     pixels_a_millimetre = 96 / 25.4
-    page.emulate_media(media="print")
-    page.set_viewport_size({"width": round(180 * pixels_a_millimetre), "height": 1000})  # A4, inside its margins.
-    runs = page.eval_on_selector_all(
+    own_page.emulate_media(media="print")
+    own_page.set_viewport_size({"width": round(180 * pixels_a_millimetre), "height": 1000})  # A4, inside its margins.
+    runs = own_page.eval_on_selector_all(
         ".run:has(figure)", "runs => runs.map(run => [getComputedStyle(run).breakInside, run.offsetHeight])"
     )
     assert len(runs) > 20 and all(rule == "avoid" and height < 267 * pixels_a_millimetre for rule, height in runs)
-    assert page.locator("h3 + figure, h2 + p + figure, h3 + p + figure").count() > 5
-    assert page.locator(".run > :is(h2, h3):last-child").count() == 0
-    page.evaluate("dispatchEvent(new Event('beforeprint'))")
-    assert page.get_by_text("Sides of each die").first.is_visible()
+    assert own_page.locator("h3 + figure, h2 + p + figure, h3 + p + figure").count() > 5
+    assert own_page.locator(".run > :is(h2, h3):last-child").count() == 0
+    own_page.evaluate("dispatchEvent(new Event('beforeprint'))")
+    assert own_page.get_by_text("Sides of each die").first.is_visible()
 
 
 def test_on_a4_no_type_is_under_6_points_and_nothing_runs_off_the_page(page):

@@ -80,8 +80,8 @@ def test_prices_are_fitted_from_budgets_that_buy_the_best_of_everything(budgets)
 
 
 def test_a_budget_that_cheap_weapons_cannot_spend_does_not_stall_the_search():
-    """Climbing from the first guesses alone ends at 43%."""
-    settings = {"armoury.body": 3, "armoury.budgets": "160,240"}
+    """Climbing from the first guesses alone ends at 44%."""
+    settings = {"armoury.fightin": "2,6", "armoury.body": 3, "armoury.most_weapons": 1, "armoury.budgets": "160,240"}
     fit = fitted(UNDERHIVE, settings)
     assert fit.hopeless == [] and not fit.appraisal.loose_budgets
     assert set(verdicts(fit.appraisal).values()) <= PASSING

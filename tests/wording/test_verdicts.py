@@ -231,10 +231,10 @@ def test_a_brawl_that_is_cut_short_is_not_said_never_to_end():
 
 @pytest.mark.slow
 def test_a_step_that_hurts_the_strongest_plan_is_said_to():
-    found = tactics_of("average", "average", with_break_evens=False)
-    sweep = Sweep.of(book_of(game="brawl"), "average", "average")
+    found = tactics_of("hp=14", "hp=14", with_break_evens=False)
+    sweep = Sweep.of(book_of(game="brawl"), "hp=14", "hp=14")
     omitted = omissions(sweep, found.strongest.plan, Runner(jobs=1))
     assert "better still without 'knee if the foe is held'" in tactics_wording.plan_verdict(found, omitted)
-    without = analyzer.brawl("average", "average", plan_a="clinch, punch", plan_b="best", exact=True).a_victory
+    without = analyzer.brawl("hp=14", "hp=14", plan_a="clinch, punch", plan_b="best", exact=True).a_victory
     why = tactics_wording.why_it_wins(found.strongest, omitted, Bouts(sweep, Runner(jobs=1)).fight())
     assert f"'knee if the foe is held' hurts it: without that, it would win {words.percent(without)}" in why
