@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from analyzer.dice.arrays import grouped
 from analyzer.dice.pool import Chances
 from analyzer.errors import OverBudget, RulesFail, TooBig, TooManyChoices
 from analyzer.markov import best_play
@@ -137,9 +138,11 @@ class Policy:
     def play(self, decision: Decide, known: Named, rows: int) -> tuple[dict[int, Mixes], Index]:
         """Return best play at the distinct points among some rows, by side, and each row's point among those."""
         with self._lock:
-            hashes, which = np.unique(hashes_of(known, rows), return_inverse=True)
+            sample, which = grouped(map(values.raw, known.values()), rows)
+            distinct = {name: values.taken(value, sample) for name, value in known.items()}
+            hashes = hashes_of(distinct, sample.size)
             points = self._numbers[decision.site].find(hashes)
             if points.min() == UNKNOWN:
-                self._solve_from(decision.site, known, rows)
+                self._solve_from(decision.site, distinct, sample.size)
                 points = self._numbers[decision.site].find(hashes)
             return {side: self._mixes(side, points) for side in decision.plannings}, which
