@@ -58,9 +58,12 @@ class Predictions(NamedTuple):
     def errors(self) -> Values:
         return self.predicted - self.actual
 
-    @property
-    def worst_first(self) -> Index:
-        return np.argsort(-np.abs(self.errors).round(9), kind="stable")
+    def worst(self, most: int) -> Index:
+        """Return so many of the pairs with the largest errors, the worst first. There may be a million pairs."""
+        misses = np.abs(self.errors).round(9)
+        least_miss = np.partition(misses, -most)[-most] if misses.size > most else 0
+        contenders = np.flatnonzero(misses >= least_miss)
+        return contenders[np.argsort(-misses[contenders], kind="stable")[:most]]
 
 
 @dataclass(frozen=True, eq=False)

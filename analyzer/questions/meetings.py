@@ -63,8 +63,11 @@ class Tally(NamedTuple):
         return self.victory.value + self.undecided / 2
 
 
-def _mean(one: Estimates, other: Estimates) -> Estimates:
-    return Estimates((one.value + other.value) / 2, (one.low + other.low) / 2, (one.high + other.high) / 2)
+def _mean(one: Estimates, other: Estimates, *, exact: bool) -> Estimates:
+    value = (one.value + other.value) / 2
+    if exact:
+        return Estimates(value, value, value)
+    return Estimates(value, (one.low + other.low) / 2, (one.high + other.high) / 2)
 
 
 def _tally_as_a(found: Findings) -> Tally:
@@ -78,9 +81,10 @@ def _tally(found: Findings, pairs: int) -> Tally:
         return _tally_as_a(found)
     first = _tally_as_a(found.rows(slice(pairs)))
     second = _tally_as_a(found.rows(slice(pairs, None)))  # Here the foe was A.
+    exact = not found.trials.any()
     return Tally(
-        victory=_mean(first.victory, second.defeat),
-        defeat=_mean(first.defeat, second.victory),
+        victory=_mean(first.victory, second.defeat, exact=exact),
+        defeat=_mean(first.defeat, second.victory, exact=exact),
         undecided=(first.undecided + second.undecided) / 2,
     )
 
@@ -186,9 +190,10 @@ def meet(book: Rulebook, fighters: Sequence[Character], runner: Runner, fallback
     won, lost = tally.victory, tally.defeat
     victory, undecided = table(won.value, lost.value), table(tally.undecided, tally.undecided)
     may_fail_to_win = (victory.T > 0) | (undecided > 0)
-    return Results(
-        settled(victory, doubtful=may_fail_to_win),
-        undecided,
+    results = Results(settled(victory, doubtful=may_fail_to_win), undecided)
+    if not fallback.simulated:
+        return results
+    return results._replace(
         below=table(won.value - won.low, lost.value - lost.low),
         above=table(won.high - won.value, lost.high - lost.value),
     )

@@ -96,7 +96,8 @@ def verdict(found: FlatPrices, game: str = "") -> Verdict:
 
 def _notes_on_the_fit(found: FlatPrices) -> Iterator[str]:
     over, predictions = found.over, found.predictions
-    a, b, predicted, actual = (column[predictions.worst_first[0]] for column in predictions)
+    (worst,) = predictions.worst(1)
+    a, b, predicted, actual = (column[worst] for column in predictions)
     yield (
         f"The worst miss: {_build(found, a)} against {_build(found, b)} is priced at {words.percent(predicted)}, "
         f"but wins {words.percent(actual)} of the fights that have a winner."
@@ -151,6 +152,6 @@ def answer(found: FlatPrices) -> "Answer":
     table = pd.DataFrame(rows, columns=["item", "points", "log_odds"])
     declared(table, decimals={"points": 1}, labels=_labels(found))
     matchups = _matchups(found)
-    worst = matchups.iloc[found.predictions.worst_first[:_WORST_MISSES]].reset_index(drop=True)
+    worst = matchups.iloc[found.predictions.worst(_WORST_MISSES)].reset_index(drop=True)
     about = {"mean_error": found.mean_error, "anchor": tuple(found.anchor)} if found.fits else {}
     return Answer.of("cost", table, verdict(found), notes(found), {"worst": worst, "matchups": matchups}, **about)
