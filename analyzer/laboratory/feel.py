@@ -1,5 +1,6 @@
 """The feel of the rules: A against his like, as the command `feel --fighter` has it."""
 
+import math
 import time
 from collections.abc import Iterator, Sequence
 
@@ -19,6 +20,8 @@ from analyzer.wording.method import simulation_note
 
 PRECISION = 0.01
 """Whatever is too big to solve is simulated to this."""
+QUICK_DUEL = 8_000_000
+"""A budget of cases for solving one duel. The page waits for dozens of them."""
 _QUICK_BRAWL = 200_000
 """A budget of cases for solving one brawl. Its feel takes tens of times as long."""
 _MOST_STATS = 8
@@ -46,7 +49,8 @@ def views(setup: Setup) -> Iterator[View]:
     """Yield the feel, and then again with each stat's leads added, so that an edit can cut in."""
     # A setting that the text gives one side alone would make the two unlike.
     book = setup.book.without_places(lambda place: place.part == "fighter" and bool(place.owner))
-    fighter, fallback = book.character(setup.state.a, "a"), Fallback(setup.effort.seed, PRECISION)
+    fighter = book.character(setup.state.a, "a")
+    fallback = Fallback(setup.effort.seed, PRECISION, cases=QUICK_DUEL if book.game.mechanic else math.inf)
     matchup = book.matchup(fighter, fighter)
     who = f"{wording.title(book, setup.state.a)} against his like."
     if not book.game.mechanic and not finding.is_quick_to_solve(book.game, [Batch.of(matchup)], _QUICK_BRAWL):
@@ -55,6 +59,8 @@ def views(setup: Setup) -> Iterator[View]:
         return
 
     feel, rows = feel_of(book.game, matchup, fallback), list[View]()
+    if fallback.simulated:
+        fallback.cases = 0  # The fights with a lead are as large, so the solver need not try them.
     figures = [{"name": name, "label": column.label, "figure": figure(feel, name)} for name, column in COLUMNS.items()]
 
     def so_far() -> View:

@@ -122,15 +122,16 @@ class Results:
         with noted(failures, MAP), _within_a_browser(setup):
             for view in heatmap.views(self._cells, patience):
                 yield {MAP: view}
+        standings = None
+        with noted(failures, WEAPONS):
+            standings = self._standings(setup)
+        yield {WEAPONS: standings}
+        # The feel comes last, since it takes longest in a fight with many wounds.
         with noted(failures, FEEL), _within_a_browser(setup):
             for so_far in self._feel(setup):
                 yield {FEEL: so_far}
         if FEEL in failures:
             yield {FEEL: None}
-        standings = None
-        with noted(failures, WEAPONS):
-            standings = self._standings(setup)
-        yield {WEAPONS: standings}
 
     def _answer(self, setup: Setup, name: str, subject: str, is_requested: bool) -> View | None:
         """Return one of the REQUESTS if it is asked for, known already, or about the sides and quick to find."""

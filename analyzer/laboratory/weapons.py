@@ -4,7 +4,7 @@ import math
 
 from analyzer import words
 from analyzer.laboratory.controls import View, concluding
-from analyzer.laboratory.feel import PRECISION
+from analyzer.laboratory.feel import PRECISION, QUICK_DUEL
 from analyzer.questions.where_best import where_best
 from analyzer.settings.phrasing import sentence_case
 from analyzer.settings.rulebook import Rulebook
@@ -21,7 +21,7 @@ def view(duel: Rulebook, seed: int) -> View:
     if len(duel.terms.gear) > MOST_WEAPONS:
         verdict = wording.too_many_verdict(MOST_WEAPONS)
         return concluding(verdict, {"situations": [], "rows": [], "method": ""})
-    fallback = Fallback(seed, PRECISION)
+    fallback = Fallback(seed, PRECISION, cases=QUICK_DUEL)
     found = where_best(duel, Runner(jobs=1), fallback)
     rows = [
         {

@@ -140,8 +140,11 @@ class Exchange(ABC):
         """How to read the dice of a told exchange."""
         return ""
 
-    def watch(self) -> None:
-        """Count the dice from now on, which takes time. If healing could hide a wound, mark who is hurt as well."""
+    def watch(self, *, marking: bool = False) -> None:
+        """Count the dice from now on, which takes time.
+
+        If healing could hide a wound, mark who is hurt as well. With `marking`, do so whenever the mechanic can.
+        """
         self.counts_dice = True
 
     def starts(self, side: int) -> Wholes:

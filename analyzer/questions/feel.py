@@ -7,9 +7,9 @@ from enum import Enum, auto
 
 import numpy as np
 
-from analyzer import progress
+from analyzer import budget, progress
 from analyzer.dice.pool import Chances
-from analyzer.errors import RulesFail, TooBig
+from analyzer.errors import OverBudget, RulesFail, TooBig
 from analyzer.games.course import Course, mean_course
 from analyzer.games.protocol import Game
 from analyzer.mechanics.protocol import first_round
@@ -158,7 +158,7 @@ def feel_of(game: Game, matchup: AnyMatchup, fallback: Fallback) -> Feel:
     """Return the feel of a matchup. It is exact, unless the fight is too big to solve."""
     fallback.asked += 1
     first = first_round(matchup.terms.start)
-    with suppress(TooBig):
+    with suppress(TooBig), budget.limit(fallback.cases, OverBudget()):
         return _feel_from(game.engine.course(matchup), first)
     fallback.simulated += 1
     trials = max(round(1 / fallback.precision**2 / _PARTS), 100)

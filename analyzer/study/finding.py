@@ -19,7 +19,6 @@ from analyzer.study.effort import (
     EITHER,
     EVERY_CHANCE,
     EXACT,
-    MOST_TRIALS,
     SIMULATION,
     Effort,
     parse_precision,
@@ -36,8 +35,6 @@ LEAD = 0.01
 """A favourite leads by more than this."""
 PRECISION = 0.001
 ROUGH_PRECISION = 0.005
-_ROUGH_TRIALS = 40_000
-"""So many give the rough precision, whatever the chance."""
 _CASES_FOR_A_VARIANT = QUICKLY / 2
 """If one fight takes the solver more than this, some sixty like it are sooner simulated to the rough precision."""
 EXACTLY = Effort(EXACT)
@@ -127,7 +124,7 @@ class Fallback:
     seed: int = 0
     precision: float = PRECISION
     precision_is_given: bool = False
-    cases: float = field(default=math.inf, init=False)
+    cases: float = math.inf
     """The solver's budget for each matchup, besides its own limits. With none, it is not tried."""
     asked: int = field(default=0, init=False)
     simulated: int = field(default=0, init=False)
@@ -141,8 +138,8 @@ class Fallback:
     @property
     def effort(self) -> Effort:
         method = EITHER if self.cases else SIMULATION
-        trials = _ROUGH_TRIALS if self.precision == ROUGH_PRECISION and not self.precision_is_given else MOST_TRIALS
-        return Effort(method, trials, self.precision, self.seed, EVERY_CHANCE)
+        enough_for_any_chance = math.ceil(1.1 / self.precision**2)  # An even one takes the most: 0.96 / precision².
+        return Effort(method, enough_for_any_chance, self.precision, self.seed, EVERY_CHANCE)
 
     def expect_variants_of(self, game: Game, matchup: AnyMatchup) -> None:
         """Get ready for dozens of fights like this one. Where solving them all would be slow, they are simulated.

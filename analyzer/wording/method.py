@@ -1,5 +1,7 @@
 """How some odds were found."""
 
+import math
+
 from analyzer import words
 from analyzer.questions.agreement import Agreement
 from analyzer.settings.catalogue import choices_in, when_outnumbered
@@ -25,7 +27,7 @@ def simulation_note(fallback: Fallback) -> str:
         return ""
     how = f"to ±{fallback.precision * 100:g} in 100 (95% intervals, seed {fallback.seed})"
     if fallback.simulated == fallback.asked:
-        return f"Simulated {how}, being too {'big' if fallback.cases else 'slow'} to solve."
+        return f"Simulated {how}, being too {'big' if math.isinf(fallback.cases) else 'slow'} to solve."
     return f"Simulated {how}: {fallback.simulated:,} of {words.count(fallback.asked, 'matchup')}. The rest are exact."
 
 

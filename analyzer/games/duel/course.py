@@ -4,6 +4,7 @@ from collections import defaultdict
 
 import numpy as np
 
+from analyzer import budget
 from analyzer.dice.arrays import Wholes, grouped
 from analyzer.games.course import Course
 from analyzer.games.duel import solve
@@ -46,6 +47,7 @@ def _remembering_the_first_wound(chain: Chain, hurt: Index) -> Chain:
     One more state, after those, takes the fights in which both lost it.
     """
     size = chain.size
+    budget.spend(3 * chain.source.size)
     starts_of_copies = size * np.array([_NOBODY, _A_ALONE, _B_ALONE])[:, None]
     sources = chain.source + starts_of_copies
     targets = chain.target + starts_of_copies
@@ -113,8 +115,9 @@ class _Simulation:
         self.endings.append(0)
         for first_hurt in sorted(playing):
             states, fights = map(np.concatenate, zip(*playing[first_hurt], strict=True))
-            # A roller merges the fights that end up alike. To see who is hurt, each lot must have the same wounds.
-            for rows in grouped(states[:, :2].T, len(states)).members():
+            # A roller merges the fights that end up alike. Unless it marks who is hurt, a lot must share wounds.
+            must_agree = () if self._fight.exchange.marks_the_hurt else states[:, :2].T
+            for rows in grouped(must_agree, len(states)).members():
                 rolled = self._roll(states[rows], fights[rows], now, False)
                 self._count(rolled, states[rows[0], :2], first_hurt)
 

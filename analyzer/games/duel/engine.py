@@ -56,4 +56,4 @@ class DuelEngine(Engine):
         return course.solved(watched_fight(self._mechanic, matchup))
 
     def simulated_course(self, matchup: AnyMatchup, stream: np.random.Generator, trials: int) -> Course:
-        return course.simulated(watched_fight(self._mechanic, matchup), stream, trials)
+        return course.simulated(watched_fight(self._mechanic, matchup, marking=True), stream, trials)

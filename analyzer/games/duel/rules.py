@@ -55,10 +55,10 @@ def _fight_with(exchange: Exchange) -> Fight:
     return Fight(exchange, Schedule.of(exchange), start, exchange.fingerprint(np.array([A]), np.array([B])))
 
 
-def watched_fight(mechanic: Mechanic, matchup: AnyMatchup) -> Fight:
+def watched_fight(mechanic: Mechanic, matchup: AnyMatchup, *, marking: bool = False) -> Fight:
     """Return a fight whose exchanges also tell how many dice were rolled, and who was hurt."""
     exchange = mechanic.exchange(matchup.terms, (matchup.a, matchup.b))
-    exchange.watch()
+    exchange.watch(marking=marking)
     return _fight_with(exchange)
 
 

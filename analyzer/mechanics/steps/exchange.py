@@ -84,9 +84,9 @@ class StepsExchange(Exchange):
         )
         self.own_state, self.shared_state = script.changed_stats, script.changed_shared
 
-    def watch(self) -> None:
+    def watch(self, *, marking: bool = False) -> None:
         super().watch()
-        if self._script.can_heal:
+        if marking or self._script.can_heal:
             self.marks_the_hurt = True
             self.shared_state += HURT
             self._shared |= dict.fromkeys(HURT, 0)
