@@ -1,9 +1,11 @@
 """What the benchmarks share: timing side by side, and reporting against a target."""
 
 import os
+import signal
 import subprocess
 import sys
 import tempfile
+import threading
 import time
 import tracemalloc
 from collections.abc import Callable, Mapping, Sequence
@@ -63,14 +65,22 @@ class Failed(Exception):
         self.cost = cost
 
 
-def from_the_shell(source: Path, arguments: Sequence[str]) -> Cost:
-    """Run a command of the package that is in `source`, in an empty folder. The start of the process is counted."""
+def from_the_shell(source: Path, arguments: Sequence[str], most_seconds: float = 3600) -> Cost:
+    """Run a command of the package that is in `source`, in an empty folder. The start of the process is counted.
+
+    One that runs for longer than `most_seconds` is stopped, and has Failed.
+    """
     environment = os.environ | {"PYTHONPATH": str(source), "OPENBLAS_NUM_THREADS": "1", "PYTHONDONTWRITEBYTECODE": ""}
     command = [sys.executable, "-m", "analyzer", *arguments]
     with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryFile("w+") as errors:
         began = time.perf_counter()
         process = subprocess.Popen(command, cwd=folder, env=environment, stdout=subprocess.DEVNULL, stderr=errors)
-        megabytes = _wait(process)
+        alarm = threading.Timer(most_seconds, os.kill, (process.pid, signal.SIGKILL))
+        alarm.start()
+        try:
+            megabytes = _wait(process)
+        finally:
+            alarm.cancel()
         cost = Cost(time.perf_counter() - began, megabytes)
         if process.returncode:
             errors.seek(0)
