@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from analyzer.mechanics.steps.program import Block, Choose, Decide, Draw, If, Operation, branches
+from analyzer.mechanics.steps.program import Assign, Block, Choose, Decide, Draw, How, If, Operation, branches
 
 
 def _everything_in(operations: Sequence[Operation]) -> Iterator[Operation]:
@@ -18,6 +18,23 @@ def _is_worth_a_block(operations: Sequence[Operation]) -> bool:
     if any(isinstance(operation, Choose | Decide) for operation in everything):
         return False
     return sum(isinstance(operation, Draw) for operation in everything) > 1
+
+
+def set_rolls_of_one_line_apart(operations: list[Operation]) -> None:
+    """In place, make a block of each run of two fresh draws or more, with the assignment that follows it.
+
+    Take `best = max(d8, d6)`. As a block its dice are crossed once, and not again for each pair of wounds.
+    """
+    arranged: list[Operation] = []
+    draws: list[Draw] = []
+    for operation in operations:
+        for body in branches(operation):
+            set_rolls_of_one_line_apart(body)
+        arranged.append(operation)
+        if isinstance(operation, Assign) and 1 < len(draws) < len(operations) - 1:
+            arranged[-len(draws) - 1 :] = [Block([*draws, operation], place=draws[0].place)]
+        draws = [*draws, operation] if isinstance(operation, Draw) and operation.how is How.FRESH else []
+    operations[:] = arranged
 
 
 def set_rolls_in_branches_apart(operations: Sequence[Operation]) -> None:

@@ -8,7 +8,7 @@ from analyzer.errors import Where, quote
 from analyzer.mechanics.parts import ALWAYS, Part
 from analyzer.mechanics.steps import liveness, mistakes, program, script, tree
 from analyzer.mechanics.steps.against import FIRST_FOE, LAST_FOE
-from analyzer.mechanics.steps.blocks import set_rolls_in_branches_apart
+from analyzer.mechanics.steps.blocks import set_rolls_in_branches_apart, set_rolls_of_one_line_apart
 from analyzer.mechanics.steps.choices import sites
 from analyzer.mechanics.steps.names import WOUNDS
 from analyzer.mechanics.steps.program import (
@@ -232,6 +232,7 @@ def lowered(context: Context, *, may_skip: bool = False, marks_the_hurt: bool = 
     traits, conditions = _traits(context)
     steps = _Exchange(context, may_skip=may_skip, marks_the_hurt=marks_the_hurt).steps(checked.steps)
     set_rolls_in_branches_apart(steps)
+    set_rolls_of_one_line_apart(steps)
 
     changed_stats = [named(side, stat) for side in (A, B) for stat in checked.changed_stats]
     state = [named(A, WOUNDS), named(B, WOUNDS), *changed_stats, *checked.changed_shared]
