@@ -31,8 +31,8 @@ FACT_OF_START = {CHARGE: CHARGING, SURPRISE: SURPRISED}
 """By a start, the fact through which steps can tell it from a fair one."""
 _FIRST_PAIRS, _FEWEST_PAIRS, _CASES_AT_ONCE = 200, 20, 1_000_000
 """The first pairs that are solved show how many cases a pair takes. Later lots are sized by that."""
-_WOUND_PAIRS_OF_BEST_PLAY = 6_000
-"""Pairs of fighters, times A's wounds, times B's. Each has up to hundreds of points of decision in memory at once."""
+_WOUND_PAIRS_AT_ONCE = 6_000
+"""Pairs of fighters, times A's wounds, times B's. If steps read the wounds, each may have hundreds of cases."""
 
 
 def _context(script: Script, rules: Record, parts: tuple[Part, ...], *, with_events: bool) -> Context:
@@ -198,13 +198,14 @@ class StepsExchange(Exchange):
         return lambda fault: self.refuse(fault, np.array([a]), np.array([b]), np.ones(1))
 
     def pairs_at_once(self) -> int:
-        pairs = _FIRST_PAIRS
-        if self._cases_per_pair:
-            pairs = max(int(_CASES_AT_ONCE / self._cases_per_pair), _FEWEST_PAIRS)
-        if not self.policy:
-            return pairs
-        most_wounds = int(self._amounts[Part(FULL)].max())
-        return min(pairs, max(_WOUND_PAIRS_OF_BEST_PLAY // most_wounds**2, 1))
+        surely_fit = _FIRST_PAIRS
+        if self._script.reads_wounds:
+            most_wounds = int(self._amounts[Part(FULL)].max())
+            surely_fit = max(_WOUND_PAIRS_AT_ONCE // most_wounds**2, 1)
+        if not self._cases_per_pair:
+            return min(_FIRST_PAIRS, surely_fit)
+        pairs = max(int(_CASES_AT_ONCE / self._cases_per_pair), min(_FEWEST_PAIRS, surely_fit))
+        return min(pairs, surely_fit) if self.policy else pairs  # The cases do not show what best play takes.
 
     def _solver(self, a: Index, b: Index) -> solve.Solver:
         numbers = {name: values.of(amounts) for name, amounts in self._with_who_they_are(a, b).items()}
