@@ -37,6 +37,7 @@ def numbers(book: Rulebook, stat: str, runner: Runner, fallback: Fallback) -> Nu
     fighter, fights = average_fighter(book), []
     for size in _SIZES:
         sweep = Sweep.of(book, f"{size}x {fighter.text}", f"{size + 1}x {fighter.text}")
+        fallback.expect_variants_of(book.game, sweep.first_matchup)
         found = worth(sweep, stat, runner, fallback)
         (needed,) = found.amounts
         as_it_is = found.trials[needed.start]
