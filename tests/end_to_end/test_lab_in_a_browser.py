@@ -76,7 +76,7 @@ def loaded(browser, address, runtime):
 def lab(loaded):
     loaded.trouble.clear()
     loaded.page.set_viewport_size({"width": 1400, "height": 1400})
-    loaded.follow(f"trials=1&xs=1&ys=1&seed={next(VISITS)}")
+    loaded.follow(f"trials=1&xs=1&ys={next(VISITS)}")  # Only the map's one cell is new, and the rest is kept.
     loaded.press("Sides", "tab")
     yield loaded
     assert not loaded.trouble
