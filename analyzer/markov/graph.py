@@ -6,8 +6,6 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from analyzer.dice.arrays import grouped
-
 Index = NDArray[np.intp]
 Mask = NDArray[np.bool_]
 State = TypeVar("State", bound=Hashable)
@@ -34,11 +32,6 @@ class Numbering(dict[State, int]):
     def of(self, states: Iterable[State]) -> Index:
         """Return the number of each state."""
         return np.array([self[state] for state in states], np.intp)
-
-    def of_array(self, states: NDArray[np.int64]) -> Index:
-        """Return the number of each state, where states are whole numbers and many of them are alike."""
-        distinct = grouped([states], states.size)
-        return self.of(states[distinct.sample].tolist()).take(distinct.which)
 
 
 def reachable(marked: Mask, sources: Index, targets: Index) -> Mask:

@@ -74,6 +74,12 @@ class _Solved(NamedTuple):
     found: Outcomes
 
 
+def _numbers(known: Numbering[int], codes: Wholes) -> Index:
+    """Return the number of each code, of which many are alike."""
+    distinct = grouped([codes], codes.size)
+    return known.of(codes[distinct.sample].tolist()).take(distinct.which)
+
+
 class _Explorer:
     """Finds the states breadth first, so that those that are found together can be solved together.
 
@@ -152,7 +158,7 @@ class _Explorer:
         return np.where(wounds > self._most_lost[unhurt], self._full_wounds, wounds)
 
     def _views_of(self, rest: Wholes, seen_wounds: Wholes) -> Index:
-        views = self._views.of_array(self._coded(rest, seen_wounds))
+        views = _numbers(self._views, self._coded(rest, seen_wounds))
         if len(self._views) > self._first_outcome.size:
             self._solve_new_views()
         return views
@@ -190,7 +196,7 @@ class _Explorer:
         left = np.maximum(wounds.take(source, axis=0) + outcomes[:, 1:], 0)
         both_stand = np.minimum(left[:, A], left[:, B]) > 0
         next_rest = np.where(both_stand, outcomes[:, 0], _OVER).astype(np.int64)
-        return _Step(states, views, states[source], self._states.of_array(self._coded(next_rest, left)), outcome)
+        return _Step(states, views, states[source], _numbers(self._states, self._coded(next_rest, left)), outcome)
 
     def explore(self, most_steps: int | None) -> Explored:
         """Follow one exchange after another until no new state is found, or `most_steps` of them have been played.

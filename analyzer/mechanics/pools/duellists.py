@@ -44,7 +44,8 @@ class _Chosen:
 
 class Duellists:
     def __init__(self, duellists: Sequence[Duellist]) -> None:
-        *stats, kits = ([duellist[field] for duellist in duellists] for field in range(len(Duellist._fields)))
+        stats = [[duellist[field] for duellist in duellists] for field in range(Duellist._fields.index("kit"))]
+        kits = [duellist.kit for duellist in duellists]
         self._stats = np.array(stats, np.int64)
         # Fighters with the same kit mostly share one object, and comparing those is far quicker than hashing.
         distinct = {id(kit): kit for kit in kits}

@@ -15,6 +15,9 @@ from analyzer.mechanics.pools.states import FRESH, STATES, Memory, Pair, State
 from analyzer.mechanics.protocol import BUSHWHACK, FAIR, SURPRISE, Exchange, Moment, Roller, Solver, first_round
 from analyzer.model.matchups import A, B
 
+_PAIRS_AT_ONCE = 30_000
+"""More are no quicker, and each takes about a kilobyte while it is solved."""
+
 
 class PoolsExchange(Exchange):
     fighters: Sequence[Duellist]
@@ -56,6 +59,9 @@ class PoolsExchange(Exchange):
         if "won_last" not in self._asked:
             return [who_is_longer]
         return [who_is_longer, self._asks_won_last[a], self._asks_won_last[b]]
+
+    def pairs_at_once(self) -> int:
+        return _PAIRS_AT_ONCE
 
     def _memory(self, a: int, b: int) -> Memory:
         wounded = not self._asked.isdisjoint(("wounded", "foe_wounded"))

@@ -242,7 +242,8 @@ def _wounding(rules: DuelRules) -> Remembered:
 
 def chance_to_hurt(blow: Blow, rules: DuelRules) -> Chance:
     """Return the chance that a blow wounds, and is not saved."""
-    return _wounding(rules)(blow.strength, blow.body) * _UNSAVED.take(blow.protection, mode="clip")
+    chance: Chance = _wounding(rules)(blow.strength, blow.body) * _UNSAVED.take(blow.protection, mode="clip")
+    return chance
 
 
 def harm(damage: Damage, most: int) -> dict[int, Chance]:

@@ -134,7 +134,8 @@ class _Gains(NamedTuple):
         if allowed.size <= _LIKELY_REPLIES:
             return allowed
         gains = self.least[allowed].round(12)
-        return allowed[gains >= np.partition(gains, -_LIKELY_REPLIES)[-_LIKELY_REPLIES]]
+        likeliest: Index = allowed[gains >= np.partition(gains, -_LIKELY_REPLIES)[-_LIKELY_REPLIES]]
+        return likeliest
 
 
 def _cheapest(among: Mask, prices: Values) -> int:
