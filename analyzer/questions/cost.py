@@ -192,7 +192,10 @@ def flat_prices(
 
     books = over.book.in_each_situation()
     # By (build, foe): his chance of victory, as a mean over the situations, such as a fair fight and a charge.
-    victory = np.mean([meet(one, over.fighters, runner, fallback).victory for one in books.values()], axis=0)
+    victory = np.zeros((len(over.fighters), len(over.fighters)))
+    for in_one_situation in books.values():
+        victory += meet(in_one_situation, over.fighters, runner, fallback).victory
+    victory /= len(books)
     with np.errstate(divide="ignore", invalid="ignore"):
         fitted = bradley_terry.fit(amounts, np.log(victory) - np.log(victory.T))
     # `fitted` is by paid item. It is infinite for one that settles fights by itself, which so has no price.

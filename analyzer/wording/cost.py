@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from analyzer import words
-from analyzer.questions.cost import FlatPrice, FlatPrices
+from analyzer.markov.graph import Index
+from analyzer.questions.cost import FlatPrice, FlatPrices, Predictions
 from analyzer.settings import paths
 from analyzer.wording.formats import declared
 from analyzer.wording.no_winner import nobody_wins_as
@@ -129,10 +130,11 @@ def notes(found: FlatPrices) -> list[str]:
     return told
 
 
-def _matchups(found: FlatPrices) -> "pd.DataFrame":
+def _matchups(found: FlatPrices, pairs: Index | slice) -> "pd.DataFrame":
     import pandas as pd
 
-    names, predictions = np.array([fighter.name for fighter in found.over.fighters], object), found.predictions
+    names = np.array([fighter.name for fighter in found.over.fighters], object)
+    predictions = Predictions(*(column[pairs] for column in found.predictions))
     columns = {
         "a": names[predictions.a],
         "b": names[predictions.b],
@@ -143,7 +145,8 @@ def _matchups(found: FlatPrices) -> "pd.DataFrame":
     return declared(pd.DataFrame(columns), ["predicted", "actual"], changes=["error"])
 
 
-def answer(found: FlatPrices) -> "Answer":
+def answer(found: FlatPrices, most_matchups: int | None = None) -> "Answer":
+    """Return the prices. Their table `matchups` has every pair, or an even spread of at most so many."""
     import pandas as pd
 
     from analyzer.wording.answer import Answer
@@ -151,7 +154,8 @@ def answer(found: FlatPrices) -> "Answer":
     rows = [(price.item, price.points, price.log_odds) for price in found.prices]
     table = pd.DataFrame(rows, columns=["item", "points", "log_odds"])
     declared(table, decimals={"points": 1}, labels=_labels(found))
-    matchups = _matchups(found)
-    worst = matchups.iloc[found.predictions.worst(_WORST_MISSES)].reset_index(drop=True)
+    stride = 1 + found.predictions.a.size // most_matchups if most_matchups else 1
+    matchups = _matchups(found, slice(None, None, stride))
+    worst = _matchups(found, found.predictions.worst(_WORST_MISSES))
     about = {"mean_error": found.mean_error, "anchor": tuple(found.anchor)} if found.fits else {}
     return Answer.of("cost", table, verdict(found), notes(found), {"worst": worst, "matchups": matchups}, **about)

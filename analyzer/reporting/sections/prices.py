@@ -12,6 +12,7 @@ from analyzer.wording.conditions import qualified
 from analyzer.wording.method import simulation_note
 
 _HEADINGS = {"item": "Item", "points": "Flat price"}
+_MATCHUPS_DRAWN = 6000
 
 
 def _prices_reach_beside_two_weapons(found: FlatPrices, book: Rulebook) -> bool:
@@ -35,7 +36,7 @@ def _write_game(section: Section, book: Rulebook, request: Request, *, is_first:
     if _prices_reach_beside_two_weapons(found, book):
         section.say(wording.UNLIKE_WORTH)
 
-    answer = wording.answer(found).with_method(fallback).signed(book)
+    answer = wording.answer(found, _MATCHUPS_DRAWN).with_method(fallback).signed(book)
     shown = answer.assign(item=[label(answer, item) for item in answer["item"]])
     section.table(f"{game}-prices", f"Flat prices in the {game}", answer, len(answer), shown, _HEADINGS)
     section.chart(f"{game}-prices", answer, book, verdict)
