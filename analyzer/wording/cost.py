@@ -134,7 +134,8 @@ def _matchups(found: FlatPrices, pairs: Index | slice) -> "pd.DataFrame":
     import pandas as pd
 
     names = np.array([fighter.name for fighter in found.over.fighters], object)
-    predictions = Predictions(*(column[pairs] for column in found.predictions))
+    a, b, predicted, actual = found.predictions
+    predictions = Predictions(a[pairs], b[pairs], predicted[pairs], actual[pairs])
     columns = {
         "a": names[predictions.a],
         "b": names[predictions.b],
