@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
-from typing import Literal, NamedTuple, TypeVar
+from typing import Literal, NamedTuple, TypeVar, cast
 
 import numpy as np
 
@@ -72,6 +72,11 @@ class _Solved(NamedTuple):
     source: Index
     """By view, the state of the call that stands for it."""
     found: Outcomes
+
+
+def _narrowed(index: Index) -> Index:
+    """Return the same in half the memory, which serves as well to index with. There may be millions of edges."""
+    return cast(Index, index.astype(np.int32))
 
 
 def _numbers(known: Numbering[int], codes: Wholes) -> Index:
@@ -196,7 +201,8 @@ class _Explorer:
         left = np.maximum(wounds.take(source, axis=0) + outcomes[:, 1:], 0)
         both_stand = np.minimum(left[:, A], left[:, B]) > 0
         next_rest = np.where(both_stand, outcomes[:, 0], _OVER).astype(np.int64)
-        return _Step(states, views, states[source], _numbers(self._states, self._coded(next_rest, left)), outcome)
+        edges = states[source], _numbers(self._states, self._coded(next_rest, left)), outcome
+        return _Step(states, views, *map(_narrowed, edges))
 
     def explore(self, most_steps: int | None) -> Explored:
         """Follow one exchange after another until no new state is found, or `most_steps` of them have been played.
