@@ -7,9 +7,8 @@ from measuring import Cost, against, from_the_shell
 
 import analyzer
 from analyzer.questions.warband.appraisal import Appraiser, Effort
-from analyzer.questions.warband.field import THOROUGH, Search
+from analyzer.questions.warband.search import thorough
 from analyzer.questions.warband.setup import Warbands
-from analyzer.questions.warband.strength import Strengths
 from analyzer.study.runner import Runner
 
 ROOT = Path(__file__).parents[1]
@@ -39,10 +38,9 @@ def edge_of_a_harder_search(config: Path) -> float:
     asked = Warbands.open(analyzer.load(config))
     with Runner() as runner:
         field = Appraiser(asked, Effort(), runner).settled(asked).field
-        other = Appraiser(asked, Effort(seed=1), runner)
-        search = Search(other.restrictions(asked), other.arena, Strengths.by_price(asked.recruits, asked.legal), 10)
-        replies = search.replies(field.mix(other.arena), THOROUGH.rounds)
-        replies.race(THOROUGH.last_heats)
+        other, plan = Appraiser(asked, Effort(seed=1, search=10), runner), thorough(asked.legal)
+        replies = other.search(asked, other.restrictions(asked)).replies(field.mix(other.arena), plan.rounds)
+        replies.race(plan.last_heats)
         best = other.scored(asked, replies.bands[replies.ranked()[:1]], field.mix(other.arena))
     return 100 * best[0].score.value - 50
 

@@ -172,6 +172,13 @@ def solved_within(game: Game, matchup: AnyMatchup, cases: float) -> Findings:
     return Findings(game, solving.column_names(game, verdict_only=False), table, table, table, np.zeros(1, np.int64))
 
 
+def all_solved_within(game: Game, batches: Sequence[AnyBatch], cases: float, runner: Runner) -> Findings:
+    """Solve all the matchups, each within its share of a budget of cases, or raise TooBig."""
+    size = sum(map(len, batches))
+    table = solving.solve(game, batches, runner, cases=cases / size)
+    return Findings(game, solving.column_names(game, verdict_only=False), table, table, table, np.zeros(size, np.int64))
+
+
 def is_quick_to_solve(game: Game, batches: Sequence[AnyBatch], cases: float) -> bool:
     """Choose for a screen that must answer at once, by whether all the matchups together fit a budget of cases.
 

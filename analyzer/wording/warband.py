@@ -46,6 +46,11 @@ def _near_the_line(score: Estimate) -> bool:
     return score.low < LINE <= score.high
 
 
+def _is_a_close_call(ware: Ware) -> bool:
+    values = [value for value in (ware.forced, ware.banned) if value]
+    return bool(values) and _near_the_line(min(values))
+
+
 # One ware, and one gang
 
 
@@ -78,8 +83,7 @@ def why(ware: Ware) -> str:
         told.append(
             f"every legal warband has {'him' if ware.is_fighter else 'it'}" + (" or a twin" if ware.twins else "")
         )
-    values = [value for value in (ware.forced, ware.banned) if value]
-    if values and _near_the_line(min(values)):
+    if _is_a_close_call(ware):
         told.append(f"too near {LINE:.0%} to be sure")
     return "; ".join(told)
 
@@ -168,21 +172,33 @@ def _unsettled(found: Appraisal) -> str:
     return f"The search did not settle: {best.members} still scores {_percent(best.score)} against the field."
 
 
+def _in_100(error: float) -> str:
+    return words.in_100(error, max(words.decimals_for(100 * error), 1))
+
+
 def _caveat(scope: Scope) -> str:
-    error = words.in_100(scope.error, max(words.decimals_for(100 * scope.error), 1))
     found = "These are the best warbands found, in gang fights with no map"
-    if scope.legal_warbands is None:
+    scores = f"{found}, and each score is good to within {_in_100(scope.error)}."
+    if scope.legal_warbands is None and scope.slack:
         return (
-            f"{found}. They are too many to list, so this verdict is provisional: another seed can find better ones, "
-            "and name other traps and other sizes."
+            f"{scores} They are too many to list, so the search adds about {_in_100(scope.slack)} to a value's error."
         )
-    return f"{found}, and each score is good to within {error}."
+    return scores
+
+
+def _close_calls(found: Appraisal) -> str:
+    """Return a sentence on the wares and sizes whose values could lie on either side of the line."""
+    names = [ware.name for ware in found.wares if _is_a_close_call(ware)]
+    sizes = [band.size for band in found.sizes if _near_the_line(band.score)]
+    if sizes:
+        names.append(f"size {sizes[0]}" if len(sizes) == 1 else f"sizes {_spans(sizes)}")
+    return f"Too near {LINE:.0%} to be sure: {words.listed(names, _MOST_NAMED)}." if names else ""
 
 
 def verdict(found: Appraisal) -> Verdict:
     faults = f"At these prices {_faults(found)}."
-    parts = _strongest(found), _against_own_gangs(found), faults, sizes_verdict(found), _unsettled(found)
-    return sentences(*parts, _caveat(found.scope))
+    parts = _strongest(found), _against_own_gangs(found), faults, sizes_verdict(found)
+    return sentences(*parts, _close_calls(found), _unsettled(found), _caveat(found.scope))
 
 
 def fitted_verdict(fitted: Fitted) -> Verdict:
@@ -195,7 +211,8 @@ def fitted_verdict(fitted: Fitted) -> Verdict:
         outcome = f"At the fitted prices {_faults(found)}; {change}."
     else:
         outcome = f"No better prices were found than yours, at which {_faults(found)}; the worst value is {worst}."
-    return sentences(outcome, sizes_verdict(found), _strongest(found), _unsettled(found), _caveat(found.scope))
+    parts = outcome, sizes_verdict(found), _close_calls(found), _strongest(found)
+    return sentences(*parts, _unsettled(found), _caveat(found.scope))
 
 
 def counters_verdict(found: Counters) -> Verdict:
@@ -246,11 +263,9 @@ def _points_to_spare(found: Appraisal, band: Warband) -> str:
 
 
 def notes(found: Appraisal) -> list[str]:
-    close_sizes = [band.size for band in found.sizes if _near_the_line(band.score)]
     return [
         MEANING,
         *scope_notes(found.scope),
-        f"Sizes that are too near {LINE:.0%} to be sure: {_spans(close_sizes)}." if close_sizes else "",
         _points_to_spare(found, found.field[0]),
         unpriced_note(ware.name for ware in found.wares if not ware.is_priced),
     ]

@@ -72,6 +72,7 @@ class OutcomeTable:
         else:
             for side, starts in enumerate(self.starts):
                 self.enlisted(side, np.arange(len(starts)), starts)
+        self._as_arrays = [np.array(own.states, np.int64) for own in self.statuses]
         self._listed: dict[tuple[Moment, int, int], list[Outcome]] = {}
         self.faults: dict[tuple[Moment, int, int], tuple[Fault, float]] = {}
         """For the listed rows that have one: the likeliest, and the chance of any."""
@@ -83,6 +84,14 @@ class OutcomeTable:
     def moment(self, start: str, number: int, place: Place) -> Moment:
         """Return the moment of an exchange in the round of this number, without the facts that change nothing."""
         return self.exchange.simplest(Moment.of(start, number, *place))
+
+    def status_array(self, side: int) -> Wholes:
+        """Return a row for each status so far."""
+        known, statuses = self._as_arrays[side], self.statuses[side].states
+        if len(known) < len(statuses):
+            new = np.array(statuses[len(known) :], np.int64)
+            self._as_arrays[side] = np.concatenate([known.reshape(-1, new.shape[1]), new])
+        return self._as_arrays[side]
 
     def kind(self, side: int, status: int) -> int:
         return self.statuses[side].states[status][0]
@@ -137,7 +146,7 @@ class OutcomeTable:
 
     def rows(self, now: Moment, a: Index, b: Index) -> Rows:
         """Work out the outcomes of A's status `a[k]` against B's `b[k]`, for each k."""
-        before = [np.array(self.statuses[side].states, np.int64)[own] for side, own in enumerate((a, b))]
+        before = [self.status_array(side)[own] for side, own in enumerate((a, b))]
         faults: dict[Fault, Chances] = defaultdict(lambda: np.zeros(a.size))
         row, chance, after = map(np.concatenate, zip(*self._solved(now, before, faults), strict=True))
         a_after, b_after = parted(after)

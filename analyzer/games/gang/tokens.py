@@ -22,7 +22,7 @@ from analyzer.model.matchups import A, B
 _MOST_PAIRS = 1 << 25
 """That the room for A's statuses and B's may come to."""
 _FEW_PAIRS = 1 << 16
-_MOST_BUILT_AHEAD = 60_000
+_MOST_BUILT_AHEAD, _WORTH_A_CALL = 60_000, 3000
 """Rows, in one moment."""
 _TABLE_BITS = 19
 """The rows of the kinds as they start get about 2 to this power of buckets, and each row from 16 to 256."""
@@ -122,7 +122,7 @@ class Exchanges:
         left = tokens & ((1 << self._wound_bits) - 1)
         if not self._sees:
             return left
-        by_status = np.array([status[1] for status in self.table.statuses[side].states])
+        by_status = self.table.status_array(side)[:, 1]
         wounds: NDArray[np.integer] = by_status.take(self.statuses(tokens)) * left
         return wounds
 
@@ -143,21 +143,25 @@ class Exchanges:
         if was_outgrown:
             raise Outgrown
 
+    def _missing(self, now: Moment, statuses: list[Index]) -> Index | None:
+        """Return the pairs of some of A's statuses and B's that have no row, unless there are too many to look at."""
+        if statuses[A].size * statuses[B].size > _MOST_BUILT_AHEAD:
+            return None
+        every = (statuses[A][:, None] * self.room[B] + statuses[B]).ravel()
+        missing: Index = every[self._starts[now][every] == 0]
+        return missing
+
     def _likely_pairs(self, now: Moment, pairs: Index, in_play: InPlay) -> Index:
         """Return these pairs of statuses, and the other missing ones that these fights may well come to.
 
-        A call to the mechanic costs as much as a thousand rows do, so it pays to ask for them now.
+        A call to the mechanic costs as much as a few thousand rows do, so it pays to ask for them now.
         """
-        likely = []
-        for side, met in enumerate(np.divmod(pairs, self.room[B])):
-            kinds = np.array([status[0] for status in self.table.statuses[side].states])
-            is_early = now.first or now.opening != FAIR  # Few fighters have changed by then.
-            likely.append(np.unique(met) if is_early else np.flatnonzero(np.isin(kinds, in_play[side])))
-        if likely[A].size * likely[B].size > _MOST_BUILT_AHEAD:
-            return pairs
-        every = (likely[A][:, None] * self.room[B] + likely[B]).ravel()
-        missing: Index = every[self._starts[now][every] == 0]
-        return missing
+        kinds = [self.table.status_array(side)[:, 0] for side in (A, B)]
+        likely = self._missing(now, [np.flatnonzero(np.isin(kinds[side], in_play[side])) for side in (A, B)])
+        is_early = now.first or now.opening != FAIR  # Few fighters have changed by then.
+        if likely is None or (is_early and likely.size > _WORTH_A_CALL):
+            likely = self._missing(now, [np.unique(met) for met in np.divmod(pairs, self.room[B])])
+        return pairs if likely is None else likely
 
     def _build(self, now: Moment, needed: Index, in_play: InPlay) -> None:
         pairs = self._likely_pairs(now, needed, in_play)

@@ -1,7 +1,7 @@
 """The whole result about warbands at some prices. Every score in it is from fresh fights, which picked no winner."""
 
 from collections.abc import Hashable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -12,9 +12,10 @@ from analyzer.model.warbands import FIGHTERS, Span
 from analyzer.questions.market.recruits import Quota
 from analyzer.questions.warband import uses
 from analyzer.questions.warband.arena import Arena, Mix
-from analyzer.questions.warband.field import THOROUGH, Field, Search, Settled
+from analyzer.questions.warband.field import Field
 from analyzer.questions.warband.legal import ROUNDING, Bands
 from analyzer.questions.warband.restrictions import FREE, LINE, Restrictions
+from analyzer.questions.warband.search import Search, Settled, thorough
 from analyzer.questions.warband.setup import OwnGang, Warbands
 from analyzer.questions.warband.strength import Strengths
 from analyzer.settings.fighters import Spec
@@ -25,6 +26,8 @@ from analyzer.study.runner import Runner
 FAIR, TRAP, MUST_HAVE, NOT_MEASURED = "fair", "trap", "must-have", "not measured"
 PRECISION = 0.008
 """The usual half-width of a score's 95% interval."""
+_SLACK = 0.03
+"""If warbands are too many to list, other seeds settle on fields that move a value by up to about this much."""
 _FIRST_FIGHTS = 250
 _ASSORTED = 30
 _COUNTERS, _ROUNDS_FOR_COUNTERS = 10, 5
@@ -113,6 +116,8 @@ class Scope:
     seed: int
     error: float
     """The half-width of the 95% interval of a score near 50%."""
+    slack: float = 0
+    """How much further a value may be out, because the search may have missed a better warband."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -156,9 +161,10 @@ class Counters:
     """Best first."""
 
 
-def _at_most_even(score: Estimate) -> Estimate:
-    """Return a score as a value. None is above 50% against the true field, so more than that is noise."""
-    return Estimate(min(score.value, 0.5), min(score.low, 0.5), max(score.high, min(score.value, 0.5)))
+def _as_a_value(score: Estimate, slack: float) -> Estimate:
+    """Return a score against the field that was found as one against the true field, which is never above 50%."""
+    value = min(score.value, 0.5)
+    return Estimate(value, max(min(score.low, 0.5) - slack, 0), min(max(score.high, value) + slack, 1))
 
 
 class Appraiser:
@@ -179,7 +185,9 @@ class Appraiser:
         return Restrictions.of(asked.legal, asked.recruits, uses.at_its_prices(asked, self._used))
 
     def search(self, asked: Warbands, restrictions: Restrictions, strengths: Strengths | None = None) -> Search:
-        strengths = strengths or Strengths.by_price(asked.recruits, asked.legal)
+        strengths = strengths or Strengths.before_any_fight(
+            asked.recruits, asked.legal, has_duels=self.arena.duels.are_quick
+        )
         return Search(restrictions, self.arena, strengths, self._effort.search)
 
     def _scores(self, gangs: Gangs, foes: Mix) -> list[Estimate]:
@@ -216,12 +224,14 @@ class Appraiser:
             error=self._effort.precision,
         )
 
-    def _ware(self, asked: Warbands, restrictions: Restrictions, number: int, best: Mapping[int, Warband]) -> Ware:
+    def _ware(
+        self, asked: Warbands, restrictions: Restrictions, number: int, best: Mapping[int, Warband], slack: float
+    ) -> Ware:
         item, legal = asked.recruits.wares[number], asked.legal
         best_with, best_without = best.get(restrictions.forced[number]), best.get(restrictions.banned[number])
         is_required = not best_without and legal.cheapest(legal.size, among=~restrictions.barred[:, number]) is None
-        forced = _at_most_even(best_with.score) if best_with else None
-        banned = _at_most_even(best_without.score) if best_without else None
+        forced = _as_a_value(best_with.score, slack) if best_with else None
+        banned = _as_a_value(best_without.score, slack) if best_without else None
         lowest_forced = forced.value if forced else 0
         lowest_banned = banned.value if banned else 0.5 if is_required else 0
         if self._idle[number]:
@@ -275,7 +285,7 @@ class Appraiser:
         search, legal = self.search(asked, self.restrictions(asked)), asked.legal
         own = [gang.members for gang in self._others if gang.members and len(gang.members) <= legal.places]
         search.begin_with(legal.padded(own))
-        return search.field(THOROUGH)
+        return search.field(thorough(legal))
 
     def appraisal(self, asked: Warbands, settled: Settled) -> Appraisal:
         restrictions, field, _ = settled
@@ -284,12 +294,16 @@ class Appraiser:
         members, best = scored[: len(field.bands)], dict(zip(leaders, scored[len(field.bands) :], strict=True))
         by_size = (best[number] for number in restrictions.sized.tolist() if number in best)
         numbers = range(len(asked.recruits.wares))
+        surely_beaten_by = best[FREE].score.low - 0.5
+        slack = max(_SLACK if asked.legal.every_band is None else 0, surely_beaten_by)
         return Appraisal(
-            scope=self._scope(asked),
+            scope=replace(self._scope(asked), slack=slack),
             field=[band._replace(share=share) for band, share in zip(members, field.shares.tolist(), strict=True)],
             best_reply=best[FREE],
-            wares=[self._ware(asked, restrictions, number, best) for number in numbers if asked.is_on_sale(number)],
-            sizes=[band._replace(score=_at_most_even(band.score)) for band in by_size],
+            wares=[
+                self._ware(asked, restrictions, number, best, slack) for number in numbers if asked.is_on_sale(number)
+            ],
+            sizes=[band._replace(score=_as_a_value(band.score, slack)) for band in by_size],
             gangs=self._gangs(asked, field),
         )
 
@@ -297,7 +311,7 @@ class Appraiser:
         (foe,) = self._others
         mix, search = Mix(self.arena.own_gangs([foe.side]), np.ones(1)), self.search(asked, self.restrictions(asked))
         replies = search.replies(mix, _ROUNDS_FOR_COUNTERS)
-        replies.race(THOROUGH.last_heats)
+        replies.race(thorough(asked.legal).last_heats)
         best = self.scored(asked, replies.bands[replies.ranked()[:_COUNTERS]], mix)
         return Counters(self._scope(asked), foe.name, asked.cost(foe), sorted(best, key=lambda band: -band.score.value))
 

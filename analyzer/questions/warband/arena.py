@@ -14,6 +14,7 @@ from analyzer.games.gang.bouts import EMPTY, Gangs, Opening, Pool
 from analyzer.games.gang.sides import Side
 from analyzer.games.gang.simulate import most_at_once
 from analyzer.markov.graph import Index, Numbering
+from analyzer.questions.warband.duels import Duels
 from analyzer.questions.warband.legal import Bands
 from analyzer.questions.warband.setup import Warbands
 from analyzer.study import streams
@@ -22,6 +23,8 @@ from analyzer.study.runner import Runner, Unit
 
 _FIGHTS_FOR_A_WINNER = 3000
 """A side that wins none of so many fights between assorted warbands is taken never to win."""
+DOUBT = 2.0
+"""A score from some fights may be out by so many standard errors."""
 
 
 class Mix(NamedTuple):
@@ -29,6 +32,16 @@ class Mix(NamedTuple):
 
     gangs: Gangs
     shares: Values
+
+    @property
+    def mean_size(self) -> float:
+        return float(self.gangs.sizes @ self.shares)
+
+    @property
+    def presence(self) -> Values:
+        """By kind, the chance that he is a fighter picked at random from the gang that is met."""
+        gang, place = np.nonzero(self.gangs.lines != EMPTY)
+        return np.bincount(self.gangs.lines[gang, place], (self.shares / self.gangs.sizes)[gang]).astype(float)
 
 
 def _victories(pool: Pool, gangs: Sequence[Gangs], fights: Mapping[Opening, Index], seed: int, key: str) -> Wholes:
@@ -45,6 +58,7 @@ class Arena:
         self._kinds.of(kind for side in others for kind in side.kinds)
         self._pool = Pool(asked.mechanic, asked.terms, tuple(self._kinds.states))
         self._nerve, self._seed, self._runner = asked.nerve, seed, runner
+        self.duels = Duels(asked, self._pool.kinds, self._kind_of[:-1], runner)
         self.chances = dict(asked.situations.chances)
         """By start."""
         self.restart("search")

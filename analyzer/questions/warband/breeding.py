@@ -1,4 +1,7 @@
-"""Finding warbands that a guess thinks well of, when they are too many to list. No fight is played here."""
+"""Finding warbands that a guess thinks well of, when they are too many to list. No fight is played here.
+
+A *child* is a good warband that has dropped a few fighters, and spent their points afresh.
+"""
 
 import numpy as np
 
@@ -7,15 +10,18 @@ from analyzer.markov.graph import Index, Mask
 from analyzer.model.warbands import Span
 from analyzer.questions.warband.legal import ROUNDING, Bands, Legal
 from analyzer.questions.warband.restrictions import Restrictions, highest
-from analyzer.questions.warband.strength import Guess
+from analyzer.questions.warband.strength import ATTACK, ENDURANCE, Guess
 from analyzer.study.finding import Values
 
-_GENERATIONS, _CHILDREN = 8, 6000
-_PARENTS = 12
+_GENERATIONS, _CHILDREN = 6, 4000
+_PARENTS = 8
 """For each restriction."""
 _PURCHASES = 5
 """In making one child. Each may be of several fighters who are alike."""
-_MOST_SIZES_SEEDED = 30
+_SIZES_BLENDED, _SHARES_OF_ATTACK = 3, (0.25, 0.5, 0.75)
+_DOUBT_OF_A_BLEND = 0.08
+"""Each blend is off by about so much in log-odds, so that recruits who are nearly the best are bought too."""
+_MOST_SIZES_SEEDED, _MOST_SIZES_TOLD_APART = 30, 10
 _FAR_APART = 1000
 """One degree of a restriction outweighs this much in log-odds."""
 
@@ -28,27 +34,58 @@ def cheapest_bands(legal: Legal) -> Bands:
     return legal.distinct(bands[legal.allows(bands)])
 
 
-def _worth_their_price(restrictions: Restrictions, strengths: Values) -> Index:
-    """Return, cheapest first, the recruits who are stronger than all cheaper ones of some group.
+def _blends(guess: Guess, legal: Legal, rng: np.random.Generator) -> Values:
+    """Return, by (blend, recruit), what he would add to some sorts of warband, small and large.
 
-    The groups are those who use a ware, those who do without it, and likewise for each quota.
+    One may lack attack and another endurance, so each size has a few blends of the two.
     """
-    legal = restrictions.legal
-    by_price = np.lexsort((-strengths, legal.prices))
-    limited = legal.towards_quotas > 0
-    groups: list[Mask] = [np.ones(legal.nobody, bool), limited.sum(axis=1) == 0, *limited.T, *~limited.T]
-    groups += [*restrictions.uses.T, *~restrictions.barred.T]
-    is_worth_it = np.zeros(legal.nobody, bool)
-    for group in groups:
-        members = by_price[group[by_price]]
-        is_worth_it[members[strengths[members] >= np.maximum.accumulate(strengths[members])]] = True
-    return by_price[is_worth_it[by_price]]
+    sizes = np.unique(np.geomspace(legal.size.least, legal.places, _SIZES_BLENDED).round().astype(int))
+    logarithms, blends = np.log(guess.strengths[:-1]), []
+    for slopes in guess.slopes.take(sizes, axis=0, mode="clip"):
+        for share in _SHARES_OF_ATTACK:
+            leaning = slopes.copy()
+            leaning[[ATTACK, ENDURANCE]] *= 2 * share, 2 * (1 - share)
+            blends.append(logarithms @ leaning + rng.normal(0, _DOUBT_OF_A_BLEND, legal.nobody))
+    return np.array(blends)
+
+
+class _BestBuys:
+    """The best recruit that any sum of points buys, by each blend of strengths, from each group of recruits.
+
+    Each restriction has its group: those who use a ware, those who do without it, or everybody. Each quota has two.
+    """
+
+    def __init__(self, restrictions: Restrictions, blends: Values) -> None:
+        legal = restrictions.legal
+        limited = legal.towards_quotas.T > 0
+        groups = np.ones((len(restrictions), legal.nobody), bool)
+        groups[restrictions.forced], groups[restrictions.banned] = restrictions.uses.T, ~restrictions.barred.T
+        groups = np.vstack([groups, ~limited.any(axis=0), limited, ~limited])
+        self.groups, self._blends = len(groups), len(blends)
+
+        by_price = np.argsort(legal.prices, kind="stable")
+        self._prices, counts = np.unique(legal.prices, return_counts=True)
+        last_at_each_price = np.cumsum(counts) - 1
+        recruits = np.append(by_price, legal.nobody)
+        self._best = np.full((self.groups, self._blends, 1 + self._prices.size), legal.nobody)
+        """By group, blend, and how many of the prices can be paid."""
+        for best, members in zip(self._best, groups[:, by_price], strict=True):
+            merits = np.where(members, blends[:, by_price], -np.inf)
+            beats_all_cheaper = members & (merits == np.maximum.accumulate(merits, axis=1))
+            best_so_far = np.maximum.accumulate(np.where(beats_all_cheaper, np.arange(legal.nobody), -1), axis=1)
+            best[:, 1:] = recruits[best_so_far[:, last_at_each_price]]
+
+    def for_at_most(self, points: Values, groups: Index, rng: np.random.Generator) -> Index:
+        """Return the best of each group for those points, by a blend picked at random. It may be nobody."""
+        blends = rng.integers(self._blends, size=points.size)
+        recruits: Index = self._best[groups, blends, self._prices.searchsorted(points, side="right")]
+        return recruits
 
 
 def _with_some_dropped(legal: Legal, bands: Bands, rng: np.random.Generator) -> Bands:
     """Return the warbands with a fighter or two fewer, or without all of his like, or now and then without most."""
     each, sizes = np.arange(len(bands)), legal.sizes(bands)
-    share_dropped = rng.choice(np.array([0, 0.5, 1]), (len(bands), 1), p=[0.85, 0.1, 0.05])
+    share_dropped = rng.choice(np.array([0, 0.5, 1]), (len(bands), 1), p=[0.8, 0.1, 0.1])
     dropped: Mask = np.less(rng.random(bands.shape), share_dropped)
     for chance in (0.9, 0.5):
         place, happens = rng.integers(sizes), rng.random(len(bands)) < chance
@@ -58,24 +95,29 @@ def _with_some_dropped(legal: Legal, bands: Bands, rng: np.random.Generator) -> 
     return np.sort(np.where(dropped, legal.nobody, bands), axis=1)
 
 
-def _filled(legal: Legal, bands: Bands, on_offer: Index, rng: np.random.Generator) -> Bands:
-    """Spend what the warbands have left, at random. `on_offer` has the cheapest recruit first."""
-    prices, places = legal.prices[on_offer], np.arange(legal.places)
+def _filled(legal: Legal, bands: Bands, groups: Index, best_buys: _BestBuys, rng: np.random.Generator) -> Bands:
+    """Spend what the warbands have left. Each mostly buys from its own one of the `groups`."""
+    cheapest, places = legal.prices.min(), np.arange(legal.places)
     left, sizes, counts = legal.points + ROUNDING - legal.costs(bands), legal.sizes(bands), legal.counts(bands)
-    for purchase in range(_PURCHASES):
-        room = np.minimum(legal.places - sizes, left // prices[0])
-        buying = np.flatnonzero((room > 0) & (rng.random(len(bands)) < (0.9 if purchase else 1)))
+    for _ in range(_PURCHASES):
+        room = np.minimum(legal.places - sizes, left // cheapest)
+        buying = np.flatnonzero(room > 0)
 
-        # He means to buy so many more, and takes one who costs about his share of the points, or anybody.
+        # A player means to buy so many more. He shares his points evenly, or spends any part that leaves enough.
         wanted = np.floor((room[buying] + 1) ** rng.random(buying.size))
-        dearest = prices.searchsorted(left[buying] / wanted, side="right") - 1
-        just_below = dearest - (rng.geometric(1 / (1.5 + prices.size / 25), buying.size) - 1)
-        anybody = rng.integers(prices.searchsorted(left[buying], side="right").clip(1))
-        recruit = on_offer[np.where(rng.random(buying.size) < 0.7, just_below.clip(0), anybody)]
+        spare = left[buying] - wanted * cheapest
+        share = np.where((wanted == 1) | (rng.random(buying.size) < 0.5), 1 / wanted, rng.random(buying.size) ** 2)
+        group = np.where(
+            rng.random(buying.size) < 0.6, groups[buying], rng.integers(best_buys.groups, size=buying.size)
+        )
+        recruit = best_buys.for_at_most(cheapest + share * spare, group, rng)
+        is_found = recruit != legal.nobody
+        buying, wanted, recruit = buying[is_found], wanted[is_found], recruit[is_found]
 
         towards = legal.towards_quotas[recruit]
         allowed = np.where(towards > 0, (legal.most - counts[buying]) // towards.clip(1), legal.places)
-        copies = np.where(rng.random(buying.size) < 0.5, wanted, 1).clip(0, left[buying] // legal.prices[recruit])
+        copies = np.select([rng.random(buying.size) < 0.35, rng.random(buying.size) < 0.4], [wanted, wanted - 1], 1)
+        copies = copies.clip(1, left[buying] // legal.prices[recruit])
         copies = np.minimum(copies, allowed.min(axis=1, initial=legal.places)).astype(np.intp)
         is_new = (places >= sizes[buying, None]) & (places < (sizes[buying] + copies)[:, None])
         bands[buying] = np.where(is_new, recruit[:, None], bands[buying])
@@ -90,17 +132,55 @@ def best_under_each(degrees: Integers, merit: Values, counts: Index) -> list[Ind
     return [highest(_FAR_APART * own.astype(float) + merit, count) for own, count in zip(degrees, counts, strict=True)]
 
 
-def candidates(restrictions: Restrictions, guess: Guess, parents: Bands, rng: np.random.Generator) -> Bands:
-    """Return every legal warband or, if they are too many, the parents and some generations of their children."""
+def _best_of_each_sort(restrictions: Restrictions, bands: Bands, merit: Values) -> list[Index]:
+    """Return, for each ware, the best warband of each size in which nearly everybody uses it.
+
+    A guess may be far out about a sort that has never fought, such as a horde with knives. So every sort gets to fight.
+    """
+    legal = restrictions.legal
+    sizes = legal.sizes(bands)
+    is_of_the_sort = (0.7 * sizes).round() <= restrictions.users(bands).T
+    first_sizes = np.unique(np.linspace(legal.size.least, legal.places, _MOST_SIZES_TOLD_APART).round())
+    size_class, by_merit = first_sizes.searchsorted(sizes, side="right"), np.argsort(-merit, kind="stable")
+    best = []
+    for own in is_of_the_sort:
+        ranked = by_merit[own[by_merit]]
+        _, firsts = np.unique(size_class[ranked], return_index=True)
+        best.append(ranked[firsts])
+    return best
+
+
+def finalists(restrictions: Restrictions, bands: Bands, merit: Values, counts: Index) -> list[Index]:
+    """Return, by restriction, so many of its best warbands. A ware that has any gets the best of each sort too."""
+    best = best_under_each(restrictions.degrees(bands), merit, counts)
+    for number, of_its_sorts in zip(restrictions.forced, _best_of_each_sort(restrictions, bands, merit), strict=True):
+        if counts[number]:
+            best[number] = np.append(best[number], of_its_sorts)
+    return best
+
+
+def candidates(
+    restrictions: Restrictions, guess: Guess, parents: Bands, rng: np.random.Generator, only: Mask | None = None
+) -> Bands:
+    """Return every legal warband or, if they are too many, the parents and some generations of their children.
+
+    `only` marks the restrictions to breed for, if that is not all of them.
+    """
     legal = restrictions.legal
     if legal.every_band is not None:
         return legal.every_band
-    on_offer = _worth_their_price(restrictions, guess.strengths[:-1])
+    best_buys = _BestBuys(restrictions, _blends(guess, legal, rng))
     counts, found = np.full(len(restrictions), _PARENTS), [parents]
+    if only is not None:
+        counts *= only
     for _ in range(_GENERATIONS):
-        best = np.concatenate(best_under_each(restrictions.degrees(parents), guess.log_odds(parents), counts))
-        children = _with_some_dropped(legal, parents[rng.choice(best, _CHILDREN)], rng)
-        children = _filled(legal, children, on_offer, rng)
-        parents = legal.distinct(np.concatenate([parents[np.unique(best)], children[legal.allows(children)]]))
+        best = finalists(restrictions, parents, guess.log_odds(parents), counts)
+        chosen = np.concatenate(best)
+        restriction = np.repeat(np.arange(len(best)), [own.size for own in best])
+
+        picks = rng.integers(chosen.size, size=_CHILDREN)
+        children = _with_some_dropped(legal, parents[chosen[picks]], rng)
+        children = _filled(legal, children, restriction[picks], best_buys, rng)
+        parents = legal.distinct(np.concatenate([parents[np.unique(chosen)], children[legal.allows(children)]]))
         found.append(parents)
     return legal.distinct(np.concatenate(found))

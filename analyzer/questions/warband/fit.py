@@ -20,11 +20,11 @@ from analyzer.model.warbands import FIGHTERS, WARBAND
 from analyzer.questions.warband import uses
 from analyzer.questions.warband.appraisal import Appraisal, Appraiser, Effort
 from analyzer.questions.warband.arena import Mix
-from analyzer.questions.warband.field import ROUGH, Settled
 from analyzer.questions.warband.forecast import A_VIABLE_SIZE, Forecast, Pricing, Yardstick, fairness
 from analyzer.questions.warband.legal import totals, with_nobody
 from analyzer.questions.warband.replies import Replies
 from analyzer.questions.warband.restrictions import FREE, Restrictions
+from analyzer.questions.warband.search import ROUGH, Settled
 from analyzer.questions.warband.setup import Warbands
 from analyzer.questions.warband.strength import Strengths, chance_of, log_odds_of
 from analyzer.questions.warband.styles import Styles
@@ -141,7 +141,7 @@ class _Fit:
         else:
             return 0 if forced else -asked.charges[item] / 2
         gap = np.diff(log_odds_of(np.array([max(value, 0.1), _KIT_AIMS_AT])))[0]
-        lacking_points = asked.points * gap / np.clip(replies.strengths.best_guess.slope, 4, 12)
+        lacking_points = asked.points * gap / np.clip(replies.strengths.best_guess.for_numbers, 4, 12)
         # Once it is cheaper, every fighter of a warband may take it.
         return float(sign * _KIT_STEP * lacking_points / max(how_many, asked.legal.sizes(field.bands) @ field.shares))
 
@@ -161,7 +161,7 @@ class _Fit:
         is_good = trial.values >= np.quantile(trial.values[leaders >= 0], 0.15)
         foes = replies.bands[arena.rng.permutation(np.unique(leaders[is_good & (leaders >= 0)]))[:_MOST_FOES]]
         mix = Mix(arena.gangs(foes), np.full(len(foes), 1 / len(foes)))
-        to_the_mix = Replies(Restrictions.none(self._ample), arena, mix, strengths.faded(), effort=1)
+        to_the_mix = Replies(Restrictions.none(self._ample), arena, mix, strengths, effort=1)
         to_the_mix.enter(self._ample.resized(replies.front_runners(10)))
         self._gaps = []
         return Yardstick(to_the_mix, Styles.measured(trial.asked, arena, replies.front_runners(3), foes))

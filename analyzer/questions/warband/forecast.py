@@ -69,7 +69,7 @@ class Forecast:
     ) -> None:
         replies, styles = yardstick
         guess = replies.strengths.best_guess
-        self._asked, self._replies, self._slope, self._loose = asked, replies, max(guess.slope, 1), loose
+        self._asked, self._replies, self._slope, self._loose = asked, replies, max(guess.for_numbers, 1), loose
         legal, roomy = asked.legal, replace(asked.legal, points=_MORE_POINTS * asked.points)
         found = []
         for own in (legal, roomy):

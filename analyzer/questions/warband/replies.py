@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from analyzer.markov.graph import Index
+from analyzer.markov.graph import Index, Mask
 from analyzer.questions.warband import breeding
-from analyzer.questions.warband.arena import Arena, Mix
+from analyzer.questions.warband.arena import DOUBT, Arena, Mix
 from analyzer.questions.warband.legal import Bands
 from analyzer.questions.warband.restrictions import FREE, Restrictions, highest
 from analyzer.questions.warband.strength import Strengths, chance_of, log_odds_of
@@ -25,8 +25,6 @@ _FREE_SHARE = 0.35
 _LAGS, _FOR_ONE_THAT_LAGS = 0.03, 5
 _WHIM = 0.04
 _LEAST_ERROR_OF_A_GUESS = 0.04
-_DOUBT = 2.0
-"""A warband stays in a race while it is within so many standard errors of the leader."""
 _HOPELESS = 0.02
 """Under a restriction whose leader scores less, it does not matter who leads."""
 
@@ -42,10 +40,11 @@ class Heat(NamedTuple):
 
 
 class Replies:
-    def __init__(self, restrictions: Restrictions, arena: Arena, foes: Mix, prior: Strengths, effort: float) -> None:
-        self._restrictions, self._arena, self._foes, self._prior = restrictions, arena, foes, prior
+    def __init__(self, restrictions: Restrictions, arena: Arena, foes: Mix, learnt: Strengths, effort: float) -> None:
+        """`learnt` is the guess that any fights with other foes have left."""
+        self._restrictions, self._arena, self._foes = restrictions, arena, foes
         self._legal, self._effort = restrictions.legal, effort
-        self.strengths = prior
+        self.strengths = self._prior = learnt.facing(arena.duels.against(foes.presence), foes.mean_size)
         self.bands = self._legal.padded([])
         self._points, self._fights = np.zeros(0), np.zeros(0, np.intp)
         self._guessed, self._error_of_a_guess = np.zeros(0), 1.0
@@ -80,23 +79,22 @@ class Replies:
         """Return them by restriction. One whose leader lags gets more, as the others gain from the free search."""
         weights = np.ones(len(self._restrictions))
         if len(self.bands):
-            scores = self.estimates()[0][self.leaders()]
+            scores = self.values()
             weights[(scores < scores[FREE] - _LAGS) & (scores > _HOPELESS)] = _FOR_ONE_THAT_LAGS
         counts: Index = np.maximum(_CANDIDATES * weights / weights.sum(), 4).astype(np.intp)
         counts[FREE] = _FREE_SHARE * _CANDIDATES
         return counts
 
-    def explore(self, also: Bands, boldness: float) -> None:
-        """Enter these warbands, and some new ones that look good."""
+    def explore(self, also: Bands, boldness: float, only: Mask | None = None) -> None:
+        """Enter these warbands, and some new ones that look good under any restriction, or `only` under some."""
         rng, restrictions = self._arena.rng, self._restrictions
         guess = self.strengths.bold_guess(rng, _WHIM * (boldness + 0.2), boldness)
-        bands = breeding.candidates(restrictions, guess, np.concatenate([also, self.bands]), rng)
-        degrees = restrictions.degrees(bands)
-        is_new = ~np.isin(self._legal.keys(bands), self._legal.keys(self.bands))
-        bands, degrees = bands[is_new], degrees[:, is_new]
+        bands = breeding.candidates(restrictions, guess, np.concatenate([also, self.bands]), rng, only)
+        bands = bands[~np.isin(self._legal.keys(bands), self._legal.keys(self.bands))]
         if len(bands) > _CANDIDATES:
-            counts = self._places_for_candidates()
-            bands = bands[np.unique(np.concatenate(breeding.best_under_each(degrees, guess.log_odds(bands), counts)))]
+            counts = self._places_for_candidates() if only is None else only * (_CANDIDATES // only.sum() + 1)
+            best = breeding.finalists(restrictions, bands, guess.log_odds(bands), counts)
+            bands = bands[np.unique(np.concatenate(best))]
         self.enter(np.concatenate([also, bands]))
 
     def estimates(self) -> tuple[Values, Values]:
@@ -120,7 +118,7 @@ class Replies:
 
     def _contenders(self, heat: Heat) -> Index:
         scores, errors = self.estimates()
-        hopes, chosen = scores + _DOUBT * errors, []
+        hopes, chosen = scores + DOUBT * errors, []
         for number, meets in enumerate(self._restrictions.met(self._degrees)):
             entrants = np.flatnonzero(meets)
             most = math.ceil((heat.free if number == FREE else heat.restricted) * self._effort**0.5)
@@ -146,8 +144,18 @@ class Replies:
         met = self._restrictions.met(self._degrees)[:, ranked]
         return np.where(met.any(axis=1), ranked[met.argmax(axis=1)], -1)
 
+    def values(self) -> Values:
+        """Return the score of the best warband under each restriction, or 0 if none meets it."""
+        leaders = self.leaders()
+        return np.where(leaders >= 0, self.estimates()[0][leaders], 0)
+
     def best_score(self) -> float:
         return float(self.estimates()[0][self.ranked()[0]])
+
+    def is_surely_above(self, score: float) -> bool:
+        """Say whether some warband's score is, beyond what luck in its fights could explain."""
+        scores, errors = self.estimates()
+        return bool((scores - DOUBT * errors).max() > score)
 
     def front_runners(self, count: int, at_least: float = 0) -> Bands:
         """Return so many of the best warbands under each restriction, if they score enough."""

@@ -36,7 +36,7 @@ class Restrictions:
         self.needed = np.zeros(1 + 2 * wares + len(sizes), np.int16)
         self.needed[self.forced] = 1
         self._spent = with_nobody(uses * legal.prices[:, None])
-        self._heads = with_nobody(np.hstack([uses, barred]).astype(np.int16))
+        self._users, self._barred = with_nobody(uses.astype(np.int16)), with_nobody(barred.astype(np.int16))
 
     @classmethod
     def of(cls, legal: Legal, recruits: Recruits, uses: Mask) -> "Restrictions":
@@ -57,9 +57,13 @@ class Restrictions:
         """Return, by (warband, ware), what the fighters who use it cost."""
         return totals(self._spent, bands)
 
+    def users(self, bands: Bands) -> Integers:
+        """Return, by (warband, ware), how many of its fighters use it."""
+        return totals(self._users, bands)
+
     def degrees(self, bands: Bands) -> Integers:
         """Return them by (restriction, warband), for some warbands that are legal but for their cost."""
-        users, barred = np.hsplit(totals(self._heads, bands), 2)
+        users, barred = self.users(bands), totals(self._barred, bands)
         spends_enough = self.spent_on_each(bands) >= FORCED_SHARE * self.legal.points - ROUNDING
         off_size = np.abs(self.legal.sizes(bands)[:, None] - self.sizes)
         by_band = [np.zeros((len(bands), 1)), np.where(spends_enough, _SPENDS_ENOUGH, users), -barred, -off_size]

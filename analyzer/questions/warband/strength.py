@@ -1,28 +1,54 @@
 """A guess at how any warband would score, fitted to the fights so far. It only chooses which warbands get to fight.
 
-Each recruit has a strength, whose logarithm is a sum of weights on his features. The log-odds of a warband's score is
-a slope times the logarithm of its summed strength, plus a term for its size. The weights have a normal prior, and are
-fitted by Gauss-Newton steps.
+It follows Lanchester's square law, by which a force is as strong as its attack, times its endurance, times the square
+of its numbers. Each recruit has both strengths, and the logarithm of each is a sum of weights on his features: his
+duels with the foes, his price, his stats and his kit. A warband's log-odds are a weighted sum of the logarithms of its
+mean attack, its mean endurance and its size. So the guess can see that a cheap man with a shield helps a champion.
+
+Some kit counts only in a warband that outnumbers its foes, or that is outnumbered. So each recruit has a strength for
+each of those too, which counts the more, the more the sizes differ.
+
+The weights have a normal prior, and are fitted by Gauss-Newton steps.
 """
 
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
-from analyzer.markov.graph import Index, Numbering
+from analyzer.markov.graph import Index
 from analyzer.questions.market.recruits import Recruits
+from analyzer.questions.warband import duels
 from analyzer.questions.warband.legal import Bands, Legal, totals, with_nobody
 from analyzer.study.finding import Values
 
-_MOST_PAIRS_OF_WEAPONS = 150
-_USUAL_SLOPE = 5.0
-_MOST_TELLING = 150
+ATTACK, ENDURANCE, AMONG_MORE, AMONG_FEWER = STRENGTHS = range(4)
+_MOST_TELLING = 1000
 """The guess is too rough for more fights than these to say more of it."""
-_REMEMBERED = 0.3
-"""How much of what was learnt against one field counts against the next."""
 _STEPS = 8
-_LEVEL, _SLOPE, _PER_SIZE, _SIZES = range(4)
+_SLOPES, _PER_SIZE, _LEVEL, _SIZES = slice(0, 2), 2, 3, 4
 """The places of the weights that are no recruit's. One for each size follows, and then those of the features."""
+
+
+class _Prior(NamedTuple):
+    """What is expected of a weight."""
+
+    mean: float
+    spread: float
+    """How far from that it may well lie."""
+    drift: float
+    """How far it may well move when the foes change."""
+
+
+_A_SLOPE, _SLOPE_OF_SIZE = _Prior(4, 1.5, 0.15), _Prior(6, 2, 0.5)
+_A_LEVEL, _A_SIZE = _Prior(0, 20, 20), _Prior(0, 0.15, 0.12)
+_A_DUEL, _A_PRICE = _Prior(0.06, 0.2, 0.01), _Prior(0.35, 0.4, 0.02)
+_A_STAT, _A_WARE = _Prior(0, 0.1, 0.015), _Prior(0, 0.05, 0.015)
+_LONGER_DUELS = {ATTACK: _Prior(-0.4, 0.3, 0.01), ENDURANCE: _Prior(0.4, 0.3, 0.01)}
+_FOR_UNEVEN_SIZES = 4
+"""The slope of the last two strengths, for each step by which the logarithms of the sizes differ."""
+_WITHOUT_DUELS = 3
+"""The weights of stats and wares must then do all the work, so they spread and drift so many times as far."""
 
 
 def chance_of(log_odds: Values) -> Values:
@@ -37,65 +63,90 @@ def log_odds_of(chances: Values) -> Values:
     return log_odds
 
 
-def _one_hot(numbers: Index) -> Values:
-    return np.equal.outer(numbers, np.unique(numbers)).astype(float)
-
-
-def _features(recruits: Recruits, prices: Values) -> tuple[Values, Values]:
-    """Return the features by (recruit, feature), and how far from its prior each one's weight may well lie."""
-    blocks = [(np.log(prices)[:, None], 0.4), (recruits.has.astype(float), 0.25)]
+def _features(recruits: Recruits, prices: Values) -> tuple[Values, list[_Prior]]:
+    """Return, by (recruit, feature), those that do not depend on the foes, and the prior of each."""
+    blocks = [(np.log(prices)[:, None], _A_PRICE), (recruits.has.astype(float), _A_WARE)]
     for values in recruits.stat_values.T:
         if np.ptp(values):
-            blocks.append((_one_hot(values), 0.25))
-            blocks.append((recruits.has * ((values - values.mean()) / values.std())[:, None], 0.04))
-    weapons = Numbering[tuple[str, ...]]().of(one.bought.weapons for one in recruits.each)
-    if any(len(one.bought.weapons) > 1 for one in recruits.each) and weapons.max() < _MOST_PAIRS_OF_WEAPONS:
-        blocks.append((_one_hot(weapons), 0.12))
+            blocks.append((np.equal.outer(values, np.unique(values)).astype(float), _A_STAT))
     features = np.hstack([block for block, _ in blocks])
-    return features - features.mean(axis=0), np.concatenate([[spread] * block.shape[1] for block, spread in blocks])
+    priors = [prior for block, prior in blocks for _ in range(block.shape[1])]
+    return features - features.mean(axis=0), priors
 
 
 @dataclass(frozen=True, eq=False)
 class Guess:
     strengths: Values
-    """By recruit, `with_nobody`."""
-    slope: float
+    """By recruit `with_nobody`, and strength."""
+    slopes: Values
+    """By size and strength."""
     by_size: Values
+    for_numbers: float
+    """The log-odds that a warband gains, for each step in the logarithm of its size."""
 
     def log_odds(self, bands: Bands) -> Values:
-        sizes = np.count_nonzero(bands != self.strengths.size - 1, axis=1)
-        log_odds: Values = self.slope * np.log(totals(self.strengths, bands)) + self.by_size.take(sizes, mode="clip")
+        sizes = np.count_nonzero(bands != len(self.strengths) - 1, axis=1)
+        means = totals(self.strengths, bands) / sizes[:, None]
+        of_strengths = np.einsum("bs,bs->b", np.log(means), self.slopes.take(sizes, axis=0, mode="clip"))
+        log_odds: Values = of_strengths + self.by_size.take(sizes, mode="clip")
         return log_odds
 
 
 @dataclass(frozen=True, eq=False)
 class Strengths:
     features: Values
+    """By (recruit, feature). The measures of his duels come first."""
     of_sizes: Values
-    """By (size, weight), what the weights that are no recruit's count for, apart from the slope."""
-    vague: Values
-    """The precision of the weights before any fight."""
+    """By (size, weight), what the weights that are no recruit's count for, apart from the slopes."""
     weights: Values
     precision: Values
+    drift: Values
+    size_of_foes: float = 1
 
     @classmethod
-    def by_price(cls, recruits: Recruits, legal: Legal) -> "Strengths":
-        """Return the guess before any fight, which is that a dearer recruit is stronger."""
-        features, spreads = _features(recruits, legal.prices)
+    def before_any_fight(cls, recruits: Recruits, legal: Legal, *, has_duels: bool) -> "Strengths":
+        """Return the first guess, which is that dearer recruits and better duellists are stronger."""
+        features, of_features = _features(recruits, legal.prices)
+        if not has_duels:
+            for number, (mean, spread, drift) in enumerate(of_features[1:], start=1):
+                of_features[number] = _Prior(mean, _WITHOUT_DUELS * spread, _WITHOUT_DUELS * drift)
+        features = np.pad(features, ((0, 0), (len(duels.MEASURES), 0)))
+
         sizes = np.arange(legal.places + 1)
         of_sizes = np.zeros((sizes.size, _SIZES))
         of_sizes[:, _LEVEL], of_sizes[:, _PER_SIZE] = 1, np.log(sizes.clip(1))
         of_sizes = np.hstack([of_sizes, np.eye(sizes.size)])
-        vague = np.diag(np.concatenate([[20, 2, 1.5], np.full(sizes.size, 0.15), spreads]) ** -2.0)
-        weights = np.zeros(len(vague))
-        weights[[_SLOPE, of_sizes.shape[1]]] = _USUAL_SLOPE, 1
-        weights[_LEVEL] = -_USUAL_SLOPE * (np.log(legal.points) - np.log(legal.prices).mean())
-        return cls(features, of_sizes, vague, weights, vague)
+
+        priors = [_A_SLOPE, _A_SLOPE, _SLOPE_OF_SIZE, _A_LEVEL, *[_A_SIZE] * sizes.size]
+        for strength in STRENGTHS:
+            own = [*[_A_DUEL] * len(duels.MEASURES), *of_features]
+            if strength in (ATTACK, ENDURANCE):
+                own[duels.LENGTH] = _LONGER_DUELS[strength]
+            else:
+                own = [prior._replace(mean=0) for prior in own]
+            priors += own
+        weights, spreads, drift = np.array(priors, float).T.copy()
+        usual_size = np.log(legal.points) - np.log(legal.prices).mean()
+        weights[_LEVEL] = -_SLOPE_OF_SIZE.mean * usual_size
+        return cls(features, of_sizes, weights, np.diag(spreads**-2), drift)
+
+    def facing(self, measures: Values, size_of_foes: float) -> "Strengths":
+        """Return the guess against other foes, which is less sure. `measures` are of the duels with them."""
+        features = self.features.copy()
+        features[:, duels.MEASURES] = measures - measures.mean(axis=0)
+        covariance = np.linalg.inv(self.precision) + np.diag(self.drift**2)
+        return replace(self, features=features, precision=np.linalg.inv(covariance), size_of_foes=size_of_foes)
 
     def _guess(self, weights: Values) -> Guess:
         of_sizes, of_features = np.split(weights, [self.of_sizes.shape[1]])
-        strengths = np.exp((self.features @ of_features).clip(-30, 30))
-        return Guess(with_nobody(strengths), float(weights[_SLOPE]), self.of_sizes @ of_sizes)
+        logarithms = self.features @ of_features.reshape(len(STRENGTHS), -1).T
+        strengths = with_nobody(np.exp(logarithms.clip(-30, 30)))
+        ahead = self.of_sizes[:, _PER_SIZE] - np.log(self.size_of_foes)  # By size.
+        slopes = np.empty((ahead.size, len(STRENGTHS)))
+        slopes[:, [ATTACK, ENDURANCE]] = weights[_SLOPES]
+        slopes[:, AMONG_MORE] = _FOR_UNEVEN_SIZES * np.maximum(ahead, 0)
+        slopes[:, AMONG_FEWER] = _FOR_UNEVEN_SIZES * np.maximum(-ahead, 0)
+        return Guess(strengths, slopes, self.of_sizes @ of_sizes, float(weights[_PER_SIZE]))
 
     @property
     def best_guess(self) -> Guess:
@@ -108,26 +159,25 @@ class Strengths:
         """
         doubt = np.linalg.solve(np.linalg.cholesky(self.precision).T, rng.standard_normal(self.weights.size))
         guess = self._guess(self.weights + boldness * doubt)
-        return replace(guess, strengths=guess.strengths * np.exp(rng.normal(0, whim, guess.strengths.size)))
-
-    def faded(self) -> "Strengths":
-        """Return the same guess, but less sure, for use against another field."""
-        precision = self.vague + _REMEMBERED * (self.precision - self.vague)
-        of_the_level = precision[_LEVEL].copy()
-        precision -= 0.999 * np.outer(of_the_level, of_the_level) / of_the_level[_LEVEL]  # The level is unknown again.
-        return replace(self, precision=precision)
+        return replace(guess, strengths=guess.strengths * np.exp(rng.normal(0, whim, guess.strengths.shape)))
 
     def _gradients(self, guess: Guess, bands: Bands) -> Values:
         """Return, by (warband, weight), how fast its log-odds change with that weight."""
-        strengths = guess.strengths[bands]
-        summed = strengths.sum(axis=1)
+        strengths = guess.strengths[bands]  # By warband, place and strength.
+        summed, sizes = strengths.sum(axis=1), np.count_nonzero(strengths[..., ATTACK], axis=1)
+        of_sizes = self.of_sizes.take(sizes, axis=0, mode="clip")
+        of_sizes[:, _SLOPES] = np.log(summed[:, [ATTACK, ENDURANCE]] / sizes[:, None])
+        slopes = guess.slopes.take(sizes, axis=0, mode="clip")
+
+        # A feature counts by its mean over the fighters, each with his share of the warband's strength.
         present, column = np.unique(bands, return_inverse=True)
         cells = np.arange(len(bands))[:, None] * present.size + column.reshape(bands.shape)
-        shares = np.bincount(cells.ravel(), (strengths / summed[:, None]).ravel(), len(bands) * present.size)
-        of_features = shares.reshape(len(bands), -1) @ self.features.take(present, axis=0, mode="clip")
-        of_sizes = self.of_sizes.take(np.count_nonzero(strengths, axis=1), axis=0, mode="clip")
-        of_sizes[:, _SLOPE] = np.log(summed)
-        return np.hstack([of_sizes, guess.slope * of_features])
+        features, of_features = self.features.take(present, axis=0, mode="clip"), []
+        for strength in STRENGTHS:
+            own_shares = strengths[..., strength] / summed[:, strength, None]
+            shares = np.bincount(cells.ravel(), own_shares.ravel(), len(bands) * present.size)
+            of_features.append(slopes[:, strength, None] * (shares.reshape(len(bands), -1) @ features))
+        return np.hstack([of_sizes, *of_features])
 
     def fitted(self, bands: Bands, scores: Values, fights: Index) -> "Strengths":
         """Return the guess once it has seen these scores."""
@@ -135,9 +185,8 @@ class Strengths:
 
         def misfit(weights: Values) -> float:
             log_odds, change = self._guess(weights).log_odds(bands), weights - self.weights
-            return float(
-                counted @ (np.logaddexp(0, log_odds) - scores * log_odds) + change @ self.precision @ change / 2
-            )
+            of_the_fights = counted @ (np.logaddexp(0, log_odds) - scores * log_odds)
+            return float(of_the_fights + change @ self.precision @ change / 2)
 
         weights, precision, lowest = self.weights, self.precision, misfit(self.weights)
         for _ in range(_STEPS):
@@ -146,7 +195,7 @@ class Strengths:
             precision = self.precision + gradients.T @ (gradients * (counted * expected * (1 - expected))[:, None])
             pull = gradients.T @ (counted * (scores - expected)) - self.precision @ (weights - self.weights)
             step = np.linalg.solve(precision, pull)
-            tries = ((weights + step / 3**shortened) for shortened in range(8))
+            tries = (weights + step / 3**shortened for shortened in range(8))
             better = next((tried for tried in tries if misfit(tried) < lowest), None)
             if better is None:
                 break
