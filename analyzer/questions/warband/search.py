@@ -47,7 +47,7 @@ class Plan(NamedTuple):
     """The search ends once no reply scores so much."""
 
 
-ROUGH = Plan(3, 1, 1, 0, (_FIRST_DEPTH, 1500, 4000), (Heat(500, 1, 4), Heat(1600, 1, 2)), _CLEARLY_BEATS)
+ROUGH = Plan(5, 1, 1, 0, (_FIRST_DEPTH, 1500, 4000), (Heat(500, 1, 4), Heat(1600, 1, 2)), 0.525)
 
 
 def thorough(legal: Legal) -> Plan:
