@@ -23,6 +23,7 @@ from analyzer.wording.formats import declared
 from analyzer.wording.verdict import Verdict
 
 FINER_PRECISION = "A finer --precision may settle it."
+_FINER_FOR_WARBANDS = "A finer --precision narrows the error of the fights, but not that of the search."
 NEXT_STEP = "'melee-odds tune' finds the smallest change under which every claim holds."
 
 
@@ -78,6 +79,8 @@ def failure(judgement: Judgement, games: Games) -> Verdict:
     if case := _at_worst(judgement, games):
         found.append(case)
     told = f'"{judgement.claim.name}". {" ".join(found)}, and should be {_claimed_range(judgement)}.'
+    if judgement.too_close and isinstance(judgement.cases, Searches):
+        return Verdict(f"Fails, as too close to call: {told} {_FINER_FOR_WARBANDS}")
     if judgement.too_close:
         return Verdict(f"Fails, as too close to call: {told} {FINER_PRECISION}")
     return Verdict(f"Fails: {told}")

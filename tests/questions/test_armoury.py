@@ -370,6 +370,6 @@ def test_the_underhive_example_has_no_must_have_in_a_duel_and_is_varied():
     # Its prices are for warbands, which its own claims guard.
     found = appraised(EXAMPLES / "underhive.toml")
     assert len(found.pairs.names) >= 10 and "must-have" not in verdicts(found).values()
-    assert not found.where_best.best_nowhere.any()
+    assert set(np.nanargmax(found.where_best.scores, axis=0)) == set(range(len(found.pairs.names)))
     points = [by_name(found)[name].points for name in ("knife", "club", "axe", "spear", "sword", "chainsword")]
     assert points == sorted(points)

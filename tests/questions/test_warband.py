@@ -5,7 +5,7 @@ from itertools import product
 import numpy as np
 import pytest
 from support.helpers import DATA, reference
-from support.warbands import LEVY, QUICK, appraised, asked_of, by_name, game
+from support.warbands import LEVY, ONE_BLOW, QUICK, appraised, asked_of, by_name, game
 
 import analyzer
 from analyzer.questions.warband import legal
@@ -140,3 +140,38 @@ def test_a_seed_gives_the_same_answer_from_the_cache():
         with Runner(jobs=1, cache=cache) as runner:
             answers.append(appraise(asked, QUICK, runner).sizes)
     assert answers[0] == answers[1] == answers[2]
+
+
+def test_a_value_is_less_sure_when_the_warbands_are_too_many_to_list(monkeypatch):
+    listed = by_name(appraised(game(THREE)))
+    monkeypatch.setattr(legal, "_MOST_LISTED", 1)
+    for name, bred in by_name(appraised(game(THREE))).items():
+        assert bred.forced.value == pytest.approx(listed[name].forced.value, abs=0.06)
+        assert bred.forced.high - bred.forced.value >= 0.03
+
+
+@pytest.mark.slow
+def test_the_search_finds_a_horde_whose_kit_counts_only_in_a_horde(monkeypatch):
+    # Alone, a man with a net is a man who has wasted a point. In a pack he always hits.
+    rules = ONE_BLOW.replace("me.skill:", "me.skill + me.net * me.helpers:").replace("skill = 3", "skill = 3\nnet = 0")
+    market = """
+[warband]
+points = 77
+recruits = "builds"
+[prices]
+base = -1
+skill = 2
+wounds = 9
+[armoury]
+skill = "1..5"
+wounds = "1..3"
+[traits]
+net = { net = 5, points = 1 }
+drill = { skill = 1, points = 2 }
+"""
+    config = game(market, rules)
+    every = appraised(config, effort=Effort(precision=0.02))
+    monkeypatch.setattr(legal, "_MOST_LISTED", 1)
+    bred = appraised(config, effort=Effort(precision=0.02, search=0.5))
+    assert every.scope.legal_warbands and not bred.scope.legal_warbands
+    assert [band.score.value for band in bred.sizes] == pytest.approx([one.score.value for one in every.sizes], abs=0.07)
