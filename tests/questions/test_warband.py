@@ -174,4 +174,5 @@ drill = { skill = 1, points = 2 }
     monkeypatch.setattr(legal, "_MOST_LISTED", 1)
     bred = appraised(config, effort=Effort(precision=0.02, search=0.5))
     assert every.scope.legal_warbands and not bred.scope.legal_warbands
-    assert [band.score.value for band in bred.sizes] == pytest.approx([one.score.value for one in every.sizes], abs=0.07)
+    for listed, found in zip(every.sizes, bred.sizes, strict=True):
+        assert found.score.value == pytest.approx(listed.score.value, abs=0.07)
