@@ -267,7 +267,8 @@ def _visible_sheets(file: io.BytesIO, source: str) -> dict[str, _Values]:
         if about.visible != SheetVisibleEnum.Visible:
             warn(f"{source}: left out the hidden sheet {quote(about.name)}")
         elif about.typ == SheetTypeEnum.WorkSheet:
-            values[about.name] = workbook.get_sheet_by_name(about.name).to_python(skip_empty_area=False)
+            sheet = workbook.get_sheet_by_name(about.name, load_merged_cells=False)  # They are among the facts.
+            values[about.name] = sheet.to_python(skip_empty_area=False)
     return values
 
 
