@@ -295,12 +295,20 @@ def best_reply(shopper: Shopper, foe: BestList, scores: Scores, prices: Values, 
 
 
 def solve(
-    matches: Mapping[Key, Match], scores: Scores, prices: Values, advance: progress.Advance = lambda amount: None
+    matches: Mapping[Key, Match],
+    scores: Scores,
+    prices: Values,
+    advance: progress.Advance = lambda amount: None,
+    *,
+    prices_vary: bool = False,
 ) -> dict[Key, Solution]:
     """Return the solution of each match in which both players can meet the budget.
 
     The matches go in step, since duels and programs are both solved far sooner in batches. `advance` hears of each
     match that ends.
+
+    If `prices_vary` from call to call, the duels that one call skips are needed by the next. Then a build who needs any
+    meets every foe at once, which costs far less than to come back for a few at a time.
     """
     unsolved = {
         key: _GrowingGame(match, scores, prices)
@@ -313,7 +321,11 @@ def solve(
         # Those that wait for duels go on only once all do, so that the duels are solved in as few batches as may be.
         ready = {key: game for key, game in unsolved.items() if not game.duels_wanted}
         if not ready:
-            scores.learn(meetings for game in unsolved.values() for meetings in game.duels_wanted)
+            wanted = [meetings for game in unsolved.values() for meetings in game.duels_wanted]
+            if prices_vary:
+                everyone = np.arange(prices.size)
+                wanted = [Meetings(builds, everyone) for builds, _ in wanted]
+            scores.learn(wanted)
             for game in unsolved.values():
                 game.duels_wanted = []
             ready = dict(unsolved)

@@ -149,14 +149,16 @@ def _builds_in(games: Sequence[Solution]) -> Index:
     return np.concatenate([best.builds for game in games for best in (game.a, game.b)])
 
 
-def _free_games(armoury: Armoury, duels: Duels, prices: Values, near: Measured | None) -> dict[float, Solution]:
+def _free_games(
+    armoury: Armoury, duels: Duels, prices: Values, near: Measured | None, *, prices_vary: bool
+) -> dict[float, Solution]:
     """Return, by budget, the game between two players who buy as they like."""
     free = Shopper(np.ones(prices.size, bool))
     matches = {
         budget: Match(free, free, budget, likely=near.best_lists[budget].builds if near else None)
         for budget in armoury.budgets
     }
-    return lists.solve(matches, duels.scores, prices)
+    return lists.solve(matches, duels.scores, prices, prices_vary=prices_vary)
 
 
 def _measure(
@@ -176,7 +178,8 @@ def _measure(
     if restrictions is None:
         restrictions = _usual_restrictions(duels)
     shoppers = {restriction: _shopper(armoury, duels, points, restriction) for restriction in restrictions}
-    free_games = _free_games(armoury, duels, prices, near)
+    prices_vary = near is not None and not np.array_equal(points, near.points)
+    free_games = _free_games(armoury, duels, prices, near, prices_vary=prices_vary)
     free = Shopper(np.ones(prices.size, bool))
 
     games, matches = {}, {}
@@ -191,7 +194,7 @@ def _measure(
             likely = np.append(_builds_in(similar), lists.best_reply(shopper, best, duels.scores, prices, budget))
             matches[key] = Match(shopper, free, budget, likely)
     advance(len(games))
-    games |= lists.solve(matches, duels.scores, prices, advance)
+    games |= lists.solve(matches, duels.scores, prices, advance, prices_vary=prices_vary)
     return Measured(armoury, duels, points, {budget: game.a for budget, game in free_games.items()}, games)
 
 

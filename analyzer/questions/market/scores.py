@@ -79,6 +79,9 @@ class Scores:
         """Return the least and the most that this mix can score against each build, by the duels solved so far."""
         rows = np.array([self._row(kind) for kind in self._kind[builds].tolist()])
         unsolved = np.isnan(rows)
+        if not unsolved.any():
+            score = (shares @ rows)[self._kind]
+            return score, score
         least = shares @ np.where(unsolved, 0, rows)
         most = least + shares @ unsolved
         return least[self._kind], most[self._kind]
