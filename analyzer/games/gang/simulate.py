@@ -21,9 +21,9 @@ from analyzer.markov.graph import Index
 from analyzer.mechanics.protocol import Moment, first_round
 from analyzer.model.matchups import A, AnyTerms, B
 
-_FIGHTS_AT_ONCE, _FIGHTERS_AT_ONCE = 100_000, 1 << 21
+_FIGHTS_AT_ONCE, _FIGHTERS_AT_ONCE = 250_000, 1 << 22
 """The most that are played side by side. They bound the memory."""
-_EXCHANGES_AT_ONCE = 1 << 15
+_EXCHANGES_AT_ONCE = 1 << 17
 """Few enough to stay in the processor's cache."""
 _WORTH_DROPPING = 0.3
 """Fights that are over keep their columns until they are this share of all."""

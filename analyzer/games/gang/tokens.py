@@ -83,12 +83,16 @@ class Exchanges:
         left_over = self._sampler.rows * _BYTES_LEFT_OVER
         return (buckets + left_over + sum(starts.nbytes for starts in self._starts.values())) / 1e6
 
+    def _ample_room(self) -> int:
+        """Return the room that costs next to nothing. Fights start again whenever they outgrow their room."""
+        return 256 >> self._wound_bits
+
     def _make_room(self) -> bool:
         """Make room for the statuses if they no longer fit, and say whether that was so. The rows are kept."""
         known = [len(own) for own in self.table.statuses]
         if known[A] < self.room[A] and known[B] < self.room[B]:
             return False
-        room = [max(old, 3 * count // 2 + 1) for old, count in zip(self.room, known, strict=True)]
+        room = [max(old, 3 * count // 2 + 1, self._ample_room()) for old, count in zip(self.room, known, strict=True)]
         if room[A] * room[B] > _MOST_PAIRS:
             raise _too_many()
         old_room, old_width = self.room, 8 * self._type.itemsize
