@@ -168,6 +168,10 @@ class Exchange(ABC):
         each = np.arange(len(states))
         return Groups(each, each)
 
+    def stand_ins(self) -> Index:
+        """Return, by fighter, one who fights just as he does whenever the two have the same wounds left."""
+        return np.arange(len(self.fighters))
+
     def pairs_at_once(self) -> int:
         """Return the most pairs that the next solver should be given, so that its memory stays small."""
         return sys.maxsize

@@ -8,8 +8,9 @@ from support.helpers import DATA, reference
 from support.warbands import LEVY, ONE_BLOW, QUICK, appraised, asked_of, by_name, game
 
 import analyzer
-from analyzer.questions.warband import legal
+from analyzer.questions.warband import arena, legal
 from analyzer.questions.warband.appraisal import Effort, appraise, counters
+from analyzer.study import runner
 from analyzer.study.runner import Runner
 
 THREE = """
@@ -176,3 +177,27 @@ drill = { skill = 1, points = 2 }
     assert every.scope.legal_warbands and not bred.scope.legal_warbands
     for listed, found in zip(every.sizes, bred.sizes, strict=True):
         assert found.score.value == pytest.approx(listed.score.value, abs=0.07)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("fury", ["3 * (me.wounds <= 1)", "2 * me.lost"])
+def test_recruits_who_differ_only_in_wounds_each_fight_as_themselves(fury):
+    rules = ONE_BLOW.replace("me.skill:", f"me.skill - 2 + {fury}:")
+    people = "[warband]\npoints = 30\n[fighters]\nLad = { wounds = 2, points = 10 }\nOx = { wounds = 4, points = 16 }"
+    config = game(people, rules)
+    for band in counters(asked_of(config), "Ox, Lad", Effort(), Runner(jobs=1)).best:
+        odds = analyzer.gang(band.members, "Ox, Lad", exact=True, config=config)
+        assert band.score.value == pytest.approx(odds.a_victory + odds.undecided / 2, abs=0.02), band.members
+
+
+@pytest.mark.slow
+def test_two_workers_find_what_one_does(monkeypatch):
+    monkeypatch.setattr(legal, "_MOST_LISTED", 1)
+    monkeypatch.setattr(runner, "WORTH_WORKERS", 0)
+    monkeypatch.setattr(runner, "_WORTH_STARTED_WORKERS", 0)
+    monkeypatch.setattr(arena, "most_at_once", lambda fighters: 300)
+    asked, answers = asked_of(game(THREE)), []
+    for jobs in (1, 2):
+        with Runner(jobs=jobs) as own:
+            answers.append(appraise(asked, QUICK, own).sizes)
+    assert answers[0] == answers[1]

@@ -21,7 +21,7 @@ from analyzer.markov.graph import Index
 from analyzer.mechanics.protocol import Moment, first_round
 from analyzer.model.matchups import A, AnyTerms, B
 
-_FIGHTS_AT_ONCE, _FIGHTERS_AT_ONCE = 250_000, 1 << 22
+_FIGHTS_AT_ONCE, _FIGHTERS_AT_ONCE = 250_000, 1 << 21
 """The most that are played side by side. They bound the memory."""
 _EXCHANGES_AT_ONCE = 1 << 17
 """Few enough to stay in the processor's cache."""

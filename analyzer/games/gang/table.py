@@ -67,6 +67,8 @@ class OutcomeTable:
         """By side and kind: his wounds and the rest of his state."""
         self.statuses = [Numbering[tuple[int, ...]]() for _ in (A, B)]
         """By side: kind, wounds and the rest of the state. Unless it is pooled, status k is kind k as he starts."""
+        self.stand_ins = self.exchange.stand_ins() if pooled else np.arange(max(map(len, kinds)))
+        """By kind, the one whose statuses he has. Only a pooled table, which counts no falls, shares them."""
         if pooled:
             self.statuses[B] = self.statuses[A]
         else:
@@ -79,7 +81,7 @@ class OutcomeTable:
 
     def enlisted(self, side: int, kinds: Index, starts: Wholes) -> Index:
         """Return the statuses of some kinds as a fight begins. `starts` has the state of every kind."""
-        return self.statuses[side].of(map(tuple, np.column_stack([kinds, starts[kinds]]).tolist()))
+        return self.statuses[side].of(map(tuple, np.column_stack([self.stand_ins[kinds], starts[kinds]]).tolist()))
 
     def moment(self, start: str, number: int, place: Place) -> Moment:
         """Return the moment of an exchange in the round of this number, without the facts that change nothing."""

@@ -160,10 +160,13 @@ class Exchanges:
 
         A call to the mechanic costs as much as a few thousand rows do, so it pays to ask for them now.
         """
-        kinds = [self.table.status_array(side)[:, 0] for side in (A, B)]
-        likely = self._missing(now, [np.flatnonzero(np.isin(kinds[side], in_play[side])) for side in (A, B)])
+        statuses = []
+        for side in (A, B):
+            kinds = self.table.status_array(side)[:, 0]
+            statuses.append(np.flatnonzero(np.isin(kinds, self.table.stand_ins[in_play[side]])))
+        likely = self._missing(now, statuses)
         is_early = now.first or now.opening != FAIR  # Few fighters have changed by then.
-        if likely is None or (is_early and likely.size > _WORTH_A_CALL):
+        if is_early and (likely is None or likely.size > _WORTH_A_CALL):
             likely = self._missing(now, [np.unique(met) for met in np.divmod(pairs, self.room[B])])
         return pairs if likely is None else likely
 

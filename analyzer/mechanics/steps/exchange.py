@@ -197,6 +197,14 @@ class StepsExchange(Exchange):
     def _failing(self, a: int, b: int) -> Fail:
         return lambda fault: self.refuse(fault, np.array([a]), np.array([b]), np.ones(1))
 
+    def stand_ins(self) -> Index:
+        full_wounds_matter = LOST in self._read or self._script.can_heal or self.policy is not None
+        if full_wounds_matter or not self.sees_wounds:
+            return super().stand_ins()
+        fewest_first = sorted(range(len(self.fighters)), key=lambda number: self.fighters[number].wounds)
+        with_most_wounds = {self.fighters[number].parts: number for number in fewest_first}
+        return np.array([with_most_wounds[fighter.parts] for fighter in self.fighters])
+
     def pairs_at_once(self) -> int:
         surely_fit = _FIRST_PAIRS
         if self._script.reads_wounds:
