@@ -30,10 +30,12 @@ from analyzer.model.matchups import A, B
 
 Fights = NDArray[np.int64]
 
-_WIDTH = 40_000
-"""Fights in play at once. So many fit in the processor's cache."""
-_STEPS = 5
-"""Between two looks for the fights that are over. At most 14, or a count of criticals could overflow."""
+_WIDTH = 250_000
+"""The most fights in play at once. With fewer, the calls to numpy cost more than the processor's cache saves."""
+_REFILL_BELOW = 20_000
+"""New fights wait until so few are left. Those that begin together have many steps in which none need be taken out."""
+_STEPS_BETWEEN_CHECKS = 14
+"""With more, a count of criticals could overflow."""
 _CRITICAL = (0x01, 0x10)
 """What one of A's adds to a fight, and one of B's. Each count has four bits."""
 _MOST_MISSES, _LEAST_BUCKETS = 24, 200
@@ -44,8 +46,8 @@ _FEWEST_ROW_BITS, _MOST_ROW_BITS = 8, 14
 """The fewest leave room for the counts of criticals."""
 _MOST_TABULATED = 1 << 23
 """Up to this many states, each one's row is looked up rather than worked out."""
-_LONG_TURNS, _LOOKS_BETWEEN_CHECKS = 64, 8
-"""A fight that has lasted so long is checked for a stalemate, at one look in so many."""
+_LONG_TURNS = 64
+"""A fight that has lasted so long is checked for a stalemate."""
 _TURN_BITS = 15
 """Enough for two turns in each of MOST_ROUNDS."""
 _CAN_END = 0x02
@@ -156,8 +158,6 @@ class Simulator:
         self._sampler = RowSampler(self._row_bits, np.int64)
         rows, changes, chances = self._steps()
         self._sampler.add(rows, chances, changes)
-        self._idle_row = self._add_idle_row()
-        """Where the last row starts, which changes nothing. It is for the fights in which somebody is out."""
         self._rows_by_state: NDArray[np.int32] | None = None
         """It is needed only where the move depends on hit points. Until it is made, `_rows` works each one out."""
         if not graph.policy.ignores_hit_points:
@@ -175,16 +175,12 @@ class Simulator:
         a_damage = self._situation.above(graph.hp[A])
         b_damage = a_damage.above(graph.hp[B])
         self._damage = a_damage, b_damage
-        self._out = a_damage.flag | b_damage.flag
         turns_start = (1 << _TURN_BITS) - 1 - 2 * most_rounds
         self._turns = _Field(b_damage.flag.bit_length(), _TURN_BITS, turns_start)
+        self._flags = a_damage.flag | b_damage.flag | self._turns.flag
         start = sum(field.put(field.start) for field in (a_damage, b_damage, self._turns))
         self._starts = start + self._situation.put(graph.starts + 1)
         """A new fight in which A goes first, and one in which B does."""
-
-    def _add_idle_row(self) -> int:
-        (start,) = self._sampler.add(row=np.zeros(1, np.intp), chances=np.ones(1), values=np.zeros(1, np.int64))
-        return int(start)
 
     def _tabulated_rows(self) -> NDArray[np.int32] | None:
         """Return `_rows` of every *state*: a fight's bits from its situation to B's flag. None if they are too many."""
@@ -238,15 +234,14 @@ class Simulator:
     def _rows(self, fights: Fights) -> Index:
         """Return where the row of each one's next move starts."""
         if self._graph.policy.ignores_hit_points:
-            rows = fights & (self._situation.bits | self._out)
-            return _index(np.minimum(rows, self._idle_row, out=rows))
+            return _index(fights & self._situation.bits)
         if self._rows_by_state is not None:
             states = fights & ~self._turns.bits
             states >>= self._row_bits
             return _index(self._rows_by_state.take(_index(states), mode="clip"))
         band_a, band_b, situation = self._states(fights)
         moves = self._graph.first_move[situation] + self._graph.policy.ranks[band_a, band_b, situation]
-        return np.where(fights & self._out, self._idle_row, (moves + 1) << self._row_bits)
+        return (moves + 1) << self._row_bits
 
     def _step(self, fights: Fights, rng: np.random.Generator) -> None:
         changes = self._sampler.draw(rng, self._rows(fights))
@@ -278,17 +273,18 @@ class Simulator:
         return stuck
 
     def _take_out_the_finished(self, fights: Fights, tally: _Tally) -> Fights:
-        time_is_up = fights >= self._turns.flag
+        is_over = fights & self._flags != 0
+        if not is_over.any():
+            return fights
+        finished = fights.compress(is_over)
+        time_is_up = finished >= self._turns.flag
         if time_is_up.any():
             if not self._limited:
                 raise too_long()
-            tally.add(fights.compress(time_is_up), won=False)
-            fights = fights.compress(~time_is_up)
-        won = fights & self._out != 0
-        tally.add(fights.compress(won), won=True)
-        fights = fights.compress(~won)
-        _cap_criticals(fights)
-        return fights
+            tally.add(finished.compress(time_is_up), won=False)
+            finished = finished.compress(~time_is_up)
+        tally.add(finished, won=True)
+        return fights.compress(~is_over)
 
     def _take_out_stalemates(self, fights: Fights, tally: _Tally, trials: int) -> Fights:
         stuck = self._stalemates(fights)
@@ -299,20 +295,25 @@ class Simulator:
             raise too_long()
         return fights
 
+    def _new_fights(self, rng: np.random.Generator, number: int) -> Fights:
+        """Return some fights at their start. Each draws who goes first."""
+        b_is_first = int(np.count_nonzero(self._order.draw(rng, number)))
+        return self._starts.repeat([number - b_is_first, b_is_first])
+
     def run(self, rng: np.random.Generator, trials: int) -> Counts:
-        """Play the fights. Those that are over make room for new ones, so that the array stays full."""
+        """Play the fights. Those that are over make room for new ones."""
         tally = _Tally(self._situation, self._damage, self._turns)
         fights: Fights = np.empty(0, np.int64)
-        unstarted, looks = trials, 0
+        unstarted, steps = trials, 0
         while fights.size or unstarted:
-            b_is_first = self._order.draw(rng, min(_WIDTH - fights.size, unstarted))
-            new_fights = self._starts[A] + b_is_first * (self._starts[B] - self._starts[A])
-            fights = np.concatenate([fights, new_fights])
-            unstarted -= new_fights.size
-            for _ in range(_STEPS):
-                self._step(fights, rng)
+            if unstarted and fights.size < _REFILL_BELOW:
+                new_fights = self._new_fights(rng, min(_WIDTH - fights.size, unstarted))
+                fights = np.concatenate([fights, new_fights])
+                unstarted -= new_fights.size
+            self._step(fights, rng)
             fights = self._take_out_the_finished(fights, tally)
-            looks += 1
-            if looks % _LOOKS_BETWEEN_CHECKS == 0:
+            steps += 1
+            if steps % _STEPS_BETWEEN_CHECKS == 0:
+                _cap_criticals(fights)
                 fights = self._take_out_stalemates(fights, tally, trials)
         return tally.counts()
