@@ -58,6 +58,16 @@ def test_each_break_even_is_enough_and_one_step_short_is_not(a, b, settings):
         assert one.loss >= WORTHLESS > cost_of_ban(a, b, one.action, {**settings, one.path: one.value + 1})
 
 
+@pytest.mark.parametrize("settings", [{}, {"max_rounds": 2}])
+@pytest.mark.slow
+def test_each_ban_costs_what_it_does_when_solved_alone(settings):
+    a, b = "hp=9 unarmed=60", "hp=12 banned=knee+choke+headlock"
+    bans = tactics(a, b, settings=settings, break_even=False, jobs=1).tables["actions"]
+    assert (bans["used"] == 0).sum() > 3
+    for action, loss in zip(bans["action"], bans["loss"], strict=True):
+        assert loss == pytest.approx(cost_of_ban(a, b, action, settings), abs=1e-7)
+
+
 def test_where_no_value_would_do_there_is_none():
     # B cannot hold or floor A, and A's 3 AP pay for no kick, whatever its handicap.
     settings = {"b.banned": "knee+choke+headlock+clinch", "a.banned": "knee+choke+headlock+clinch+head-kick"}

@@ -7,7 +7,7 @@ from itertools import product
 from analyzer.errors import warn
 from analyzer.games.brawl import advice, fitting, plans
 from analyzer.games.brawl.combatant import BrawlTerms, Combatant, has_kit_for
-from analyzer.games.brawl.model import KIT, names_in
+from analyzer.games.brawl.model import KIT, NO_ATTACKS, names_in
 from analyzer.games.brawl.plans import BEST, STOCK_PLANS, Entry
 from analyzer.games.brawl.rules import Fight
 from analyzer.model.matchups import Batch
@@ -150,6 +150,24 @@ def _nearest_short_plan(tried: Sequence[PlanLoss]) -> PlanLoss:
     return min(short, key=lambda one: (round(one.loss, 4), entries[one.plan]))
 
 
+def _never_missed(bouts: Bouts, actions: Sequence[str], used: Mapping[str, float]) -> list[str]:
+    """Return the attacks that best play never takes, if A loses nothing without all of them at once.
+
+    Then he loses nothing without any one, so one small game stands for many large ones. That does not hold under a
+    round limit, which best play ignores. And where a fight can go on for ever, equal leads may hide unequal victories.
+    """
+    fight = bouts.fight()
+    attacks = [action for action in actions if action not in NO_ATTACKS]
+    unused = [action for action in attacks if not any(used.get(twin) for twin in twins(fight, action))]
+    if fight.terms.max_rounds or len(unused) < 2:
+        return []
+    free = bouts.outcome(fight)
+    banned = bouts.outcome(bouts.fight(settings={"a.banned": [*fight.a.banned, *unused]}))
+    if free.undecided or banned.undecided or loss(free.lead, banned.lead):
+        return []
+    return unused
+
+
 def _bans(bouts: Bouts, with_a_ban: Mapping[str, Fight], best_play: Outcome, used: Mapping[str, float]) -> list[Ban]:
     """Return what A loses without each action, the most first. Both mappings are by action."""
     bans = []
@@ -170,7 +188,8 @@ def tactics(sweep: Sweep, extra_plans: Iterable[str], runner: Runner, *, with_br
     proposals, shares_of_best_play = fitting.short_plans(fight)
     meetings = {pair: bouts.fight(*pair) for pair in product(plans_a, plans_b)}
     actions = [name for name, action in fight.terms.gear.items() if has_kit_for(action, fight.a.has)]
-    with_a_ban = {action: bouts.without(action) for action in actions}
+    never_missed = _never_missed(bouts, actions, shares_of_best_play)
+    with_a_ban = {action: fight if action in never_missed else bouts.without(action) for action in actions}
     bouts.solve([*with_a_ban.values(), *map(bouts.fight, proposals), *meetings.values()])
 
     best_play = bouts.outcome(fight)
