@@ -37,12 +37,6 @@ class Mix(NamedTuple):
     def mean_size(self) -> float:
         return float(self.gangs.sizes @ self.shares)
 
-    @property
-    def presence(self) -> Values:
-        """By kind, the chance that he is a fighter picked at random from the gang that is met."""
-        gang, place = np.nonzero(self.gangs.lines != EMPTY)
-        return np.bincount(self.gangs.lines[gang, place], (self.shares / self.gangs.sizes)[gang]).astype(float)
-
 
 def _victories(pool: Pool, gangs: Sequence[Gangs], fights: Mapping[Opening, Index], seed: int, key: str) -> Wholes:
     return bouts.victories(pool, gangs, fights, streams.stream(seed, key, 0)).ravel()

@@ -10,6 +10,7 @@ from dataclasses import replace
 import numpy as np
 
 from analyzer.errors import TooBig
+from analyzer.games.gang.bouts import EMPTY, Gangs
 from analyzer.markov.graph import Index
 from analyzer.mechanics.protocol import FAIR, OUTNUMBER, Armed
 from analyzer.model.matchups import Batch
@@ -20,7 +21,9 @@ from analyzer.study.runner import Runner
 
 LENGTH, ALONE, OUTNUMBERING, OUTNUMBERED = MEASURES = range(4)
 """The logarithm of the rounds in a fair duel, and the log-odds of his score in each of three situations."""
-_MOST_FOES = 8
+_POWERS_OF_SIZE = 0, 0, -3, 3
+"""By measure, how a gang's size counts in the mean. He outnumbers the small ones, and the large ones outnumber him."""
+_MOST_FOES = 10
 _CASES_FOR_A_FOE = 10_000_000
 """The most work that one foe's duels with all the recruits may take. It is about a second."""
 _LEAST_CHANCE = 0.01
@@ -67,14 +70,21 @@ class Duels:
             except TooBig:
                 self.are_quick = False
 
-    def against(self, presence: Values) -> Values:
-        """Return the mean measures by (recruit, measure). `presence` is by kind: how much of the foes he makes up.
-
-        They are all 0 if the duels are too slow to solve.
-        """
-        foes = np.argsort(-presence, kind="stable")[: min(np.count_nonzero(presence), _MOST_FOES)]
+    def against(self, gangs: Gangs, shares: Values) -> Values:
+        """Return the mean measures against a mix of gangs, by (recruit, measure). They are 0 if duels are too slow."""
+        gang, place = np.nonzero(gangs.lines != EMPTY)
+        weights = []  # By measure, and the kind of the foe.
+        for power in _POWERS_OF_SIZE:
+            of_a_fighter = shares * gangs.sizes.astype(float) ** power / gangs.sizes
+            by_kind = np.bincount(gangs.lines[gang, place], of_a_fighter[gang])
+            weights.append(by_kind / by_kind.sum())
+        most_weight = np.max(weights, axis=0)
+        foes = np.argsort(-most_weight, kind="stable")[: min(np.count_nonzero(most_weight), _MOST_FOES)]
         self._meet(foes)
-        if not self.are_quick:
-            return np.zeros((self._kind_of_recruit.size, len(MEASURES)))
-        mean: Values = np.average([self._by_foe[foe] for foe in foes.tolist()], axis=0, weights=presence[foes])
-        return mean
+
+        measures = np.zeros((self._kind_of_recruit.size, len(MEASURES)))
+        if self.are_quick:
+            by_foe = np.array([self._by_foe[foe] for foe in foes.tolist()])
+            for measure, own in zip(MEASURES, weights, strict=True):
+                measures[:, measure] = np.average(by_foe[..., measure], axis=0, weights=own[foes])
+        return measures

@@ -44,7 +44,7 @@ class Replies:
         """`learnt` is the guess that any fights with other foes have left."""
         self._restrictions, self._arena, self._foes = restrictions, arena, foes
         self._legal, self._effort = restrictions.legal, effort
-        self.strengths = self._prior = learnt.facing(arena.duels.against(foes.presence), foes.mean_size)
+        self.strengths = self._prior = learnt.facing(arena.duels.against(*foes), foes.mean_size)
         self.bands = self._legal.padded([])
         self._points, self._fights = np.zeros(0), np.zeros(0, np.intp)
         self._guessed, self._error_of_a_guess = np.zeros(0), 1.0

@@ -42,8 +42,8 @@ class _Prior(NamedTuple):
 
 _A_SLOPE, _SLOPE_OF_SIZE = _Prior(4, 1.5, 0.15), _Prior(6, 2, 0.5)
 _A_LEVEL, _A_SIZE = _Prior(0, 20, 20), _Prior(0, 0.15, 0.12)
-_A_DUEL, _A_PRICE = _Prior(0.06, 0.2, 0.01), _Prior(0.35, 0.4, 0.02)
-_A_STAT, _A_WARE = _Prior(0, 0.1, 0.015), _Prior(0, 0.05, 0.015)
+_A_DUEL, _A_PRICE = _Prior(0.06, 0.2, 0.02), _Prior(0.35, 0.4, 0.02)
+_A_STAT, _A_WARE = _Prior(0, 0.1, 0.02), _Prior(0, 0.05, 0.025)
 _LONGER_DUELS = {ATTACK: _Prior(-0.4, 0.3, 0.01), ENDURANCE: _Prior(0.4, 0.3, 0.01)}
 _FOR_UNEVEN_SIZES = 4
 """The slope of the last two strengths, for each step by which the logarithms of the sizes differ."""
