@@ -274,9 +274,10 @@ class Simulator:
 
     def _take_out_the_finished(self, fights: Fights, tally: _Tally) -> Fights:
         is_over = fights & self._flags != 0
-        if not is_over.any():
+        (over,) = is_over.nonzero()
+        if not over.size:
             return fights
-        finished = fights.compress(is_over)
+        finished = fights.take(over)
         time_is_up = finished >= self._turns.flag
         if time_is_up.any():
             if not self._limited:
@@ -284,7 +285,11 @@ class Simulator:
             tally.add(finished.compress(time_is_up), won=False)
             finished = finished.compress(~time_is_up)
         tally.add(finished, won=True)
-        return fights.compress(~is_over)
+        # The last of those that go on move into the gaps, so that the others need not move.
+        going = fights.size - over.size
+        movers = fights[going:].compress(~is_over[going:])
+        fights[over[: movers.size]] = movers
+        return fights[:going]
 
     def _take_out_stalemates(self, fights: Fights, tally: _Tally, trials: int) -> Fights:
         stuck = self._stalemates(fights)
