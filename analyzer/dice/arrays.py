@@ -17,6 +17,10 @@ Chance = float | NDArray[np.float64]
 
 _Index = NDArray[np.intp]
 _WIDEST_CODE = 1 << 62
+_MOST_PAIRED = 181
+"""The pairs of so many codes can be numbered in 16 bits."""
+_WORTH_PAIRING = 80_000
+"""Fewer codes are counted sooner one at a time."""
 _SMALL = 64
 """Remembered keeps the results for numbers below it."""
 
@@ -55,6 +59,22 @@ def _numbered(codes: Integers, span: int) -> tuple[int, _Index]:
     numbers = np.empty(span, np.intp)
     numbers[marked] = np.arange(marked.size)
     return marked.size, numbers.take(codes)
+
+
+def occurrences(codes: Integers, span: int) -> _Index:
+    """Return how often each code occurs, up to the highest at least. All lie from 0 to below `span`.
+
+    Counting costs many times what arithmetic does, so small codes are counted two at a time.
+    """
+    if span > _MOST_PAIRED or codes.size < _WORTH_PAIRING:
+        return np.bincount(codes)
+    half = codes.size // 2
+    firsts, seconds, odd_one = codes[:half], codes[half : 2 * half], codes[2 * half :]
+    pairs = np.multiply(firsts, span, dtype=np.int16)
+    pairs += seconds
+    by_pair = np.bincount(pairs, minlength=span * span).reshape(span, span)
+    counts: _Index = by_pair.sum(axis=0) + by_pair.sum(axis=1) + np.bincount(odd_one, minlength=span)
+    return counts
 
 
 def _arrays(columns: Iterable[Number | Truth]) -> list[NDArray[Any]]:

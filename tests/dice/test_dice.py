@@ -8,6 +8,7 @@ from support.helpers import assert_count_fits, reference
 
 import analyzer
 from analyzer import InputError, hits
+from analyzer.dice.arrays import occurrences
 from analyzer.dice.notation import Dice
 from analyzer.dice.pool import Die
 from analyzer.dice.sampler import ByteSampler, Sampler, sampler
@@ -100,6 +101,14 @@ def test_samplers_keep_outcomes_far_rarer_than_a_bucket(kind):
     counts = np.bincount(kind(truth).draw(np.random.default_rng(0), size), minlength=6)
     for count, chance in zip(counts, truth, strict=True):
         assert_count_fits(count, size, chance)
+
+
+@pytest.mark.parametrize(("span", "dtype"), [(1, np.int64), (121, np.int8), (181, np.int16), (182, np.int16)])
+@pytest.mark.parametrize("size", [5, 100_000, 100_001])
+def test_codes_that_are_counted_in_pairs_are_each_counted_once(span, dtype, size):
+    codes = np.random.default_rng(0).integers(span, size=size, dtype=dtype)
+    codes[[0, size // 2, -1]] = span - 1
+    assert occurrences(codes, span).tolist() == np.bincount(codes).tolist()
 
 
 def test_damage_dice():

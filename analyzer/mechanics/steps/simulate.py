@@ -21,7 +21,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from analyzer.dice.arrays import Integers, Wholes, cases, grouped
+from analyzer.dice.arrays import Integers, Wholes, cases, grouped, occurrences
 from analyzer.dice.sampler import AnySampler, RowSampler, sampler
 from analyzer.errors import InputError
 from analyzer.markov.graph import Index, starts_of
@@ -173,7 +173,7 @@ def _counted(state: Sequence[Value], fights: int) -> tuple[Wholes, Wholes]:
         sample, which = grouped(map(values.raw, state), fights)
         columns = [spread(values.taken(value, sample), sample.size) for value in state]
         return np.array(columns).astype(np.int64).T, np.bincount(which).astype(np.int64)
-    by_code = np.bincount(spread(values.coded(state), fights))
+    by_code = occurrences(spread(values.coded(state), fights), values.combinations(state))
     (codes,) = by_code.nonzero()
     spans = values.spans(state)
     strides = np.cumprod([1, *spans[:0:-1]], dtype=np.int64)[::-1]
@@ -347,15 +347,16 @@ class Fights(Reader):
     def exchange(self, program: Program, given: Mapping[str, int], states: Wholes, fights: Wholes) -> Rolled:
         """Roll one exchange for the fights in each state, in lots of equal size that are small enough."""
         state = [values.of(column) for column in states.T]
-        ends = np.cumsum(fights)
+        ends = fights.cumsum()
+        starts = ends - fights
         total = int(ends[-1])
         lot = math.ceil(total / math.ceil(total / _AT_ONCE))
         lots = []
         self._dice_rolled, self._happened = 0.0, Counter()
         for first in range(0, total, lot):
             self._fights = min(lot, total - first)
-            in_this_lot = np.diff(np.clip(ends - first, 0, self._fights), prepend=0).astype(np.intp)
-            self._play(program, given, state, in_this_lot)
+            overlaps = np.minimum(ends, first + lot) - np.maximum(starts, first)
+            self._play(program, given, state, np.maximum(overlaps, 0).astype(np.intp))
             lots.append(_counted([self.get(name) for name in program.state], self._fights))
         after, counts = map(np.concatenate, zip(*lots, strict=True))
         if len(lots) > 1:
