@@ -20,6 +20,7 @@ from analyzer.dice.pool import Die, Pool
 from analyzer.dice.readings import Reading
 from analyzer.errors import TooBig
 from analyzer.games.duel.rules import fight_of
+from analyzer.mechanics.steps import simulate
 from analyzer.settings.rulebook import Rulebook
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*nothing reads", "ignore:. can never wound")
@@ -45,6 +46,15 @@ def test_random_games_agree_with_a_die_by_die_roller(seed):
     exact = duel(*texts, exact=True, **options)
     assert_simulation_fits(duel(*texts, trials=100_000, **options), exact.row)
     assert_fights_fit(steps_by_dice.Game(config, seed, ENOUGH_FIGHTS).duels(*men, start, limit), exact)
+
+
+@pytest.mark.parametrize("seed", seeds(quick=5, in_all=20))
+def test_random_games_have_their_exact_odds_when_every_turn_is_played_apart(seed, monkeypatch):
+    monkeypatch.setattr(simulate, "_DRAWS_A_FIGHT", -1)
+    monkeypatch.setattr(simulate, "_DRAWS_A_TURN", 0)
+    _, _, texts = random_steps.game(random.Random(seed))
+    options = {"config": "balance.toml", "settings": {"max_rounds": 4}}
+    assert_simulation_fits(duel(*texts, trials=50_000, jobs=1, **options), duel(*texts, exact=True, **options).row)
 
 
 @pytest.mark.parametrize("seed", seeds(quick=10, in_all=40))

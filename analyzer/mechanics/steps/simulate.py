@@ -9,6 +9,9 @@ A draw is made in the quickest of three ways that fits it:
 | are anything else | a table that grows as fights come to new combinations, in which a fight looks its row up |
 
 Where those tables would take long to work out, it rolls real dice. See `rolls.py`.
+
+A draw is made for every fight, even in a branch that it passes by. But if most pass by a whole turn, the others play it
+apart.
 """
 
 import math
@@ -28,13 +31,15 @@ from analyzer.markov.graph import Index, starts_of
 from analyzer.mechanics.protocol import DICE, Fault, Rolled
 from analyzer.mechanics.steps import rolls, values
 from analyzer.mechanics.steps.draws import Drawable, Draws, handful_of, mean_dice, parted, reading_of
-from analyzer.mechanics.steps.program import Decide, Draw, Form, How, Mixes, Program
+from analyzer.mechanics.steps.program import Block, Decide, Draw, Form, How, Mixes, Operation, Program, branches
 from analyzer.mechanics.steps.reader import BestPlay, Fail, Reader
 from analyzer.mechanics.steps.rolls import Bounds, RealRoll
 from analyzer.mechanics.steps.values import Many, Value, apply, choose, spread
 
 _AT_ONCE = 1 << 18
 """Fights. It bounds the memory, and keeps the arrays in the processor's cache."""
+_DRAWS_A_FIGHT, _DRAWS_A_TURN = 1.5, 10_000
+"""Setting some fights apart to play a turn costs as much as so many draws: for each fight of all, and once."""
 _MOST_CODES = 1 << 16
 """Up to this many combinations of some values, each has its place in an array. With more, they are sorted."""
 _FEW_COMBINATIONS, _FEW_BITS = 100, 8
@@ -182,6 +187,12 @@ def _counted(state: Sequence[Value], fights: int) -> tuple[Wholes, Wholes]:
     return states, by_code[codes].astype(np.int64)
 
 
+def _draws_in(operation: Operation) -> int:
+    if isinstance(operation, Draw):
+        return 1
+    return sum(_draws_in(inner) for body in branches(operation) for inner in body)
+
+
 def draw_plans(mix: Mixes, points: Index, rng: np.random.Generator) -> Index:
     """Draw a plan for each fight from the mix at its point, and return the plans' places in the mixes."""
     first = starts_of(mix.counts).take(points)
@@ -219,6 +230,34 @@ class Fights(Reader):
 
     def happens(self, event: str, rows: Value) -> None:
         self._happened[event] += int(np.count_nonzero(spread(rows, self._fights)))
+
+    def block(self, block: Block) -> None:
+        if block.telling and self._is_quicker_apart(block):
+            self._play_apart(block)
+        else:
+            self.run(block.body)
+
+    def _is_quicker_apart(self, turn: Block) -> bool:
+        """Return whether so many fights pass a turn by that it pays to make no draws for them."""
+        if isinstance(self.active, int):
+            return False
+        passing_by = self._fights - int(np.count_nonzero(self.active.array))
+        return passing_by * _draws_in(turn) > _DRAWS_A_FIGHT * self._fights + _DRAWS_A_TURN
+
+    def _play_apart(self, turn: Block) -> None:
+        """Play a turn as if the active fights were the only ones, and put its outputs back among those of all.
+
+        A pool is held only for one turn, so no real dice go in or come out.
+        """
+        rows = np.flatnonzero(values.raw(self.active) != 0)
+        inputs = {name: values.taken(self.get(name), rows) for name in turn.inputs}
+        of_all = self.values, self._fights, self._real_rolls
+        self.values, self._fights, self._real_rolls = inputs | {self._mask: 1}, rows.size, {}
+        self.run(turn.body)
+        outputs = {name: self.get(name) for name in turn.outputs}
+        self.values, self._fights, self._real_rolls = of_all
+        for name, output in outputs.items():
+            self.values[name] = values.replaced(self.get(name), rows, output, self._fights)
 
     @contextmanager
     def _refusing(self) -> Iterator[None]:

@@ -100,6 +100,15 @@ def taken(value: Value, rows: Index) -> Value:
     return value if isinstance(value, int) else Many(value.array.take(rows), value.low, value.high)
 
 
+def replaced(value: Value, some_rows: Index, new: Value, rows: int) -> Value:
+    """Return the value with a new one in some of its rows."""
+    (old_low, old_high), (new_low, new_high) = bounds(value), bounds(new)
+    low, high = min(old_low, new_low), max(old_high, new_high)
+    array: Integers = np.full(rows, raw(value), narrowest(low, high))
+    array[some_rows] = raw(new)
+    return bounded(array, low, high)
+
+
 def anywhere(value: Value) -> bool:
     """Return whether any row is not 0."""
     return bool(value if isinstance(value, int) else value.array.any())
