@@ -272,9 +272,10 @@ def notes(found: Appraisal) -> list[str]:
 
 
 def method(scope: Scope) -> str:
-    return (
-        f"Simulated to ±{scope.error * 100:g} in 100 (95% intervals, seed {scope.seed}), for the best warbands found."
-    )
+    simulated = f"Simulated to ±{scope.error * 100:g} in 100 (95% intervals, seed {scope.seed})"
+    if scope.slack:
+        return f"{simulated}, and the search for the best warbands adds about {_in_100(scope.slack)}."
+    return f"{simulated}, for the best warbands found."
 
 
 # Claims

@@ -18,6 +18,9 @@ _PARENTS = 8
 """For each restriction."""
 _PURCHASES = 5
 """In making one child. Each may be of several fighters who are alike."""
+_SHARES_EVENLY, _OWN_GROUP, _ALL_ALIKE, _ALL_BUT_ONE = 0.5, 0.6, 0.35, 0.4
+"""The chances of some ways to make a purchase."""
+_NEARLY_EVERYBODY = 0.7
 _SIZES_BLENDED, _SHARES_OF_ATTACK = 3, (0.25, 0.5, 0.75)
 _DOUBT_OF_A_BLEND = 0.08
 """Each blend is off by about so much in log-odds, so that recruits who are nearly the best are bought too."""
@@ -95,6 +98,25 @@ def _with_some_dropped(legal: Legal, bands: Bands, rng: np.random.Generator) -> 
     return np.sort(np.where(dropped, legal.nobody, bands), axis=1)
 
 
+def _happens(chance: float, count: int, rng: np.random.Generator) -> Mask:
+    return rng.random(count) < chance
+
+
+def _points_for_the_next(left: Values, wanted: Values, cheapest: float, rng: np.random.Generator) -> Values:
+    """Return what each player spends on the next of the fighters that he wants. It leaves enough for the others."""
+    spare = left - wanted * cheapest
+    shares_evenly = (wanted == 1) | _happens(_SHARES_EVENLY, left.size, rng)
+    any_share = rng.random(left.size) ** 2  # It is more often small than large.
+    points: Values = cheapest + np.where(shares_evenly, 1 / wanted, any_share) * spare
+    return points
+
+
+def _copies_wanted(wanted: Values, rng: np.random.Generator) -> Values:
+    """Return how many of his next recruit each player buys: all that he wants, all but a leader, or just one."""
+    buys_all, keeps_a_place = _happens(_ALL_ALIKE, wanted.size, rng), _happens(_ALL_BUT_ONE, wanted.size, rng)
+    return np.select([buys_all, keeps_a_place], [wanted, wanted - 1], 1)
+
+
 def _filled(legal: Legal, bands: Bands, groups: Index, best_buys: _BestBuys, rng: np.random.Generator) -> Bands:
     """Spend what the warbands have left. Each mostly buys from its own one of the `groups`."""
     cheapest, places = legal.prices.min(), np.arange(legal.places)
@@ -103,21 +125,19 @@ def _filled(legal: Legal, bands: Bands, groups: Index, best_buys: _BestBuys, rng
         room = np.minimum(legal.places - sizes, left // cheapest)
         buying = np.flatnonzero(room > 0)
 
-        # A player means to buy so many more. He shares his points evenly, or spends any part that leaves enough.
+        # Each player wants from one more fighter to all that he has room for, and picks the next.
         wanted = np.floor((room[buying] + 1) ** rng.random(buying.size))
-        spare = left[buying] - wanted * cheapest
-        share = np.where((wanted == 1) | (rng.random(buying.size) < 0.5), 1 / wanted, rng.random(buying.size) ** 2)
-        group = np.where(
-            rng.random(buying.size) < 0.6, groups[buying], rng.integers(best_buys.groups, size=buying.size)
-        )
-        recruit = best_buys.for_at_most(cheapest + share * spare, group, rng)
+        points = _points_for_the_next(left[buying], wanted, cheapest, rng)
+        keeps_to_his_group = _happens(_OWN_GROUP, buying.size, rng)
+        group = np.where(keeps_to_his_group, groups[buying], rng.integers(best_buys.groups, size=buying.size))
+        recruit = best_buys.for_at_most(points, group, rng)
         is_found = recruit != legal.nobody
         buying, wanted, recruit = buying[is_found], wanted[is_found], recruit[is_found]
 
+        # He buys as many of him as he wants, if his points and the limits allow it.
         towards = legal.towards_quotas[recruit]
         allowed = np.where(towards > 0, (legal.most - counts[buying]) // towards.clip(1), legal.places)
-        copies = np.select([rng.random(buying.size) < 0.35, rng.random(buying.size) < 0.4], [wanted, wanted - 1], 1)
-        copies = copies.clip(1, left[buying] // legal.prices[recruit])
+        copies = _copies_wanted(wanted, rng).clip(1, left[buying] // legal.prices[recruit])
         copies = np.minimum(copies, allowed.min(axis=1, initial=legal.places)).astype(np.intp)
         is_new = (places >= sizes[buying, None]) & (places < (sizes[buying] + copies)[:, None])
         bands[buying] = np.where(is_new, recruit[:, None], bands[buying])
@@ -139,7 +159,7 @@ def _best_of_each_sort(restrictions: Restrictions, bands: Bands, merit: Values) 
     """
     legal = restrictions.legal
     sizes = legal.sizes(bands)
-    is_of_the_sort = (0.7 * sizes).round() <= restrictions.users(bands).T
+    is_of_the_sort = (_NEARLY_EVERYBODY * sizes).round() <= restrictions.users(bands).T
     first_sizes = np.unique(np.linspace(legal.size.least, legal.places, _MOST_SIZES_TOLD_APART).round())
     size_class, by_merit = first_sizes.searchsorted(sizes, side="right"), np.argsort(-merit, kind="stable")
     best = []
