@@ -144,7 +144,8 @@ def test_a_failed_claim_on_the_feel_names_its_measure():
 
 @pytest.mark.slow
 def test_a_simulated_claim_says_so():
-    simulated = analyzer.gang(TEN, SEVEN, precision=0.01, jobs=1).a_victory
+    any_odds = Claim("any", TEN, SEVEN, (0, 1), game="gang")
+    (simulated,) = analyzer.check(config=Config(claims=(any_odds,)), precision=0.01, jobs=1)["value"]
     close = Claim("close", TEN, SEVEN, (simulated + 0.001, 0.9), game="gang")
     small = Claim("small", "2x F3 axe", "F3 axe", (0, 1), game="gang")
     first, *_, last = analyzer.check(config=Config(claims=(close, small)), precision=0.01, jobs=1).notes

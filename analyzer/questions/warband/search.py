@@ -53,7 +53,7 @@ ROUGH = Plan(5, 1, 1, 0, (_FIRST_DEPTH, 1500, 4000), (Heat(500, 1, 4), Heat(1600
 def thorough(legal: Legal) -> Plan:
     """Return the plan for a verdict. Warbands that are too many to list have many near ties, which it leaves be."""
     if legal.every_band is None:
-        return Plan(24, 2, 3, 2, (_FIRST_DEPTH, 1500, 5000), _LAST_HEATS, 0.52)
+        return Plan(24, 2, 3, 2, (_FIRST_DEPTH, 1500, 5000), _LAST_HEATS, 0.525)
     return Plan(24, 2, 0, 0, (_FIRST_DEPTH, 1500, 5000, 14_000), _LAST_HEATS, _CLEARLY_BEATS)
 
 
