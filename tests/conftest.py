@@ -1,3 +1,4 @@
+import gc
 import io
 import json
 import os
@@ -18,6 +19,8 @@ from analyzer.mechanics.pools import rules as pool_rules
 # The tests start Python about a hundred times. If it may keep no bytecode, each start compiles the whole package.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 sys.dont_write_bytecode = False
+# At each of those starts, the spare threads of numpy's BLAS would spin for a while.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 # Typer builds all the commands anew for each call, which takes longer than most of them do.
 typer.main.get_command = cache(typer.main.get_command)
 
@@ -32,6 +35,12 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if item.path.parent.name == "end_to_end":
             item.add_marker(pytest.mark.slow)
+
+
+def pytest_collection_finish():
+    # The libraries and the tests' own parameters live to the end, so the garbage collector need not go over them again.
+    gc.freeze()
+    gc.set_threshold(50_000)
 
 
 @pytest.fixture(autouse=True)
