@@ -2,6 +2,7 @@ import random
 
 import numpy as np
 import pytest
+from scipy.sparse import csr_array
 from support.random_brawlers import CONDITIONS, ON_HIT_POINTS, random_plan, written
 
 from analyzer import InputError, brawl, tactics
@@ -38,9 +39,14 @@ def by_value_iteration(graph):
     ended = np.where(after < 0, -sign, np.where((left_a < 0) | (left_b < 0), sign, 0))
     worth = np.zeros((graph.size, *graph.hp))
     where = np.ravel_multi_index((after.clip(0), left_a.clip(0), left_b.clip(0)), worth.shape)
+    weights = branches.chance[:, None, None] * sign
+    at_once = np.add.reduceat(ended * weights, branches.first[:-1])  # By move and hit points, for whoever moves.
+    move = np.repeat(np.arange(len(at_once)), np.diff(branches.first))[:, None, None]
+    whose = np.ravel_multi_index((move, hp_a, hp_b), at_once.shape)
+    onward = csr_array(((weights * (ended == 0)).ravel(), (whose.ravel(), where.ravel())), (at_once.size, worth.size))
+    onward.eliminate_zeros()
     for _ in range(5000):
-        outcomes = np.where(ended, ended, worth.take(where)) * branches.chance[:, None, None] * sign
-        moves = np.add.reduceat(outcomes, branches.first[:-1])
+        moves = at_once + (onward @ worth.ravel()).reshape(at_once.shape)
         before, worth = worth, np.maximum.reduceat(moves, graph.first_move[:-1]) * (1 - 2 * graph.turn)[:, None, None]
         if np.abs(worth - before).max() < 1e-10:
             return graph.start_chances @ worth[graph.starts, -1, -1]

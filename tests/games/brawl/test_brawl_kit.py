@@ -117,9 +117,10 @@ def test_random_kit_agrees_with_a_die_by_die_roller(seed):
         settings[f"kit.{name}"] = Kit(**piece | {"plan": piece["plan"] and written(piece["plan"])})
     pair = [Brawler(**one | {"plan": one["plan"] and written(one["plan"])}) for one in (a, b)]
 
-    if not settings["max_rounds"] and brawl(*pair, exact=True, settings=settings).undecided:
-        settings["max_rounds"] = 8  # The roller would take long over the stalemates.
     exact = brawl(*pair, exact=True, settings=settings)
+    if not settings["max_rounds"] and exact.undecided:
+        settings["max_rounds"] = 8  # The roller would take long over the stalemates.
+        exact = brawl(*pair, exact=True, settings=settings)
     fought = Brawls(seed, ENOUGH_FIGHTS, a, b, house, attacks, kit).play(settings["max_rounds"] or 300)
     assert_fights_fit(fought, exact)
     histograms = STOCK_GAMES["brawl"].engine.exact_histograms(
