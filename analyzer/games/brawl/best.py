@@ -53,8 +53,7 @@ class _Solver:
         self._blows = Blows(graph, endings)
 
         a, b = self._blows.hit_points
-        bands = a.possible.searchsorted(np.arange(a.most + 1)), b.possible.searchsorted(np.arange(b.most + 1))
-        self.policy = Policy(np.zeros((a.possible.size, b.possible.size, graph.size), np.int8), bands)
+        self.policy = Policy(np.zeros((a.possible.size, b.possible.size, graph.size), np.int8), (a.bands, b.bands))
         """Unless ties are broken, it is filled in only for the core."""
         self.can_stall = False
         self.lead = 0.0

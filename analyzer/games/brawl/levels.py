@@ -67,10 +67,21 @@ def _left_after_blows(most: int, losses: Index) -> Index:
     return np.flatnonzero(reachable(every == most, before, before - losses[loss]))
 
 
+def _highest_of_each_sort(possible: Index) -> Index:
+    """Return some of the hit points that a fighter can have left: of those that the same blows put out, the highest.
+
+    If every blow takes 6 or more, it makes no difference whether he has 1 left or 6, and so 6 stands for them all.
+    """
+    total_losses = possible[-1] - possible[::-1]  # All that he can lose over a fight and still stand, ascending.
+    totals_survived = total_losses.searchsorted(possible)
+    return possible.compress(np.diff(totals_survived, append=-1) != 0)
+
+
 class HitPoints:
     """One fighter's: the blows that he can take, and so the numbers that he can have left."""
 
-    def __init__(self, graph: Graph, fighter: int) -> None:
+    def __init__(self, graph: Graph, fighter: int, *, every_number: bool) -> None:
+        """Without `every_number`, and unless a plan reads them, numbers that the same blows put out count as one."""
         self.most = graph.hp[fighter]
         harms = (graph.victim == fighter) & graph.chances[:, 1:].any((1, 2))  # By effect.
         self.losses = np.flatnonzero(graph.chances[harms, 1:].any((0, 2))) + 1
@@ -80,6 +91,10 @@ class HitPoints:
         self.most_loss = int(survivable.max(initial=0))
         self.possible = _left_after_blows(self.most, survivable)
         """The hit points that he can have while he stands."""
+        if not every_number and graph.policy.ignores_hit_points:
+            self.possible = _highest_of_each_sort(self.possible)
+        self.bands = self.possible.searchsorted(np.arange(self.most + 1))
+        """By hit points, the place in `possible` of the number that stands for them."""
         self.plain, self.critical = graph.chances[harms][:, self.losses].transpose(2, 0, 1).copy()
         """The chances by (effect, loss), of the effects that can harm him."""
 
@@ -114,10 +129,13 @@ class HitPoints:
 class Blows:
     """Carries some quantities from the solved cells to the moves whose blows lead there."""
 
-    def __init__(self, graph: Graph, endings: Values) -> None:
-        """`endings` holds their values by (winner, KO or choke, the winner's hit points, quantity)."""
+    def __init__(self, graph: Graph, endings: Values, *, by_hit_points_left: bool = False) -> None:
+        """`endings` holds their values by (winner, KO or choke, the winner's hit points, quantity).
+
+        Only if they are `by_hit_points_left` may they differ with the winner's hit points.
+        """
         self._moves, self._quantities = graph.owner.size, endings.shape[-1]
-        self.hit_points = a, b = HitPoints(graph, A), HitPoints(graph, B)
+        self.hit_points = a, b = [HitPoints(graph, fighter, every_number=by_hit_points_left) for fighter in (A, B)]
         levels = (a.level(a.possible)[:, None] + b.level(b.possible)).ravel()
         order = np.argsort(levels, kind="stable")
         self.cells = Cells(a.possible[order // b.possible.size], b.possible[order % b.possible.size])
@@ -136,8 +154,9 @@ class Blows:
         which somebody is out has a slot after the ring, by the winner's hit points.
         """
         a, b = self.hit_points
-        slots = np.zeros((a.most + 1, b.most + 1), np.intp)
-        slots[self.cells] = np.arange(self.cells.size) % ring
+        by_bands = np.empty((a.possible.size, b.possible.size), np.intp)
+        by_bands[a.bands[self.cells.hp_a], b.bands[self.cells.hp_b]] = np.arange(self.cells.size) % ring
+        slots = by_bands[np.ix_(a.bands, b.bands)]
         slots[:, 0] = ring + np.arange(a.most + 1)
         slots[0, :] = ring + np.arange(b.most + 1)
         return slots
@@ -202,7 +221,8 @@ def solvable(fight: Fight) -> Graph:
         if states > MOST_STATES:
             raise TooBig(f"its situations times both fighters' hit points pass the limit of {MOST_STATES:,} states")
         if 2 * 8 * _MOST_QUANTITIES * states > MOST_BYTES:
-            Blows(graph, np.zeros((2, 2, max(graph.hp) + 1, _MOST_QUANTITIES)))  # It refuses tables that are too big.
+            endings = np.zeros((2, 2, max(graph.hp) + 1, _MOST_QUANTITIES))
+            Blows(graph, endings, by_hit_points_left=True)  # It refuses tables that are too big.
     except TooBig as problem:
         if not uses_best(fight):
             raise

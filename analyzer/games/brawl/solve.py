@@ -100,7 +100,8 @@ class _Verdicts:
 
     def __init__(self, graph: Graph, stages: Stages) -> None:
         self._graph = graph
-        self.blows = Blows(graph, _ending_values(graph)[..., : self.quantities])
+        endings = _ending_values(graph)[..., : self.quantities]
+        self.blows = Blows(graph, endings, by_hit_points_left=self.quantities > _ENDINGS)
         self._solve = _solver_of(graph, misses(graph, stages))
 
     def _moves_taken(self, cells: Cells) -> Index:
