@@ -2,80 +2,72 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from typing import TypeVar
 
 import numpy as np
-from numpy.typing import NDArray
 
-from analyzer.dice.arrays import Number, Truth
+from analyzer.dice.arrays import Number, Wholes
+from analyzer.markov.graph import Index, Mask
 from analyzer.mechanics.pools.arming import Bonus, Damage, Duellist, Kit
 from analyzer.mechanics.pools.conditions import When
 
 
-def _one_kit(kits: Sequence[Kit]) -> Kit:
-    """Return a kit whose every number is an array, with an entry for each of these."""
-    amounts: dict[tuple[When, str], NDArray[np.int64]] = defaultdict(lambda: np.zeros(len(kits), np.int64))
-    marks: dict[str, NDArray[np.bool_]] = defaultdict(lambda: np.zeros(len(kits), bool))
-    for number, kit in enumerate(kits):
-        for when, effect, amount in kit.bonuses:
-            amounts[when, effect][number] = amount
-        for name, has in kit.marks:
-            marks[name][number] = has
-    bonuses = tuple(Bonus(when, effect, amount) for (when, effect), amount in amounts.items())
-    return Kit(bonuses, Damage(*np.array([kit.damage for kit in kits], np.int64).T), tuple(marks.items()))
+def _entries(table: Wholes, chosen: Index) -> list[Number]:
+    """Return the chosen entries of each row. If they are all alike, that is one number, which costs nothing to use."""
+    distinct = table.compress(np.bincount(chosen, minlength=table.shape[1]), axis=1)
+    varies = (distinct != distinct[:, :1]).any(axis=1).tolist()
+    firsts = distinct[:, 0].tolist()
+    return [row.take(chosen) if differ else first for row, differ, first in zip(table, varies, firsts, strict=True)]
 
 
-Values = TypeVar("Values", Number, Truth)
+class _Kits:
+    """Some kits as tables, with a column for each kit."""
 
+    def __init__(self, kits: Sequence[Kit]) -> None:
+        amounts: dict[tuple[When, str], Wholes] = defaultdict(lambda: np.zeros(len(kits), np.int64))
+        marks: dict[str, Wholes] = defaultdict(lambda: np.zeros(len(kits), np.int64))
+        for number, kit in enumerate(kits):
+            for when, effect, amount in kit.bonuses:
+                amounts[when, effect][number] = amount
+            for name, has in kit.marks:
+                marks[name][number] = has
+        self.size, self.bonuses, self._marks = len(kits), list(amounts), list(marks)
+        self._table = np.array([*amounts.values(), *marks.values(), *zip(*(kit.damage for kit in kits), strict=True)])
+        """A row for each bonus, then for each mark, and then for each number of the damage."""
 
-class _Chosen:
-    """Some of the entries of many arrays. An entry may be chosen many times."""
+    def asks(self, subject: str) -> Mask:
+        """Return, by kit, whether some condition of it is about this."""
+        rows = [row for row, (when, _) in enumerate(self.bonuses) if any(one.subject == subject for one in when)]
+        asking: Mask = np.count_nonzero(self._table[rows], axis=0) > 0
+        return asking
 
-    def __init__(self, numbers: NDArray[np.intp]) -> None:
-        self._numbers = numbers
-        self.distinct = np.flatnonzero(np.bincount(numbers))
-
-    def of(self, values: Values) -> Values:
-        """Return the entries. If they are all alike, that is one number, which costs nothing to work with."""
-        distinct = np.take(values, self.distinct)
-        entries: Values = distinct[0].item() if (distinct == distinct[0]).all() else np.take(values, self._numbers)
-        return entries
+    def pick(self, numbers: Index) -> Kit:
+        """Return these kits as one, with only the bonuses that one of them has."""
+        entries = iter(_entries(self._table, numbers))
+        bonuses = [Bonus(when, effect, next(entries)) for when, effect in self.bonuses]
+        marks = tuple((name, next(entries) != 0) for name in self._marks)
+        had = tuple(bonus for bonus in bonuses if isinstance(bonus.amount, np.ndarray) or bonus.amount)
+        return Kit(had, Damage(*entries), marks)
 
 
 class Duellists:
     def __init__(self, duellists: Sequence[Duellist]) -> None:
-        stats = [[duellist[field] for duellist in duellists] for field in range(Duellist._fields.index("kit"))]
-        kits = [duellist.kit for duellist in duellists]
+        *stats, kits = zip(*duellists, strict=True)
         self._stats = np.array(stats, np.int64)
         # Fighters with the same kit mostly share one object, and comparing those is far quicker than hashing.
-        distinct = {id(kit): kit for kit in kits}
-        numbers = {identity: number for number, identity in enumerate(distinct)}
-        self._kit_of = np.array([numbers[id(kit)] for kit in kits])
-        self._kit = _one_kit(list(distinct.values()))
-        self._kits = len(distinct)
-        self.subjects = {condition.subject for bonus in self._kit.bonuses for condition in bonus.when}
+        _, firsts, self._kit_of = np.unique(list(map(id, kits)), return_index=True, return_inverse=True)
+        self._kits = _Kits([kits[first] for first in firsts.tolist()])
+        self.subjects = {condition.subject for when, _ in self._kits.bonuses for condition in when}
         """All that the conditions of anybody's kit are about."""
 
-    def stat(self, name: str) -> NDArray[np.int64]:
-        values: NDArray[np.int64] = self._stats[Duellist._fields.index(name)]
+    def stat(self, name: str) -> Wholes:
+        values: Wholes = self._stats[Duellist._fields.index(name)]
         return values
 
-    def asks(self, subject: str) -> NDArray[np.bool_]:
+    def asks(self, subject: str) -> Mask:
         """Return, by duellist, whether some condition of his kit is about this."""
-        by_kit = np.zeros(self._kits, bool)
-        for bonus in self._kit.bonuses:
-            if any(condition.subject == subject for condition in bonus.when):
-                by_kit |= bonus.amount != 0
-        return by_kit.take(self._kit_of)
+        return self._kits.asks(subject).take(self._kit_of)
 
-    def pick(self, numbers: NDArray[np.intp]) -> Duellist:
+    def pick(self, numbers: Index) -> Duellist:
         """Return these duellists as one, with only the bonuses that one of them has."""
-        duellists = _Chosen(numbers)
-        kits = _Chosen(self._kit_of.take(numbers if self._kits > 1 else numbers[:1]))
-        bonuses = (bonus for bonus in self._kit.bonuses if np.take(bonus.amount, kits.distinct).any())
-        kit = Kit(
-            tuple(bonus._replace(amount=kits.of(bonus.amount)) for bonus in bonuses),
-            Damage(*(kits.of(values) for values in self._kit.damage)),
-            tuple((name, kits.of(has)) for name, has in self._kit.marks),
-        )
-        return Duellist._make([*(duellists.of(values) for values in self._stats), kit])
+        kit = self._kits.pick(self._kit_of.take(numbers if self._kits.size > 1 else numbers[:1]))
+        return Duellist._make([*_entries(self._stats, numbers), kit])
