@@ -17,6 +17,8 @@ from analyzer.model.matchups import A, B
 
 _PAIRS_AT_ONCE = 30_000
 """More are no quicker, and each takes about a kilobyte while it is solved."""
+_WORTH_PARTING = 40_000
+"""Pairs. With fewer, the calls to more solvers cost more than they save."""
 
 
 class PoolsExchange(Exchange):
@@ -28,6 +30,7 @@ class PoolsExchange(Exchange):
         super().__init__(terms, fighters)
         self._all = Duellists(fighters)
         self._asked = self._all.subjects
+        self._remembers_wounds = not self._asked.isdisjoint(("wounded", "foe_wounded"))
         self._resolver = cache(self._new_resolver)
 
     @property
@@ -52,26 +55,36 @@ class PoolsExchange(Exchange):
     def _asks_won_last(self) -> Mask:
         return self._all.asks("won_last")
 
+    def _whose_wounds_count(self, a: Index, b: Index) -> list[Mask]:
+        """Return, for A and for B, the pairs in which he can fight on wounded, and some kit asks about that."""
+        asks_of_himself, asks_of_his_foe = self._all.asks("wounded"), self._all.asks("foe_wounded")
+        can_fight_on = self._all.stat("wounds") > 1
+        return [can_fight_on[me] & (asks_of_himself[me] | asks_of_his_foe[foe]) for me, foe in ((a, b), (b, a))]
+
     def families(self, a: Index, b: Index) -> list[Number | Truth]:
-        """Return what `_memory` depends on, since the pairs of one solver must have the same states."""
+        """Return what `_memory` depends on, since the pairs of one solver must have the same states.
+
+        Among many pairs it also pays to part those to whom a wound makes no difference, as one roll serves them.
+        """
         reach = self._all.stat("reach")
-        who_is_longer = np.sign(reach[a] - reach[b]) if self.terms.rules.crowding else 0
-        if "won_last" not in self._asked:
-            return [who_is_longer]
-        return [who_is_longer, self._asks_won_last[a], self._asks_won_last[b]]
+        numbers: list[Number | Truth] = [np.sign(reach[a] - reach[b]) if self.terms.rules.crowding else 0]
+        if "won_last" in self._asked:
+            numbers += [self._asks_won_last[a], self._asks_won_last[b]]
+        if self._remembers_wounds and a.size >= _WORTH_PARTING:
+            numbers += self._whose_wounds_count(a, b)
+        return numbers
 
     def pairs_at_once(self) -> int:
         return _PAIRS_AT_ONCE
 
     def _memory(self, a: int, b: int) -> Memory:
-        wounded = not self._asked.isdisjoint(("wounded", "foe_wounded"))
         won_last = False, False
         if "won_last" in self._asked:
             won_last = bool(self._asks_won_last[a]), bool(self._asks_won_last[b])
         a_reach, b_reach = self.fighters[a].reach, self.fighters[b].reach
         if not self.terms.rules.crowding or a_reach == b_reach:
-            return Memory(wounded, won_last, shorter=None)
-        return Memory(wounded, won_last, shorter=A if a_reach < b_reach else B)
+            return Memory(self._remembers_wounds, won_last, shorter=None)
+        return Memory(self._remembers_wounds, won_last, shorter=A if a_reach < b_reach else B)
 
     def fingerprint(self, a: Index, b: Index) -> str:
         """Return a digest of what is rolled in round 1."""
@@ -104,10 +117,8 @@ class PoolsExchange(Exchange):
 
     def solver(self, a: Index, b: Index) -> Solver:
         fighters = self._all.pick(a), self._all.pick(b)
-        most_wounds = int(np.max(fighters[A].wounds)), int(np.max(fighters[B].wounds))
-        return solve.Solver(
-            fighters, a.size, most_wounds, self._memory(a[0], b[0]), self.terms, self.counts_dice
-        ).outcomes
+        memory = self._memory(a[0], b[0])
+        return solve.Solver(fighters, a.size, memory, self.terms, counts_dice=self.counts_dice).outcomes
 
     def roller(self, a: int, b: int, rng: np.random.Generator) -> Roller:
         wounds = int(self.fighters[a].wounds), int(self.fighters[b].wounds)

@@ -1,6 +1,5 @@
 """The exact chances of all that an exchange can come to, for many pairs of duellists at once."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
@@ -13,10 +12,10 @@ from analyzer.markov.graph import Mask
 from analyzer.mechanics.pools.arming import DuelTerms
 from analyzer.mechanics.pools.model import DuelRules
 from analyzer.mechanics.pools.rules import Attack, AttackDice, Blow, Fighters, attacks, chance_to_hurt, harm, plain_pool
-from analyzer.mechanics.pools.states import Memory, Pair, after
+from analyzer.mechanics.pools.states import Memory, Pair, after, unwounded
 from analyzer.mechanics.pools.wounds import save_roll, wound_roll
 from analyzer.mechanics.protocol import BUSHWHACK, DICE, Moment, Outcomes
-from analyzer.model.matchups import A
+from analyzer.model.matchups import A, B
 
 _MOST_TAILS = 2_000_000
 """Pools of A, times pools of B, times leads. It bounds the memory."""
@@ -151,6 +150,15 @@ def _dice_rolled(both: tuple[Attack, Attack], results: Contest, rules: DuelRules
     return total
 
 
+class _Blows(NamedTuple):
+    """What the dice of one exchange come to."""
+
+    draw: Chance
+    wins: list[dict[int, Chance]]
+    """By winner, and then by the wounds that he removes."""
+    events: dict[str, Chance]
+
+
 class _Solved(NamedTuple):
     """One exchange, from one pair of states."""
 
@@ -159,37 +167,50 @@ class _Solved(NamedTuple):
     events: dict[str, Chance]
 
 
-class Solver(NamedTuple):
-    fighters: Fighters
-    pairs: int
-    most_wounds: tuple[int, int]
-    """By side."""
-    memory: Memory
-    terms: DuelTerms
-    counts_dice: bool
+class Solver:
+    def __init__(self, fighters: Fighters, pairs: int, memory: Memory, terms: DuelTerms, *, counts_dice: bool) -> None:
+        self._fighters, self._pairs, self._memory, self._terms = fighters, pairs, memory, terms
+        self._counts_dice = counts_dice
+        self._most_wounds = [int(np.max(fighter.wounds)) for fighter in fighters]
+        self._wound_counts = [
+            fighters[me].kit.asks("wounded") or fighters[1 - me].kit.asks("foe_wounded") for me in (A, B)
+        ]
+        """By side, whether some kit in these duels asks if he is wounded."""
+        self._known: dict[tuple[Pair, Moment], _Blows] = {}
 
-    def _from(self, pair: Pair, now: Moment) -> _Solved:
-        rules, bushwhack = self.terms.rules, now.opening == BUSHWHACK
-        both = attacks(self.fighters, pair, now, self.terms)
+    def _blows(self, pair: Pair, now: Moment) -> _Blows:
+        rules = self._terms.rules
+        both = attacks(self._fighters, pair, now, self._terms)
         results = contest(*both, rules)
-        outcomes: dict[tuple[int, ...], Chance] = defaultdict(float)
-        outcomes[0, 0, *after(pair, None, False, bushwhack, self.memory, rules)] = results.draw
-        events = {"draw": results.draw}
-        if self.counts_dice:
+        wins, events = [], {"draw": results.draw}
+        if self._counts_dice:
             events[DICE] = _dice_rolled(both, results, rules)
         for winner, attack in enumerate(both):
             plain, critical = results.plain[winner], results.critical[winner]
             events[f"{'ab'[winner]}_win"] = plain + critical
             events[f"{'ab'[winner]}_crit"] = critical if attack.blows else 0.0
-            for wounds, chance in _wins(attack, plain, critical, self.most_wounds[1 - winner], rules).items():
+            wins.append(_wins(attack, plain, critical, self._most_wounds[1 - winner], rules))
+        return _Blows(results.draw, wins, events)
+
+    def _from(self, pair: Pair, now: Moment) -> _Solved:
+        a_state, b_state = (state if self._wound_counts[side] else unwounded(state) for side, state in enumerate(pair))
+        key = (a_state, b_state), now
+        if key not in self._known:
+            self._known[key] = self._blows(*key)
+        draw, wins, events = self._known[key]
+
+        rules, bushwhack = self._terms.rules, now.opening == BUSHWHACK
+        outcomes = {(0, 0, *after(pair, None, False, bushwhack, self._memory, rules)): draw}
+        for winner, by_wounds in enumerate(wins):
+            for wounds, chance in by_wounds.items():
                 change = (0, -wounds) if winner == A else (-wounds, 0)
-                outcome = *change, *after(pair, winner, wounds > 0, bushwhack, self.memory, rules)
-                outcomes[outcome] = outcomes[outcome] + chance
+                outcome = *change, *after(pair, winner, wounds > 0, bushwhack, self._memory, rules)
+                outcomes[outcome] = outcomes[outcome] + chance if outcome in outcomes else chance
         return _Solved({outcome: chance for outcome, chance in outcomes.items() if np.any(chance)}, events)
 
     def _stacked(self, chances: list[Chance]) -> Chances:
         """Return a row for each chance, with a column for each pair of fighters."""
-        table = np.empty((len(chances), self.pairs))
+        table = np.empty((len(chances), self._pairs))
         for row, chance in zip(table, chances, strict=True):
             row[:] = chance
         return table

@@ -25,6 +25,10 @@ Pair = tuple[int, int]
 """A's state and B's."""
 
 
+def unwounded(state: int) -> int:
+    return STATES.index(STATES[state]._replace(wounded=False))
+
+
 class Memory(NamedTuple):
     """What two fighters remember of an exchange. Whatever no kit asks about is forgotten, so that states are few."""
 
