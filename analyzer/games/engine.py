@@ -5,6 +5,7 @@ from abc import ABC, abstractmethod
 import numpy as np
 from numpy.typing import NDArray
 
+from analyzer.dice.arrays import Groups
 from analyzer.games.course import Course
 from analyzer.model.columns import Counts, Histograms
 from analyzer.model.matchups import AnyBatch, AnyMatchup
@@ -29,6 +30,10 @@ class Engine(ABC):
     def refuse_too_big(self, batch: AnyBatch, *, exact: bool) -> None:
         """Refuse, before any work starts, what is known to be past a limit. TooBig is for the solver's limits."""
         return
+
+    def same_fights(self, batch: AnyBatch) -> Groups | None:
+        """Return the groups of matchups that are one fight, in the best order to solve them, if it pays to look."""
+        return None
 
     def solved_at_once(self, batch: AnyBatch) -> int:
         """Return how many of these matchups go to the solver in one call."""

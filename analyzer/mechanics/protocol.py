@@ -115,6 +115,15 @@ class Armed(Protocol):
     def wounds(self) -> Number: ...
 
 
+class Kinds(NamedTuple):
+    """Both are labels, by fighter."""
+
+    kind: Index
+    """Duels between the same two kinds share work, if they are solved one after another."""
+    twins: Index
+    """Those with the same label bring just the same numbers to a fight."""
+
+
 class Exchange(ABC):
     """A mechanic's exchange on some terms, made ready for any two of some fighters."""
 
@@ -249,6 +258,10 @@ class Mechanic(ABC):
     @abstractmethod
     def exchange(self, terms: AnyTerms, fighters: Sequence[Armed]) -> Exchange:
         """Return the exchange, made ready for any two of these armed fighters."""
+
+    def kinds(self, terms: AnyTerms, fighters: Sequence[Armed]) -> Kinds | None:
+        """Return which fighters are alike, or None if their duels are solved sooner than that is found out."""
+        return None
 
     def unnamed_weapon(self, word: str) -> Record | None:
         """Return the weapon that a word stands for without being its name."""

@@ -181,6 +181,22 @@ def _amounts(over: Varied) -> Values:
     return amounts
 
 
+def _victories(book: Rulebook, fighters: Sequence[Character], runner: Runner, fallback: Fallback) -> Values:
+    """Return each one's chance of victory over each other.
+
+    Builds who are alike are put side by side. Where it makes no difference who is A, they then meet their foes from
+    the same side, and so share the work.
+    """
+    mechanic = book.game.mechanic
+    kinds = mechanic.kinds(book.terms, [book.side(fighter, "a") for fighter in fighters]) if mechanic else None
+    if kinds is None:
+        return meet(book, fighters, runner, fallback).victory
+    order = np.lexsort((kinds.twins, kinds.kind))
+    victory = meet(book, [fighters[number] for number in order.tolist()], runner, fallback).victory
+    place = np.argsort(order)
+    return victory[np.ix_(place, place)]
+
+
 def flat_prices(
     book: Rulebook, vary: Mapping[str, object] | None, anchor: object, runner: Runner, fallback: Fallback
 ) -> FlatPrices:
@@ -194,7 +210,7 @@ def flat_prices(
     # By (build, foe): his chance of victory, as a mean over the situations, such as a fair fight and a charge.
     victory = np.zeros((len(over.fighters), len(over.fighters)))
     for in_one_situation in books.values():
-        victory += meet(in_one_situation, over.fighters, runner, fallback).victory
+        victory += _victories(in_one_situation, over.fighters, runner, fallback)
     victory /= len(books)
     with np.errstate(divide="ignore", invalid="ignore"):
         fitted = bradley_terry.fit(amounts, np.log(victory) - np.log(victory.T))

@@ -2,12 +2,14 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
 
 from analyzer import budget
+from analyzer.dice.arrays import Groups
 from analyzer.dice.rounding import ROUNDING, settled
 from analyzer.errors import OverBudget, TooBig
 from analyzer.games.protocol import Game
@@ -71,20 +73,9 @@ def _settle(game: Game, names: Sequence[str], table: Results) -> None:
         table[rows, number] = settled(table[rows, number], doubtful)
 
 
-def solve(
-    game: Game,
-    batches: Sequence[AnyBatch],
-    runner: Runner,
-    *,
-    verdict_only: bool = False,
-    strict: bool = True,
-    cases: float = math.inf,
+def _solve_each(
+    game: Game, batches: Sequence[AnyBatch], runner: Runner, *, verdict_only: bool, strict: bool, cases: float
 ) -> Results:
-    """Solve batch after batch, within a budget of `cases` for each matchup.
-
-    A matchup that turns out TooBig is an error if it is `strict`, and otherwise a row of NaN.
-    """
-
     def units() -> Iterator[Unit[int, np.float64]]:
         first_row = 0
         for batch in batches:
@@ -108,3 +99,32 @@ def solve(
     runner.run("Solving", units(), take, size=len(table), kind=f"solving {game.name}")
     _settle(game, names, table)
     return table
+
+
+def _one_of_each(batch: AnyBatch, same: Groups | None) -> AnyBatch:
+    return batch if same is None else replace(batch, a=batch.a[same.sample], b=batch.b[same.sample])
+
+
+def solve(
+    game: Game,
+    batches: Sequence[AnyBatch],
+    runner: Runner,
+    *,
+    verdict_only: bool = False,
+    strict: bool = True,
+    cases: float = math.inf,
+) -> Results:
+    """Solve batch after batch, within a budget of `cases` for each matchup. A fight that recurs is solved once.
+
+    A matchup that turns out TooBig is an error if it is `strict`, and otherwise a row of NaN.
+    """
+    groups = [game.engine.same_fights(batch) for batch in batches]
+    distinct = list(map(_one_of_each, batches, groups))
+    table = _solve_each(game, distinct, runner, verdict_only=verdict_only, strict=strict, cases=cases)
+    if all(same is None for same in groups):
+        return table
+    rows, first_row = [], 0
+    for batch, same in zip(distinct, groups, strict=True):
+        rows.append(first_row + (np.arange(len(batch)) if same is None else same.which))
+        first_row += len(batch)
+    return table[np.concatenate(rows)]

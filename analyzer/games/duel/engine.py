@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from analyzer.dice.arrays import Groups, grouped
 from analyzer.games.course import Course
 from analyzer.games.duel import course, narrate, simulate, solve
 from analyzer.games.duel.rules import fight_of, watched_fight
@@ -32,6 +33,13 @@ class DuelEngine(Engine):
     def stream_key(self, matchup: AnyMatchup) -> str:
         fight = fight_of(self._mechanic, matchup)
         return f"duel {fight.start.tolist()} {fight.fingerprint}"
+
+    def same_fights(self, batch: AnyBatch) -> Groups | None:
+        kinds = self._mechanic.kinds(batch.terms, batch.sides) if len(batch) > 1 else None
+        if kinds is None:
+            return None
+        kind, twins = kinds
+        return grouped([kind[batch.a], kind[batch.b], twins[batch.a], twins[batch.b]], len(batch))
 
     def solved_at_once(self, batch: AnyBatch) -> int:
         most_wounds: int = max(side.wounds for side in batch.sides)

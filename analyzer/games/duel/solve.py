@@ -22,10 +22,13 @@ CELLS_AT_ONCE = 400_000
 
 
 def _groups(exchange: Exchange, batch: AnyBatch) -> Iterator[tuple[Index, Wholes]]:
-    """Yield the duels that can be solved together, and the state that they start in."""
+    """Yield the duels that can be solved together, and the state that they start in.
+
+    Within a family the highest states come first, since a fight from those passes through most of the lower ones.
+    """
     a_starts, b_starts = exchange.starts(A), exchange.starts(B)
     must_agree = [column.take(batch.a) for column in a_starts.T] + [column.take(batch.b) for column in b_starts.T]
-    for duels in grouped([*must_agree, *exchange.families(batch.a, batch.b)], len(batch)).members():
+    for duels in reversed(grouped([*exchange.families(batch.a, batch.b), *must_agree], len(batch)).members()):
         start = start_of(exchange, a_starts[batch.a[duels[0]]], b_starts[batch.b[duels[0]]])
         wound_pairs = int((start[A] + 1) * (start[B] + 1))
         left = duels

@@ -6,11 +6,11 @@ from functools import cache, cached_property, lru_cache, partial
 
 import numpy as np
 
-from analyzer.dice.arrays import Groups, Wholes
-from analyzer.markov.graph import Index
+from analyzer.dice.arrays import Groups, Number, Truth, Wholes, grouped
+from analyzer.markov.graph import Index, Numbering
 from analyzer.mechanics.parts import ALWAYS, Part
 from analyzer.mechanics.protocol import CHARGE, FAIR, SURPRISE, Exchange, Moment, Outcomes, Rolled, Roller, Solver
-from analyzer.mechanics.stats import Statline
+from analyzer.mechanics.stats import MOST_WOUNDS, Statline
 from analyzer.mechanics.steps import lowering, narrate, one_roll, simulate, solve, tree, values
 from analyzer.mechanics.steps.against import FIRST_FOE, LAST_FOE
 from analyzer.mechanics.steps.choices.explore import Explored
@@ -50,7 +50,7 @@ def _program(
     return lowering.lowered(context, may_skip=may_skip or bool(script.choices), marks_the_hurt=marks_the_hurt)
 
 
-@lru_cache(maxsize=4)
+@lru_cache(maxsize=2)
 def _policy(script: Script, rules: Record, shared: Record, parts: tuple[Part, ...]) -> Policy:
     program = _program(script, rules, parts, may_skip=True, with_events=False, marks_the_hurt=False)
     fixed = {name: int(value) for name, value in shared.fields().items() if name not in script.changed_shared}
@@ -76,6 +76,7 @@ class StepsExchange(Exchange):
         self._programs: dict[tuple[Moment, bool], Program] = {}
         self._cases_per_pair = 0.0
         """The most that any of its solvers has needed."""
+        self._full_wounds_matter = LOST in self._read or script.can_heal
         self.reads_wounds = script.reads_wounds or WOUNDS in self._read or LOST in self._read
         self.sees_wounds = script.sees_wounds or self.reads_wounds
         self.counts_down_the_rounds = bool(script.choices)
@@ -115,12 +116,27 @@ class StepsExchange(Exchange):
             for part, amounts in self._amounts.items()
         }
 
+    def _kind_of(self, fighter: Statline) -> Statline:
+        """Return a fighter without the numbers that only say what state he starts in.
+
+        Two of one kind play alike whenever they are in the same state, so they share their best play.
+        """
+        parts = tuple((part, amount) for part, amount in fighter.parts if part.stat not in self.own_state)
+        return Statline(fighter.wounds if self._full_wounds_matter else MOST_WOUNDS, parts, fighter.name)
+
+    @cached_property
+    def kinds(self) -> Index:
+        """By fighter, a label of his kind."""
+        return Numbering[Statline]().of(map(self._kind_of, self.fighters))
+
     def _with_who_they_are(self, a: Index, b: Index) -> dict[str, Wholes]:
         """Return the same, with the numbers by which best play knows them."""
         numbers = self._numbers(a, b)
         if self.policy:
-            known_as = self.policy.numbers_of(self.fighters).astype(np.int64)
-            numbers |= {FIGHTERS[A]: known_as[a], FIGHTERS[B]: known_as[b]}
+            for side, fighters in ((A, a), (B, b)):
+                distinct, which = np.unique(fighters, return_inverse=True)
+                kinds = [self._kind_of(self.fighters[number]) for number in distinct.tolist()]
+                numbers[FIGHTERS[side]] = self.policy.numbers_of(kinds, side).astype(np.int64).take(which)
         return numbers
 
     def starts(self, side: int) -> Wholes:
@@ -198,18 +214,27 @@ class StepsExchange(Exchange):
         return lambda fault: self.refuse(fault, np.array([a]), np.array([b]), np.ones(1))
 
     def stand_ins(self) -> Index:
-        full_wounds_matter = LOST in self._read or self._script.can_heal or self.policy is not None
-        if full_wounds_matter or not self.sees_wounds:
+        if self._full_wounds_matter or self.policy or not self.sees_wounds:
             return super().stand_ins()
         fewest_first = sorted(range(len(self.fighters)), key=lambda number: self.fighters[number].wounds)
         with_most_wounds = {self.fighters[number].parts: number for number in fewest_first}
         return np.array([with_most_wounds[fighter.parts] for fighter in self.fighters])
 
+    def _pairs_that_surely_fit(self) -> int:
+        if not self._script.reads_wounds:
+            return _FIRST_PAIRS
+        most_wounds = int(self._amounts[Part(FULL)].max())
+        return max(_WOUND_PAIRS_AT_ONCE // most_wounds**2, 1)
+
+    def families(self, a: Index, b: Index) -> list[Number | Truth]:
+        """With choices, part the pairs into lots of a few kinds, each done with before its best play is forgotten."""
+        if not self.policy:
+            return []
+        pair_of_kinds = grouped([self.kinds[a], self.kinds[b]], a.size).which
+        return [pair_of_kinds // self._pairs_that_surely_fit()]
+
     def pairs_at_once(self) -> int:
-        surely_fit = _FIRST_PAIRS
-        if self._script.reads_wounds:
-            most_wounds = int(self._amounts[Part(FULL)].max())
-            surely_fit = max(_WOUND_PAIRS_AT_ONCE // most_wounds**2, 1)
+        surely_fit = self._pairs_that_surely_fit()
         if not self._cases_per_pair:
             return min(_FIRST_PAIRS, surely_fit)
         pairs = max(int(_CASES_AT_ONCE / self._cases_per_pair), min(_FEWEST_PAIRS, surely_fit))

@@ -5,8 +5,9 @@ from typing import cast
 
 from analyzer import words
 from analyzer.errors import InputError, Where, at, quote
+from analyzer.markov.graph import Numbering
 from analyzer.mechanics.parts import ALWAYS, Part
-from analyzer.mechanics.protocol import FAIR, Armed
+from analyzer.mechanics.protocol import FAIR, Armed, Kinds
 from analyzer.mechanics.stats import Statline, StatsMechanic, effects_of, pieces_of_kit, when_of
 from analyzer.mechanics.steps import mistakes
 from analyzer.mechanics.steps.against import AUTO
@@ -112,6 +113,10 @@ class Steps(StatsMechanic):
 
     def exchange(self, terms: AnyTerms, fighters: Sequence[Armed]) -> StepsExchange:
         return StepsExchange(self.design.script(terms), terms, cast(Sequence[Statline], fighters))
+
+    def kinds(self, terms: AnyTerms, fighters: Sequence[Armed]) -> Kinds:
+        twins = Numbering[Statline]().of(cast(Sequence[Statline], fighters))
+        return Kinds(self.exchange(terms, fighters).kinds if self.design.script(terms).choices else twins, twins)
 
     def starts(self, terms: AnyTerms) -> list[str]:
         read = self.design.read(terms)

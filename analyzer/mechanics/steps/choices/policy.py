@@ -29,8 +29,8 @@ from analyzer.mechanics.steps.program import FULL, LASTING_FACTS, OPENING_FACTS,
 from analyzer.mechanics.steps.values import Value
 from analyzer.model.matchups import A, B
 
-_MOST_KEPT = 2_000_000
-"""Past so many points, those that are solved are forgotten before more are added."""
+_KEPT_FOR_LATER, _MOST_KEPT = 1_500_000, 3_000_000
+"""Past so many points, those that are solved are forgotten: before a fight that shares none of them, and before any."""
 
 
 def solved(graph: GameGraph) -> Play:
@@ -71,7 +71,8 @@ class Policy:
         """`parts` are all that a fighter may have, and `fixed` the values that are the same in every fight."""
         self._parts, self._fixed = parts, fixed
         self._fighters = Numbering[Statline]()
-        self._names: dict[int, str] = {}
+        self._names: dict[tuple[int, int], str] = {}
+        """By side and number, the fighter who last went by it."""
         self.catalogue = Numbering[Plan]([()])
         """Every plan that has been on offer."""
         lasting = frozenset([*program.state, *LASTING_FACTS])
@@ -86,11 +87,11 @@ class Policy:
         nothing = np.zeros(0, np.intp)
         self._played = [_Played(nothing, nothing, nothing, np.zeros(0)) for _ in (A, B)]
 
-    def numbers_of(self, fighters: Sequence[Statline]) -> Index:
-        """Return the numbers by which these fighters go in its points."""
+    def numbers_of(self, fighters: Sequence[Statline], side: int) -> Index:
+        """Return the numbers by which these fighters go in its points, who are about to fight on this side."""
         with self._lock:
             numbers = self._fighters.of(fighters)
-            self._names |= zip(numbers.tolist(), (fighter.name for fighter in fighters), strict=True)
+            self._names |= {(side, self._fighters[fighter]): fighter.name for fighter in fighters}
             return numbers
 
     def _given(self, a: Value, b: Value) -> Named:
@@ -105,7 +106,7 @@ class Policy:
         return given
 
     def _refuse(self, fault: Fault, a: int, b: int) -> None:
-        raise fault.error(self._names[a], self._names[b])
+        raise fault.error(self._names[A, a], self._names[B, b])
 
     def whole_fight(self, start: Mapping[str, int]) -> Explored:
         """Explore one fight afresh, from the values with which it starts. Its first exchange is node 0."""
@@ -115,8 +116,6 @@ class Policy:
             return explorer.explore()
 
     def _solve_from(self, site: str, known: Named, rows: int) -> None:
-        if len(self._values) > _MOST_KEPT:
-            self._forget()
         explorer = Explorer(self._rules, self.catalogue, Known(self._numbers, self._values))
         explorer.reach(site, known, rows)
         explored = explorer.explore()
@@ -143,6 +142,8 @@ class Policy:
             hashes = hashes_of(distinct, sample.size)
             points = self._numbers[decision.site].find(hashes)
             if points.min() == UNKNOWN:
+                if len(self._values) > (_KEPT_FOR_LATER if points.max() == UNKNOWN else _MOST_KEPT):
+                    self._forget()
                 self._solve_from(decision.site, distinct, sample.size)
                 points = self._numbers[decision.site].find(hashes)
             return {side: self._mixes(side, points) for side in decision.plannings}, which
