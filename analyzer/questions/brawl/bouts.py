@@ -1,6 +1,7 @@
 """Two brawlers, met again and again under other plans, bans and settings."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
 from typing import NamedTuple
 
 from analyzer.games.brawl.model import HOLDS, NO_ATTACKS
@@ -25,6 +26,10 @@ class Outcome(NamedTuple):
     def lead(self) -> float:
         return self.a_victory - self.b_victory
 
+    @property
+    def somebody_leads(self) -> bool:
+        return abs(self.lead) >= _SAME
+
 
 def twins(fight: Fight, action: str) -> list[str]:
     """Return the action, and those of A's strikes that differ from it only in name."""
@@ -45,6 +50,7 @@ class Bouts:
 
     def __init__(self, sweep: Sweep, runner: Runner) -> None:
         self._sweep, self._runner, self._game = sweep, runner, sweep.book.game
+        self._identity = cache(self._game.engine.identity)
         self._solved: dict[str, Outcome] = {}
         self._fights: dict[str, Fight] = {}
         """By their settings, as text."""
@@ -66,17 +72,17 @@ class Bouts:
         """Return the identity of the same fight with the sides changed, if that changes nothing else."""
         if not self._game.even_handed(fight.terms):
             return None
-        return self._game.engine.identity(Matchup(fight.terms, fight.b, fight.a))
+        return self._identity(Matchup(fight.terms, fight.b, fight.a))
 
     def is_even(self, fight: Fight) -> bool:
         """Return whether the fight is its own mirror image."""
-        return self._mirrored(fight) == self._game.engine.identity(fight)
+        return self._mirrored(fight) == self._identity(fight)
 
     def solve(self, fights: Iterable[Fight]) -> None:
         """Solve those of the fights that are new. Given many at once, it has work for every core."""
         new: dict[str, Fight] = {}
         for fight in fights:
-            identity = self._game.engine.identity(fight)
+            identity = self._identity(fight)
             if identity not in self._solved and self._mirrored(fight) not in new:
                 new[identity] = fight
         if not new:
@@ -90,7 +96,7 @@ class Bouts:
 
     def outcome(self, fight: Fight) -> Outcome:
         self.solve([fight])
-        return self._solved[self._game.engine.identity(fight)]
+        return self._solved[self._identity(fight)]
 
     def leads(self, fights: Sequence[Fight]) -> list[float]:
         """Return A's lead in each. Between mirror images nobody leads, which needs no solving."""

@@ -119,28 +119,54 @@ def _settings(fight: Fight, trial: _Trial, small_for: str) -> dict[str, object]:
     return settings
 
 
-def _costs_of_bans(
-    bouts: Bouts, trials: Sequence[_Trial], small_if_free: str = "", small_if_banned: str = ""
-) -> list[float]:
-    """Return what a ban costs A in each trial, or NaN where a game is too big.
+def _free(bouts: Bouts, trial: _Trial, small_for: str = "") -> Fight:
+    """Return the trial's game in which A is free to take the action."""
+    return bouts.fight(settings=_settings(bouts.fight(), trial, small_for))
 
-    Each trial has a game in which A is free to take the action, and one in which it is banned. The last two arguments
-    name the sides that lack the other idle attacks in each of those.
-    """
-    fight = bouts.fight()
-    free = [bouts.fight(settings=_settings(fight, trial, small_if_free)) for trial in trials]
-    banned = [bouts.without(trial.lowering.found.action, _settings(fight, trial, small_if_banned)) for trial in trials]
+
+def _banned(bouts: Bouts, trial: _Trial, small_for: str = "") -> Fight:
+    return bouts.without(trial.lowering.found.action, _settings(bouts.fight(), trial, small_for))
+
+
+def _leads(bouts: Bouts, fights: Sequence[Fight]) -> list[float]:
+    """Return A's lead in each fight, or NaN where it is too big."""
     try:
-        leads = bouts.leads([*free, *banned])
-    except InputError:  # A very cheap action makes for very many situations. Find which trials that is.
-        if len(trials) == 1:
+        return bouts.leads(fights)
+    except InputError:  # A very cheap action makes for very many situations. Find which fights that is.
+        if len(fights) == 1:
             return [math.nan]
-        return [_costs_of_bans(bouts, [trial], small_if_free, small_if_banned)[0] for trial in trials]
-    return list(map(loss, leads[: len(trials)], leads[len(trials) :]))
+        return [_leads(bouts, [fight])[0] for fight in fights]
+
+
+def _losses(bouts: Bouts, free: Sequence[Fight], banned: Sequence[Fight]) -> list[float]:
+    leads = _leads(bouts, [*free, *banned])
+    return list(map(loss, leads[: len(free)], leads[len(free) :]))
+
+
+def _gains_on_today(bouts: Bouts, fights: Sequence[Fight]) -> list[float]:
+    """Return how much more A scores in each of these than under the present settings."""
+    (lead_today,) = bouts.leads([bouts.fight()])
+    return [loss(lead, lead_today) for lead in _leads(bouts, fights)]
+
+
+def _costs_of_bans(bouts: Bouts, trials: Sequence[_Trial]) -> list[float]:
+    """Return what a ban costs A in each trial, or NaN where a game is too big."""
+    return _losses(bouts, [_free(bouts, trial) for trial in trials], [_banned(bouts, trial) for trial in trials])
 
 
 def _costs_in_the_small_game(bouts: Bouts, trials: Sequence[_Trial]) -> list[float]:
-    return _costs_of_bans(bouts, trials, small_if_free="ab", small_if_banned="ab")
+    """Return a guess at each cost.
+
+    If a value leaves A's lead just as it is today, nobody is taken to use the action, and so the ban needs no solving.
+    That says nothing of an even fight, in which both would gain the same by it.
+    """
+    free = [_free(bouts, trial, small_for="ab") for trial in trials]
+    somebody_leads = bouts.outcome(bouts.fight()).somebody_leads
+    banned = []
+    for trial, fight, gain in zip(trials, free, _gains_on_today(bouts, free), strict=True):
+        is_unused = somebody_leads and gain == 0
+        banned.append(fight if is_unused else _banned(bouts, trial, small_for="ab"))
+    return _losses(bouts, free, banned)
 
 
 def _costs_or_bounds(bouts: Bouts, trials: Sequence[_Trial]) -> list[float]:
@@ -152,7 +178,14 @@ def _costs_or_bounds(bouts: Bouts, trials: Sequence[_Trial]) -> list[float]:
     fight = bouts.fight()
     if fight.terms.max_rounds or bouts.is_even(fight):
         return _costs_of_bans(bouts, trials)
-    costs = _costs_of_bans(bouts, trials, small_if_free="b", small_if_banned="a")
+    free = [_free(bouts, trial, small_for="b") for trial in trials]
+    costs = _gains_on_today(bouts, free)
+    # Where the first of the two games already shows a gain, the bound would hardly be low enough.
+    hopeful = [number for number, gain in enumerate(costs) if gain < WORTHLESS]
+    banned = [_banned(bouts, trials[number], small_for="a") for number in hopeful]
+    for number, bound in zip(hopeful, _losses(bouts, [free[number] for number in hopeful], banned), strict=True):
+        costs[number] = bound
+
     may_matter = [number for number, bound in enumerate(costs) if math.isnan(bound) or bound >= WORTHLESS]
     exact_costs = _costs_of_bans(bouts, [trials[number] for number in may_matter])
     for number, cost in zip(may_matter, exact_costs, strict=True):
