@@ -9,6 +9,7 @@ chances of going there with each amount of damage. `graph.chances` is by (effect
 """
 
 from collections.abc import Iterator
+from functools import lru_cache
 from math import ceil, prod
 from typing import NamedTuple
 
@@ -35,8 +36,15 @@ def staged(graph: Graph) -> tuple[Graph, Stages]:
     if graph.size <= _FEW:
         return graph, Stages(graph.size, [], [])
     missing = graph.chances[graph.effect, 0].any(1)
-    order, stages = stages_of(graph.begins_turn, graph.owner[graph.move[missing]], graph.after[missing])
+    sources, targets = graph.owner[graph.move[missing]], graph.after[missing]
+    order, stages = _stages_of(graph.begins_turn.tobytes(), sources.tobytes(), targets.tobytes())
     return graph.reordered(order), stages
+
+
+@lru_cache(maxsize=32)
+def _stages_of(begins_turn: bytes, sources: bytes, targets: bytes) -> tuple[Index, Stages]:
+    """Return the stages, which fights share if they differ only in their chances. A cache needs arrays as bytes."""
+    return stages_of(np.frombuffer(begins_turn, bool), np.frombuffer(sources, np.intp), np.frombuffer(targets, np.intp))
 
 
 def misses(graph: Graph, stages: Stages, *, until_a_critical_on: int | None = None) -> Decisions:
