@@ -219,7 +219,7 @@ class RowSampler:
         if self._bits != 8:
             buckets &= (1 << self._bits) - 1
         np.add(starts, buckets, out=starts, casting="unsafe")
-        drawn: Integers = self._table.take(starts, mode="clip")
+        drawn: Integers = self._table.take(starts)
         spare = few(drawn == self._spare)
         if spare.size:
             rows = starts.take(spare) >> self._bits

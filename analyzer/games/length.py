@@ -32,14 +32,17 @@ class Watch:
         self._fights, self._limited = fights, max_rounds is not None
         self.next_look = 2
         self._latest_look = 0
-        self._wounds = -1
+        self._wounds: int | None = None
         """The sum of all the wounds that were left at the latest look."""
         self._quiet_exchanges = 0
         """How many have been fought, in all the fights together, since that sum last changed."""
 
-    def stalled(self, number: int, going: int, wounds: int) -> bool:
-        """Say whether to look for stalemates. `wounds` is the sum of those left in the fights that are `going`."""
-        if wounds == self._wounds:
+    def stalled(self, number: int, going: int, wounds: int | None) -> bool:
+        """Say whether to look for stalemates.
+
+        `wounds` is the sum of those left in the fights that are `going`. It may be None if somebody has just fallen.
+        """
+        if wounds is not None and wounds == self._wounds:
             self._quiet_exchanges += going * (number - self._latest_look)
         else:
             self._quiet_exchanges = 0

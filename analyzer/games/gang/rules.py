@@ -45,7 +45,7 @@ def waves(many: Standing, few: Standing, rules: GangSchedule) -> Iterator[Standi
     """Yield how many fight in each wave, when `many` go against `few`. Each wave faces the first of the few."""
     for _ in range(rules.most_attackers):
         in_wave: Standing = np.minimum(many, few)
-        if not np.any(in_wave):
+        if not np.count_nonzero(in_wave):
             return
         yield in_wave
         many = many - in_wave

@@ -23,7 +23,7 @@ from analyzer.model.matchups import A, AnyTerms, B
 
 _FIGHTS_AT_ONCE, _FIGHTERS_AT_ONCE = 250_000, 1 << 21
 """The most that are played side by side. They bound the memory."""
-_EXCHANGES_AT_ONCE = 1 << 17
+_EXCHANGES_AT_ONCE = 1 << 16
 """Few enough to stay in the processor's cache."""
 _WORTH_DROPPING = 0.3
 """Fights that are over keep their columns until they are this share of all."""
@@ -229,8 +229,8 @@ class Simulation:
         can_end[self._with_a_fall_to_come(lines, B, going & ~a_attacks)] = True
         return can_end
 
-    def _end_those_over(self, fights: Fights, number: int, watch: Watch) -> None:
-        """Count the fights that a round has ended, by a wipe-out, a rout or a stalemate, and mark them as over."""
+    def _end_those_over(self, fights: Fights, number: int) -> None:
+        """Count the fights that a round has ended, by a wipe-out or a rout, and mark them as over."""
         a, b = fights.lines
         a_stands, b_stands = a.standing > 0, b.standing > 0
         self._tally.endings(A, fights.going & a_stands & ~b_stands, number, fights)
@@ -242,20 +242,28 @@ class Simulation:
         if number != BUSHWHACK_ROUND and self._tests_from.any():
             fights.going &= ~self._routs(fights, number)
             a.empty(~fights.going)
-        if number == watch.next_look:
+
+    def _end_stalemates(self, fights: Fights, number: int, watch: Watch, *, somebody_fell: bool) -> None:
+        """Take the watch's look after a round. If nobody has been hurt for long, end the fights that never would."""
+        wounds = None
+        if not somebody_fell:
             left = (self._exchanges.wounds(side, fights.lines[side].tokens) for side in (A, B))
             wounds = sum(int(own.sum(dtype=np.int64)) for own in left)
-            if watch.stalled(number, int(np.count_nonzero(fights.going)), wounds):
-                fights.going &= self._can_end(fights)
-                a.empty(~fights.going)
-                watch.check(int(np.count_nonzero(fights.going)))
+        if watch.stalled(number, int(np.count_nonzero(fights.going)), wounds):
+            fights.going &= self._can_end(fights)
+            fights.lines[A].empty(~fights.going)
+            watch.check(int(np.count_nonzero(fights.going)))
 
     def _play(self, fights: Fights, numbers: Iterable[int]) -> bool:
         """Play the rounds of these numbers, and say whether any fight goes on after them."""
         watch = Watch(fights.going.size, self._max_rounds)
         for number in numbers:
+            stood = [line.standing for line in fights.lines]
             self._round(fights, number)
-            self._end_those_over(fights, number, watch)
+            somebody_fell = any((line.standing != own).any() for line, own in zip(fights.lines, stood, strict=True))
+            self._end_those_over(fights, number)
+            if number == watch.next_look:
+                self._end_stalemates(fights, number, watch, somebody_fell=somebody_fell)
             left = np.count_nonzero(fights.going)
             if not left or number == self._max_rounds:
                 return False

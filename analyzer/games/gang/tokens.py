@@ -192,7 +192,7 @@ class Exchanges:
         pairs += self.statuses(tokens[B])
         if now not in self._starts:
             self._starts[now] = self._no_starts()
-        starts = self._starts[now].take(pairs, mode="clip")
+        starts = self._starts[now].take(pairs)
         if not starts.min():
             self._build(now, np.unique(pairs[starts == 0]).astype(np.intp), in_play)
             starts = self._starts[now].take(pairs)
