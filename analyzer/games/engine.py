@@ -54,6 +54,10 @@ class Engine(ABC):
     def simulate(self, matchup: AnyMatchup, stream: np.random.Generator, trials: int) -> Counts:
         """Play every fight out, unless it is found never to end. Raise TooLong if that takes too many rounds."""
 
+    def simulate_without_fates(self, matchup: AnyMatchup, stream: np.random.Generator, trials: int) -> Counts:
+        """Play the same fights, but count nothing in the histograms of FATES, which only a game of teams has."""
+        return self.simulate(matchup, stream, trials)
+
     @abstractmethod
     def narrate(self, matchup: AnyMatchup, stream: np.random.Generator) -> list[str]:
         """Play one fight with real dice, and return the lines that tell it."""

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from analyzer import words
 from analyzer.errors import TooLong, warn
 from analyzer.games.protocol import Game
+from analyzer.games.teams import FATES
 from analyzer.model.matchups import AnyBatch, AnyMatchup
 from analyzer.study import streams
 from analyzer.study.effort import EVERY_CHANCE, Effort
@@ -33,12 +34,12 @@ class Simulated(NamedTuple):
     """The matchups that could not be played out. Their totals mean nothing."""
 
 
-def _simulate(game: Game, matchup: AnyMatchup, seed: int, chunk: int, trials: int) -> Integers:
-    """Empty if the fights are too long."""
+def _simulate(game: Game, matchup: AnyMatchup, seed: int, chunk: int, trials: int, *, skip_fates: bool) -> Integers:
+    """Return a chunk's packed counts, or an empty array if the fights are too long."""
+    play = game.engine.simulate_without_fates if skip_fates else game.engine.simulate
+    stream = streams.stream(seed, game.engine.stream_key(matchup), chunk)
     try:
-        return pack(
-            game, game.engine.simulate(matchup, streams.stream(seed, game.engine.stream_key(matchup), chunk), trials)
-        )
+        return pack(game, play(matchup, stream, trials))
     except TooLong:
         return np.zeros(0, np.int64)
 
@@ -98,16 +99,18 @@ def _units(
     game: Game, batches: Sequence[AnyBatch], effort: Effort, tally: _Tally, goals: Integers, *, caching: bool
 ) -> Iterator[Unit[_Chunk, np.int64]]:
     """Yield the chunks that take each matchup from the trials that it has now to its goal."""
+    skip_fates = not tally.histograms and FATES[0] in game.histograms  # No column reads them.
+    job = "simulate without fates" if skip_fates else "simulate"
     progress = zip(tally.chunks.tolist(), tally.trials.tolist(), goals.tolist(), strict=True)
     for cell, (matchup, (first, done, goal)) in enumerate(zip(chain.from_iterable(batches), progress, strict=True)):
         if done >= goal:
             continue
-        name = f"simulate {effort.seed} {game.engine.identity(matchup)}" if caching else ""
+        name = f"{job} {effort.seed} {game.engine.identity(matchup)}" if caching else ""
         for number, size in streams.chunks(effort.trials, first, done):
             if done >= goal or tally.too_long[cell]:
                 break
             key = f"{name} {number} {size}" if name else ""
-            work = partial(_simulate, game, matchup, effort.seed, number, size)
+            work = partial(_simulate, game, matchup, effort.seed, number, size, skip_fates=skip_fates)
             yield Unit(_Chunk(cell, number, size), key, size, work, continues=number > first)
             done += size
 

@@ -225,3 +225,11 @@ def test_somebody_with_no_gangs_meets_them_only_in_the_list_of_rules():
     assert set(moved["game"]) == {"duel"} and not any("gang" in rule for rule in moved.about["house_rules"])
     with pytest.raises(InputError, match="belongs to the gang"):
         duel("axe", "axe", settings={"gang.rout_at": 50})
+
+
+def test_a_cell_that_a_grid_has_cached_does_not_lose_its_fates_when_it_is_asked_for_alone():
+    options = {"trials": 2000, "cache": "kept"}
+    cells = analyzer.grid("3x axe", "2x sword", {"a.count": [1, 2]}, game="gang", **options)
+    alone = gang("3x axe", "2x sword", **options)
+    assert alone.a_victory == cells.a_victory[0]
+    assert 3 * alone.tables["fighters"].falls[0] == pytest.approx(alone.a_losses)

@@ -61,7 +61,10 @@ class GangEngine(Engine):
         return self._solution(matchup).histograms()
 
     def simulate(self, matchup: Fight, stream: np.random.Generator, trials: int) -> Counts:
-        return tally.simulate(self._mechanic, matchup, stream, trials)
+        return tally.simulate(self._mechanic, matchup, stream, trials, with_fates=True)
+
+    def simulate_without_fates(self, matchup: Fight, stream: np.random.Generator, trials: int) -> Counts:
+        return tally.simulate(self._mechanic, matchup, stream, trials, with_fates=False)
 
     def narrate(self, matchup: Fight, stream: np.random.Generator) -> list[str]:
         return narrate.narrate(matchup, self._table(matchup), stream)

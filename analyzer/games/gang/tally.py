@@ -17,8 +17,8 @@ from analyzer.model.matchups import A, B
 
 
 class _Tally:
-    def __init__(self, fight: Fight, exchanges: Exchanges) -> None:
-        self._exchanges = exchanges
+    def __init__(self, fight: Fight, exchanges: Exchanges, *, with_fates: bool) -> None:
+        self._exchanges, self._with_fates = exchanges, with_fates
         self._rounds: list[list[int]] = []
         """By round and winner."""
         self._left = [np.zeros((2, side.size + 1), np.int64) for side in (fight.a, fight.b)]
@@ -28,6 +28,8 @@ class _Tally:
         """By the side of the one who fell, and the pair of statuses in that exchange."""
 
     def exchanges(self, pairs: NDArray[np.unsignedinteger], following: Sequence[Tokens]) -> None:
+        if not self._with_fates:
+            return
         for falls, tokens in zip(self._falls, following, strict=True):
             np.add.at(falls, pairs.compress(tokens == 0), 1)
 
@@ -60,12 +62,12 @@ class _Tally:
         return Counts(events, histograms)
 
 
-def _counts(fight: Fight, exchanges: Exchanges, rng: np.random.Generator, trials: int) -> Counts:
+def _counts(fight: Fight, exchanges: Exchanges, rng: np.random.Generator, trials: int, *, with_fates: bool) -> Counts:
     in_play = np.arange(len(fight.a.kinds)), np.arange(len(fight.b.kinds))
     fresh = [exchanges.fresh(side, in_play[side], exchanges.table.starts[side]) for side in (A, B)]
     lines = [fresh[side].take(fight.sides[side].line)[:, None] for side in (A, B)]
     morale = [[rules.morale(gang.size, gang.nerve, gang_rules(fight.terms))] for gang in fight.sides]
-    tally = _Tally(fight, exchanges)
+    tally = _Tally(fight, exchanges, with_fates=with_fates)
     simulation = Simulation(fight.terms, exchanges, morale, tally, rng)
     at_once = most_at_once(fight.a.size + fight.b.size)
     for done in range(0, trials, at_once):
@@ -75,7 +77,7 @@ def _counts(fight: Fight, exchanges: Exchanges, rng: np.random.Generator, trials
     return tally.counts(trials)
 
 
-def simulate(mechanic: Mechanic, fight: Fight, rng: np.random.Generator, trials: int) -> Counts:
+def simulate(mechanic: Mechanic, fight: Fight, rng: np.random.Generator, trials: int, *, with_fates: bool) -> Counts:
     kinds = fight.a.kinds, fight.b.kinds
     exchanges = kept.exchanges((mechanic, fight.terms, kinds), lambda: OutcomeTable(mechanic, fight.terms, kinds))
-    return kept.until_it_fits(lambda: _counts(fight, exchanges, rng, trials), rng)
+    return kept.until_it_fits(lambda: _counts(fight, exchanges, rng, trials, with_fates=with_fates), rng)
