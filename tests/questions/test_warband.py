@@ -9,7 +9,9 @@ from support.warbands import LEVY, ONE_BLOW, QUICK, appraised, asked_of, by_name
 
 import analyzer
 from analyzer.questions.warband import arena, legal
-from analyzer.questions.warband.appraisal import Effort, appraise, counters
+from analyzer.questions.warband.appraisal import Appraiser, Effort, appraise, counters
+from analyzer.questions.warband.replies import Replies
+from analyzer.questions.warband.strength import Strengths
 from analyzer.study import runner
 from analyzer.study.runner import Runner
 
@@ -177,6 +179,35 @@ drill = { skill = 1, points = 2 }
     assert every.scope.legal_warbands and not bred.scope.legal_warbands
     for listed, found in zip(every.sizes, bred.sizes, strict=True):
         assert found.score.value == pytest.approx(listed.score.value, abs=0.07)
+
+
+def test_trying_every_kit_finds_two_items_that_work_only_together_and_in_a_pack():
+    # Only the third man on one foe gains, and only if he has both. He then wounds twice more in every round.
+    rules = ONE_BLOW + '[[steps]]\nname = "Trap"\ndo = "foe.wounds -= 2 * me.net * me.fork * (me.helpers == 2)"\n'
+    market = """
+[warband]
+points = 36
+recruits = "builds"
+[prices]
+base = 10
+[armoury]
+skill = "1..1"
+wounds = "2..2"
+most_traits = 2
+[traits]
+net = { net = 1, points = 1 }
+fork = { fork = 1, points = 1 }
+drill = { skill = 1, points = 2 }
+"""
+    asked = asked_of(game(market, rules.replace("skill = 3", "skill = 1\nnet = 0\nfork = 0")))
+    foe = asked.gang("skill=2 wounds=9")
+    appraiser = Appraiser(asked, Effort(), Runner(jobs=1), foe)
+    foes = arena.Mix(appraiser.arena.own_gangs([foe.side]), np.ones(1))
+    blind = Strengths.before_any_fight(asked.recruits, asked.legal, has_duels=False)
+    replies = Replies(appraiser.restrictions(asked), appraiser.arena, foes, blind, 1)
+    replies.try_every_kit()
+    best = asked.text(replies.bands[replies.ranked()[0]].tolist())
+    assert best.startswith(("3x net+fork", "2x net+fork"))
 
 
 @pytest.mark.slow

@@ -5,11 +5,11 @@ A *child* is a good warband that has dropped a few fighters, and spent their poi
 
 import numpy as np
 
-from analyzer.dice.arrays import Integers
+from analyzer.dice.arrays import Integers, grouped
 from analyzer.markov.graph import Index, Mask
 from analyzer.model.warbands import Span
 from analyzer.questions.warband.legal import ROUNDING, Bands, Legal
-from analyzer.questions.warband.restrictions import Restrictions, highest
+from analyzer.questions.warband.restrictions import FREE, Restrictions, highest
 from analyzer.questions.warband.strength import ATTACK, ENDURANCE, Guess
 from analyzer.study.finding import Values
 
@@ -25,6 +25,8 @@ _SIZES_BLENDED, _SHARES_OF_ATTACK = 3, (0.25, 0.5, 0.75)
 _DOUBT_OF_A_BLEND = 0.08
 """Each blend is off by about so much in log-odds, so that recruits who are nearly the best are bought too."""
 _MOST_SIZES_SEEDED, _MOST_SIZES_TOLD_APART = 30, 10
+_TRIES_FOR_A_RECRUIT, _MOST_TRIES = 100, 40_000
+"""In building a warband with each kit."""
 _FAR_APART = 1000
 """One degree of a restriction outweighs this much in log-odds."""
 
@@ -152,6 +154,12 @@ def best_under_each(degrees: Integers, merit: Values, counts: Index) -> list[Ind
     return [highest(_FAR_APART * own.astype(float) + merit, count) for own, count in zip(degrees, counts, strict=True)]
 
 
+def _size_classes(legal: Legal, bands: Bands) -> Index:
+    """Return a number for each warband's size. Where there are many sizes, neighbours share one."""
+    first_sizes = np.unique(np.linspace(legal.size.least, legal.places, _MOST_SIZES_TOLD_APART).round())
+    return first_sizes.searchsorted(legal.sizes(bands), side="right")
+
+
 def _best_of_each_sort(restrictions: Restrictions, bands: Bands, merit: Values) -> list[Index]:
     """Return, for each ware, the best warband of each size in which nearly everybody uses it.
 
@@ -160,8 +168,7 @@ def _best_of_each_sort(restrictions: Restrictions, bands: Bands, merit: Values) 
     legal = restrictions.legal
     sizes = legal.sizes(bands)
     is_of_the_sort = (_NEARLY_EVERYBODY * sizes).round() <= restrictions.users(bands).T
-    first_sizes = np.unique(np.linspace(legal.size.least, legal.places, _MOST_SIZES_TOLD_APART).round())
-    size_class, by_merit = first_sizes.searchsorted(sizes, side="right"), np.argsort(-merit, kind="stable")
+    size_class, by_merit = _size_classes(legal, bands), np.argsort(-merit, kind="stable")
     best = []
     for own in is_of_the_sort:
         ranked = by_merit[own[by_merit]]
@@ -204,3 +211,26 @@ def candidates(
         parents = legal.distinct(np.concatenate([parents[np.unique(chosen)], children[legal.allows(children)]]))
         found.append(parents)
     return legal.distinct(np.concatenate(found))
+
+
+def best_with_each_kit(restrictions: Restrictions, guess: Guess, count: int, rng: np.random.Generator) -> Bands:
+    """Return, for each kit and size, a good warband that is mostly of one recruit with that kit: `count` at most.
+
+    A *kit* is all the wares that one recruit uses. Two of them may work together in a way that no guess foresees.
+    """
+    legal = restrictions.legal
+    recruit = rng.integers(legal.nobody, size=min(_TRIES_FOR_A_RECRUIT * legal.nobody, _MOST_TRIES))
+    most = np.minimum((legal.points + ROUNDING) // legal.prices[recruit], legal.places)
+    copies = np.ceil(most * rng.uniform(0.4, 1, recruit.size))
+    bands = np.where(np.arange(legal.places) < copies[:, None], recruit[:, None], legal.nobody)
+
+    best_buys = _BestBuys(restrictions, _blends(guess, legal, rng))
+    bands = _filled(legal, bands, np.full(recruit.size, FREE), best_buys, rng)
+    is_legal = legal.allows(bands)
+    bands, recruit = bands[is_legal], recruit[is_legal]
+
+    by_merit = np.argsort(-guess.log_odds(bands), kind="stable")
+    bands, recruit = bands[by_merit], recruit[by_merit]
+    kit = grouped(restrictions.uses.T, legal.nobody).which[recruit]
+    _, firsts = np.unique(np.column_stack([kit, _size_classes(legal, bands)]), axis=0, return_index=True)
+    return legal.distinct(bands[np.sort(firsts)[:count]])

@@ -39,6 +39,9 @@ class Heat(NamedTuple):
     """The most who take part with no restriction, and under each one."""
 
 
+_HEATS_OF_KITS = Heat(100, 600, 0), Heat(400, 120, 0), Heat(1500, 20, 0)
+
+
 class Replies:
     def __init__(self, restrictions: Restrictions, arena: Arena, foes: Mix, learnt: Strengths, effort: float) -> None:
         """`learnt` is the guess that any fights with other foes have left."""
@@ -67,7 +70,9 @@ class Replies:
         self._points, self._fights = np.pad(self._points, (0, new)), np.pad(self._fights, (0, new))
         self._degrees = self._restrictions.degrees(self.bands)
         self._fight(known + np.arange(new), _FIRST_FIGHTS * min(max(_CANDIDATES // new, 1), 4))
+        self._correct_the_guess()
 
+    def _correct_the_guess(self) -> None:
         scores = self._points / self._fights
         self.strengths = self._prior.fitted(self.bands, scores, self._fights)
         self._guessed = chance_of(self.strengths.best_guess.log_odds(self.bands))
@@ -97,6 +102,17 @@ class Replies:
             bands = bands[np.unique(np.concatenate(best))]
         self.enter(np.concatenate([also, bands]))
 
+    def try_every_kit(self) -> None:
+        """Race a warband of each kit. Only fights count in this race, since it looks for what the guess misses."""
+        guess, rng = self.strengths.best_guess, self._arena.rng
+        bands = breeding.best_with_each_kit(self._restrictions, guess, _HEATS_OF_KITS[0].free, rng)
+        self.enter(bands)
+        racing = self._numbers(bands)
+        for heat in _HEATS_OF_KITS:
+            racing = racing[highest(self._points[racing] / self._fights[racing], heat.free)]
+            self._fight(racing, heat.fights)
+        self._correct_the_guess()
+
     def estimates(self) -> tuple[Values, Values]:
         """Return each warband's score, from its fights and the guess together, and the standard error of that."""
         worth_in_fights = 0.25 / self._error_of_a_guess**2
@@ -114,7 +130,11 @@ class Replies:
     def test(self, bands: Bands, fights: int) -> None:
         """Bring these warbands up to so many fights, whether they are new or not."""
         self.enter(bands)
-        self._fight(np.flatnonzero(np.isin(self._legal.keys(self.bands), self._legal.keys(bands))), fights)
+        self._fight(self._numbers(bands), fights)
+
+    def _numbers(self, bands: Bands) -> Index:
+        """Return the numbers of some warbands that have been entered."""
+        return np.flatnonzero(np.isin(self._legal.keys(self.bands), self._legal.keys(bands)))
 
     def _contenders(self, heat: Heat) -> Index:
         scores, errors = self.estimates()

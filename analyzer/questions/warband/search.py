@@ -21,7 +21,7 @@ from analyzer.questions.warband.strength import Strengths
 _FIRST_HEATS = Heat(160, 60, 5), Heat(600, 20, 0), Heat(2000, 6, 0)
 _LAST_HEATS = Heat(160, 1, 14), Heat(600, 16, 7), Heat(2000, 8, 4), Heat(6000, 5, 2)
 _FIRST_DEPTH = 300
-_CLEARLY_BEATS, _FAR_AHEAD, _ROUTS = 0.512, 0.55, 0.7
+_CLEARLY_BEATS, _NEAR_TIE, _FAR_AHEAD, _ROUTS = 0.512, 0.52, 0.55, 0.7
 """Scores of a reply. After one that is far ahead, the next field is a rough one, and after a rout so is the search."""
 _BOLDEST, _MOST_CAREFUL = 0.7, 0.1
 """The rounds of exploring go from guesses that try new things to those that make the most of what is known."""
@@ -40,6 +40,8 @@ class Plan(NamedTuple):
     last_rounds: int
     rounds_near_the_line: int
     """Of exploring: against each field, and then twice more if it may be the last and the warbands are not listed."""
+    tries_every_kit: bool
+    """Whether it then also races a warband of each kit."""
     depths: tuple[int, ...]
     """The fights against the field that each known warband gets, in stages, while it may be part of the last one."""
     last_heats: tuple[Heat, ...]
@@ -47,14 +49,30 @@ class Plan(NamedTuple):
     """The search ends once no reply scores so much."""
 
 
-ROUGH = Plan(5, 1, 1, 0, (_FIRST_DEPTH, 1500, 4000), (Heat(500, 1, 4), Heat(1600, 1, 2)), 0.525)
+ROUGH = Plan(
+    passes=5,
+    rounds=1,
+    last_rounds=1,
+    rounds_near_the_line=0,
+    tries_every_kit=False,
+    depths=(_FIRST_DEPTH, 1500, 4000),
+    last_heats=(Heat(500, 1, 4), Heat(1600, 1, 2)),
+    settled_below=0.525,
+)
 
 
 def thorough(legal: Legal) -> Plan:
     """Return the plan for a verdict. Warbands that are too many to list have many near ties, which it leaves be."""
-    if legal.every_band is None:
-        return Plan(24, 2, 3, 2, (_FIRST_DEPTH, 1500, 5000), _LAST_HEATS, 0.525)
-    return Plan(24, 2, 0, 0, (_FIRST_DEPTH, 1500, 5000, 14_000), _LAST_HEATS, _CLEARLY_BEATS)
+    return Plan(
+        passes=24,
+        rounds=2,
+        last_rounds=3,
+        rounds_near_the_line=2,
+        tries_every_kit=True,
+        depths=(_FIRST_DEPTH, 1500, 5000, 14_000),
+        last_heats=_LAST_HEATS,
+        settled_below=_NEAR_TIE if legal.every_band is None else _CLEARLY_BEATS,
+    )
 
 
 class Settled(NamedTuple):
@@ -121,18 +139,24 @@ class Search:
                 replies.explore(self._notable, boldness, only=is_near)
                 replies.race(_FIRST_HEATS[:1])
 
-    def _finds_none_better(self, replies: Replies, plan: Plan) -> bool:
-        """Say whether no reply beats the field, even after a longer look and the whole race."""
-        if replies.is_surely_above(plan.settled_below):
-            return False
-        if self._restrictions.legal.every_band is None:
-            self._explore(replies, plan.last_rounds)
-            self._look_again_near_the_line(replies, plan.rounds_near_the_line)
+    def _race_finds_none_better(self, replies: Replies, plan: Plan) -> bool:
         for heat in plan.last_heats:
-            replies.race([heat])
             if replies.is_surely_above(plan.settled_below):
                 return False
+            replies.race([heat])
         return replies.best_score() < plan.settled_below
+
+    def _finds_none_better(self, replies: Replies, plan: Plan) -> bool:
+        """Say whether no reply beats the field: first among those that are known, and then after a longer look."""
+        if not self._race_finds_none_better(replies, plan):
+            return False
+        if self._restrictions.legal.every_band is not None:
+            return True
+        if plan.tries_every_kit:
+            replies.try_every_kit()
+        self._explore(replies, plan.last_rounds)
+        self._look_again_near_the_line(replies, plan.rounds_near_the_line)
+        return self._race_finds_none_better(replies, plan)
 
     def _first_field(self, earlier: Field | None) -> tuple[Field, bool]:
         """Return a first guess at the field, and whether it is an earlier one that is still legal."""
