@@ -10,7 +10,7 @@ from analyzer.games.gang.table import OutcomeTable
 from analyzer.games.gang.tokens import Exchanges, Outgrown
 
 _MOST_TABLES = 16
-_MOST_MEGABYTES = 160
+_MOST_MEGABYTES = 70
 """Past either, the tables that were used longest ago are dropped."""
 
 Result = TypeVar("Result")
