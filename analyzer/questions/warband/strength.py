@@ -170,14 +170,10 @@ class Strengths:
         slopes = guess.slopes.take(sizes, axis=0, mode="clip")
 
         # A feature counts by its mean over the fighters, each with his share of the warband's strength.
-        present, column = np.unique(bands, return_inverse=True)
-        cells = np.arange(len(bands))[:, None] * present.size + column.reshape(bands.shape)
-        features, of_features = self.features.take(present, axis=0, mode="clip"), []
-        for strength in STRENGTHS:
-            own_shares = strengths[..., strength] / summed[:, strength, None]
-            shares = np.bincount(cells.ravel(), own_shares.ravel(), len(bands) * present.size)
-            of_features.append(slopes[:, strength, None] * (shares.reshape(len(bands), -1) @ features))
-        return np.hstack([of_sizes, *of_features])
+        weighted_shares = strengths * (slopes / summed)[:, None, :]
+        features = self.features.take(bands, axis=0, mode="clip")  # An empty place has no share, so any row will do.
+        of_features = weighted_shares.transpose(0, 2, 1) @ features  # By warband, strength and feature.
+        return np.hstack([of_sizes, of_features.reshape(len(bands), -1)])
 
     def fitted(self, bands: Bands, scores: Values, fights: Index) -> "Strengths":
         """Return the guess once it has seen these scores."""
