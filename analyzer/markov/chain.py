@@ -17,7 +17,7 @@ import numpy as np
 from analyzer import budget
 from analyzer.errors import TooBig
 from analyzer.markov.elimination import Elimination, Values
-from analyzer.markov.graph import Index, Mask, components, order_of, reachable
+from analyzer.markov.graph import Index, Mask, components, entries, order_of, reachable, starts_of
 
 MOST_IN_A_CYCLE = 3000
 """States that can all lead to each other. They are solved as one dense matrix."""
@@ -28,6 +28,8 @@ _DENSE = 20_000
 """Up to this many entries, rows are added up soonest by a matrix product."""
 _LONG_RUN = 8
 """Where more rows than this have the same label one after another, it pays to add those up first."""
+_WORTH_A_CALL = 2000
+"""Where more chances than this lead to a state, they are added up state by state, so that they stay in the cache."""
 
 
 def summed(rows: Values, labels: Index, size: int) -> Values:
@@ -55,22 +57,25 @@ class Visits(NamedTuple):
     """The chance of coming to no absorbing state."""
 
 
-class _Block(NamedTuple):
-    """Components that have the same size and height, and so are solved together."""
+class _Edges(NamedTuple):
+    source: Index
+    target: Index
+    row: Index
 
-    states: Index
-    """Shape (states of one component, components)."""
-    edges: Index
-    """All that lead to its states, from other components or from their own."""
+    def only(self, edges: Index) -> "_Edges":
+        return _Edges(*(part.take(edges) for part in self))
 
 
 class _Layout(NamedTuple):
-    blocks: list[_Block]
-    """The highest first, so that each is entered only from those before it."""
+    blocks: list[Index]
+    """Each has the components of one size and height, which are solved together: (states of one, components).
+
+    The highest comes first, so that each is entered only from those before it.
+    """
     place: Index
-    """By state, its place in the flattened `states` of its block."""
-    leaves: Mask
-    """By edge, whether it leads from one component to another."""
+    """By state, its place in its flattened block."""
+    component: Index
+    """By state."""
 
 
 @dataclass(frozen=True)
@@ -89,17 +94,14 @@ class Chain:
     def size(self) -> int:
         return self.absorbing.size
 
-    def _chances_of(self, edges: Index) -> Values:
-        return self.chances.take(self.row.take(edges), axis=0)
-
     @cached_property
     def can_end(self) -> Mask:
         """By state, whether some path leads to an absorbing one, in any chain of the batch."""
         return reachable(self.absorbing, self.target, self.source)
 
-    def _layout(self) -> _Layout:
+    def _layout(self, edges: _Edges) -> _Layout:
         """Sort the states into blocks, in an order in which each block can be solved from those before it."""
-        component, height = components(self.size, self.source, self.target)
+        component, height = components(self.size, edges.source, edges.target)
         sizes = np.bincount(component)[component]
         if sizes.max() > MOST_IN_A_CYCLE:
             raise TooBig(f"{sizes.max():,} of its states can lead to each other, and the limit is {MOST_IN_A_CYCLE:,}")
@@ -112,59 +114,71 @@ class Chain:
         opens_a_block = np.append(True, changes)
         state_bounds = [*np.flatnonzero(opens_a_block).tolist(), self.size]
 
-        # Sort the edges in the order of the states that they lead to.
-        stays = component.take(self.source) == component.take(self.target)
-        edges = order_of(np.argsort(order).take(self.target), self.size)
-        edges_before = np.append(0, np.cumsum(np.bincount(self.target, minlength=self.size)[order])).tolist()
-
         blocks = []
         place = np.empty(self.size, np.intp)
         for first, stop in pairwise(state_bounds):
             component_size = sizes[order[first]]
             states = order[first:stop].reshape(-1, component_size).T
             place[states.ravel()] = np.arange(states.size)
-            blocks.append(_Block(states, edges[edges_before[first] : edges_before[stop]]))
-        return _Layout(blocks, place, ~stays)
+            blocks.append(states)
+        return _Layout(blocks, place, component)
 
-    def _exits(self, leaves: Mask) -> Values:
-        """Return, by state, the chance of taking one of the edges that are marked."""
+    def _exits(self, component: Index) -> Values:
+        """Return, by state, the chance of leaving its component."""
         exits = np.zeros((self.size, self.chances.shape[1]))
         at_once = max(_CHANCES_AT_ONCE // exits.shape[1], self.size)
-        for first in range(0, leaves.size, at_once):
-            edges = first + np.flatnonzero(leaves[first : first + at_once])
-            exits += summed(self._chances_of(edges), self.source.take(edges), self.size)
+        for first in range(0, self.source.size, at_once):
+            source, target, row = (part[first : first + at_once] for part in (self.source, self.target, self.row))
+            leaves = component.take(source) != component.take(target)
+            exits += summed(self.chances.take(row[leaves], axis=0), source[leaves], self.size)
         return exits
 
-    def _eliminated(self, states: Index, inner: Index, place: Index, exits: Values) -> Elimination:
+    def _eliminated(self, states: Index, inner: _Edges, place: Index, exits: Values) -> Elimination:
         """Solve the cycles of one block's states, whose `inner` edges stay within a component.
 
         `exits` is by state: the chance of leaving its component.
         """
         component_size, component_count = states.shape
-        from_row = place[self.source[inner]] // component_count
-        cells = from_row * states.size + place[self.target[inner]]
-        moves = summed(self._chances_of(inner), cells, component_size * states.size)
+        from_row = place[inner.source] // component_count
+        cells = from_row * states.size + place[inner.target]
+        moves = summed(self.chances.take(inner.row, axis=0), cells, component_size * states.size)
         return Elimination(moves.reshape(component_size, component_size, component_count, -1), exits[states])
+
+    def _flow(self, by_state: Values, edges: _Edges, place: Index, size: int) -> Values:
+        """Return what comes along some edges to each place of a block. They are sorted by their targets."""
+        width = by_state.shape[1]
+        if width == 1 or edges.row.size * width < _WORTH_A_CALL * size:
+            by_edge = by_state.take(edges.source, axis=0)
+            by_edge *= self.chances.take(edges.row, axis=0)
+            return summed(by_edge, place.take(edges.target), size)
+        flow = np.zeros((size, width))
+        firsts = np.flatnonzero(np.diff(edges.target, prepend=-1))
+        bounds = pairwise([*firsts.tolist(), edges.row.size])
+        for row, (first, stop) in zip(place[edges.target[firsts]].tolist(), bounds, strict=True):
+            at_sources = by_state.take(edges.source[first:stop], axis=0)
+            flow[row] = np.einsum("eb,eb->b", at_sources, self.chances.take(edges.row[first:stop], axis=0))
+        return flow
 
     def to_the_end(self, *, timed: bool = True) -> Visits:
         """Follow the chain with no limit on its steps. Unless it is `timed`, `steps` is left at 0."""
-        blocks, place, leaves = self._layout()
+        by_target = _Edges(self.source, self.target, self.row).only(order_of(self.target, self.size))
+        edge_counts = np.bincount(by_target.target, minlength=self.size)
+        first_edges = starts_of(edge_counts)
+        blocks, place, component = self._layout(by_target)
         width = self.chances.shape[1]
-        exits = self._exits(leaves)
+        exits = self._exits(component)
         mean, steps = np.zeros((2, self.size, width))
         unfinished = np.zeros(width)
-        for states, edges in blocks:
+        for states in blocks:
             # Arrays of this shape are by (state of a component, component, batch).
-            shape, is_entering = (*states.shape, width), leaves.take(edges)
-            entering = edges[is_entering]
-            cycles = self._eliminated(states, edges[~is_entering], place, exits)
+            shape = *states.shape, width
+            edges = by_target.only(entries(first_edges[states.ravel()], edge_counts[states.ravel()]))
+            inner = np.flatnonzero(component.take(edges.source) == component.take(edges.target))
+            cycles = self._eliminated(states, edges.only(inner), place, exits)
             goes_on = ~self.absorbing[states, None]
-            chances = self._chances_of(entering)
-            sources, targets = self.source.take(entering), place.take(self.target.take(entering))
 
-            by_edge = mean.take(sources, axis=0)
-            by_edge *= chances
-            arrivals = summed(by_edge, targets, states.size).reshape(shape)
+            # Nothing flows along the inner edges here, since the block's own states have no visits yet.
+            arrivals = self._flow(mean, edges, place, states.size).reshape(shape)
             visits = cycles.visits(arrivals + self.start[states, None])
             mean[states] = visits
             # A component that is never left, and is no ending, holds for ever all the chance that comes to it.
@@ -173,7 +187,7 @@ class Chain:
                 unfinished += (visits * caught).sum((0, 1))
             if timed:
                 # Steps flow along the edges as chances do, and each visit to a state that goes on adds one more.
-                so_far = summed(steps.take(sources, axis=0) * chances, targets, states.size).reshape(shape)
+                so_far = self._flow(steps, edges, place, states.size).reshape(shape)
                 steps[states] = cycles.visits(so_far + visits * goes_on)
         return Visits(mean, steps, unfinished)
 

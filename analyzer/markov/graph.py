@@ -59,6 +59,13 @@ def runs(firsts: Index, sizes: Index) -> tuple[Index, Index]:
     return run, np.arange(run.size) + (firsts - starts_of(sizes)).take(run)
 
 
+def entries(firsts: Index, sizes: Index) -> Index:
+    """Return just the entries of `runs`."""
+    found: Index = np.repeat(firsts - starts_of(sizes), sizes)
+    found += np.arange(found.size)
+    return found
+
+
 def places_among_equals(ascending: Index) -> Index:
     """Return 0 for the first of each run of equal numbers, 1 for the second, and so on."""
     return np.arange(ascending.size) - ascending.searchsorted(ascending)
@@ -173,7 +180,8 @@ def depths(size: int, sources: Index, targets: Index, *, loops_count: bool = Tru
     Unless `loops_count`, an edge from a state to itself is no part of a path or a cycle.
     """
     entering = np.bincount(targets, minlength=size)
-    first_entering, by_target = starts_of(entering), sources.take(order_of(targets, size))
+    is_sorted = (targets[:-1] <= targets[1:]).all()
+    first_entering, by_target = starts_of(entering), sources if is_sorted else sources.take(order_of(targets, size))
     unfinished = np.bincount(sources, minlength=size)  # By state: its edges that lead to a state with no depth yet.
     if not loops_count:
         unfinished -= np.bincount(sources[sources == targets], minlength=size)
@@ -181,8 +189,13 @@ def depths(size: int, sources: Index, targets: Index, *, loops_count: bool = Tru
     ready, number = np.flatnonzero(unfinished == 0), 0
     while ready.size:
         depth[ready] = number
-        _, edges = runs(first_entering[ready], entering[ready])
-        before = by_target.take(edges)
-        np.subtract.at(unfinished, before, 1)
-        ready, number = np.unique(before[unfinished.take(before) == 0]), number + 1
+        before = by_target.take(entries(first_entering[ready], entering[ready]))
+        if before.size > size // 4:  # It is then quicker to look at every state than at every edge again.
+            finished = np.bincount(before, minlength=size)
+            unfinished -= finished
+            ready = np.flatnonzero((unfinished == 0) & (finished > 0))
+        else:
+            np.subtract.at(unfinished, before, 1)
+            ready = np.unique(before[unfinished.take(before) == 0])
+        number += 1
     return depth
