@@ -10,10 +10,12 @@ from pathlib import Path
 from statistics import median
 from typing import NamedTuple
 
-from measuring import Cost, against, from_the_shell
+from measuring import Cost, Failed, against, from_the_shell
 
 ROOT = Path(__file__).parents[1]
 SKIRMISH = ROOT / "benchmarks" / "skirmish.toml"
+MOST_SECONDS = 150
+"""A command is stopped after this long. The earlier commit can take several minutes over the grid."""
 STATS = ("a.fightin=1..12", "b.fightin=1..12", "a.body=2..6", "b.body=2..6")
 POOL_GRID = ("grid", "F3", "F3", "--exact", "--format", "csv", *(f"--vary={path}" for path in STATS))
 
@@ -37,6 +39,15 @@ WORK = (
 )
 
 
+def cost_of(source: Path, arguments: tuple[str, ...]) -> Cost:
+    try:
+        return from_the_shell(source, arguments, MOST_SECONDS)
+    except Failed as failure:
+        if source == ROOT or failure.cost.seconds < MOST_SECONDS:
+            raise
+        return failure.cost
+
+
 def compare(work: Work, old_source: Path, repeats: int) -> None:
     examples = old_source / "analyzer" / "files" / "starters" / "examples"
     config = SKIRMISH if work.game == "skirmish" else examples / f"{work.game}.toml"
@@ -44,12 +55,16 @@ def compare(work: Work, old_source: Path, repeats: int) -> None:
     costs: dict[Path, list[Cost]] = {old_source: [], ROOT: []}
     for _ in range(repeats):
         for source, runs in costs.items():
-            runs.append(from_the_shell(source, arguments))
+            runs.append(cost_of(source, arguments))
 
     old, new = (median(cost.seconds for cost in runs) for runs in costs.values())
     old_peak, new_peak = (max(cost.megabytes for cost in runs) for runs in costs.values())
     print(f"{work.label}: {new:.1f} s and {new_peak:.0f} MB, and there {old:.1f} s and {old_peak:.0f} MB")
-    against("Times as fast", old / new, at_least=work.target)
+    against(
+        "Times as fast" if old < MOST_SECONDS else "Times as fast, at least, since it was stopped",
+        old / new,
+        at_least=work.target,
+    )
 
 
 def main(commit: str = "837def9", repeats: str = "1") -> None:
