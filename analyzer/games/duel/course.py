@@ -29,7 +29,8 @@ def _who(marked: Mask) -> Index:
 
 
 def _is_one_side(who: Index) -> Mask:
-    return np.isin(who, (_A_ALONE, _B_ALONE))
+    is_one_side: Mask = (who == _A_ALONE) | (who == _B_ALONE)
+    return is_one_side
 
 
 def _hurt_on_each_edge(fight: Fight, explored: Explored) -> Index:
@@ -136,7 +137,7 @@ class _Simulation:
         self.comebacks += fights @ (_is_one_side(first_hurt) & (standing == first_hurt))
         goes_on = standing == _BOTH
         self.endings[-1] += fights @ ~goes_on
-        for who in np.unique(first_hurt[goes_on]).tolist():
+        for who in np.flatnonzero(np.bincount(first_hurt[goes_on])).tolist():
             these = goes_on & (first_hurt == who)
             self.going[who].append((states[these], fights[these]))
 
