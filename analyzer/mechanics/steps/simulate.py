@@ -195,12 +195,15 @@ def _draws_in(operation: Operation) -> int:
 
 def draw_plans(mix: Mixes, points: Index, rng: np.random.Generator) -> Index:
     """Draw a plan for each fight from the mix at its point, and return the plans' places in the mixes."""
-    first = starts_of(mix.counts).take(points)
     if mix.codes.size == mix.counts.size:
-        return first
+        return points
     # Each point's chances add up to 1, so those of point k run from k to k + 1.
-    drawn = np.cumsum(mix.chances).searchsorted(points + rng.random(points.size), side="right")
-    return drawn.clip(first, first + mix.counts.take(points) - 1)
+    up_to_here = np.cumsum(mix.chances) - np.repeat(np.arange(mix.counts.size), mix.counts)
+    up_to_here[np.cumsum(mix.counts) - 1] = np.inf  # No rounding may carry a fight past its last plan.
+    places, drawn = starts_of(mix.counts).take(points), rng.random(points.size)
+    for _ in range(int(mix.counts.max()) - 1):
+        places += drawn >= up_to_here.take(places)
+    return places
 
 
 class Fights(Reader):
@@ -346,8 +349,9 @@ class Fights(Reader):
     def _count_dice(self, form: Form, args: Sequence[Value]) -> None:
         """Add a roll's dice to the total. Each counts for its mean, since a table does not say how many exploded."""
         of_rolls, _ = parted(form, args)
-        distinct, which = cases(*(spread(arg, self._fights) for roll in of_rolls for arg in roll))
-        fights_by_roll = np.bincount(np.broadcast_to(which, self._fights), spread(self.active, self._fights))
+        distinct, which = cases(*(values.raw(arg) for roll in of_rolls for arg in roll))
+        active = spread(self.active, self._fights)
+        fights_by_roll = [np.count_nonzero(active)] if len(distinct) == 1 else np.bincount(which, active).tolist()
         with suppress(InputError):  # The draw itself says what is wrong.
             for roll, fights in zip(distinct, fights_by_roll, strict=True):
                 if fights:
