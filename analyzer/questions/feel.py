@@ -38,6 +38,8 @@ LEADS = range(1, 5)
 MOST_ROWS = 2000
 _NINE_IN_TEN = 0.9
 _RARE = 1e-9
+_BEYOND_NOISE = 3
+"""Times the precision of a simulation. For the difference of two scores, that is over four standard errors."""
 _PARTS, _STUDENT = 10, 2.262
 """A simulation is made in this many parts, whose spread gives the 95% intervals, by this value of Student's t."""
 
@@ -194,7 +196,8 @@ def _edges(stat: str, step: int, book: Rulebook, fighter: Character, runner: Run
 def edges_in(stat: str, book: Rulebook, fighter: Character, runner: Runner, fallback: Fallback) -> list[Edge]:
     """Return how a fighter does against his like with each lead in the stat."""
     with_more = _edges(stat, direction.MORE, book, fighter, runner, fallback)
-    if with_more and with_more[0].gain > _RARE and not fallback.simulated:  # As is usual, so ask no further.
+    surely_helps = _BEYOND_NOISE * fallback.precision if fallback.simulated else _RARE
+    if with_more and with_more[0].gain > surely_helps:  # As is usual, so ask no further.
         return with_more
     step = direction.lead_step(book, fighter, fighter, stat, runner, fallback)
     return with_more if step == direction.MORE else _edges(stat, step, book, fighter, runner, fallback)
