@@ -38,7 +38,7 @@ def numbers(book: Rulebook, stat: str, runner: Runner, fallback: Fallback) -> Nu
     for size in _SIZES:
         sweep = Sweep.of(book, f"{size}x {fighter.text}", f"{size + 1}x {fighter.text}")
         fallback.expect_variants_of(book.game, sweep.first_matchup)
-        found = worth(sweep, stat, runner, fallback)
+        found = worth(sweep, stat, runner, fallback, with_trials=False)
         (needed,) = found.amounts
         as_it_is = found.trials[needed.start]
         fights.append(Outnumbered(size, as_it_is.a_victory, as_it_is.b_victory, needed))

@@ -43,6 +43,10 @@ _SPARE_TRIALS = 2000
 """In a game that is solved as arrays, the cells share this many more steps to look further afield."""
 _AT_ONCE = 32
 _LEAST_SEARCHED = 30
+_GLANCE = 0.04
+"""The precision of a first look at a simulated fight. It takes some 700 trials."""
+_BEYOND_DOUBT = 2.5
+"""Times its noise. A lead as large as that is about five standard errors from 0."""
 
 
 @dataclass(frozen=True)
@@ -160,6 +164,8 @@ class _Cell:
             self.start = _value_of(book, self._fighter, place.field)
         self.trials: dict[int, Trial | None] = {}
         """By value. It is None for one that is past a limit of the game."""
+        self.glanced_at: set[int] = set()
+        """The values whose trials show only who leads."""
         self.way = MORE
         """The way in which the search is going."""
         self.steps = 0
@@ -203,6 +209,10 @@ class _Cell:
     def leader_leads_at(self, steps: int) -> bool:
         trial = self.trials[self.value_at(steps)]
         return trial is not None and trial.lead * math.copysign(1, self.own.lead) > _EVEN
+
+    def leader_surely_leads_at(self, value: int) -> bool:
+        trial = self.trials[value]
+        return trial is not None and trial.lead * math.copysign(1, self.own.lead) > _BEYOND_DOUBT * trial.noise + _EVEN
 
     def _side_with(self, value: int) -> object:
         """Return A with this value. A gang's members all change by as much, so those who differ stay as far apart."""
@@ -250,6 +260,8 @@ class _Searcher:
     fallback: Fallback
     thorough_within: int
     """No value is passed over within this many steps of A's own."""
+    glance: Fallback | None
+    """How to see quickly whether the leader still leads, if the odds at most values are not wanted."""
 
     def try_values(self, wanted: Sequence[tuple[_Cell, int]]) -> None:
         """Fill in each cell's trial at the value beside it."""
@@ -259,20 +271,37 @@ class _Searcher:
                 cell.trials[value] = None
                 if matchup := cell.matchup_at(value):
                     playable.append((cell, value, matchup))
-        if playable:
-            self._solve(playable)
+        if self.glance:
+            self._solve([(cell, value, one) for cell, value, one in playable if value != cell.start], self.glance)
+            for cell, value, _ in playable:
+                if cell.leader_surely_leads_at(value):
+                    cell.glanced_at.add(value)
+        self._solve(
+            [(cell, value, one) for cell, value, one in playable if value not in cell.glanced_at], self.fallback
+        )
 
-    def _solve(self, wanted: Sequence[tuple[_Cell, int, AnyMatchup]]) -> None:
+    def look_closely(self, cells: Sequence[_Cell]) -> None:
+        """Find the odds just short of each crossing in full, since the answer is worked out from them."""
+        wanted = []
+        for cell in cells:
+            value = cell.stop - cell.way
+            if cell.has_crossed and value in cell.glanced_at and (matchup := cell.matchup_at(value)):
+                wanted.append((cell, value, matchup))
+        self._solve(wanted, self.fallback)
+
+    def _solve(self, wanted: Sequence[tuple[_Cell, int, AnyMatchup]], fallback: Fallback) -> None:
         """A value at which a designer's rules fail is past a limit, unless it is A's own. Halving finds which it is."""
+        if not wanted:
+            return
         try:
-            found = finding.find_each(self.game, [matchup for _, _, matchup in wanted], self.fallback, self.runner)
+            found = finding.find_each(self.game, [matchup for _, _, matchup in wanted], fallback, self.runner)
         except (RulesFail, TooManyChoices):
             if any(value == cell.start for cell, value, _ in wanted):
                 raise
             if len(wanted) > 1:
                 middle = len(wanted) // 2
-                self._solve(wanted[:middle])
-                self._solve(wanted[middle:])
+                self._solve(wanted[:middle], fallback)
+                self._solve(wanted[middle:], fallback)
             return
         won, lost, undecided = (found.column(name) for name in VERDICT)
         noise = finding.half_width(won) + finding.half_width(lost)
@@ -359,14 +388,17 @@ def _helpful_way(sweep: Sweep, place: Place, runner: Runner, fallback: Fallback)
     return lead_step(book, a, b, place.field, runner, replace(fallback))
 
 
-def worth(sweep: Sweep, stat: object, runner: Runner, fallback: Fallback) -> Worth:
+def worth(sweep: Sweep, stat: object, runner: Runner, fallback: Fallback, *, with_trials: bool = True) -> Worth:
+    """Return the answer for each cell. Unless it is `with_trials`, the odds at values but A's own may be left out."""
     game, place = sweep.book.game, _place_of(sweep.book, stat)
     finding.vet(game, sweep.batches, exact=False)
     cells = _cells(sweep, place)
     # Best play is solved for each value on its own, so a game with choices gains nothing by the arrays.
     is_solved_as_arrays = game.engine.solves_in_batches and not choices_in(sweep.book)
     spare_trials = _SPARE_TRIALS // len(cells) if is_solved_as_arrays else 0
-    searcher = _Searcher(game, runner, fallback, _NEARBY + spare_trials)
+    all_are_simulated = not fallback.cases
+    glance = Fallback(fallback.seed, _GLANCE, cases=0) if all_are_simulated and not with_trials else None
+    searcher = _Searcher(game, runner, fallback, _NEARBY + spare_trials, glance)
 
     searcher.try_values([(cell, cell.start) for cell in cells])
     uneven = [cell for cell in cells if abs(cell.own.lead) > _EVEN]
@@ -377,6 +409,7 @@ def worth(sweep: Sweep, stat: object, runner: Runner, fallback: Fallback) -> Wor
     searcher.stride(uneven)
     searcher.fill_in(uneven)
     searcher.look_back([cell for cell in uneven if not cell.has_crossed])
+    searcher.look_closely(uneven)
 
     trials = {} if sweep.axes else cells[0].trials
     return Worth(
@@ -387,7 +420,9 @@ def worth(sweep: Sweep, stat: object, runner: Runner, fallback: Fallback) -> Wor
         amounts=searcher.amounts(cells),
         varied=sweep.varied(),
         varied_labels=sweep.labels,
-        trials={value: trial for value in sorted(trials) if (trial := trials[value])},
+        trials={
+            value: trial for value in sorted(trials) if (trial := trials[value]) and value not in cells[0].glanced_at
+        },
         members_differ=any(len(set(cell.values_of_members)) > 1 for cell in cells),
         simulated=fallback.simulated > 0,
     )

@@ -1,11 +1,16 @@
 """The balance answers for gangs: exact where the solver can, and otherwise simulated, with intervals."""
 
 import pytest
+from support.asking import book_of
 from support.three_gangs import EXACT, ROSTERS, SEVEN, TEN
 
 import analyzer
 from analyzer import Claim, Config, gang
 from analyzer.games.gang import size
+from analyzer.questions.worth import worth
+from analyzer.study.finding import Fallback
+from analyzer.study.runner import Runner
+from analyzer.study.sweep import Sweep
 
 ROUGH = {"precision": 0.01, "jobs": 1}
 
@@ -38,6 +43,17 @@ def test_how_many_juves_a_champion_is_worth(simulating):
     simulating()
     simulated = analyzer.worth("F2 knife", "F4 sword", "count", game="gang", **ROUGH)
     assert covers(simulated, exact, "worth")
+
+
+@pytest.mark.parametrize("stat", ["fightin", "wounds"])
+def test_a_search_that_only_glances_at_most_values_still_finds_the_exact_worth(stat):
+    sweep = Sweep.of(book_of(game="gang"), "2x F2 axe", "4x F2 axe")
+    (exact,) = worth(sweep, stat, Runner(jobs=1), Fallback()).amounts
+    found = worth(sweep, stat, Runner(jobs=1), Fallback(precision=0.005, cases=0), with_trials=False)
+    (simulated,) = found.amounts
+    assert exact.change > 2 and exact.start + 1 not in found.trials
+    assert 0 < simulated.noise < 0.1
+    assert simulated.change == pytest.approx(exact.change, abs=simulated.noise * 5 / 1.96)
 
 
 def test_worth_moves_every_member_by_the_same_amount():
