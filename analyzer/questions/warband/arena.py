@@ -124,7 +124,8 @@ class Arena:
             victories[:, played] += won.reshape(2, -1)
 
         self._calls += 1
-        self._runner.run("Fighting", self._units(gangs, pairs, fights, openings), take, size=int(fights.sum()))
+        units = self._units(gangs, pairs, fights, openings)
+        self._runner.run("Fighting", units, take, size=int(fights.sum()), kind="fighting warbands")
         return victories
 
     def against_each(self, gangs: Gangs, foes: Gangs, fights: Index) -> Values:
