@@ -155,6 +155,7 @@ def _judge_warbands(claim: Claim, searches: Searches, runner: Runner, fallback: 
     """Judge a claim on warbands. Its scores have their own usual precision, since there are so many of them."""
     effort = Effort(fallback.seed, fallback.precision) if fallback.precision_is_given else Effort(fallback.seed)
     cases = searches.found(effort, runner)
+    fallback.searched_for_warbands = True
     found = estimates(cases)
     worst, margins, too_close = _worst_of(claim, found)
     failing = [case for case in np.argsort(margins, kind="stable").tolist() if margins[case] < -_ROUNDING]

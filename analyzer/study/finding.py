@@ -128,6 +128,8 @@ class Fallback:
     """The solver's budget for each matchup, besides its own limits. With none, it is not tried."""
     asked: int = field(default=0, init=False)
     simulated: int = field(default=0, init=False)
+    searched_for_warbands: bool = field(default=False, init=False)
+    """Their fights are always simulated, and are not among those counted."""
 
     @classmethod
     def parse(cls, seed: object, precision: object) -> "Fallback":

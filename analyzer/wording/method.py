@@ -23,8 +23,13 @@ def how_it_is_played(book: Rulebook) -> str:
 
 def simulation_note(fallback: Fallback) -> str:
     """Say what was simulated for an answer, or nothing if all of it is exact."""
-    if not fallback.simulated:
-        return ""
+    told = [_matchups_simulated(fallback)] if fallback.simulated else []
+    if fallback.searched_for_warbands:
+        told.append(f"Claims on warbands are simulated (seed {fallback.seed}), for the best warbands found.")
+    return " ".join(told)
+
+
+def _matchups_simulated(fallback: Fallback) -> str:
     how = f"to ±{fallback.precision * 100:g} in 100 (95% intervals, seed {fallback.seed})"
     if fallback.simulated == fallback.asked:
         return f"Simulated {how}, being too {'big' if math.isinf(fallback.cases) else 'slow'} to solve."

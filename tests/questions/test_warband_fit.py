@@ -7,6 +7,7 @@ from support.helpers import write
 from support.warbands import LEVY, QUICK, asked_of, game
 
 import analyzer
+from analyzer.plots.parts import footnote
 from analyzer.questions.warband import fit
 from analyzer.questions.warband.appraisal import Effort
 from analyzer.questions.warband.fit import fit_prices
@@ -67,6 +68,7 @@ set = { gang.most_attackers = 2 }
     assert answer["too_close"].tolist() == [False, False, True, False]
     assert answer["worst_case"].tolist()[:2] == ["item=Rat", "size=2"]
     assert "That makes Rat a must-have" in answer.about["failures"][0]
+    assert "simulated" in footnote(answer) and "Exact" not in footnote(answer)
 
 
 @pytest.mark.slow
@@ -75,3 +77,4 @@ def test_tune_finds_the_points_at_which_a_claim_holds():
     config = game("[warband]\npoints = 30\n[fighters.Man]\npoints = 10\n" + claim)
     answer = analyzer.tune({"warband.points": "20,40"}, config=config, precision=0.03, jobs=1)
     assert tomllib.loads(answer.about["lines"]) == {"warband": {"points": 20}}
+    assert "simulated" in footnote(answer)
