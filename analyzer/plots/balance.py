@@ -73,8 +73,8 @@ def league(answer: Answer) -> Axes:
         priced = largest_first(priced, priced["fair_points"] - priced["points"])[:_MOST_ROWS].sort_index()
     ax, *below = parts.matrix_axes(names, below=parts.rows_height(priced["name"]) + 0.4 if len(priced) else 0)
     values = parts.square(names, pairs["a"], pairs["b"], pairs["a_victory"])
-    parts.matrix(ax, names, values, cells.victory_scale(), "The fighter's victory (whole fight)")
-    ax.set(xlabel="Foe", ylabel="Fighter, best first")
+    parts.matrix(ax, names, values, cells.victory_scale(), "Victory over the foe (whole fight)")
+    ax.set(xlabel="Foe", ylabel="Best first")
     for panel in below:
         _prices(panel, priced)
     has_worth = priced["fair_points"].notna().any()
