@@ -53,8 +53,8 @@ sample: .venv/.core ## Rebuild reports/sample/ from the Underhive example.
 	rm -rf reports/sample && mkdir -p reports/sample
 	cp -R .venv/sample/report.md .venv/sample/figures reports/sample/
 
-refresh-notebooks: .venv/.dev ## Run the notebooks again and store their output.
-	$(BIN)/jupyter nbconvert --to notebook --execute --inplace --ExecutePreprocessor.record_timing=False \
+refresh-notebooks: .venv/.dev ## Run the notebooks again and store their output. The delay keeps progress bars out.
+	TQDM_DELAY=3600 $(BIN)/jupyter nbconvert --to notebook --execute --inplace --ExecutePreprocessor.record_timing=False \
 		--ExecutePreprocessor.store_widget_state=False notebooks/*.ipynb
 
 $(BIN)/python:
