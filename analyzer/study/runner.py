@@ -7,7 +7,6 @@ enough is left to be worth worker processes, or a notice.
 
 import os
 import time
-from collections import defaultdict
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from itertools import chain, islice
@@ -103,8 +102,6 @@ class Runner:
         self._announced = False
         self._sent_to_workers: set[str] = set()
         """The kinds of work that have been long enough for workers."""
-        self._seconds_by_kind: dict[str, float] = defaultdict(float)
-        """Many short runs of one kind add up, as those of a search do."""
         self._entered = 0
         self.kept: dict[str, Any] = {}
         """What one answer leaves for the next that this runner works on, under the name of its module."""
@@ -206,7 +203,6 @@ class Runner:
                         self._cache.put((done.key, done.result) for done in finished if done.key)
                     for done in finished:
                         pace.record(done.size, done.seconds, continues=done.continues)
-                        self._seconds_by_kind[kind] += done.seconds
                         take(done.tag, done.result.ravel())
                     advance(sum(done.size for done in finished))
                     if time.perf_counter() - began > _TIMED and pace.is_known(continuing=setups > 0):
@@ -245,6 +241,5 @@ class Runner:
             return True
         if not pace.is_known(continuing=upcoming.continues):
             return False
-        will_be_used_again = bool(kind) and self._seconds_by_kind[kind] > WORTH_WORKERS
-        least = _WORTH_STARTED_WORKERS if self._sent_to_workers or will_be_used_again else WORTH_WORKERS
+        least = _WORTH_STARTED_WORKERS if self._sent_to_workers else WORTH_WORKERS
         return pace.seconds_left > least + 2 * pace.setup_seconds and self.cores_here() > 1

@@ -124,8 +124,7 @@ class Arena:
             victories[:, played] += won.reshape(2, -1)
 
         self._calls += 1
-        units = self._units(gangs, pairs, fights, openings)
-        self._runner.run("Fighting", units, take, size=int(fights.sum()), kind="fighting warbands")
+        self._runner.run("Fighting", self._units(gangs, pairs, fights, openings), take, size=int(fights.sum()))
         return victories
 
     def against_each(self, gangs: Gangs, foes: Gangs, fights: Index) -> Values:
