@@ -33,7 +33,8 @@ def test_a_league_of_hours_is_announced(announced_early, ask):
 
 
 @pytest.mark.slow
-def test_an_announcement_admits_that_it_has_not_looked_in_all_the_cache(announced_early):
+def test_an_announcement_admits_that_it_has_not_looked_in_all_the_cache(announced_early, monkeypatch):
+    monkeypatch.setattr(runner, "_LONG", 0)  # A fast machine finishes this league within a minute.
     with pytest.raises(OddsWarning, match="less whatever the cache holds"):
         analyzer.league(roster=crowd(300, unarmed=range(20, 320)), jobs=1, cache="kept")
 
